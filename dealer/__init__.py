@@ -1,0 +1,1 @@
+"""The Ministry of Cards: mail in, the rules applied, letters out."""

@@ -1,0 +1,192 @@
+"""The config file: where the game lives and how mail reaches it. Game rules are in the ledger."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from dealer.textfile import read_toml
+from rules.errors import Refusal, suggestion
+
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII)
+
+
+def plain_address(text: str) -> str:
+    """An address in the one form in which it is stored and compared."""
+    address = text.strip().lower()
+    if not _ADDRESS.fullmatch(address):
+        raise ValueError(f"{text!r} is not a plain ASCII mail address, like rob@example.org")
+    return address
+
+
+def _beside_config(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    return folder / path.expanduser()
+
+
+Address = Annotated[str, AfterValidator(plain_address)]
+File = Annotated[Path, AfterValidator(_beside_config)]
+Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]+$")]
+Port = Annotated[int, Field(ge=1, le=65535)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+
+class Game(Section):
+    name: Line
+    ledger: File = Path("ledger.db")
+    address: Address
+    maildir: File = Path("sent")
+
+
+class Forum(Section):
+    address: Address
+    list_id: Line
+
+    @field_validator("list_id")
+    @classmethod
+    def _bare(cls, header: str) -> str:
+        """People paste the whole header: `Business <business.example.org>`."""
+        return header.rpartition("<")[2].strip("> ").lower()
+
+
+class Listen(Section):
+    protocol: Literal["smtp", "lmtp"] = "smtp"
+    host: Line = "127.0.0.1"
+    port: Port = 8025
+
+
+class Account(Section):
+    host: Line
+    port: Port | None = None
+    security: Literal["tls", "starttls", "none"] = "tls"
+    ca_file: File | None = None
+    user: Line | None = None
+    password: SecretStr | None = None
+    password_env: Line | None = None
+    password_command: Line | None = None
+    token_command: Line | None = None
+
+    @model_validator(mode="after")
+    def _one_credential(self) -> Self:
+        keys = ("password", "password_env", "password_command", "token_command")
+        given = [key for key in keys if getattr(self, key) is not None]
+        if self.user and len(given) != 1:
+            raise ValueError(f"a user needs exactly one of {', '.join(keys)}")
+        if given and not self.user:
+            raise ValueError(f"{given[0]} needs a user")
+        return self
+
+
+class Imap(Account):
+    user: Line
+    folders: tuple[Line, ...] = Field(("INBOX",), min_length=1)
+    poll_seconds: float = Field(30, gt=0, le=600)
+
+
+class Smtp(Account):
+    security: Literal["tls", "starttls", "none"] = "starttls"
+
+
+class Auth(Section):
+    dkim: bool = True
+    authserv_id: Line | None = None
+    trust: tuple[Literal["forum", "private"], ...] = ()
+
+
+class Limits(Section):
+    replies_per_hour: int = Field(60, ge=0, le=1_000_000)
+
+
+class Schedule(Section):
+    every_days: float = Field(gt=0, le=3660)
+    first: datetime
+
+    @field_validator("first", mode="before")
+    @classmethod
+    def _midnight(cls, value: object) -> object:
+        return datetime.combine(value, time()) if type(value) is date else value
+
+    @field_validator("first")
+    @classmethod
+    def _utc(cls, value: datetime) -> datetime:
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+
+    def after(self, moment: datetime | None) -> datetime:
+        """The earliest scheduled date later than `moment`."""
+        if moment is None or moment < self.first:
+            return self.first
+        period = timedelta(days=self.every_days)
+        return self.first + period * ((moment - self.first) // period + 1)
+
+
+class Config(Section):
+    game: Game
+    forum: Forum | None = None
+    listen: Listen | None = None
+    imap: Imap | None = None
+    smtp: Smtp | None = None
+    auth: Auth = Auth()
+    limits: Limits = Limits()
+    schedule: Schedule | None = None
+
+    @model_validator(mode="after")
+    def _two_addresses(self) -> Self:
+        if self.forum and self.forum.address == self.game.address:
+            raise ValueError("forum.address must differ from game.address")
+        return self
+
+
+def load(path: Path) -> Config:
+    """Read the file, or refuse with every fault in it."""
+    if not path.exists():
+        raise Refusal(f"There is no config file at {path}. Run `dealer init`, or give --config.")
+    return validate(read_toml(path), path)
+
+
+def validate(values: dict[str, Any], path: Path) -> Config:
+    try:
+        return Config.model_validate(values, context={"folder": path.absolute().parent})
+    except ValidationError as error:
+        faults = "".join(f"\n  {_describe(fault)}" for fault in error.errors())
+        raise Refusal(f"{path} needs mending:{faults}") from None
+
+
+def keys() -> list[str]:
+    """Every key, as `section.key`."""
+    return [
+        f"{name}.{key}"
+        for name, field in Config.model_fields.items()
+        for key in (get_args(field.annotation) or (field.annotation,))[0].model_fields
+    ]
+
+
+def _describe(fault: ErrorDetails) -> str:
+    key = ".".join(part for part in fault["loc"] if isinstance(part, str))
+    match fault["type"]:
+        case "extra_forbidden":
+            return f"{key}: unknown key.{suggestion(key, [*keys(), *Config.model_fields])}"
+        case "missing":
+            return f"{key}: this is required."
+        case "tuple_type":
+            return f'{key}: write a list, like ["this"].'
+        case "model_type":
+            return f"{key}: write it as a section, [{key}]."
+        case "string_pattern_mismatch":
+            return f"{key}: write one line of text."
+    return f"{key or 'config'}: {fault['msg'].removeprefix('Value error, ')}."

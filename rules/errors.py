@@ -1,0 +1,15 @@
+"""How the rules say no."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Refusal(Exception):
+    """A request that changes nothing. Its text gives the cause and, if there is one, the fix."""
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence to put after a complaint about `typed`, or nothing if no name is near it."""
+    names = {name.casefold(): name for name in known}
+    nearest = get_close_matches(typed.casefold()[:80], names, n=1)
+    return f" Did you mean {names[nearest[0]]}?" if nearest else ""
