@@ -1,0 +1,78 @@
+"""What IMAP and SMTP logins share: the secret, verified TLS, and words for what went wrong."""
+
+import os
+import ssl
+import subprocess
+
+from dealer.config import Account
+from rules.errors import Refusal
+
+_COMMAND_SECONDS = 60
+
+
+def secret(account: Account, section: str) -> str:
+    """The password or OAuth token, asked for anew at each login, since tokens expire."""
+    if account.password is not None:
+        return account.password.get_secret_value()
+    if account.password_env:
+        if password := os.environ.get(account.password_env):
+            return password
+        raise Refusal(
+            f"{section}.password_env names {account.password_env}, which is not set. Set it."
+        )
+    if account.token_command:
+        return _first_line(account.token_command, f"{section}.token_command")
+    return _first_line(account.password_command or "", f"{section}.password_command")
+
+
+def tls_context(account: Account, section: str) -> ssl.SSLContext:
+    """Without one of these, smtplib and imaplib accept any certificate."""
+    try:
+        return ssl.create_default_context(cafile=account.ca_file)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot load {account.ca_file}. Set {section}.ca_file to a PEM file."
+        ) from error
+
+
+def bad_certificate(account: Account, section: str, error: ssl.SSLCertVerificationError) -> str:
+    return (
+        f"The certificate of {account.host} is not trusted: {error.verify_message.rstrip('.')}. "
+        f"Check {section}.host, or name your own authority in {section}.ca_file."
+    )
+
+
+def bad_login(account: Account, section: str) -> str:
+    """Leaves out the server's answer, which may repeat the password."""
+    fix = (
+        f"{section}.token_command"
+        if account.token_command
+        else "the password (Gmail and Fastmail need an app password)"
+    )
+    return f"{account.host} refused the login of {account.user}. Check {section}.user and {fix}."
+
+
+def unreachable(account: Account, section: str, port: int, error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or "the connection was lost or timed out"
+    return (
+        f"Cannot talk to {account.host}:{port}: {cause}. "
+        f"If this lasts, check {section}.host, {section}.port and {section}.security."
+    )
+
+
+def _first_line(command: str, key: str) -> str:
+    try:
+        done = subprocess.run(
+            command,
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_COMMAND_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise Refusal(f"{key} took over {_COMMAND_SECONDS} seconds. It must not prompt.") from None
+    lines = done.stdout.decode(errors="replace").splitlines()
+    if done.returncode or not lines:
+        outcome = f"failed with status {done.returncode}" if done.returncode else "printed nothing"
+        raise Refusal(f"{key} {outcome}. Run it by hand to see why.")
+    return lines[0]

@@ -1,0 +1,130 @@
+"""The lines with which clients set off what the sender did not type.
+
+Each test looks at a window: a line and the few after it, stripped and cut to a bounded length.
+"""
+
+import re
+from collections.abc import Sequence
+
+from dealer.mail import phrases
+
+WINDOW_LINES = 8
+LINE_CHARACTERS = 400
+
+
+def _pattern(expression: str) -> re.Pattern[str]:
+    return re.compile(expression, re.IGNORECASE)
+
+
+# "> text", "| text", and Emacs's "Bob> text".
+QUOTE = re.compile(r"\s*+(?:[>|＞]|[^\W\d]\w{0,20}>(?!\S))")
+
+_DATE = _pattern(r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?:\d\d|\d\d?[./-]\d\d?[./-]\d\d)")
+_ADDRESS = _pattern(r"\w@[\w-]+\.\w")
+_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}(?!\w)|{phrases.WROTE_UNSPACED}")
+_WROTE_COLON = _pattern(rf"(?:(?<!\w){phrases.WROTE}|{phrases.WROTE_UNSPACED}) ?[:：]")
+_DATED_OPENING = _pattern(rf"[-* ]*+(?:{phrases.ON}[ ,].{{0,30}}?|\w{{1,12}}\.?, |在|於)?\d")
+_NAMED_OPENING = _pattern(r"[^<.!?]{0,80}(?:\. [^<.!?]{1,30})?<(?:$|[^\s@]++@)")
+_CITING = _pattern(r"(?:quoting|zitat von|citando|citeren|selon|in article|in message) ")
+_DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|.*@.*>)")
+_ENDING = _pattern(rf"(?:[:：]|{phrases.WROTE}\.{{0,3}})[-* ]*$")
+# Dropping one of these would turn the inside of a proposal, comment or letter into commands.
+_BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|===")
+
+_FROM_FIELD = _pattern(rf"\**{phrases.FROM_LABEL}\** ?[:：]")
+_OTHER_FIELD = _pattern(rf"\**{phrases.OTHER_LABEL}\** ?[:：]")
+_ANY_FIELD = _pattern(r"\**[^\W\d][\w -]{0,20}\** ?[:：]")
+_NOTES_FIELD = _pattern(r"(?:to|cc|subject)(?:$|\t|  )")
+_DIVIDER = _pattern(
+    rf"[* ]*+[-_=—]{{2,}}+(?=.*{phrases.MESSAGE}).*[-_=—]{{2}}\**|{phrases.FORWARD} ?[:：]?"
+    r"|-{2,}+ ?forwarded by .*|.{0,20}(?:reply|write) above this line.*"
+)
+_RULE = _pattern(r"[-_=*~]{3,}")
+_MAILMAN_RULE = "_" * 47
+_FOOTER = _pattern(phrases.LIST_FOOTER)
+_SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
+
+
+def introduction_lines(window: Sequence[str]) -> int:
+    """How many lines here introduce someone else's text, as "On Monday, Bob wrote:" does."""
+    first = window[0]
+    if _DIVIDER.fullmatch(first):
+        return 1
+    wraps = _opens_with_date(first) or _NAMED_OPENING.match(first) or _CITING.match(first)
+    text = ""
+    for count, line in enumerate(window[:5] if wraps else window[:1], 1):
+        if _BRACKET.search(line) or (count > 1 and _starts_afresh(line, text)):
+            break
+        text = f"{text} {line}".strip()
+        if _is_attribution(text):
+            return count
+    return 1 if _DATE_AND_NAME.fullmatch(first) else 0
+
+
+def ends_own_text(window: Sequence[str]) -> bool:
+    """Whether a signature, a list's footer or the headers of another message start here."""
+    first = window[0]
+    if first in ("--", _MAILMAN_RULE):
+        return True
+    if _RULE.fullmatch(first):
+        below = [line for line in window[1:4] if line]
+        return bool(below and _FOOTER.search(below[0]))
+    return _is_header_block(window) or _quotes_on_the_same_line(first)
+
+
+def is_advertisement(line: str) -> bool:
+    return bool(_SENT_FROM.fullmatch(line)) and not _BRACKET.search(line)
+
+
+def is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line))
+
+
+def _opens_with_date(line: str) -> bool:
+    return bool(_DATED_OPENING.match(line) and _DATE.search(line))
+
+
+def _starts_afresh(line: str, before: str) -> bool:
+    """Whether `line` cannot be the rest of an attribution that began `before`."""
+    if QUOTE.match(line):
+        return before.count("<") <= before.count(">")
+    return bool(_DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
+
+
+def _is_attribution(text: str) -> bool:
+    if not (ending := _ENDING.search(text)):
+        return False
+    dated, addressed = _DATE.search(text), _ADDRESS.search(text)
+    if ending[0][0] not in ":：":
+        return bool(dated or addressed)
+    if _WROTE.search(text):
+        return bool(dated or addressed or _WROTE_COLON.search(text) or len(text.split()) <= 4)
+    # In a language that is not listed, the shape is enough.
+    return bool(addressed and (dated or _CITING.match(text) or text.endswith(">:")))
+
+
+def _quotes_on_the_same_line(line: str) -> bool:
+    """An attribution with the quoted words straight after its colon."""
+    wrote = _WROTE_COLON.search(line)
+    if not wrote or not line[wrote.end() :].strip("-* "):
+        return False
+    return bool(_opens_with_date(line) or _ADDRESS.search(line, 0, wrote.start()))
+
+
+def _is_header_block(window: Sequence[str]) -> bool:
+    """Outlook's way to quote: From, Sent, To and Subject, and then the text with no marks."""
+    first = window[0]
+    if not _ANY_FIELD.match(first):
+        # Lotus Notes writes its labels with no colon.
+        return bool(_NOTES_FIELD.match(first)) and _count(_NOTES_FIELD, window) >= 3
+    lines = [line for line in window if line][:5]
+    if _FROM_FIELD.match(first):
+        return bool(_ADDRESS.search(first) or _count(_OTHER_FIELD, lines[:3]))
+    if _OTHER_FIELD.match(first):
+        return _count(_FROM_FIELD, lines) > 0 and _count(_ANY_FIELD, lines[:2]) == 2
+    # Labels in a language that is not listed.
+    return bool(_ADDRESS.search(first) and _count(_ANY_FIELD, lines[:4]) == 4)
+
+
+def _count(pattern: re.Pattern[str], lines: Sequence[str]) -> int:
+    return sum(bool(pattern.match(line)) for line in lines)
