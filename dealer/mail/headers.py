@@ -5,7 +5,7 @@ Values are kept as Latin-1, one character to a byte, until something needs them 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from dealer.mail.limits import HEADER_BYTES
@@ -55,8 +55,9 @@ class Headers:
 
     def sender(self) -> str:
         """The address in From, unless there is any doubt which that is."""
-        found = self.addresses("from")
-        return found[0] if len(found) == len(self.all("from")) == 1 else ""
+        found = list(_mailboxes(self.get("from")))
+        single = len(found) == len(self.all("from")) == 1
+        return found[0] if single and _ADDRESS.fullmatch(found[0]) else ""
 
     def list_ids(self) -> list[str]:
         return [
@@ -106,15 +107,15 @@ def without_remarks(value: str) -> str:
 
 
 def addresses(values: Iterable[str]) -> list[str]:
-    """The lower-case addresses in fields such as To. Display names are never taken for them."""
-    found = []
-    for value in values:
-        for mailbox in without_remarks(value).replace(";", ",").split(","):
-            candidates = _ANGLED.findall(mailbox) or mailbox.rpartition(":")[2].split()
-            found += [
-                text.strip().lower() for text in candidates if _ADDRESS.fullmatch(text.strip())
-            ]
-    return found
+    """The lower-case addresses in fields such as To."""
+    return [text for value in values for text in _mailboxes(value) if _ADDRESS.fullmatch(text)]
+
+
+def _mailboxes(value: str) -> Iterator[str]:
+    """Whatever stands where an address should. A display name is never taken for one."""
+    for mailbox in without_remarks(value).replace(";", ",").split(","):
+        candidates = _ANGLED.findall(mailbox) or mailbox.rpartition(":")[2].split()
+        yield from (text.strip().lower() for text in candidates if "@" in text)
 
 
 def message_ids(text: str) -> list[str]:

@@ -5,8 +5,8 @@ quadratic time on deep nesting.
 """
 
 import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass
 from html import unescape
 
 from dealer.mail.charsets import tidy
@@ -40,6 +40,7 @@ class _Element:
     quoted: bool = False
     hidden: bool = False
     preformatted: bool = False
+    quote_depth: int = 0
     thread_from_line: int | None = None
 
 
@@ -58,7 +59,7 @@ def render(html: str) -> Rendering:
 class _Page:
     def __init__(self) -> None:
         self._stack = [_Element()]
-        self._open_tags: Counter[str] = Counter()
+        self._depths: defaultdict[str, list[int]] = defaultdict(list)  # of the open tags
         self._lines: list[str] = []
         self._line: list[str] = []
         self._hidden: list[str] = []
@@ -75,23 +76,29 @@ class _Page:
             return
         if tag == "blockquote":
             self._resume_after_attribution(parent)
-        element = replace(parent, tag=tag, thread_from_line=None)
+        element = _Element(
+            tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
+        )
         element.quoted |= meaning in (Role.QUOTE, Role.THREAD)
         element.hidden |= meaning is Role.HIDDEN
         element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
         if meaning is Role.THREAD and not parent.quoted:
             element.thread_from_line = len(self._lines)
+        if meaning in (Role.QUOTE, Role.THREAD) and tag in BLOCKS:
+            element.quote_depth = len(self._stack)
+        self._depths[tag].append(len(self._stack))
         self._stack.append(element)
-        self._open_tags[tag] += 1
 
     def close(self, tag: str) -> None:
         if tag in BLOCKS:
             self._end_line()
-        while self._open_tags[tag]:
-            closed = self._stack.pop().tag
-            self._open_tags[closed] -= 1
-            if closed == tag:
-                break
+        if not self._depths[tag]:
+            return
+        depth = self._depths[tag][-1]
+        if depth < self._stack[-1].quote_depth and (tag in PARAGRAPHS or tag not in BLOCKS):
+            return  # as in a browser, a stray </font> or </p> does not end a quote
+        while len(self._stack) > depth:
+            self._depths[self._stack.pop().tag].pop()
 
     def write(self, text: str) -> None:
         element = self._stack[-1]
@@ -113,7 +120,7 @@ class _Page:
         return Rendering("\n".join(self._lines), tidy(" ".join(self._hidden)), self._retracts)
 
     def _resume_after_attribution(self, parent: _Element) -> None:
-        """A thread that opens with an attribution and a quote may hold replies. A forward not."""
+        """A thread that opens with an attribution and a quote is no forward: replies follow."""
         start, parent.thread_from_line = parent.thread_from_line, None
         if start is not None and len(self._lines) - start <= _ATTRIBUTION_LINES:
             parent.quoted = False
@@ -126,8 +133,8 @@ class _Page:
         elif tag in ("td", "th"):
             self.write(" ")
         # Word makes a paragraph of every line, and shows no gap between them.
-        if tag in PARAGRAPHS and "mso" not in attributes.lower() and not self._open_tags["li"]:
-            self._lines += [""] if self._lines and self._lines[-1] else []
+        if tag in PARAGRAPHS and "mso" not in attributes.lower() and not self._depths["li"]:
+            self._end_line(even_if_empty=any(self._lines[-1:]))
 
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:

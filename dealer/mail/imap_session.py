@@ -1,5 +1,6 @@
 """One read-only conversation with an IMAP server, with its failures put into our words."""
 
+import re
 import socket
 import ssl
 import threading
@@ -21,7 +22,10 @@ Items = dict[bytes, Any]
 _TIMEOUT = SocketTimeout(connect=10, read=60)
 _FETCH_TRIES = 3
 _GLANCE_SECONDS = 0.25
-_PASSING_TROUBLE = ("[UNAVAILABLE]", "[INUSE]", "[LIMIT]", "[THROTTLED]")  # RFC 5530
+# The codes of RFC 5530, and the words of Gmail and Microsoft.
+_PASSING_TROUBLE = re.compile(
+    r"\[(?:INUSE|LIMIT)\]|unavailable|throttled|temporar|try again|system error", re.IGNORECASE
+)
 _FAILURES = (OSError, IMAPClientError)
 
 
@@ -36,14 +40,11 @@ class Session:
     @contextmanager
     def connected(self) -> Iterator[None]:
         try:
-            self._connect()
-            yield
+            with self._in_our_words():
+                self._connect()
+                yield
             with suppress(*_FAILURES):
                 self._client.logout()
-        except ssl.SSLCertVerificationError as error:
-            raise Refusal(account.bad_certificate(self._settings, "imap", error)) from None
-        except _FAILURES as error:
-            raise TryLater(account.unreachable(self._settings, "imap", self._port, error)) from None
         finally:
             self._hang_up()
 
@@ -72,11 +73,17 @@ class Session:
 
     def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
         """The items of each message, less any that the server cannot give though it is up."""
-        found = self._try_fetch(uids, items)
-        for uid in uids:
-            for _ in range(_FETCH_TRIES):
-                if uid not in found:
-                    found |= self._try_fetch([uid], items)
+        found: dict[int, Items] = {}
+        busy = False
+        for group in [uids, *([uid] for uid in uids for _ in range(_FETCH_TRIES))]:
+            if not all(uid in found for uid in group):
+                try:
+                    found |= self._try_fetch(group, items)
+                except IMAPClientError as error:
+                    busy |= _will_pass(error)
+        # "Not now" is believed until other messages come and this one still does not.
+        if busy and not found:
+            raise TryLater(f"{self._settings.host} cannot hand over mail just now.")
         return found
 
     def wait(self, seconds: float, idle_seconds: float, stop: threading.Event) -> None:
@@ -100,12 +107,9 @@ class Session:
             # Dovecot hangs up on a damaged message. If the server is down, this raises.
             folder, validity = self._selected
             self._hang_up()
-            self._connect()
-            self.resume(folder, validity)
-            return {}
-        except IMAPClientError as error:
-            if _will_pass(error):
-                raise
+            with self._in_our_words():
+                self._connect()
+                self.resume(folder, validity)
             return {}
         return {uid: found for uid, found in answer.items() if content(found) is not None}
 
@@ -141,6 +145,15 @@ class Session:
                 client.shutdown()
 
     @contextmanager
+    def _in_our_words(self) -> Iterator[None]:
+        try:
+            yield
+        except ssl.SSLCertVerificationError as error:
+            raise Refusal(account.bad_certificate(self._settings, "imap", error)) from None
+        except _FAILURES as error:
+            raise TryLater(account.unreachable(self._settings, "imap", self._port, error)) from None
+
+    @contextmanager
     def _refusing(self, advice: str) -> Iterator[None]:
         """Turn the server's "no" into a Refusal, unless it only means "not now"."""
         try:
@@ -159,4 +172,4 @@ def content(items: Items) -> bytes | None:
 def _will_pass(error: BaseException) -> bool:
     # imapclient turns even a hang-up during login into a LoginError.
     hung_up = any(isinstance(cause, IMAPClientAbortError) for cause in (error, error.__context__))
-    return hung_up or any(code in str(error).upper() for code in _PASSING_TROUBLE)
+    return hung_up or bool(_PASSING_TROUBLE.search(str(error)))

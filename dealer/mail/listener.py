@@ -108,7 +108,7 @@ class _Handler:
 
 
 class _Smtp(SMTP):
-    """aiosmtpd's DATA refuses long lines, and keeps an object for every line. This reads in bulk."""
+    """Reads DATA in bulk: aiosmtpd refuses long lines, and keeps an object for every line."""
 
     line_length_limit = 65536
 
@@ -124,7 +124,7 @@ class _Smtp(SMTP):
             status = f"552 5.3.4 {limits.TOO_LARGE}"
         else:
             status = await self.event_handler.take(raw, envelope.mail_from, session.peer)
-        self._set_post_data_state()
+        self.envelope = Envelope()
         # LMTP answers once for each recipient (RFC 2033, 4.2).
         for _ in envelope.rcpt_tos if isinstance(self, LMTP) else range(1):
             await self.push(status)

@@ -27,9 +27,10 @@ _DATED_OPENING = _pattern(rf"[-* ]*+(?:{phrases.ON}[ ,].{{0,30}}?|\w{{1,12}}\.?,
 _NAMED_OPENING = _pattern(r"[^<.!?]{0,80}(?:\. [^<.!?]{1,30})?<(?:$|[^\s@]++@)")
 _CITING = _pattern(r"(?:quoting|zitat von|citando|citeren|selon|in article|in message) ")
 _DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|.*@.*>)")
-_ENDING = _pattern(rf"(?:[:：]|{phrases.WROTE}\.{{0,3}})[-* ]*$")
+_COLONS = (":", "：")
+_ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
 # Dropping one of these would turn the inside of a proposal, comment or letter into commands.
-_BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|===")
+_BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|=== (?:The Ministry|End of letter)")
 
 _FROM_FIELD = _pattern(rf"\**{phrases.FROM_LABEL}\** ?[:：]")
 _OTHER_FIELD = _pattern(rf"\**{phrases.OTHER_LABEL}\** ?[:：]")
@@ -43,17 +44,28 @@ _RULE = _pattern(r"[-_=*~]{3,}")
 _MAILMAN_RULE = "_" * 47
 _FOOTER = _pattern(phrases.LIST_FOOTER)
 _SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
+_SIGN = re.compile(r"[:：@<—]|\d\d|[-_=*~]{2}|(?i:above this line)")
+_OPENING_WORD = _pattern(
+    rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}|{_NOTES_FIELD.pattern}"
+)
+
+
+def could_mark(line: str) -> bool:
+    """A quick test that spares most prose the slow ones."""
+    return bool(_SIGN.search(line) or _OPENING_WORD.match(line))
 
 
 def introduction_lines(window: Sequence[str]) -> int:
     """How many lines here introduce someone else's text, as "On Monday, Bob wrote:" does."""
     first = window[0]
+    if _BRACKET.search(first):
+        return 0
     if _DIVIDER.fullmatch(first):
         return 1
     wraps = _opens_with_date(first) or _NAMED_OPENING.match(first) or _CITING.match(first)
     text = ""
     for count, line in enumerate(window[:5] if wraps else window[:1], 1):
-        if _BRACKET.search(line) or (count > 1 and _starts_afresh(line, text)):
+        if count > 1 and _starts_afresh(line, text):
             break
         text = f"{text} {line}".strip()
         if _is_attribution(text):
@@ -72,8 +84,11 @@ def ends_own_text(window: Sequence[str]) -> bool:
     return _is_header_block(window) or _quotes_on_the_same_line(first)
 
 
-def is_advertisement(line: str) -> bool:
-    return bool(_SENT_FROM.fullmatch(line)) and not _BRACKET.search(line)
+def is_advertisement(window: Sequence[str]) -> bool:
+    """Whether this is "Sent from my phone", and not the middle of a wrapped sentence."""
+    if not _SENT_FROM.fullmatch(window[0]) or _BRACKET.search(window[0]):
+        return False
+    return window[0][0].isupper() or not any(window[1:2])
 
 
 def is_rule(line: str) -> bool:
@@ -86,16 +101,19 @@ def _opens_with_date(line: str) -> bool:
 
 def _starts_afresh(line: str, before: str) -> bool:
     """Whether `line` cannot be the rest of an attribution that began `before`."""
+    if _BRACKET.search(line) or (not line and before.endswith((".", "!", "?"))):
+        return True
     if QUOTE.match(line):
         return before.count("<") <= before.count(">")
     return bool(_DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
 
 
 def _is_attribution(text: str) -> bool:
-    if not (ending := _ENDING.search(text)):
+    text = text.rstrip("-*. ")
+    if not (text.endswith(_COLONS) or _ENDS_IN_WROTE.search(text[-16:])):
         return False
     dated, addressed = _DATE.search(text), _ADDRESS.search(text)
-    if ending[0][0] not in ":：":
+    if not text.endswith(_COLONS):
         return bool(dated or addressed)
     if _WROTE.search(text):
         return bool(dated or addressed or _WROTE_COLON.search(text) or len(text.split()) <= 4)
@@ -105,7 +123,7 @@ def _is_attribution(text: str) -> bool:
 
 def _quotes_on_the_same_line(line: str) -> bool:
     """An attribution with the quoted words straight after its colon."""
-    wrote = _WROTE_COLON.search(line)
+    wrote = any(colon in line for colon in _COLONS) and _WROTE_COLON.search(line)
     if not wrote or not line[wrote.end() :].strip("-* "):
         return False
     return bool(_opens_with_date(line) or _ADDRESS.search(line, 0, wrote.start()))

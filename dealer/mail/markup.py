@@ -14,6 +14,7 @@ VOID = frozenset(
 
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
 _HIDDEN_TAGS = {"s", "strike", "del", "template"}
+_MEANINGFUL_TAGS = {*_HIDDEN_TAGS, "blockquote", "q"}
 _HIDDEN_STYLE = re.compile(
     r"display:none|visibility:hidden|mso-hide:all|line-through"
     r"|(?:^|;)(?:font-size|opacity|max-height):0(?:\.0+)?[a-z%]{0,3}(?:[;!]|$)"
@@ -41,6 +42,8 @@ class Role(Enum):
 
 
 def role(tag: str, attribute_text: str) -> Role:
+    if not attribute_text and tag not in _MEANINGFUL_TAGS:
+        return Role.PLAIN
     found = _ATTRIBUTE.findall(attribute_text.lower())
     attributes = {name: "".join(values) for name, *values in reversed(found)}
     style = "".join(attributes.get("style", "").split())

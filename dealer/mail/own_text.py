@@ -51,7 +51,7 @@ def _owned(lines: list[str]) -> list[bool]:
 def _drop_markers(lines: list[str], own: list[bool]) -> int:
     """Disown attributions and the like, and say where the sender's text ends for good."""
     for number, line in enumerate(lines):
-        if not line or not own[number]:
+        if not (line and own[number] and markers.could_mark(line)):
             continue
         window = lines[number : number + markers.WINDOW_LINES]
         if markers.ends_own_text(window):
@@ -60,7 +60,7 @@ def _drop_markers(lines: list[str], own: list[bool]) -> int:
             if not _quote_follows(lines, number + count):
                 return _above_rule(lines, number)  # nothing shows where this quote ends
             own[number : number + count] = [False] * count
-        elif markers.is_advertisement(line):
+        elif markers.is_advertisement(window):
             own[number] = False
     return len(lines)
 
