@@ -21,7 +21,7 @@ def our_addresses(config: Config) -> set[str]:
 
 def author(headers: Headers, forum: Forum) -> str:
     """The author of a post. Other fields than From count only where From is the list."""
-    sender = headers.sender()
+    sender = headers.sender
     if sender != forum.address:
         return sender
     original = headers.addresses("x-original-from")[-1:]
@@ -34,7 +34,7 @@ def author(headers: Headers, forum: Forum) -> str:
 def unwrapped(whole: Part, forum: Forum) -> Part:
     """The post inside the list's wrapper, or `whole` if it is none, but a post with a forward."""
     # Mailman 3 stamps its hash on the post, and not on the wrapper.
-    if whole.headers.sender() != forum.address or "message-id-hash" in whole.headers:
+    if whole.headers.sender != forum.address or "message-id-hash" in whole.headers:
         return whole
     parts = whole.children if whole.type == "multipart/mixed" else (whole,)
     enclosed = [part for part in parts if part.type != "text/plain"]
@@ -42,7 +42,7 @@ def unwrapped(whole: Part, forum: Forum) -> Part:
         return whole
     for post in enclosed[0].children:
         stands_alone = enclosed[0] is parts[0] or "message-id-hash" in post.headers
-        if stands_alone and author(whole.headers, forum) in ("", post.headers.sender()):
+        if stands_alone and author(whole.headers, forum) in ("", post.headers.sender):
             return post
     return whole
 
@@ -63,7 +63,7 @@ def is_digest(whole: Part, subject: str, is_reply: bool, config: Config) -> bool
         return False
     if public and _NUMBERED_DIGEST.search(subject):
         return True
-    by_the_list = is_robot(whole.headers.sender(), config.forum) or (
+    by_the_list = is_robot(whole.headers.sender, config.forum) or (
         public and not author(whole.headers, config.forum)
     )
     return by_the_list and bool(_DIGEST.search(subject))

@@ -6,11 +6,14 @@ Values are kept as Latin-1, one character to a byte, until something needs them 
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Self
 
 from dealer.mail.limits import HEADER_BYTES
 
 LOOP_HEADER = "X-Dealer-Loop"
+
+_LONGEST_VALUE = 8192  # of a field that is no list
 
 # Fields and their continuations. An mbox's "From " line may come first.
 _BLOCK = re.compile(rb"(?:(?:[!-9;-~]++[ \t]*+:|[ \t]|From )[^\n]*+\n?)*+")
@@ -53,8 +56,11 @@ class Headers:
     def addresses(self, *names: str) -> list[str]:
         return addresses(value for name in names for value in self.all(name))
 
+    @cached_property
     def sender(self) -> str:
         """The address in From, unless there is any doubt which that is."""
+        if len(self.get("from")) > _LONGEST_VALUE:
+            return ""
         found = list(_mailboxes(self.get("from")))
         single = len(found) == len(self.all("from")) == 1
         return found[0] if single and _ADDRESS.fullmatch(found[0]) else ""
@@ -70,7 +76,7 @@ class Headers:
         return self.get(name).partition(";")[0].partition("(")[0].strip().lower()
 
     def parameters(self, name: str) -> dict[str, str]:
-        found = _PARAMETER.findall(self.get(name))
+        found = _PARAMETER.findall(self.get(name), 0, _LONGEST_VALUE)
         return {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
 
 

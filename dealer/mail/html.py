@@ -92,6 +92,8 @@ class _Page:
     def close(self, tag: str) -> None:
         if tag in BLOCKS:
             self._end_line()
+        if tag == "blockquote":
+            self._leave_gap()
         if not self._depths[tag]:
             return
         depth = self._depths[tag][-1]
@@ -134,7 +136,10 @@ class _Page:
             self.write(" ")
         # Word makes a paragraph of every line, and shows no gap between them.
         if tag in PARAGRAPHS and "mso" not in attributes.lower() and not self._depths["li"]:
-            self._end_line(even_if_empty=any(self._lines[-1:]))
+            self._leave_gap()
+
+    def _leave_gap(self) -> None:
+        self._end_line(even_if_empty=any(self._lines[-1:]))
 
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:

@@ -16,8 +16,11 @@ def _pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.IGNORECASE)
 
 
+_DASH = "[-_=‐–—]"
+_GROUPWISE = r">>> [^>].{0,200}\d.{0,10} >>>$"  # an attribution, above text with no marks
+
 # "> text", "| text", and Emacs's "Bob> text".
-QUOTE = re.compile(r"\s*+(?:[>|＞]|[^\W\d]\w{0,20}>(?!\S))")
+QUOTE = re.compile(rf"\s*+(?!{_GROUPWISE})(?:[>|＞]|[^\W\d]\w{{0,20}}>(?!\S))")
 
 _DATE = _pattern(r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?:\d\d|\d\d?[./-]\d\d?[./-]\d\d)")
 _ADDRESS = _pattern(r"\w@[\w-]+\.\w")
@@ -27,6 +30,8 @@ _DATED_OPENING = _pattern(rf"[-* ]*+(?:{phrases.ON}[ ,].{{0,30}}?|\w{{1,12}}\.?,
 _NAMED_OPENING = _pattern(r"[^<.!?]{0,80}(?:\. [^<.!?]{1,30})?<(?:$|[^\s@]++@)")
 _CITING = _pattern(r"(?:quoting|zitat von|citando|citeren|selon|in article|in message) ")
 _DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|.*@.*>)")
+_SAID = _pattern(r"^on .*(?<!\bi) (?:said|sent):$|(?<!\bi) said on .*\d:$|^thus spake ")
+_USENET = _pattern(r"> wrote in(?: message| news:|$)")
 _COLONS = (":", "：")
 _ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
 # Dropping one of these would turn the inside of a proposal, comment or letter into commands.
@@ -37,14 +42,17 @@ _OTHER_FIELD = _pattern(rf"\**{phrases.OTHER_LABEL}\** ?[:：]")
 _ANY_FIELD = _pattern(r"\**[^\W\d][\w -]{0,20}\** ?[:：]")
 _NOTES_FIELD = _pattern(r"(?:to|cc|subject)(?:$|\t|  )")
 _DIVIDER = _pattern(
-    rf"[* ]*+[-_=—]{{2,}}+(?=.*{phrases.MESSAGE}).*[-_=—]{{2}}\**|{phrases.FORWARD} ?[:：]?"
-    r"|-{2,}+ ?forwarded by .*|.{0,20}(?:reply|write) above this line.*"
+    rf"[* ]*+{_DASH}{{2,}}+(?=.*{phrases.MESSAGE}).*{_DASH}{{2}}\**"
+    rf"|{_DASH}{{2,}}+ ?(?:{phrases.FORWARD}|forwarded by ).*"
+    rf"|{phrases.FORWARD} ?[:：]?"
+    r"|.{0,30}(?:reply|write) above this line.*"
+    rf"|\[quote[=\]].*|{_GROUPWISE}"
 )
 _RULE = _pattern(r"[-_=*~]{3,}")
 _MAILMAN_RULE = "_" * 47
 _FOOTER = _pattern(phrases.LIST_FOOTER)
 _SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
-_SIGN = re.compile(r"[:：@<—]|\d\d|[-_=*~]{2}|(?i:above this line)")
+_SIGN = re.compile(r"[:：@<>\[‐–—]|\d\d|[-_=*~]{2}|(?i:above this line)")
 _OPENING_WORD = _pattern(
     rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}|{_NOTES_FIELD.pattern}"
 )
@@ -60,7 +68,7 @@ def introduction_lines(window: Sequence[str]) -> int:
     first = window[0]
     if _BRACKET.search(first):
         return 0
-    if _DIVIDER.fullmatch(first):
+    if _DIVIDER.fullmatch(first) or _USENET.search(first):
         return 1
     wraps = _opens_with_date(first) or _NAMED_OPENING.match(first) or _CITING.match(first)
     text = ""
@@ -117,6 +125,8 @@ def _is_attribution(text: str) -> bool:
         return bool(dated or addressed)
     if _WROTE.search(text):
         return bool(dated or addressed or _WROTE_COLON.search(text) or len(text.split()) <= 4)
+    if _SAID.search(text):
+        return True
     # In a language that is not listed, the shape is enough.
     return bool(addressed and (dated or _CITING.match(text) or text.endswith(">:")))
 
@@ -137,7 +147,7 @@ def _is_header_block(window: Sequence[str]) -> bool:
         return bool(_NOTES_FIELD.match(first)) and _count(_NOTES_FIELD, window) >= 3
     lines = [line for line in window if line][:5]
     if _FROM_FIELD.match(first):
-        return bool(_ADDRESS.search(first) or _count(_OTHER_FIELD, lines[:3]))
+        return bool(_ADDRESS.search(first) or _count(_OTHER_FIELD, lines))
     if _OTHER_FIELD.match(first):
         return _count(_FROM_FIELD, lines) > 0 and _count(_ANY_FIELD, lines[:2]) == 2
     # Labels in a language that is not listed.

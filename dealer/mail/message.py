@@ -52,7 +52,7 @@ def read(raw: bytes, config: Config) -> Message:
 
 def _read(whole: Part, config: Config, fault: str | None) -> Message:
     public = forum.is_public(whole.headers, config)
-    post, author = whole, whole.headers.sender()
+    post, author = whole, whole.headers.sender
     if public and config.forum:
         post = forum.unwrapped(whole, config.forum)
         author = forum.author(post.headers, config.forum)
@@ -96,7 +96,7 @@ def _kind(
         return "forum", "it is a digest of the forum"
     if why := screen.why_automatic(headers, _TAGGED.sub("", subject), public):
         return "automatic", why
-    if config.forum and forum.is_robot(headers.sender(), config.forum):
+    if config.forum and forum.is_robot(headers.sender, config.forum):
         return "automatic", "it is a notice from the list's software"
     if public:
         return "forum", "it came through the list"

@@ -12,7 +12,7 @@ from dealer.mail.markers import QUOTE
 
 _LETTER_OPENS = "=== The Ministry of Cards"
 _LETTER_ENDS = "=== End of letter"
-_WRAP_COLUMN = 72
+_NARROWEST_WRAP, _WIDEST_WRAP = 72, 80
 # Some clients run the attribution on from the sender's last word.
 _RUN_ON = re.compile(
     r"(?<=[^\s>|-])(?: |-{3} ?)"
@@ -81,7 +81,7 @@ def _drop_wrapped_quotes(lines: list[str], own: list[bool]) -> None:
     for number in range(1, len(lines) - 1):
         above, line, below = lines[number - 1 : number + 2]
         if line and own[number] and QUOTE.match(above) and QUOTE.match(below):
-            overflowed = len(above) + len(line.split()[0]) >= _WRAP_COLUMN
+            overflowed = _NARROWEST_WRAP - len(line.split()[0]) <= len(above) <= _WIDEST_WRAP
             own[number] = not overflowed or above.endswith((".", "?", "!", ":"))
 
 

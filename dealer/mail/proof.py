@@ -50,7 +50,7 @@ def prove(
         return Proof(False, doubt)
     if message.public and "forum" in config.auth.trust and evidence.comes_from_list():
         return Proof(True, "auth.trust believes the forum, and the post comes from its domain")
-    if evidence.headers.sender() != message.author:
+    if evidence.headers.sender != message.author:
         return Proof(False, "the list rewrote it, so it proves only the list")
     return evidence.of_author(message, subject_is_command)
 

@@ -32,7 +32,7 @@ def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
         (headers.keyword("auto-submitted") not in ("", "no"), "it is marked Auto-Submitted"),
         (_has_no_return_path(headers), "its return path is empty"),
         (_is_from_daemon(headers), "it comes from a mail system"),
-        (_NO_REPLY.match(headers.sender()), "it comes from an address that takes no replies"),
+        (_NO_REPLY.match(headers.sender), "it comes from an address that takes no replies"),
         (vendor_field, f"it bears the header {vendor_field}"),
         (_AWAY.match(subject), "its subject is that of an automatic reply"),
         (_FAILURE.match(subject), "its subject is that of a bounce"),

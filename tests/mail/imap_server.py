@@ -7,13 +7,19 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from imapclient import IMAPClient
 
 from tests.mail.samples import free_port
 
 USER, PASSWORD = "demouser", "demopass"
+
+# pymap as it is, but for the half second of password hashing at each login.
+_PYMAP = """
+import functools, pymap.config, pymap.main
+pymap.config.BuiltinHash = functools.partial(pymap.config.BuiltinHash, rounds=1)
+pymap.main.main()
+"""
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class ImapServer:
 def imap_server():
     """A server with one user, whose mailbox is empty."""
     port = free_port()
-    command = [Path(sys.executable).with_name("pymap"), "--host", "127.0.0.1", "--port", str(port)]
+    command = [sys.executable, "-c", _PYMAP, "--host", "127.0.0.1", "--port", str(port)]
     for service in ("admin", "managesieve", "swim"):
         command += ["--no-service", service]
     with subprocess.Popen([*command, "--no-tls", "dict"], stderr=subprocess.DEVNULL) as process:

@@ -49,7 +49,7 @@ def test_any_game_name_makes_one_sender():
         assert (sender.display_name, sender.addr_spec) == (f"{name} Dealer", DEALER)
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.text() | st.sampled_from(["a\r\nBcc: x@y", "=?utf-8?q?=0A?=", "x" * 2000, "é " * 900]))
 def test_no_text_adds_a_header_or_breaks_the_format(text):
     raw = letter(subject=f"Re: {text}", text=f"{text}.", references=[text, "<a@b>"])

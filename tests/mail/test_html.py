@@ -28,6 +28,7 @@ def parts(subtype, *children):
         'hand<div class="ydp12yahoo_quoted"><div>theirs</div></div>',
         'hand<div class="gmail_signature">theirs</div>',
         "hand<div>&gt; theirs</div>",
+        f"<blockquote>{'theirs ' * 10}</blockquote>hand<blockquote>theirs</blockquote>",
         "hand<font><blockquote></font>theirs</blockquote>",
         "hand <s>theirs</s><del>theirs</del>",
         'hand <span style="text-decoration: line-through">theirs</span>',

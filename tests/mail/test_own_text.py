@@ -28,12 +28,17 @@ ATTRIBUTIONS = [
     "Quoting Bob Orc <bob@example.org>:",
     "Bob <bob@example.org> writes:",
     "Bob wrote:",
+    "On Friday, Bob said:",
+    '"Bob" <bob@example.org> wrote in message news:1@example.org...',
+    ">>> Bob <bob@example.org> 5/1/2026 12:00 PM >>>",
 ]
 UNMARKED_QUOTES = [
     "-----Original Message-----",
     "-------- Weitergeleitete Nachricht --------",
     "------------------ 原始邮件 ------------------",
     "Begin forwarded message:",
+    "‐‐‐‐‐‐‐ Original Message ‐‐‐‐‐‐‐",
+    "----- Forwarded message from Bob\n<bob@example.org> -----",
     "________________________________\nFrom: Bob\nSent: Friday\nTo: Alice",
     "*De :* Bob\n\n*Envoyé :* vendredi\n\n*Objet :* cartes",
     "Date: Friday\nSubject: cards\nFrom: Bob",

@@ -115,6 +115,12 @@ def test_a_replay_cannot_pass_for_a_new_signature():
     assert known in prove(sign(once, covered=["from", "to"])).signatures
 
 
+def test_a_long_run_of_blanks_does_not_stall_dkimpy():
+    signed = sign(mail(), canonicalize=(b"relaxed", b"relaxed"))
+    assert prove(signed + b" " * 900_000 + b"\r\n").proven
+    assert not prove(signed + b" " * 900_000 + b"x\r\n").proven
+
+
 def test_dns_is_asked_rarely_and_its_failure_is_no_proof():
     asked = []
 
