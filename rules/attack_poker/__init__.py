@@ -1,0 +1,1 @@
+"""Attack Poker: the table, the events that change it, and the actions that decide them."""

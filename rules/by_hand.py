@@ -1,0 +1,110 @@
+"""What the Minister enters by hand: named cards, outside points and an opening position."""
+
+from rules.action import Action, Draft, Event
+from rules.cards import Card, listed
+from rules.core import ByHand, Moved, check_backs, check_different, one_line, pay
+from rules.errors import Refusal
+from rules.ministry import Vacated
+from rules.state import State, Value
+
+
+class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):
+    backs: tuple[str, ...]
+
+
+class Taken(ByHand, frozen=True, tag="by_hand.taken/1"):
+    count: int
+
+
+class Adjusted(ByHand, frozen=True, tag="by_hand.adjusted/1"):
+    points: int
+
+
+class Opened(Event, frozen=True, tag="by_hand.opened/1"):
+    public = True
+    heading = "The office"
+
+    nweek: int
+
+    def apply(self, state: State) -> State:
+        return state.but(nweek=self.nweek)
+
+
+class NamedCards(Action, frozen=True):
+    player: int
+    cards: tuple[Card, ...]
+    reason: str
+
+    def checked_reason(self, state: State) -> str:
+        state.in_office()
+        state.check_may_hold(self.player)
+        check_different(self.cards)
+        return one_line(self.reason, "A reason")
+
+
+class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
+    def decide(self, draft: Draft) -> None:
+        reason = self.checked_reason(draft.state)
+        _check_free(draft.state, self.cards)
+        draft.record(Granted(self.player, reason, tuple(sorted(card.back for card in self.cards))))
+        draft.record(Moved(self.cards, None, self.player, "grant"))
+
+
+class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
+    def decide(self, draft: Draft) -> None:
+        state = draft.state
+        reason = self.checked_reason(state)
+        if lacking := [card for card in self.cards if state.holders.get(card) != self.player]:
+            raise Refusal(f"{state.name(self.player)} does not hold {listed(lacking)}.")
+        draft.record(Taken(self.player, reason, len(self.cards)))
+        draft.record(Moved(self.cards, self.player, None, "take"))
+
+
+class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
+    player: int
+    points: int
+    reason: str
+
+    def decide(self, draft: Draft) -> None:
+        draft.state.check_playing(self.player)
+        reason = one_line(self.reason, "A reason")
+        if self.points:
+            pay(draft, self.player, self.points, "outside")
+            draft.record(Adjusted(self.player, reason, self.points))
+
+
+class Holding(Value, frozen=True):
+    player: int
+    points: int
+    cards: tuple[Card, ...]
+
+
+class Open(Action, frozen=True, tag="by_hand.open/1"):
+    """Takes over a game in progress. Its cards may wait for the first Dealer, but no later one."""
+
+    holdings: tuple[Holding, ...]
+    nweek: int
+
+    def decide(self, draft: Draft) -> None:
+        past = (event for entry in draft.past(1) for event in entry.events)
+        if any(isinstance(event, Moved | Opened) for event in past):
+            raise Refusal("Play has begun on this ledger. Import into a new one.")
+        ever_vacated = any(isinstance(e, Vacated) for entry in draft.past(1) for e in entry.events)
+        for holding in self.holdings:
+            player = holding.player
+            pay(draft, player, holding.points - draft.state.points[player], "opening")
+            if holding.cards:
+                if ever_vacated:
+                    draft.state.in_office()
+                draft.state.check_may_hold(player)
+                check_different(holding.cards)
+                _check_free(draft.state, holding.cards)
+                draft.record(Moved(holding.cards, None, player, "opening"))
+        draft.record(Opened(self.nweek))
+
+
+def _check_free(state: State, cards: tuple[Card, ...]) -> None:
+    check_backs(cards, state.ruleset.packs, "given out")
+    for card in cards:
+        if holder := state.holders.get(card):
+            raise Refusal(f"{card} is held by {state.name(holder)}. Take it from em first.")

@@ -1,0 +1,112 @@
+"""Cards and points change hands by these events and no others."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rules.action import Draft, Event
+from rules.cards import Card, listed
+from rules.errors import Refusal
+from rules.state import State
+
+MOST_POINTS = 10**12
+
+How = Literal["deal", "grant", "take", "trade", "reveal", "opening", "return", "undo"]
+Why = Literal["fee", "score", "prize", "outside", "opening"]
+
+
+class Moved(Event, frozen=True, tag="core.moved/1"):
+    """A giver or taker of None is the pool."""
+
+    cards: tuple[Card, ...]
+    giver: int | None
+    taker: int | None
+    how: How
+
+    def apply(self, state: State) -> State:
+        holders = state.holders.copy()
+        for card in self.cards:
+            if self.taker:
+                holders[card] = self.taker
+            else:
+                holders.pop(card, None)
+        return state.but(holders=holders)
+
+    def told(self) -> Iterable[int | None]:
+        return self.giver, self.taker
+
+
+class Paid(Event, frozen=True, tag="core.paid/1"):
+    public = True
+
+    player: int
+    points: int
+    why: Why
+
+    def apply(self, state: State) -> State:
+        balance = state.points.get(self.player, 0) + self.points
+        return state.but(points={**state.points, self.player: balance})
+
+
+class ByHand(Event, frozen=True):
+    """Something that the Minister did to a player. The report lists it, so it holds no faces."""
+
+    public = True
+    heading = "By the Minister's hand"
+
+    player: int
+    reason: str
+
+    def told(self) -> Iterable[int]:
+        return (self.player,)
+
+
+class EnteredFor(ByHand, frozen=True, tag="core.entered_for/1"):
+    what: str
+
+
+def pay(draft: Draft, player: int, points: int, why: Why) -> None:
+    balance = draft.state.points.get(player, 0)
+    if balance + points < 0:
+        raise Refusal(
+            f"That would take {draft.state.name(player)} from {balance} points to "
+            f"{balance + points}, and a balance never goes below zero."
+        )
+    if abs(points) > MOST_POINTS:
+        raise Refusal(f"One change of points is at most {MOST_POINTS:,}.")
+    if points:
+        draft.record(Paid(player, points, why))
+
+
+def return_cards(draft: Draft, cards: Iterable[Card]) -> None:
+    """Send these cards back to the pool, whoever holds them."""
+    by_holder: dict[int, list[Card]] = {}
+    for card in sorted(cards):
+        by_holder.setdefault(draft.state.holders[card], []).append(card)
+    for holder, held in sorted(by_holder.items()):
+        draft.record(Moved(tuple(held), holder, None, "return"))
+
+
+def check_different(cards: Sequence[str]) -> None:
+    if twice := [card for card, count in Counter(cards).items() if count > 1]:
+        raise Refusal(f"{listed(twice)} is named twice. There is only one of each card.")
+
+
+def check_backs(cards: Iterable[Card], backs: Sequence[str], purpose: str) -> None:
+    if wrong := [card for card in cards if card.back not in backs]:
+        raise Refusal(
+            f"{listed(wrong)} cannot be {purpose}. The Backs that can are: "
+            f"{listed(backs) or 'none'}."
+        )
+
+
+def one_line(text: str, what: str, longest: int = 500) -> str:
+    """A name or a reason, fit for a header, a table and a terminal."""
+    line = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not 0 < len(line) <= longest:
+        raise Refusal(f"{what} must be from 1 to {longest} characters long.")
+    # Joiners are the only invisible characters that a script can need.
+    if not line.replace("\u200c", "").replace("\u200d", "").isprintable():
+        raise Refusal(f"{what} cannot hold control or invisible characters: {line!r}.")
+    return line

@@ -1,0 +1,48 @@
+"""All the rules together: deciding an action, and folding entries into a state."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from rules import by_hand, ministry, nweek, pooker, report, trading, undo
+from rules.action import Action, Actor, Draft, Entry, Move, Past, Vault
+from rules.attack_poker import actions as attack_poker
+from rules.core import EnteredFor, one_line
+from rules.state import State
+
+# Games that keep time, and that a player must be got out of when e leaves.
+GAMES = (attack_poker,)
+# Naming a rule here is what lets a journal hold its actions and events.
+RULES = (by_hand, ministry, nweek, pooker, report, trading, undo, *GAMES)
+
+
+def decide(
+    state: State,
+    action: Action,
+    *,
+    at: datetime,
+    actor: Actor,
+    note: str = "",
+    past: Past,
+    secret: Vault,
+) -> tuple[Entry, State]:
+    """The next entry and the state after it. An entry with no events is not worth keeping."""
+    draft = Draft(state.but(entry=state.entry + 1, at=at), past, secret)
+    if actor == "minister" and isinstance(action, Move):
+        draft.record(EnteredFor(action.player, note and one_line(note, "A reason"), action.what))
+    action.decide(draft)
+    return Entry(draft.state.entry, at, actor, note, action, tuple(draft.events)), draft.state
+
+
+def fold(state: State, entry: Entry) -> State:
+    state = state.but(entry=entry.number, at=entry.at)
+    for event in entry.events:
+        state = event.apply(state)
+    return state
+
+
+def due(state: State, now: datetime) -> Iterator[Action]:
+    return (action for game in GAMES for action in game.due(state, now))
+
+
+def parting(state: State, player: int) -> Iterator[Action]:
+    return (action for game in GAMES for action in game.parting(state, player))

@@ -1,0 +1,57 @@
+"""The nweek: a counter that the Minister or a schedule advances, not a date."""
+
+from datetime import datetime
+
+from rules.action import Action, Draft, Event
+from rules.dealing import deal, everyone
+from rules.errors import Refusal
+from rules.state import Rounds, State
+
+
+class Began(Event, frozen=True, tag="nweek.began/1"):
+    public = True
+
+    nweek: int
+    kept_until: datetime
+
+    def apply(self, state: State) -> State:
+        return state.but(nweek=self.nweek, clock=state.clock.but(kept_until=self.kept_until))
+
+
+class ClockSet(Event, frozen=True, tag="nweek.clock_set/1"):
+    public = True
+    announced = True
+    heading = "The office"
+
+    paused: bool
+
+    def apply(self, state: State) -> State:
+        clock = state.clock.but(paused=self.paused)
+        if not self.paused:  # Dates that passed in the pause are not made up for.
+            clock = clock.but(kept_until=max(state.at, clock.kept_until or state.at))
+        return state.but(clock=clock)
+
+
+class Begin(Action, frozen=True, tag="nweek.begin/1"):
+    """`stands_for` is the scheduled date that this advance takes the place of, if any."""
+
+    left_out: tuple[int, ...] = ()
+    stands_for: datetime | None = None
+
+    def decide(self, draft: Draft) -> None:
+        state = draft.state
+        kept_until = max(filter(None, (state.at, self.stands_for, state.clock.kept_until)))
+        draft.record(Began(state.nweek + 1, kept_until))
+        rules = state.ruleset.dealing
+        if state.term and rules.per_nweek:
+            players = tuple(each for each in everyone(state) if each not in self.left_out)
+            deal(draft, Rounds(players, rules.per_nweek, rules.backs))
+
+
+class SetClock(Action, frozen=True, tag="nweek.set_clock/1"):
+    paused: bool
+
+    def decide(self, draft: Draft) -> None:
+        if self.paused == draft.state.clock.paused:
+            raise Refusal(f"The schedule is {'paused' if self.paused else 'running'} already.")
+        draft.record(ClockSet(self.paused))

@@ -1,0 +1,26 @@
+"""The chain of seals, by which a journal cannot be rewritten unnoticed."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+BEFORE_FIRST = bytes(32)
+NONCE_BYTES = 16
+
+
+class Link(NamedTuple):
+    """One entry in the chain. While it is not opened, it has no nonce and no body."""
+
+    number: int
+    leaf: bytes
+    seal: bytes
+    nonce: bytes | None = None
+    body: bytes | None = None
+
+
+def leaf(nonce: bytes, body: bytes) -> bytes:
+    """Without the nonce, trying all 208 cards would open the entry."""
+    return sha256(b"dealer-leaf-1" + nonce + body).digest()
+
+
+def seal(previous: bytes, leaf: bytes) -> bytes:
+    return sha256(b"dealer-seal-1" + previous + leaf).digest()

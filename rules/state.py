@@ -1,0 +1,127 @@
+"""The game at one moment. It is never changed: each event makes the next state from the last."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+
+from msgspec import Struct, structs
+
+from rules.cards import Card, in_order, pack
+from rules.errors import Refusal
+from rules.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from rules.action import Event, Vault
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    def but(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
+
+
+class Player(Value, frozen=True):
+    name: str
+    nicknames: tuple[str, ...] = ()
+    active: bool = True
+    left: bool = False
+
+
+class Rounds(Value, frozen=True):
+    """A deal of `count` cards each."""
+
+    players: tuple[int, ...]
+    count: int
+    backs: tuple[str, ...]
+
+
+class Term(Value, frozen=True):
+    """A Dealer's time in office."""
+
+    dealer: int
+    commitment: str
+    salt_from: str | None
+    salt: str | None  # None while it is awaited
+    dealt: dict[int, int] = {}
+    owed: tuple[Rounds, ...] = ()
+
+
+class Clock(Value, frozen=True):
+    paused: bool = False
+    kept_until: datetime | None = None  # scheduled advances up to here are accounted for
+    report: int = 0  # the entry of the last report
+    reported_at: datetime | None = None
+
+
+class Part(Value, frozen=True):
+    """The state that one rule keeps for itself, and its answers to what happens elsewhere."""
+
+    public: ClassVar[bool] = False
+
+    @classmethod
+    def of(cls, state: "State") -> Self:
+        return cast(Self, state.parts.get(cls) or cls())
+
+    def into(self, state: "State") -> "State":
+        return state.but(parts={**state.parts, type(self): self})
+
+    def seen_by(self, player: int, secret: "Vault") -> Self:
+        """A public part, with whatever one player may know of it besides."""
+        return self
+
+    def follow(self, event: "Event", before: "State") -> Iterable["Event"]:
+        """What another rule's event brings about here."""
+        return ()
+
+
+class State(Value, frozen=True):
+    """Players are numbers, from 1 in order of joining, since names change."""
+
+    entry: int = 0
+    at: datetime = datetime.min.replace(tzinfo=UTC)
+    ruleset: Ruleset = Ruleset()
+    nweek: int = 1
+    clock: Clock = Clock()
+    players: dict[int, Player] = {}
+    points: dict[int, int] = {}
+    holders: dict[Card, int] = {}
+    term: Term | None = None
+    parts: dict[type[Part], Part] = {}
+
+    @property
+    def dealer(self) -> int | None:
+        return self.term.dealer if self.term else None
+
+    @property
+    def roster(self) -> list[int]:
+        return [number for number, player in self.players.items() if not player.left]
+
+    def name(self, number: int) -> str:
+        player = self.players.get(number) or Player(f"player {number}")
+        if player.left and any(self.players[other].name == player.name for other in self.roster):
+            return f"{player.name} (player {number})"
+        return player.name
+
+    def hand(self, player: int) -> tuple[Card, ...]:
+        return in_order(card for card, holder in self.holders.items() if holder == player)
+
+    def pool(self) -> list[Card]:
+        cards = (card for back in self.ruleset.packs for card in pack(back))
+        return [card for card in cards if card not in self.holders]
+
+    def in_office(self) -> Term:
+        if not self.term:
+            raise Refusal(
+                "There is no Dealer, so no card can be dealt, granted, traded or Revealed "
+                "until one is appointed."
+            )
+        return self.term
+
+    def check_playing(self, *players: int) -> None:
+        for player in players:
+            if player not in self.players or self.players[player].left:
+                raise Refusal(f"{self.name(player)} is not in the game.")
+
+    def check_may_hold(self, *players: int) -> None:
+        self.check_playing(*players)
+        if self.dealer and self.dealer in players:
+            raise Refusal(f"{self.name(self.dealer)} is the Dealer, who never holds a card.")
