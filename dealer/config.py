@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from dealer.textfile import read_toml
+from dealer.textfile import parse_toml, read_text
 from rules.errors import Refusal, suggestion
 
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII)
@@ -95,8 +95,8 @@ class Account(Section):
 
 class Imap(Account):
     user: Line
-    folders: tuple[Line, ...] = Field(("INBOX",), min_length=1)
-    poll_seconds: float = Field(30, gt=0, le=600)
+    folders: tuple[Line, ...] = Field(default=("INBOX",), min_length=1)
+    poll_seconds: float = Field(default=30, gt=0, le=600)
 
 
 class Smtp(Account):
@@ -110,7 +110,7 @@ class Auth(Section):
 
 
 class Limits(Section):
-    replies_per_hour: int = Field(60, ge=0, le=1_000_000)
+    replies_per_hour: int = Field(default=60, ge=0, le=1_000_000)
 
 
 class Schedule(Section):
@@ -151,15 +151,19 @@ class Config(Section):
             raise ValueError("forum.address must differ from game.address")
         return self
 
+    def with_ledger(self, path: Path) -> Self:
+        return self.model_copy(update={"game": self.game.model_copy(update={"ledger": path})})
+
 
 def load(path: Path) -> Config:
     """Read the file, or refuse with every fault in it."""
     if not path.exists():
         raise Refusal(f"There is no config file at {path}. Run `dealer init`, or give --config.")
-    return validate(read_toml(path), path)
+    return parse(read_text(path), path)
 
 
-def validate(values: dict[str, Any], path: Path) -> Config:
+def parse(text: str, path: Path) -> Config:
+    values = parse_toml(text, path)
     try:
         return Config.model_validate(values, context={"folder": path.absolute().parent})
     except ValidationError as error:

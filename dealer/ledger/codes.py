@@ -1,0 +1,67 @@
+"""Codes. One that comes back proves that its sender can read the player's mail."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlmodel import Session, col, select
+
+from dealer.ledger.schema import Code
+
+LIFE = timedelta(days=7)
+
+# No 0, 1, I, L or O, which get misread. The leading digit keeps a code from being a word.
+_DIGITS = "23456789"
+_ALPHABET = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"
+PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.ASCII)
+
+
+def issue(
+    session: Session,
+    player: int,
+    now: datetime,
+    after_entry: int,
+    *,
+    mail: int | None = None,
+    commands: str = "",
+    occasion: str | None = None,
+) -> str:
+    code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
+    session.add(
+        Code(
+            code=code,
+            player=player,
+            expires=now + LIFE,
+            after_entry=after_entry,
+            mail=mail,
+            commands=commands,
+            occasion=occasion,
+        )
+    )
+    return code
+
+
+def is_live(code: Code, now: datetime) -> bool:
+    return not code.used and not code.void and now < code.expires
+
+
+def found_in(session: Session, text: str) -> list[Code]:
+    """The codes that a text bears, live or not, in the order written."""
+    words = list(dict.fromkeys(word.upper() for word in PATTERN.findall(text)))
+    rows: dict[str, Code] = {}
+    for start in range(0, len(words), 500):
+        query = select(Code).where(col(Code.code).in_(words[start : start + 500]))
+        rows |= {row.code: row for row in session.exec(query)}
+    return [rows[word] for word in words if word in rows]
+
+
+def unused_for(session: Session, mail: Sequence[int]) -> Code | None:
+    query = select(Code).where(col(Code.mail).in_(mail), col(Code.used).is_(False))
+    return session.exec(query).first()
+
+
+def void_all(session: Session, why: str, player: int | None = None) -> None:
+    query = select(Code).where(col(Code.used).is_(False), col(Code.void).is_(None))
+    for code in session.exec(query.where(Code.player == player) if player else query):
+        code.void = why

@@ -1,0 +1,115 @@
+"""The journal: sealed entries, the one truth about the game, and the secrets beside it."""
+
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, text
+from sqlmodel import Session, col, select
+
+from dealer.ledger.schema import Mention, Sealed, Secret
+from rules import codec, game, seals, views
+from rules.action import Entry
+from rules.errors import Refusal
+from rules.seals import Link
+from rules.state import State
+
+_FROM = (
+    select(Sealed.number, Sealed.body, Sealed.seal)
+    .where(Sealed.number >= bindparam("first"))
+    .order_by(col(Sealed.number))
+)
+
+
+class Head(NamedTuple):
+    """The state after an entry, and that entry's seal."""
+
+    state: State = State()
+    seal: bytes = seals.BEFORE_FIRST
+
+
+def catch_up(session: Session, head: Head) -> Head:
+    state, seal = head
+    for entry, seal in sealed(session, state.entry + 1):  # noqa: B007 - the last seal is kept
+        state = game.fold(state, entry)
+    return Head(state, seal)
+
+
+def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
+    rows = session.connection().execute(_FROM, {"first": first})
+    for expected, (number, body, seal) in enumerate(rows, first):
+        if number != expected:
+            raise _damaged(expected)
+        yield _decoded(number, body), seal
+
+
+def entries(session: Session, first: int = 1) -> Iterator[Entry]:
+    return (entry for entry, _ in sealed(session, first))
+
+
+def told_to(session: Session, player: int, most: int) -> list[Entry]:
+    """The last entries of which a player was told, oldest first."""
+    latest = select(Mention.entry).where(Mention.player == player)
+    latest = latest.order_by(col(Mention.entry).desc()).limit(most)
+    rows = select(Sealed).where(col(Sealed.number).in_(latest)).order_by(col(Sealed.number))
+    return [_decoded(row.number, row.body) for row in session.exec(rows)]
+
+
+def append(session: Session, head: Head, entry: Entry, mail: int | None) -> bytes:
+    nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
+    seal = seals.seal(head.seal, seals.leaf(nonce, body))
+    session.add(Sealed(number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail))
+    session.add_all(Mention(player=player, entry=entry.number) for player in views.told(entry))
+    session.flush()
+    return seal
+
+
+def links(session: Session) -> list[Link]:
+    """The chain as it is stored, believing nothing about it."""
+    rows = session.connection().execute(
+        text(
+            "SELECT number, CAST(nonce AS BLOB), CAST(body AS BLOB), CAST(seal AS BLOB) "
+            "FROM journal ORDER BY number"
+        )
+    )
+    return [Link(n, seals.leaf(nonce, body), seal, nonce, body) for n, nonce, body, seal in rows]
+
+
+def highest_number(session: Session) -> int:
+    """The highest that an entry has ever had."""
+    query = text("SELECT seq FROM sqlite_sequence WHERE name = 'journal'")
+    return session.connection().scalar(query) or 0
+
+
+def entries_by_mail(session: Session) -> dict[int, list[int]]:
+    """The entries that each message brought about."""
+    numbers: dict[int, list[int]] = {}
+    for mail, number in session.exec(select(Sealed.mail, Sealed.number)):
+        if mail:
+            numbers.setdefault(mail, []).append(number)
+    return numbers
+
+
+def keep_secret(session: Session, commitment: str, secret: bytes) -> None:
+    session.add(Secret(commitment=commitment, secret=secret))
+
+
+def secret(session: Session, commitment: str) -> bytes:
+    if not (row := session.get(Secret, commitment)):
+        raise Refusal("A secret is missing from the ledger. The Minister should run an audit.")
+    return row.secret
+
+
+def all_secrets(session: Session) -> dict[str, bytes]:
+    return {row.commitment: row.secret for row in session.exec(select(Secret))}
+
+
+def _decoded(number: int, body: bytes) -> Entry:
+    try:
+        return codec.decode(body)
+    except codec.Unreadable:
+        raise _damaged(number) from None
+
+
+def _damaged(number: int) -> Refusal:
+    return Refusal(f"The journal is damaged at entry {number}. Run `dealer audit`.")

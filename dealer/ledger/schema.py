@@ -1,0 +1,150 @@
+"""The ledger's tables. Only the journal is the game; the rest is how mail got to it and from it."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Dialect, Float, Index, TypeDecorator, text
+from sqlmodel import Field, SQLModel
+
+
+class Moment(TypeDecorator[datetime]):
+    """Seconds since 1970, since SQLite forgets time zones."""
+
+    impl = Float
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> float | None:
+        return value.timestamp() if value else None
+
+    def process_result_value(self, value: float | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else datetime.fromtimestamp(value, UTC)
+
+
+def _sparse(name: str, column: str, where: str) -> Index:
+    """An index of only the few rows that are ever looked for, so that it stays small."""
+    return Index(name, column, sqlite_where=text(where))
+
+
+def _row_id() -> Any:
+    return Field(default=None, primary_key=True)
+
+
+class Sealed(SQLModel, table=True):
+    __tablename__ = "journal"
+    # SQLite then remembers the highest number, which lets an audit notice a deleted tail.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    number: int = Field(primary_key=True)
+    nonce: bytes
+    body: bytes
+    seal: bytes
+    mail: int | None = Field(default=None, foreign_key="mail.id")
+
+
+class Mention(SQLModel, table=True):
+    """An index of who was told of each entry."""
+
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    player: int = Field(primary_key=True)
+    entry: int = Field(primary_key=True)
+
+
+class Secret(SQLModel, table=True):
+    commitment: str = Field(primary_key=True)
+    secret: bytes
+
+
+class Address(SQLModel, table=True):
+    address: str = Field(primary_key=True)
+    player: int = Field(index=True)
+    place: int  # secrets go to place 0
+
+
+class Mail(SQLModel, table=True):
+    """A message that came in, and then what was made of it."""
+
+    __table_args__ = (
+        _sparse("waiting", "id", "status = 'waiting'"),
+        _sparse("chased", "chase_at", "chase_at NOT NULL"),
+    )
+
+    id: int = _row_id()
+    arrived: datetime = Field(sa_type=Moment)
+    source: str
+    believed: bool  # its Authentication-Results came from our own server
+    digest: bytes = Field(index=True)
+    fault: str | None = None  # why not all of it could be had
+    status: str  # waiting, done, aside or dismissed
+    outcome: str = ""
+    kind: str = ""
+    public: bool = False
+    author: str = ""
+    player: int | None = Field(default=None, index=True)
+    subject: str = ""
+    identity: bytes | None = Field(default=None, index=True)
+    commands: str = ""
+    proven: bool = False
+    proof: str = ""
+    idle: bool = False  # an auto-responder could have written it
+    after_entry: int = 0
+    statements: str = ""  # Trade statements that wait for this message's copy from the list
+    chase_at: datetime | None = Field(default=None, sa_type=Moment)
+    raw: bytes
+
+
+class Letter(SQLModel, table=True):
+    __table_args__ = (
+        _sparse("queued", "due", "status = 'queued'"),
+        _sparse("answers", "mail", "mail NOT NULL"),
+        Index("budgeted", "recipient", "budget", "due", sqlite_where=text("budget NOT NULL")),
+    )
+
+    id: int = _row_id()
+    message_id: str = Field(index=True)
+    written: datetime = Field(sa_type=Moment)
+    due: datetime = Field(sa_type=Moment)
+    status: str = "queued"  # or sent, failed, bounced, aside, dismissed
+    attempts: int = 0
+    error: str = ""
+    recipient: str
+    player: int | None = None
+    mail: int | None = Field(default=None, foreign_key="mail.id")
+    budget: str | None = None
+    occasion: str | None = None
+    thread: str = ""
+    subject: str
+    text: str
+    html: str | None = None
+
+
+class Code(SQLModel, table=True):
+    """It stands either for the commands of one message, or for one occasion to move."""
+
+    code: str = Field(primary_key=True)
+    player: int
+    expires: datetime = Field(sa_type=Moment)
+    void: str | None = None  # why
+    used: bool = False
+    after_entry: int
+    mail: int | None = Field(default=None, foreign_key="mail.id", index=True)
+    commands: str = ""
+    occasion: str | None = Field(default=None, index=True)
+
+
+class Signature(SQLModel, table=True):
+    """A DKIM signature that has been accepted, and will not be again."""
+
+    digest: str = Field(primary_key=True)
+
+
+class Memo(SQLModel, table=True):
+    key: str = Field(primary_key=True)
+    value: str
+
+
+APPEND_ONLY = [
+    f"CREATE TRIGGER no_{verb} BEFORE {verb} ON journal "
+    "BEGIN SELECT RAISE(ABORT, 'the journal is only ever appended to'); END"
+    for verb in ("update", "delete")
+]
