@@ -1,0 +1,221 @@
+"""A cursor over tokens, which knows how players and cards are written."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from dealer.commands.tokens import END, Gap, Token, excerpt, tokenize, words
+from rules import roster
+from rules.cards import RANKS, SUITS, Card, Face, listed
+from rules.errors import Refusal, suggestion
+from rules.state import State
+
+T = TypeVar("T")
+
+_SPELLED = "two three four five six seven eight nine ten jack queen king ace"
+RANK_WORDS = {
+    **{rank.lower(): rank for rank in RANKS},
+    **dict(zip(_SPELLED.split(), RANKS, strict=True)),
+    "t": "10",
+    "deuce": "2",
+}
+SUIT_WORDS = {
+    word: letter
+    for (letter, name), symbol in zip(SUITS.items(), "♠♥♦♣", strict=True)
+    for word in (name.lower(), name.lower()[:-1], symbol)
+}
+_FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
+_ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg", "ie"}
+_ARTICLES = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
+_AFTER_AS = {
+    "a",
+    "an",
+    "pair",
+    "two",
+    "three",
+    "four",
+    "five",
+    "straight",
+    "flush",
+    "full",
+    "royal",
+}
+
+
+class Cursor:
+    def __init__(self, tokens: list[Token], state: State, sender: int | None, forum: bool) -> None:
+        self.tokens, self.at = tokens, 0
+        self.state, self.sender, self.forum = state, sender, forum
+        self.partner: int | None = None  # of the last Trade statement in this message
+
+    def peek(self, ahead: int = 0) -> Token:
+        place = self.at + ahead
+        return self.tokens[place] if 0 <= place < len(self.tokens) else END
+
+    def is_stop(self, ahead: int = 0) -> bool:
+        """A full stop, but not the dot of an ellipsis, an abbreviation or an address."""
+        word, after = self.peek(ahead).word, self.peek(ahead + 1)
+        if word != "." and not word.startswith(("!", "?")):
+            return False
+        abbreviated = word == "." and self.peek(ahead - 1).word in _ABBREVIATIONS
+        return not abbreviated and (after.gap > Gap.NONE or not after.word[:1].isalnum())
+
+    def rest(self, most: int = 80) -> list[Token]:
+        """From here to the end of the sentence, its stop included."""
+        rest: list[Token] = []
+        for ahead in range(most):
+            token = self.peek(ahead)
+            if token is END or (ahead and token.gap == Gap.PARAGRAPH):
+                break
+            rest.append(token)
+            if self.is_stop(ahead):
+                break
+        return rest
+
+    def sees(self, phrase: str) -> bool:
+        return all(self.peek(ahead).word == word for ahead, word in enumerate(words(phrase)))
+
+    def take(self, *phrases: str) -> str | None:
+        """Pass over the first of these that comes next."""
+        for phrase in phrases:
+            if self.sees(phrase):
+                self.at += len(words(phrase))
+                return phrase
+        return None
+
+    def take_near(self, *phrases: str) -> str | None:
+        """For the optional end of a command, which a new paragraph or list item cannot be."""
+        token = self.peek()
+        return None if token.gap == Gap.PARAGRAPH or token.bullet else self.take(*phrases)
+
+    def longest(self, meanings: Mapping[str, T]) -> T | None:
+        seen = [phrase for phrase in meanings if words(phrase) and self.sees(phrase)]
+        if not seen:
+            return None
+        phrase = max(seen, key=lambda phrase: len(words(phrase)))
+        self.take(phrase)
+        return meanings[phrase]
+
+    def number(self) -> int | None:
+        if not re.fullmatch(r"[0-9]{1,9}", self.peek().word):
+            return None
+        self.at += 1
+        return int(self.peek(-1).word)
+
+    def expected(self, what: str, hint: str = "") -> Refusal:
+        place = f'at "{excerpt(self.rest(6), 30)}"' if self.rest(1) else "at the end"
+        return Refusal(f"I expected {what} {place}.{hint}")
+
+    def maybe_player(self) -> int | None:
+        return self.longest(roster.names(self.state))
+
+    def player(self) -> int:
+        if player := self.maybe_player():
+            return player
+        names = roster.names(self.state)
+        hints = (suggestion(excerpt(self.rest(size)), names) for size in (1, 2, 4))
+        hint = next(filter(None, hints), ' Send "points" for the list of players.')
+        raise self.expected("a player's name", hint)
+
+    def maybe_card(self) -> Face | None:
+        """A Card, or only a Face if no Back was written."""
+        start = self.at
+        if not self._at_back():
+            self.take(*_ARTICLES)
+            if self.peek(-1).word == "a" and self.peek().word in ("of", *SUIT_WORDS):
+                self.at = start  # That "a" is an Ace.
+        back = self._back()
+        face = self._face(bool(back))
+        if face and not back and self.take("("):
+            back = self._back()
+            self.take("back", "pack")
+            face = face if back and self.take(")") else None
+        if not face:
+            self.at = start
+            return None
+        return Card(f"{back} {face}") if back else face
+
+    def card(self) -> Face:
+        if card := self.maybe_card():
+            return card
+        raise self.expected("a card", self.card_hint())
+
+    def cards(self) -> tuple[Face, ...]:
+        spaced = self.peek().gap == Gap.PARAGRAPH  # Some clients double every line break.
+        cards = [self.card()]
+        while True:
+            start = self.at
+            joined = self.take("and", "&", "+", ";", "/") or self.peek().comma or self.peek().bullet
+            gap = self.peek().gap
+            card = self.maybe_card()
+            if not card or (not joined and not spaced and _may_be_initials(card, gap, cards)):
+                self.at = start
+                return tuple(cards)
+            cards.append(card)
+
+    def card_ahead(self, within: int = 12) -> bool:
+        """Something near here looks like a card, even if it cannot be read as one."""
+        start = self.at
+        readable, self.at = self.maybe_card(), start
+        return bool(readable) or any(map(self._is_cardish, self.rest(within)))
+
+    def card_hint(self) -> str:
+        backs = self.state.ruleset.packs
+        word = self.peek(1 if self.peek().word in _ARTICLES else 0).text
+        near = "" if word.casefold() in map(str.casefold, backs) else suggestion(word, backs)
+        return near or f" A card is written like {backs[0]} AS or {backs[-1]} 10H."
+
+    def _is_cardish(self, token: Token) -> bool:
+        word = token.word
+        if word in ("as", "ah", "ad"):
+            return token.text.isupper()
+        backs = map(str.casefold, self.state.ruleset.packs)
+        return bool(re.fullmatch(r"(\d\d?|[tjqka])[shdc]", word)) or word in (*SUIT_WORDS, *backs)
+
+    def _at_back(self) -> bool:
+        return any(map(self.sees, self.state.ruleset.packs))
+
+    def _back(self) -> str | None:
+        return self.longest({back: back for back in self.state.ruleset.packs})
+
+    def _face(self, after_back: bool) -> Face | None:
+        word = self.peek().word
+        if word == "as" and not after_back and self._names_a_ranking():
+            return None
+        if short := _FACE.fullmatch(word):
+            self.at += 1
+            return Face(RANK_WORDS[short[1]] + short[2].upper())
+        ahead = 2 if self.peek(1).word == "of" else 1
+        if word in RANK_WORDS and (suit := SUIT_WORDS.get(self.peek(ahead).word)):
+            self.at += ahead + 1
+            return Face(RANK_WORDS[word] + suit)
+        return None
+
+    def _names_a_ranking(self) -> bool:
+        """Tells the word in "as a pair" from the Ace of Spades."""
+        following = (self.peek(ahead).word for ahead in (2, 3))
+        return self.peek(1).word in _AFTER_AS and SUIT_WORDS.keys().isdisjoint(following)
+
+
+def _may_be_initials(card: Face, gap: Gap, before: Iterable[Face]) -> bool:
+    """A lone "JD" under a command is as likely the writer as the Jack of Diamonds."""
+    if isinstance(card, Card) or not card.isalpha():
+        return False
+    return gap == Gap.PARAGRAPH or (gap == Gap.LINE and all(isinstance(c, Card) for c in before))
+
+
+def in_full(cards: Iterable[Face]) -> tuple[Card, ...]:
+    cards = tuple(cards)
+    if bare := [card for card in cards if not isinstance(card, Card)]:
+        raise Refusal(f"Name every card with its Back. It is missing from {listed(bare)}.")
+    return tuple(card for card in cards if isinstance(card, Card))
+
+
+def read_cards(text: str, state: State) -> tuple[Card, ...]:
+    """Cards that the Minister typed, in any form that mail takes."""
+    cursor = Cursor(tokenize(" ".join(text.split())), state, None, forum=False)
+    cards = cursor.cards()
+    cursor.take("and", ";", "/", ".")
+    if cursor.rest(1):
+        raise cursor.expected("a card", cursor.card_hint())
+    return in_full(cards)

@@ -1,0 +1,80 @@
+"""Commands that belong to no one game: points, rules, report, history, confirm."""
+
+from dealer.commands.base import Answer, Command, Question, Seat
+from dealer.commands.cursor import Cursor
+from dealer.commands.tokens import Gap
+from dealer.ledger import codes, journal, memos
+from rules import views
+from rules.core import Moved, Paid
+from rules.errors import Refusal
+from rules.state import State
+
+HISTORY_ENTRIES = 50
+
+
+class Points(Question, frozen=True):
+    openers = ("points", "score", "standings")
+    usage = {"points": "everyone's points"}
+
+    def answer(self, seat: Seat) -> Answer:
+        return Answer("general.points")
+
+
+class Rules(Question, frozen=True):
+    openers = ("rules", "ruleset")
+    usage = {"rules": "the scores, the fee and the packs"}
+
+    def answer(self, seat: Seat) -> Answer:
+        return Answer("general.rules")
+
+
+class Report(Question, frozen=True):
+    openers = ("report",)
+    usage = {"report": "the last public report"}
+
+    def answer(self, seat: Seat) -> Answer:
+        # Never a fresh one: asking before and after a Trade would show its Backs early.
+        return Answer("general.report", memos.get(seat.session, memos.LAST_REPORT))
+
+
+class History(Question, frozen=True):
+    openers = ("history",)
+    usage = {"history": "how your cards and points came and went"}
+
+    def answer(self, seat: Seat) -> Answer:
+        me = seat.player
+        entries = journal.told_to(seat.session, me, HISTORY_ENTRIES)
+        lines = []
+        for entry in entries:
+            moves = [event for event in views.told(entry)[me] if isinstance(event, Moved)]
+            paid = sum(e.points for e in entry.events if isinstance(e, Paid) and e.player == me)
+            if moves or paid:
+                lines.append({"entry": entry.number, "at": entry.at, "moves": moves, "paid": paid})
+        return Answer("general.history", {"lines": lines, "cut": len(entries) == HISTORY_ENTRIES})
+
+
+class Confirm(Command, frozen=True):
+    """With no code, it means the one in the subject or the quote."""
+
+    openers = ("confirm",)
+    usage = {"confirm CODE": "let a move that waits for it count"}
+
+    code: str | None = None
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        cursor.take_near("the code", "code")
+        cursor.take_near(":")
+        token = cursor.peek()
+        if codes.PATTERN.fullmatch(token.word):
+            cursor.at += 1
+            return cls(token.word.upper())
+        if token.gap == Gap.SPACE and not token.word.isalpha() and token.word.isalnum():
+            raise Refusal("That is not a code. A code is ten letters and digits; copy it whole.")
+        return cls()
+
+    def spell(self, state: State) -> str:
+        return f"confirm {self.code}" if self.code else "confirm"
+
+
+COMMANDS = (Points, History, Report, Rules, Confirm)

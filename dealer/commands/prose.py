@@ -1,0 +1,140 @@
+"""Telling a sentence that does something from one that only talks about it.
+
+A doubt is settled by not running the command: the player is told, and can write again.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from dealer.commands.tokens import Gap, Token
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+CONDITIONS = _set("""
+    if iff unless when whenever once until till before after provided providing assuming assume
+    suppose supposing imagine pretend whether should otherwise else case event condition
+    conditional conditionally contingent subject pending depending only except upon soon later
+    tomorrow tonight yesterday eventually someday sometimes usually normally maybe perhaps
+    possibly probably hypothetically theory agrees accepts passes permitting willing nweek week
+    monday tuesday wednesday thursday friday saturday sunday midnight noon kidding joking joke
+""")
+REPORTS = _set("""
+    say says said saying write writes wrote written type typed quote quoting reads according claim
+    claims claimed think thinks thought guess believes dream dreamt dreamed told asked suggests
+    example examples instance e.g. eg syntax format draft proposal propose ignore disregard
+""")
+DOUBTS = _set("""
+    not no never nor neither cannot dont wont cant will ll shall would d could might may can must
+    intend intends intention intent plan plans planning going want wanted wish hope like either or
+    but were had did why how what
+""")
+GREETINGS = _set("""
+    hi hello hey howdy dear greetings good morning afternoon evening thanks thank cheers dealer
+    minister ok okay right sorry oops folks everyone here
+""")
+# A line that ends in one of these was wrapped, not finished.
+_DANGLING = DOUBTS | _set("""
+    i you e he she we they who that which to and then the a an my your eir of for with in on as so
+    just always often do does is are am me us em please hereby
+""")
+_LEAD_IN = (
+    r"((please|also|then|now|and|so|ok|okay|well|yes|first|firstly|second|secondly|third|next"
+    r"|finally|lastly|anyway|meanwhile|therefore|hereby) )*"
+)
+_SUBJECT = r"i ((hereby|now|also|do|therefore|then|thus|publicly|formally|proudly|state that i) )*"
+_DOING = re.compile(rf"{_LEAD_IN}({_SUBJECT})?")
+_DOING_AFTER_CLAUSE = re.compile(rf"(?:.* )?(,|and|so|;|-+|–|—) {_LEAD_IN}{_SUBJECT}")
+_HINDSIGHT = re.compile(
+    r"\b(after|upon) (\w+ ){0,2}(thought|reflection|consideration|deliberation)"
+)
+ASKING = _set("""
+    please kindly also then now and so ok just can could may would will d like to want need i you
+    me us let see know view check get show send tell give list mail what which ' s is are in my the
+    a an all do have hold got how many current currently latest last open of some about again
+""")
+_LONGEST_LEAD = 60
+
+
+def hedges(word: str) -> bool:
+    return word in CONDITIONS or word in REPORTS or word in DOUBTS or word.endswith("n't")
+
+
+@dataclass
+class Lead:
+    """The sentence so far, and whether it leaves room for a command to begin here."""
+
+    names: frozenset[str]  # the first word of each player's name
+    words: list[str] = field(default_factory=list)
+    listed: bool = False  # it is an item in a list
+    supposed: bool = False  # the sentence before it set a condition
+    governed: bool = False  # it is under "If Bob agrees:" or the like
+    carries: bool = False  # and so will the next paragraph be
+
+    def meet(self, token: Token) -> None:
+        """Take account of the comma, bullet or line break before a token."""
+        if token.comma and self.words:
+            self.words.append(",")
+        if token.gap == Gap.PARAGRAPH or token.bullet:
+            self._break(token)
+        elif (token.comma or token.gap == Gap.LINE) and self._is_greeting():
+            self.restart()
+
+    def add(self, token: Token, after: Token) -> None:
+        if token.word == ":" and after.gap:
+            if self._hedged() or (self._named() and not self._is_greeting()):
+                self.governed, self.carries = True, after.gap >= Gap.LINE
+            self.restart()
+        elif len(self.words) < _LONGEST_LEAD:
+            self.words.append(token.word)
+
+    def restart(self) -> None:
+        self.supposed = not CONDITIONS.isdisjoint(self.words)
+        self.words = []
+
+    def allows_doing(self) -> bool:
+        if self.governed or (self.supposed and "then" in self.words):
+            return False
+        text = "".join(f"{word} " for word in self.words)
+        if _DOING.fullmatch(text.replace(", ", "")):
+            return True
+        clause = len(self.words) < _LONGEST_LEAD and _DOING_AFTER_CLAUSE.fullmatch(text)
+        if not clause:
+            return False
+        before = _HINDSIGHT.sub("", text).split()
+        if "so" in before[-3:]:  # What came before is a reason, which may well be a negative one.
+            return (CONDITIONS | REPORTS).isdisjoint(before)
+        return not any(map(hedges, before)) and not self._named()
+
+    def allows_asking(self) -> bool:
+        polite = not self.governed and (ASKING | {","}).issuperset(self.words)
+        return polite or self.allows_doing()
+
+    def _break(self, token: Token) -> None:
+        unfinished = self.words and self._hedged() and self._dangles()
+        if unfinished or (token.bullet and not self.listed and token.gap < Gap.PARAGRAPH):
+            self.governed |= self._hedged()
+        elif token.gap == Gap.PARAGRAPH:
+            self.governed &= self.carries or token.bullet
+            self.carries = False
+        self.listed = token.bullet
+        self.restart()
+
+    def _is_greeting(self) -> bool:
+        if not any(word[0].isalnum() for word in self.words[:3]):
+            return len(self.words) == 1 and len(self.words[0]) > 2  # a rule of dashes
+        said = [word for word in self.words if word != ","]
+        dangles = said[-1] in _DANGLING and said[-2:] != ["thank", "you"]
+        return said[0] in GREETINGS and len(said) < 7 and not dangles and not self._hedged()
+
+    def _dangles(self) -> bool:
+        last = self.words[-1]
+        return last in _DANGLING or last in (",", "...") or hedges(last)
+
+    def _hedged(self) -> bool:
+        return any(map(hedges, self.words))
+
+    def _named(self) -> bool:
+        return not self.names.isdisjoint(self.words)

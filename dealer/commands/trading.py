@@ -1,0 +1,194 @@
+"""Trading by mail: the statement, the offer, cancel, trades."""
+
+from typing import Self
+
+from dealer.commands.base import Answer, Command, Order, Question, Seat
+from dealer.commands.cursor import Cursor, in_full
+from dealer.commands.tokens import Gap
+from rules import trading
+from rules.action import Action, Event
+from rules.cards import Card, listed
+from rules.errors import Refusal
+from rules.state import State
+from rules.trades import Cancelled, Stepped, Traded, Trades
+
+_CONDUCTING = ("am conducting", "'m conducting", "conduct", "am making", "'m making")
+_TRADING = ("trade", "am trading", "'m trading")
+_GIVE = ("i give", "i offer", "give", "giving", "offer", "offering")
+_FOR = ("in exchange for", "in return for", "for", "and receive", "and get", "and i receive")
+_GET = ("and i get", "i receive", "i get", "receive", "receiving", "get", "getting")
+
+
+class Step(Order, frozen=True):
+    partner: int | None
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        """Only the player's own later steps count, or each would void the other's code."""
+        if isinstance(event, Stepped) and event.step.kind == "offer":
+            return (event.step.player, event.step.partner) == (player, self.partner)
+        return self.closed_by(event, player) or super().outdated_by(event, player)
+
+    def closed_by(self, event: Event, player: int) -> bool:
+        if isinstance(event, Cancelled):
+            return (event.player, event.partner) == (player, self.partner)
+        return isinstance(event, Traded) and {event.player, event.partner} == {player, self.partner}
+
+    def _with(self, state: State) -> str:
+        return f" with {state.name(self.partner)}" if self.partner else ""
+
+
+class Statement(Step, frozen=True):
+    openers = (*_TRADING, *_CONDUCTING)
+    usage = {"trade with Bob": "the public statement of a Trade"}
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        if opener in _CONDUCTING and not cursor.take("a trade", "a card trade"):
+            return None
+        if not cursor.take("with"):
+            if opener in _TRADING and cursor.peek().gap < Gap.LINE and cursor.card_ahead(5):
+                return _offer(cursor, None)
+            return cls(None) if opener in _CONDUCTING else None
+        start = cursor.at
+        if not cursor.maybe_player() and cursor.take("me", "us", "you", "anyone", "someone"):
+            return None
+        cursor.at = start
+        cursor.partner = partner = cursor.player()
+        start = cursor.at
+        introduced = cursor.take(":", "-", ";")
+        new_sentence = not introduced and (cursor.sees("i") or cursor.is_stop())
+        if not new_sentence and (cursor.take(*_GIVE) or introduced == ":" or cursor.card_ahead(2)):
+            return _offer(cursor, partner)
+        cursor.at = start
+        return cls(partner)
+
+    def spell(self, state: State) -> str:
+        return f"trade{self._with(state)}" if self.partner else "I am conducting a Trade"
+
+    def in_full(self, seat: Seat) -> Self:
+        return self.but(partner=self.partner or Trades.of(seat.state).served(seat.player))
+
+    def instead(self, seat: Seat) -> Answer | None:
+        return None if _publisher(seat) else Answer("trading.not_public", seat.channel)
+
+    def needs_proof(self, seat: Seat) -> bool:
+        """Before the offer it can do no harm. After it, it could be the last step."""
+        partner = self.in_full(seat).partner
+        return bool(Trades.of(seat.state).step("offer", seat.player, partner))
+
+    def statement(self) -> Order:
+        return self
+
+    def actions(self, seat: Seat) -> list[Action]:
+        return [trading.Declare(seat.player, self.partner, _publisher(seat))]
+
+
+class Offer(Step, frozen=True):
+    openers = ("give", "offer")
+    usage = {"trade with Bob: give Red AS for Blue 7H": "your offer"}
+
+    partner: int
+    give: tuple[Card, ...]
+    get: tuple[Card, ...]
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        # In a nomic, players give each other much besides cards.
+        return _offer(cursor, None) if cursor.card_ahead() else None
+
+    def spell(self, state: State) -> str:
+        return f"trade{self._with(state)}: give {listed(self.give)} for {listed(self.get)}"
+
+    def statement(self) -> Order:
+        return Statement(self.partner)
+
+    def actions(self, seat: Seat) -> list[Action]:
+        return [self._action(seat)]
+
+    def preview(self, seat: Seat) -> Answer:
+        offer = self._action(seat).step(seat.state)
+        return Answer("trading.preview", {"offer": offer, "lack": trading.lack(seat.state, offer)})
+
+    def _action(self, seat: Seat) -> trading.Offer:
+        return trading.Offer(seat.player, self.partner, self.give, self.get, _publisher(seat))
+
+
+class Cancel(Step, frozen=True):
+    openers = ("cancel", "withdraw", "retract")
+    usage = {"cancel trade with Bob": "take back your steps"}
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        cursor.take("from")
+        cursor.take("my", "the", "our")
+        if not cursor.take("trade offer", "trade", "offer"):
+            return None
+        return cls(cursor.player() if cursor.take("with", "to") else None)
+
+    def spell(self, state: State) -> str:
+        return f"cancel trade{self._with(state)}"
+
+    def in_full(self, seat: Seat) -> Self:
+        partners = Trades.of(seat.state).partners(seat.player)
+        if self.partner or not partners:
+            return self
+        if partners[1:]:
+            raise Refusal('You have several Trades open. Say which: "cancel trade with NAME".')
+        return self.but(partner=partners[0])
+
+    def actions(self, seat: Seat) -> list[Action]:
+        return [trading.Cancel(seat.player, self.partner)]
+
+
+class OpenTrades(Question, frozen=True):
+    openers = ("trades",)
+    usage = {"trades": "your open Trades, and what each lacks"}
+
+    def answer(self, seat: Seat) -> Answer:
+        trades, me = Trades.of(seat.state), seat.player
+        theirs = (step.player for step in trades.steps if step.partner == me)
+        partners = dict.fromkeys(filter(None, (*trades.partners(me), *theirs)))
+        mine = [step for step in trades.steps if step.player == me]
+        summaries = [
+            {
+                "waiting": trading.Waiting(me, p, trades.missing(me, p), trades.missing(p, me)),
+                "steps": [step for step in mine if step.partner == p],
+            }
+            for p in partners
+        ]
+        spares = [step for step in mine if not step.partner]
+        return Answer("trading.open", {"trades": summaries, "spares": spares})
+
+
+def _offer(cursor: Cursor, partner: int | None) -> Offer:
+    """The rest of an offer, which may name the partner at any of several places."""
+    named = [partner]
+    cursor.take("to")
+    if not cursor.card_ahead(1):
+        named.append(cursor.maybe_player())
+    cursor.take(":")
+    give = cursor.cards()
+    named.append(cursor.player() if cursor.take("to", "with") else None)
+    cursor.take(";")
+    if not cursor.take(*_FOR, *_GET):
+        raise cursor.expected('a card, or "for" and the cards that you get', cursor.card_hint())
+    cursor.take(":")
+    if not cursor.card_ahead(1):
+        named.append(cursor.maybe_player())
+        cursor.take("'s", "'")
+    get = cursor.cards()
+    named.append(cursor.player() if cursor.take_near("from", "with") else None)
+    cursor.take_near("in return", "in exchange")
+    partners = set(filter(None, named)) or set(filter(None, [cursor.partner]))
+    if len(partners) != 1:
+        raise Refusal('Name one partner: "trade with NAME: give CARDS for CARDS".')
+    return Offer(partners.pop(), in_full(give), in_full(get))
+
+
+def _publisher(seat: Seat) -> trading.Publisher:
+    if not seat.config.forum:
+        return "dealer"
+    return "forum" if seat.channel == "public" else None
+
+
+COMMANDS = (Statement, Offer, OpenTrades, Cancel)
