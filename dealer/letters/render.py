@@ -1,0 +1,100 @@
+"""Filling in templates. Each rule has one, with a block for each thing that can be said of it."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
+
+from dealer.config import Config
+from dealer.letters import attack_poker, layout
+from dealer.letters.layout import Piece
+from dealer.letters.picture import picture
+from rules.advice import advise
+from rules.attack_poker.events import Tables
+from rules.cards import in_order
+from rules.ranking import Ranking, described
+from rules.state import State
+
+Passage = list[list[Piece]]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (abs(number) != 1)}"
+
+
+def joined(words: Iterable[str]) -> str:
+    *most, last = [*words] or ["nobody"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def utc(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"
+
+
+templates = Environment(
+    loader=PackageLoader("dealer.letters"),
+    undefined=StrictUndefined,
+    autoescape=select_autoescape(),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {
+    "cards": layout.cards,
+    "in_order": in_order,
+    "counted": counted,
+    "joined": joined,
+    "utc": utc,
+}
+templates.globals |= {
+    "heading": layout.heading,
+    "echo": layout.echo,
+    "item": layout.item,
+    "command": layout.command,
+    "drawn": layout.drawn,
+    "fixed": layout.fixed,
+    "table": layout.table,
+    "picture": picture,
+    "rankings": list(Ranking),
+    "advise": advise,
+    "described": described,
+    "tables": Tables.of,
+    "moves": attack_poker.moves,
+}
+
+
+class Writer:
+    """Writes for one reader, from one view. With no `me`, the reader is the public."""
+
+    def __init__(self, config: Config, view: State, me: int | None = None) -> None:
+        self._names: Mapping[str, Any] = {
+            "game": view,
+            "me": me,
+            "name": view.name,
+            "names": lambda players: joined(map(view.name, players)),
+            "nomic": config.game.name,
+            "address": config.game.address,
+            "forum": config.forum and config.forum.address,
+            "say": self.say,
+        }
+
+    def say(self, label: str, it: object = None) -> str:
+        rule, _, block = label.partition(".")
+        template = _template(rule)
+        return "".join(template.blocks[block](template.new_context({**self._names, "it": it})))
+
+    def passage(self, label: str, it: object = None) -> Passage:
+        return layout.pieces(self.say(label, it))
+
+    def subject(self, label: str, it: object = None) -> str | None:
+        rule, _, block = label.partition(".")
+        if f"{block}_subject" not in _template(rule).blocks:
+            return None
+        return " ".join(self.say(f"{label}_subject", it).split())
+
+
+@cache
+def _template(rule: str) -> Template:
+    return templates.get_template(f"{rule}.txt")
