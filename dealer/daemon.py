@@ -1,0 +1,186 @@
+"""The daemon: receivers fill the inbox, a worker acts on it, and a sender empties the outbox."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+
+from filelock import Timeout
+
+from dealer import intake, receiving, schedule, sending
+from dealer.config import Config
+from dealer.errors import TryLater
+from dealer.ledger import memos
+from dealer.ledger.database import lock
+from dealer.mail.listener import listening
+from dealer.mail.smtp import Postman
+from dealer.transaction import Desk
+
+log = logging.getLogger("dealer")
+
+# Other processes write to the ledger too, and cannot wake us.
+POLL_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 60
+HANG_UP_SECONDS = 5
+
+
+class Daemon:
+    def __init__(self, desk: Desk, since: datetime | None = None) -> None:
+        self.desk, self.since = desk, since
+        self.stop = threading.Event()
+        self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
+        self._caught_up = not desk.config.imap
+        self._time_kept = self._last_sent = 0.0
+        self._postman = Postman(desk.config)
+        self._crash: BaseException | None = None
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """On the way out it stops taking mail, then finishes the message and letters in hand."""
+        config = self.desk.config
+        with alone(config), lock(config.game.ledger, "sending"), ExitStack() as stack:
+            stack.callback(self._postman.close)
+            self.desk.state()
+            stack.enter_context(self._thread(self._keep_sending))
+            stack.enter_context(self._thread(self._keep_working))
+            if config.imap:
+                stack.enter_context(self._thread(self._keep_watching))
+            if config.listen:
+                stack.enter_context(listening(config, self._accept))
+            yield
+        if self._crash:
+            raise self._crash
+
+    def _accept(self, raw: bytes, believed: bool) -> None:
+        receiving.receive(self.desk, raw, "listener", believed)
+        self._mail_waits.set()
+
+    def _keep_watching(self) -> None:
+        def report(fault: str | None) -> None:
+            self._caught_up = not fault
+            self._note(memos.IMAP_FAULT, fault or "")
+
+        receiving.mailbox(self.desk, self.since, self._mail_waits.set).watch(self.stop, report)
+
+    def _keep_working(self) -> None:
+        self._repeat(self._work, self._mail_waits, _log_fault)
+
+    def _keep_sending(self) -> None:
+        self._repeat(self._send, self._letters_wait, lambda f: self._note(memos.SMTP_FAULT, f))
+
+    def _work(self) -> bool:
+        busy = intake.act_on_next(self.desk)
+        # While the mailbox is out of reach, a move that was made in time may be lying in it.
+        if not busy and self._caught_up and time.monotonic() > self._time_kept + POLL_SECONDS:
+            self._time_kept = time.monotonic()
+            busy = schedule.keep_time(self.desk)
+        if busy:
+            self._letters_wait.set()
+        return busy
+
+    def _send(self) -> bool:
+        if count := sending.send_batch(self.desk, self._postman):
+            self._last_sent = time.monotonic()
+        elif time.monotonic() > self._last_sent + HANG_UP_SECONDS:
+            self._postman.close()
+        return count == sending.BATCH
+
+    def _repeat(
+        self, step: Callable[[], bool], wake: threading.Event, note: Callable[[str], object]
+    ) -> None:
+        """Take steps until stopped: at once while there is more to do, and backing off if stuck."""
+        delay, fault = POLL_SECONDS, None
+        while not self.stop.is_set():
+            wake.clear()
+            try:
+                more = step()
+            except TryLater as error:
+                note(fault := str(error))
+                self.stop.wait(delay := min(2 * delay, LONGEST_WAIT_SECONDS))
+                continue
+            if fault != "":
+                note(fault := "")
+                delay = POLL_SECONDS
+            if not more:
+                wake.wait(POLL_SECONDS)
+
+    def _note(self, key: str, fault: str) -> None:
+        _log_fault(fault)
+        with suppress(TryLater):
+            sending.note_health(self.desk, key, fault)
+
+    @contextmanager
+    def _thread(self, job: Callable[[], None]) -> Iterator[None]:
+        def run() -> None:
+            try:
+                job()
+            except BaseException as error:  # A daemon with a dead thread would seem well.
+                self._crash = error
+                self.stop.set()
+
+        thread = threading.Thread(target=run, name=job.__name__)
+        thread.start()
+        try:
+            yield
+        finally:
+            for event in (self.stop, self._mail_waits, self._letters_wait):
+                event.set()
+            thread.join()
+
+
+def _log_fault(fault: str) -> None:
+    if fault:
+        log.warning(fault)
+
+
+def serve_once(desk: Desk, since: datetime | None = None) -> None:
+    """Whatever can be done is done, even if the mailbox is out of reach."""
+    with alone(desk.config), lock(desk.config.game.ledger, "sending"):
+        try:
+            catch_up(desk, since)
+            schedule.keep_time(desk)
+        finally:
+            sending.send_all(desk)
+
+
+def catch_up(desk: Desk, since: datetime | None = None) -> None:
+    """Act on all the mail that has reached the Dealer."""
+    try:
+        if desk.config.imap:
+            receiving.mailbox(desk, since).fetch()
+            sending.note_health(desk, memos.IMAP_FAULT, "")
+    except TryLater as error:
+        sending.note_health(desk, memos.IMAP_FAULT, str(error))
+        raise
+    finally:
+        intake.act_on_all(desk)
+
+
+def send_unless_running(desk: Desk) -> None:
+    """A command sends the mail that it queued, unless a daemon is there to."""
+    sending_lock = lock(desk.config.game.ledger, "sending")
+    while not is_running(desk.config):
+        with suppress(Timeout), sending_lock.acquire(timeout=POLL_SECONDS):
+            sending.send_all(desk)
+            return
+
+
+@contextmanager
+def alone(config: Config) -> Iterator[None]:
+    """Keeps any other daemon off the ledger."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock(config.game.ledger, "daemon").acquire(timeout=1))
+        except Timeout:
+            raise TryLater(f"A daemon is running on {config.game.ledger}. Stop it first.") from None
+        yield
+
+
+def is_running(config: Config) -> bool:
+    try:  # It waits a moment, since another command may be asking the same.
+        with lock(config.game.ledger, "daemon").acquire(timeout=0.1, poll_interval=0.01):
+            return False
+    except Timeout:
+        return True

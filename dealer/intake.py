@@ -1,0 +1,194 @@
+"""One message's way through: read it, prove its sender, run its commands, mark it done."""
+
+import logging
+import traceback
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dealer import confirm
+from dealer.commands.base import Answer
+from dealer.commands.parser import parse
+from dealer.commands.trading import Step
+from dealer.conversation import Conversation, channel_of
+from dealer.errors import TryLater
+from dealer.ledger import codes, inbox, journal, outbox
+from dealer.ledger.schema import Mail
+from dealer.letters import public
+from dealer.mail.message import read
+from dealer.mail.proof import Proof, prove
+from dealer.posting import DAY
+from dealer.reading import Reading, understand
+from dealer.transaction import Desk, Transaction
+from rules import views
+from rules.errors import Refusal
+
+log = logging.getLogger("dealer")
+
+IDLE_REPLIES = 5
+_NOT_SOUGHT = Proof(False, "", ())
+
+
+def act_on_all(desk: Desk) -> None:
+    while act_on_next(desk):
+        pass
+
+
+def act_on_next(desk: Desk) -> bool:
+    """Deal with the oldest message that waits. False if none does."""
+    with desk.ledger.reading() as session:
+        if not (mail := inbox.next_waiting(session)):
+            return False
+        state = desk.head(session).state
+        try:
+            message = read(mail.raw, desk.config)
+            if mail.fault:
+                message = replace(message, fault=mail.fault, own_text="")
+            reading = understand(message, session, state)
+        except Exception as error:
+            reading, fault = None, error
+    try:
+        if not reading:
+            raise fault
+        _act(desk, mail, reading)
+    except TryLater:
+        raise
+    except Exception as error:
+        _set_aside(desk, mail.id, error)
+    return True
+
+
+def _act(desk: Desk, arrival: Mail, reading: Reading) -> None:
+    proof = _NOT_SOUGHT
+    if reading.wants_answer:  # It may ask DNS, so it comes before the write lock.
+        proof = prove(
+            arrival.raw,
+            reading.message,
+            desk.config,
+            believed=arrival.believed,
+            subject_is_command=reading.from_subject,
+        )
+    with desk.transaction(arrival.id) as transaction:
+        mail = inbox.next_waiting(transaction.session)
+        if not mail or mail.id != arrival.id or not reading.holds_in(transaction.state):
+            return  # Another process got in first. Start again from what is true now.
+        message = reading.message
+        mail.status, mail.kind, mail.public = "done", message.kind, message.public
+        mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
+        mail.commands, mail.proven, mail.proof = (
+            "\n".join(reading.commands),
+            proof.proven,
+            proof.how,
+        )
+        if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
+            mail.proven, mail.proof = False, "its signature has been accepted once already"
+        mail.outcome = _handle(transaction, mail, reading)
+    level = logging.INFO if mail.status == "done" else logging.WARNING
+    sender = transaction.state.name(mail.player) if mail.player else "no player"
+    log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
+
+
+def _handle(transaction: Transaction, mail: Mail, reading: Reading) -> str:
+    message = reading.message
+    if message.kind == "forum" or (message.public and message.kind != "own"):
+        confirm.void_exposed(transaction, message)
+    if message.digest:
+        mail.status = "aside"
+        return "a digest, which is never run; have the list send the Dealer single posts"
+    if message.bounced and (letters := outbox.bearing(transaction.session, message.bounced)):
+        for letter in letters:
+            letter.status, letter.error = "bounced", f"see message {mail.id}"
+        return f"the bounce of letter {letters[0].id}"
+    if not reading.wants_answer:
+        return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
+    if not reading.player:
+        notice = public.to_stranger(transaction.config, views.public(transaction.state))
+        told = mail.proven and message.author and transaction.post.to_stranger(notice, message)
+        return f"from a stranger, who was {'' if told else 'not '}told so"
+    return _converse(transaction, mail, reading, reading.player)
+
+
+def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: int) -> str:
+    message = reading.message
+    copies = inbox.copies(transaction.session, reading.identity)
+    mail.identity = reading.identity
+    idle_before = _idle_streak(transaction, mail, reading)
+    borne = confirm.borne_by(transaction, message, player)
+    channel = channel_of(message.kind, message.public)
+    conversation = Conversation(transaction, player, channel, mail.proven, borne)
+    entry_before = transaction.state.entry
+    if copies:
+        _second_copy(conversation, mail, copies)
+    elif message.fault:
+        conversation.past_limit(message.fault)
+    else:
+        conversation.reply_to(reading.parsed)
+        conversation.leave_statements_with(mail)
+
+    transaction.post.answering = message
+    if conversation.code_from:
+        mail.proof = f"a code from {conversation.code_from}"
+    else:
+        transaction.post.budget = "proven" if mail.proven else "unproven"
+    outcome = ", ".join(conversation.outcomes)
+    if copies:
+        return f"a copy of message {copies[0].id}" + (outcome and f": {outcome}")
+    mail.idle &= transaction.state.entry == entry_before
+    if mail.idle and idle_before >= IDLE_REPLIES:
+        transaction.mailbag.reply(player).body.clear()
+        return "not answered: it may be from an auto-responder"
+    if mail.idle and idle_before == IDLE_REPLIES - 1:
+        conversation.say(Answer("general.falling_silent"))
+    return outcome or "no command"
+
+
+def _second_copy(conversation: Conversation, mail: Mail, copies: Sequence[Mail]) -> None:
+    """The commands run once. But this copy may bring the proof, or the publicity, they lacked."""
+    transaction, first = conversation.transaction, copies[0]
+    code = codes.unused_for(transaction.session, [copy.id for copy in copies])
+    if mail.public and not any(copy.public for copy in copies):
+        # Its author meant it for the forum, so whatever proved the direct copy proves this.
+        conversation.proven |= first.proven and first.kind == "forum"
+        statements = parse(first.statements, transaction.state).commands
+        first.statements, first.chase_at = "", None
+        conversation.run(
+            statement
+            for statement in statements
+            if isinstance(statement, Step) and not _closed(conversation, statement, first)
+        )
+    if code and mail.proven:
+        try:
+            conversation.redeem(code, by_code=False)
+        except Refusal as refusal:
+            conversation.say(Answer("general.refused", refusal))
+
+
+def _closed(conversation: Conversation, statement: Step, first: Mail) -> bool:
+    """A statement that comes after its Trade is over must not open another."""
+    since = journal.entries(conversation.transaction.session, max(first.after_entry, 1))
+    events = (event for entry in since for event in entry.events)
+    return any(statement.closed_by(event, conversation.player) for event in events)
+
+
+def _idle_streak(transaction: Transaction, mail: Mail, reading: Reading) -> int:
+    """Marks mail that asks nothing new, and counts how much of it has just come before.
+
+    An auto-responder that does not say what it is would otherwise be answered for ever.
+    """
+    if reading.message.kind != "private" or (mail.commands and not reading.message.is_reply):
+        return 0
+    latest = inbox.latest(transaction.session, IDLE_REPLIES + 1, mail.player)
+    earlier = [each for each in latest if each is not mail and each.arrived > mail.arrived - DAY]
+    mail.idle = not mail.commands or any(each.commands == mail.commands for each in earlier[:1])
+    return next((count for count, each in enumerate(earlier) if not each.idle), len(earlier))
+
+
+def _set_aside(desk: Desk, number: int, error: Exception) -> None:
+    # The error's own text could hold cards, so only its kind and its place are kept.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    fault = f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    with desk.ledger.writing() as session:
+        mail = session.get_one(Mail, number)
+        if mail.status == "waiting":
+            mail.status, mail.outcome = "aside", fault
+    log.error("message %d is set aside: %s", number, fault)

@@ -1,0 +1,64 @@
+"""What the passing of time brings about: the next nweek, reminders and time-outs."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+
+from dealer.commands.base import Answer
+from dealer.commands.minister import advance
+from dealer.config import Config
+from dealer.ledger import inbox
+from dealer.transaction import Desk, Transaction
+from rules import game
+from rules.action import Actor
+from rules.state import State
+
+log = logging.getLogger("dealer")
+
+
+def next_advance(config: Config, state: State) -> datetime | None:
+    if not config.schedule or state.clock.paused:
+        return None
+    return config.schedule.after(state.clock.kept_until)
+
+
+def keep_time(desk: Desk) -> bool:
+    """Do whatever is due, unless mail that came in time is still waiting. True if it did."""
+    now = desk.clock()
+    with desk.ledger.reading() as session:
+        state = desk.head(session).state
+        due = _nweek_is_over(desk.config, state, now) or any(game.due(state, now))
+        if not due and not inbox.to_chase(session, now):
+            return False
+    with desk.transaction() as transaction:
+        if inbox.next_waiting(transaction.session):
+            return False
+        for action in list(game.due(transaction.state, now)):
+            transaction.act(action, "daemon")
+        if _nweek_is_over(desk.config, transaction.state, now):
+            next_nweek(transaction, "daemon")
+            log.info("nweek %d has begun", transaction.state.nweek)
+        _chase_statements(transaction)
+    return True
+
+
+def next_nweek(transaction: Transaction, actor: Actor, left_out: Sequence[int] = ()) -> None:
+    for action in advance(
+        transaction.state, transaction.config.schedule, transaction.now, left_out
+    ):
+        transaction.act(action, actor)
+
+
+def _nweek_is_over(config: Config, state: State, now: datetime) -> bool:
+    due = next_advance(config, state)
+    return due is not None and due <= now.replace(microsecond=0)
+
+
+def _chase_statements(transaction: Transaction) -> None:
+    """Gmail merges the list's copy of a message with the direct one, so it may never come."""
+    for mail in inbox.to_chase(transaction.session, transaction.now):
+        mail.chase_at = None
+        if mail.player and mail.player in transaction.state.roster:
+            statements = dict.fromkeys(mail.statements.splitlines())
+            notice = Answer("trading.post_again", list(statements))
+            transaction.mailbag.answer(transaction.state, mail.player, notice)
