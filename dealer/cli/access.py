@@ -1,0 +1,59 @@
+"""How a command gets at the game, and at the players and cards that its arguments name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from dealer import config, daemon
+from dealer.cli.terminal import warn
+from dealer.errors import TryLater
+from dealer.transaction import Desk, Transaction
+from rules import roster
+from rules.errors import Refusal
+
+reason_option = click.option(
+    "--reason", required=True, help="Why: cite the proposal. It is published, so name no secret."
+)
+
+
+def config_path() -> Path:
+    path: Path = click.get_current_context().find_root().params["config"]
+    return path
+
+
+def open_desk() -> Desk:
+    desk = Desk(config.load(config_path()))
+    click.get_current_context().call_on_close(desk.ledger.close)
+    return desk
+
+
+@contextmanager
+def acting(desk: Desk) -> Iterator[Transaction]:
+    """A transaction, after which its letters are sent."""
+    with desk.transaction() as transaction:
+        yield transaction
+    send(desk)
+
+
+def send(desk: Desk) -> None:
+    """The deed is done even if its letters must wait, so this is no failure to try again."""
+    try:
+        daemon.send_unless_running(desk)
+    except TryLater as error:
+        warn(f"{error}\nThe letters are queued. `dealer mail retry` or the daemon will send them.")
+
+
+def complete_player(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    try:
+        names = roster.names(Desk(config.load(ctx.find_root().params["config"])).state())
+    except (Refusal, TryLater):
+        return []
+    return [name for name in names if name.casefold().startswith(typed.casefold())]
+
+
+player_argument = click.argument("name", metavar="PLAYER", shell_complete=complete_player)
+players_argument = click.argument(
+    "names", nargs=-1, metavar="[PLAYER]...", shell_complete=complete_player
+)

@@ -1,0 +1,162 @@
+"""dealer deal, grant, take, points and hand."""
+
+import click
+
+from dealer.cli.access import acting, open_desk, player_argument, players_argument, reason_option
+from dealer.cli.terminal import ask, show, yes_option
+from dealer.commands.base import Answer
+from dealer.commands.cursor import RANK_WORDS, SUIT_WORDS, read_cards
+from dealer.letters.render import counted
+from rules import by_hand, dealing, roster
+from rules.cards import SUITS, listed
+from rules.errors import Refusal, suggestion
+from rules.state import State
+
+_all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
+_cards_argument = click.argument("cards", nargs=-1, required=True, metavar="CARD...")
+
+
+@click.command()
+@players_argument
+@_all_option
+@click.option("--count", type=click.IntRange(1, 10_000), default=1, help="Cards to each player.")
+@click.option("--back", "backs", multiple=True, help="Only from this pack. The default is any.")
+@click.option("--suit", help="Only of this Suit. The report says that the deal was limited.")
+@click.option("--rank", help="Only of this Rank, likewise.")
+@click.option("--reason", default="", help="Why. It is published, so name no secret.")
+@yes_option
+def deal(
+    names: tuple[str, ...],
+    everyone: bool,
+    count: int,
+    backs: tuple[str, ...],
+    suit: str | None,
+    rank: str | None,
+    reason: str,
+    yes: bool,
+) -> None:
+    """Deal random cards, and mail each player eir hand. A deal cannot be undone.
+
+    \b
+    Examples:
+      dealer deal --all --count 5 --back Red --back Blue
+      dealer deal Rob --suit hearts --reason "Proposal 1204"
+    """
+    desk = open_desk()
+    state = desk.state()
+    players = _chosen(state, names, everyone)
+    suits = SUIT_WORDS | {letter.lower(): letter for letter in SUITS}
+    action = dealing.Deal(
+        tuple(each for each in players if not everyone or each != state.dealer),
+        count,
+        tuple(
+            _one_of(back, "Back", {b.casefold(): b for b in state.ruleset.packs}) for back in backs
+        ),
+        suit and _one_of(suit, "Suit", suits),
+        rank and _one_of(rank, "Rank", RANK_WORDS),
+        reason,
+    )
+    ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)
+    with acting(desk) as transaction:
+        before = transaction.state
+        transaction.act(action)
+    for player in action.players:
+        got = len(transaction.state.hand(player)) - len(before.hand(player))
+        why = " No more are left that match." if got < count else ""
+        why = why if before.players[player].active else " E is inactive."
+        show(f"{before.name(player)} was dealt {counted(got, 'card')}.{why}")
+
+
+@click.command()
+@player_argument
+@_cards_argument
+@reason_option
+def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
+    """Give a player cards that nobody holds. The report shows their Backs and the reason.
+
+    \b
+    Example:
+      dealer grant Rob "Red AS" --reason "Proposal 1187"
+    """
+    show(f"Granted, in entry {_move(by_hand.Grant, name, cards, reason)}.")
+
+
+@click.command()
+@player_argument
+@_cards_argument
+@reason_option
+def take(name: str, cards: tuple[str, ...], reason: str) -> None:
+    """Return a player's cards to the pool. The report shows how many, and the reason.
+
+    \b
+    Example:
+      dealer take Rob "Red AS" "Blue 7H" --reason "Judgement 88"
+    """
+    show(f"Taken, in entry {_move(by_hand.Take, name, cards, reason)}.")
+
+
+def _move(kind: type[by_hand.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:
+    with acting(open_desk()) as transaction:
+        state = transaction.state
+        transaction.act(kind(roster.find(state, name), read_cards(", ".join(cards), state), reason))
+    return transaction.state.entry
+
+
+@click.command()
+@player_argument
+@click.option("--add", type=int, help="Points to add; negative to subtract.")
+@click.option("--set", "balance", type=int, help="The new balance.")
+@reason_option
+def points(name: str, add: int | None, balance: int | None, reason: str) -> None:
+    """Enter a change of points that the wider nomic made.
+
+    \b
+    Examples:
+      dealer points Rob --add 5 --reason "Proposal 1190 passed"
+      dealer points Bob --set 0 --reason "New era"
+    """
+    if (add is None) == (balance is None):
+        raise click.UsageError("Give one of --add and --set.")
+    with acting(open_desk()) as transaction:
+        player = roster.find(transaction.state, name)
+        change = (add or 0) if balance is None else balance - transaction.state.points[player]
+        transaction.act(by_hand.Adjust(player, change, reason))
+    state = transaction.state
+    show(f"{state.name(player)} has {counted(state.points[player], 'point')}.")
+
+
+@click.command()
+@players_argument
+@_all_option
+@click.option("--send", is_flag=True, help="Mail each report to its player instead.")
+def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
+    """Show private hand reports, or mail them.
+
+    \b
+    Examples:
+      dealer hand Rob
+      dealer hand --all --send
+    """
+    with acting(open_desk()) as transaction:
+        state = transaction.state
+        players = _chosen(state, names, everyone)
+        drafts = [transaction.mailbag.answer(state, p, Answer("pooker.hand")) for p in players]
+        if not send:
+            transaction.mailbag.drafts.clear()
+    if send:
+        show(f"Wrote to {listed(map(state.name, players))}.")
+    else:
+        show("\n\n".join(draft.content() for draft in drafts))
+
+
+def _chosen(state: State, names: tuple[str, ...], everyone: bool) -> list[int]:
+    if bool(names) == everyone:
+        raise click.UsageError("Name the players, or give --all.")
+    return list(dict.fromkeys(roster.find(state, name) for name in names)) or state.roster
+
+
+def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
+    if meaning := meanings.get(typed.casefold()):
+        return meaning
+    hint = suggestion(typed, meanings) or f" There are: {listed(dict.fromkeys(meanings.values()))}."
+    raise Refusal(f"There is no {what} called {typed!r}.{hint}")

@@ -1,0 +1,129 @@
+"""dealer demo: a made-up game, played through the real daemon over SMTP on loopback."""
+
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from dealer import config
+from dealer.cli.sandbox import Sandbox, sandbox
+from dealer.cli.terminal import show
+from dealer.ledger import addresses
+from dealer.transaction import Desk, found
+from rules import by_hand, dealing, ministry, roster
+from rules.cards import Card
+from rules.errors import Refusal
+
+_CONFIG = """\
+[game]
+name = "Demo Nomic"
+ledger = "ledger.db"
+address = "dealer@example.test"
+
+[forum]
+address = "business@lists.example.test"
+list_id = "business.lists.example.test"
+
+[listen]
+port = 8025
+
+[auth]
+dkim = false
+"""
+_ORC, _ROB, _BOB = 1, 2, 3
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+def demo(folder: Path | None) -> None:
+    """Play a short made-up game through the real daemon, and show the mail.
+
+    No mail leaves this machine. The game is left in DIR, or in a new temporary folder.
+
+    \b
+    Example:
+      dealer demo my-first-game
+    """
+    folder = folder or Path(tempfile.mkdtemp(prefix="dealer-demo-"))
+    path = folder / "config.toml"
+    if path.exists() or (folder / "ledger.db").exists():
+        raise Refusal(f"{folder} holds a game already. Name another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(_CONFIG, encoding="utf-8")
+    found(settings := config.load(path))
+    with sandbox(settings) as post:
+        for scene in (_deal, _trade, _reveal, _attack, _report):
+            scene(post)
+    _heading("Go on playing")
+    program = Path(sys.executable).with_name("dealer")
+    dealer = "dealer" if shutil.which("dealer") else shlex.quote(str(program))
+    show(f"  export DEALER_CONFIG={shlex.quote(str(path.absolute()))}")
+    for command in ('say Rob "hand"', 'say Bob "attack show"', "nweek next", "state", "audit"):
+        show(f"  {dealer} {command}")
+    show(f"\nLetters now go to the Maildir {settings.game.maildir}.")
+    show("`dealer serve` takes mail for dealer@example.test at 127.0.0.1:8025.")
+
+
+def _heading(text: str) -> None:
+    click.secho(f"\n{'#' * 72}\n# {text}\n{'#' * 72}\n", bold=True)
+
+
+def _set_up(desk: Desk) -> None:
+    with desk.transaction() as transaction:
+        for number, name in enumerate(("Orc", "Rob", "Bob"), 1):
+            transaction.act(roster.Join(name, points=10))
+            address = [f"{name.lower()}@example.test"]
+            addresses.assign(transaction.session, desk.config, transaction.state, number, address)
+        transaction.act(ministry.Appoint(_ORC, transaction.commit_to_secret()))
+        transaction.act(by_hand.Grant(_ROB, (Card("Red AS"), Card("Fish 7H")), "Proposal 1187"))
+        transaction.act(by_hand.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
+
+
+def _deal(post: Sandbox) -> None:
+    _heading("Orc is the Dealer. E grants three cards, and deals four each")
+    _set_up(post.desk)
+    post.collect()
+    with post.desk.transaction() as transaction:
+        transaction.act(dealing.Deal((_ROB, _BOB), 4, ("Red", "Blue")))
+    post.show(post.collect(), to="rob")
+
+
+def _trade(post: Sandbox) -> None:
+    _heading("A Trade: two public statements, and two private offers")
+    post.write("rob", "I am conducting a Trade with Bob.", public=True, quiet=True)
+    post.write("bob", "I am conducting a Trade.", public=True, quiet=True)
+    asked = post.write("rob", "trade with Bob: give Fish 7H for Blue AS")
+    post.write("rob", "yes", replying_to=asked["rob"])
+    offer = "I give Rob the Blue Ace of Spades in exchange for the Fish 7 of Hearts."
+    asked = post.write("bob", offer, quiet=True)
+    post.write("bob", "yes", replying_to=asked["bob"])
+
+
+def _reveal(post: Sandbox) -> None:
+    _heading("A refusal, and a Reveal")
+    post.write("bob", "reveal Fish 7H")
+    reveal = "I hereby Reveal the Red Ace of Spades and the Blue Ace of Spades."
+    asked = post.write("rob", reveal, quiet=True)
+    post.write("rob", "yes", replying_to=asked["rob"])
+
+
+def _attack(post: Sandbox) -> None:
+    _heading("Attack Poker: a plain reply is a move")
+    asked = post.write("rob", "attack new with Bob", quiet=True)
+    invited = post.write("rob", "yes", replying_to=asked["rob"], quiet=True)
+    letters = post.write("bob", "join", replying_to=invited["bob"], quiet=True)
+    for _ in range(3):
+        mover = next(name for name, letter in letters.items() if "[turn " in letter["subject"])
+        post.show(letters, to=mover)
+        offered = re.findall(r"^  (attack .*cover \w+)", post.text(letters[mover]), re.MULTILINE)
+        letters = post.write(mover, offered[-1], replying_to=letters[mover], quiet=True)
+
+
+def _report(post: Sandbox) -> None:
+    _heading("The Dealer publishes the report")
+    asked = post.write("orc", "minister report", quiet=True)
+    post.show(post.write("orc", "yes", replying_to=asked["orc"], quiet=True), to="business")

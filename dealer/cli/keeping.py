@@ -1,0 +1,74 @@
+"""dealer undo, backup and restore."""
+
+from pathlib import Path
+
+import click
+
+from dealer import config
+from dealer.cli.access import acting, config_path, open_desk, reason_option, send
+from dealer.cli.terminal import ask, show, working, yes_option
+from dealer.ledger import upgrade
+from dealer.restore import restore as restore_ledger
+from rules.undo import Undo
+
+
+@click.command()
+@click.argument("entry", type=int)
+@reason_option
+@yes_option
+def undo(entry: int, reason: str, yes: bool) -> None:
+    """Reverse a grant, a take, a change of points, a Reveal or a Trade.
+
+    The entry stays, and its reversal is appended. A deal cannot be undone.
+
+    \b
+    Example:
+      dealer undo 412 --reason "Judgement 91: the Reveal was void"
+    """
+    desk = open_desk()
+    ask(f"Undo entry {entry}, and tell the forum?", yes, routine=True)
+    with acting(desk) as transaction:
+        transaction.act(Undo(entry, reason))
+    show(f"Entry {entry} is undone, by entry {transaction.state.entry}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the ledger to a new file, even while the daemon runs. It holds every secret.
+
+    \b
+    Example:
+      dealer backup "backups/$(date +%F).db"
+    """
+    with working("Copying"):
+        upgrade.copy(open_desk().ledger.path, file)
+    show(f"Wrote {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@yes_option
+def restore(file: Path, yes: bool) -> None:
+    """Go back to a backup. Stop the daemon first.
+
+    The forum is told the last seal that survives, codes become void, and mail from before now is
+    set aside for you to review.
+
+    \b
+    Example:
+      dealer restore backups/2027-01-04.db
+    """
+    settings = config.load(config_path())
+    upgrade.format_of(file)
+    ask(f"Put the game back to where it was in {file}?", yes)
+    with working("Restoring"):
+        replaced = restore_ledger(settings, file)
+    desk = open_desk()
+    send(desk)
+    show(f"Restored. The last entry that survives is {desk.state().entry - 1}.")
+    if replaced:
+        show(f"The ledger that was replaced is kept as {replaced}.")
+    show(
+        "Review what was set aside with `dealer mail list`, and run it with `dealer mail retry N`."
+    )

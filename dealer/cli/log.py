@@ -1,0 +1,135 @@
+"""dealer log: the journal as an admin needs it to settle a dispute."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import msgspec
+from sqlmodel import Session
+
+from dealer.cli.access import complete_player, open_desk
+from dealer.cli.state import step_text
+from dealer.cli.terminal import json_option, show, show_json
+from dealer.commands.cursor import read_cards
+from dealer.ledger import journal
+from dealer.ledger.schema import Mail
+from dealer.letters.render import utc
+from dealer.spreadsheet import as_csv
+from rules import roster, views
+from rules.action import Entry, Event
+from rules.cards import Card, listed
+from rules.core import Moved, Paid
+from rules.state import State
+from rules.trades import Stepped
+
+_COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal")
+_PLAYER_FIELDS = {"player", "partner", "dealer", "host", "victim"}
+_PLAYERS_FIELDS = {"players", "invited", "seats", "winners"}
+
+
+@click.command()
+@click.option("--player", "name", shell_complete=complete_player, help="Only what concerns em.")
+@click.option("--card", "typed", help="Only the life of this card.")
+@json_option
+@click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
+def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> None:
+    """Show the journal, secrets included, with the message and proof behind each entry.
+
+    \b
+    Examples:
+      dealer log --card "Red AS"
+      dealer log --player Rob --csv > rob.csv
+    """
+    if as_json and in_csv:
+        raise click.UsageError("Give only one of --json and --csv.")
+    desk = open_desk()
+    with desk.ledger.reading() as session:
+        state = desk.head(session).state
+        player = roster.find(state, name, or_departed=True) if name else None
+        cards = set(read_cards(typed, _with_retired_packs(session, state)) if typed else ())
+        rows = list(_rows(session, state, player, cards))
+    if as_json:
+        show_json(rows)
+    elif in_csv:
+        flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
+        click.echo(as_csv([_COLUMNS, *flat]), nl=False)
+    else:
+        for row in rows:
+            behind = f", message {row['message']}: {row['proof']}" if row["message"] else ""
+            show(f"{row['entry']}  {row['at']}  {row['action']}, by {row['actor']}{behind}")
+            show("".join(f"      {event}\n" for event in row["events"]).rstrip())
+
+
+def _with_retired_packs(session: Session, state: State) -> State:
+    events = (event for entry in journal.entries(session) for event in entry.events)
+    packs = {card.back for event in events for card in _cards(event)} | {*state.ruleset.packs}
+    return state.but(ruleset=msgspec.structs.replace(state.ruleset, packs=tuple(sorted(packs))))
+
+
+def _rows(
+    session: Session, state: State, player: int | None, cards: set[Card]
+) -> Iterator[dict[str, Any]]:
+    behind = {
+        n: mail for mail, numbers in journal.entries_by_mail(session).items() for n in numbers
+    }
+    for entry, seal in journal.sealed(session):
+        if player and not _concerns(entry, player):
+            continue
+        if cards and not any(cards.intersection(_cards(event)) for event in entry.events):
+            continue
+        mail = session.get(Mail, behind[entry.number]) if entry.number in behind else None
+        actor = getattr(entry.action, "player", 0) if entry.actor == "player" else None
+        values = (
+            entry.number,
+            utc(entry.at),
+            state.name(actor) if actor else f"the {entry.actor}",
+            entry.action.label.partition(".")[2].replace("_", " "),
+            [_described(event, state) for event in entry.events],
+            mail and mail.id,
+            mail and mail.proof,
+            seal.hex(),
+        )
+        yield dict(zip(_COLUMNS, values, strict=True))
+
+
+def _concerns(entry: Entry, player: int) -> bool:
+    paid = (event.player for event in entry.events if isinstance(event, Paid))
+    return player in (*views.told(entry), *paid, getattr(entry.action, "player", None))
+
+
+def _cards(event: Event) -> tuple[Card, ...]:
+    if isinstance(event, Stepped):
+        return event.step.give + event.step.get
+    return event.cards if isinstance(event, Moved) else ()
+
+
+def _described(event: Event, state: State) -> str:
+    match event:
+        case Moved():
+            ends = (state.name(end) if end else "the pool" for end in (event.giver, event.taker))
+            return f"{event.how}: {listed(event.cards)} from {' to '.join(ends)}"
+        case Paid():
+            return f"{event.why}: {event.points:+d} to {state.name(event.player)}"
+        case Stepped():
+            return step_text(state, event.step)
+    fields = msgspec.to_builtins(event, enc_hook=str)
+    del fields["is"]
+    return f"{event.label.partition('.')[2].replace('_', ' ')}: {_fields(fields, state)}"
+
+
+def _fields(fields: dict[Any, Any], state: State) -> str:
+    def shown(key: object, value: Any) -> str:
+        if key in _PLAYER_FIELDS:
+            return state.name(value)
+        if key in _PLAYERS_FIELDS:
+            return f"({listed(map(state.name, value))})"
+        if isinstance(value, dict):
+            return f"({_fields(value, state)})"
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    return ", ".join(
+        f"{state.name(key) if isinstance(key, int) else key} {shown(key, value)}"
+        for key, value in fields.items()
+        if value not in (None, "", (), [], {})
+    )

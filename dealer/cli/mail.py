@@ -1,0 +1,211 @@
+"""dealer status and mail: seeing what went wrong with the post, and mending it."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+import click
+from sqlmodel import Session
+
+from dealer import daemon, intake, schedule
+from dealer.cli.access import complete_player, open_desk
+from dealer.cli.terminal import json_option, show, show_json, show_table
+from dealer.ledger import inbox, journal, memos, outbox
+from dealer.ledger.schema import Letter, Mail
+from dealer.letters.render import counted, utc
+from dealer.mail.message import read
+from rules import roster
+from rules.errors import Refusal
+from rules.state import State
+
+_numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show the game's health, and whatever needs the Minister.
+
+    \b
+    Example:
+      dealer status
+    """
+    desk = open_desk()
+    running = daemon.is_running(desk.config)
+    with desk.ledger.reading() as session:
+        state, seal = desk.head(session)
+        messages, letters = inbox.counts(session), outbox.counts(session)
+        warnings = list(_warnings(session, state))
+    due = schedule.next_advance(desk.config, state)
+    if as_json:
+        game = {"nweek": state.nweek, "next_nweek": due, "entry": state.entry, "seal": seal.hex()}
+        post = {"daemon": running, "messages": messages, "letters": letters}
+        show_json(game | post | {"warnings": warnings})
+        return
+    ending = f"until {utc(due)}" if due else "paused" if state.clock.paused else "with no schedule"
+    show(f"Game:      {desk.config.game.name}, nweek {state.nweek}, {ending}")
+    show(f"Dealer:    {state.name(state.dealer) if state.dealer else 'none'}")
+    show(f"Journal:   entry {state.entry}, seal {seal.hex()}")
+    show(f"Daemon:    {'running' if running else 'not running'}")
+    for label, counts in (("Messages:", messages), ("Letters: ", letters)):
+        show(f"{label}  {', '.join(f'{n} {what}' for what, n in counts.items()) or 'none'}")
+    show("\n".join(["", *(f"Warning: {text}" for text in warnings)]) or "\nAll is well.")
+
+
+def _warnings(session: Session, state: State) -> Iterator[str]:
+    if not state.term:
+        yield "There is no Dealer: `dealer minister appoint NAME`."
+    elif state.term.salt is None:
+        yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
+    yield from filter(
+        None, (memos.get(session, key) for key in (memos.IMAP_FAULT, memos.SMTP_FAULT))
+    )
+    for each in inbox.latest(session, 20, status="aside"):
+        yield f"Message {each.id} is set aside: {each.outcome}. See `dealer mail show {each.id}`."
+    for letter in [letter for letter in outbox.unsent(session) if letter.error][-20:]:
+        yield f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
+
+
+@click.group()
+def mail() -> None:
+    """Messages that came in, numbered 1, 2, 3, and letters going out, numbered L1, L2, L3.
+
+    \b
+    Example:
+      dealer mail list --player Rob
+    """
+
+
+@mail.command("list")
+@click.option("--player", "name", shell_complete=complete_player, help="Only eirs.")
+@click.option("--all", "everything", is_flag=True, help="Not only the latest 50.")
+@json_option
+def list_(name: str | None, everything: bool, as_json: bool) -> None:
+    """List messages with their proof, outcome and entries, then any letters not yet sent.
+
+    \b
+    Example:
+      dealer mail list --all --json
+    """
+    desk = open_desk()
+    with desk.ledger.reading() as session:
+        state = desk.head(session).state
+        player = roster.find(state, name, or_departed=True) if name else None
+        entries = journal.entries_by_mail(session)
+        latest = inbox.latest(session, None if everything or as_json else 50, player)
+        letters = [each for each in outbox.unsent(session) if player in (None, each.player)]
+    messages = [
+        {
+            "number": each.id,
+            "arrived": utc(each.arrived),
+            "from": state.name(each.player) if each.player else each.author,
+            "proof": each.proof,
+            "status": each.status,
+            "outcome": each.outcome,
+            "entries": " ".join(map(str, entries.get(each.id, ()))),
+        }
+        for each in reversed(latest)
+    ]
+    unsent = [
+        {"number": f"L{each.id}", "due": utc(each.due), "to": each.recipient}
+        | {"status": each.status, "error": each.error}
+        for each in letters
+    ]
+    if as_json:
+        show_json({"messages": messages, "letters": unsent})
+        return
+    for rows, none in ((messages, "No messages.\n"), (unsent, "No letters are waiting.")):
+        if rows:
+            show_table([key.title() for key in rows[0]], [list(row.values()) for row in rows])
+        show("" if rows else none)
+
+
+@mail.command("show")
+@click.argument("number")
+@click.option("--raw", is_flag=True, help="Write the message exactly as it came.")
+def show_(number: str, raw: bool) -> None:
+    """Show a message and the letters that it led to, or one letter. Both may hold secrets.
+
+    \b
+    Examples:
+      dealer mail show 42
+      dealer mail show L7
+    """
+    desk = open_desk()
+    with desk.ledger.reading() as session:
+        found = _find(session, number)
+        letters = [found] if isinstance(found, Letter) else outbox.answering(session, found.id)
+        entries = journal.entries_by_mail(session).get(found.id, [])
+    if isinstance(found, Mail) and raw:
+        if sys.stdout.isatty():
+            show(found.raw.decode(errors="replace").replace("\r\n", "\n"))
+        else:
+            click.echo(found.raw, nl=False)
+        return
+    if isinstance(found, Mail):
+        message = read(found.raw, desk.config)
+        show(f"Message {found.id}, by {found.source}, {utc(found.arrived)}: {found.status}")
+        show(f"From:     {message.author}\nSubject:  {message.subject}\nProof:    {found.proof}")
+        show(f"Outcome:  {found.outcome}\nEntries:  {' '.join(map(str, entries)) or 'none'}")
+        show(f"\n{message.own_text.strip()}\n")
+    for letter in letters:
+        show(f"Letter L{letter.id}, to {letter.recipient}: {letter.status} {letter.error}".strip())
+        show(f"Subject:  {letter.subject}\n\n{letter.text}")
+
+
+@mail.command()
+@_numbers_argument
+def retry(numbers: tuple[str, ...]) -> None:
+    """Run set-aside messages, or send letters again.
+
+    With no number, it sends every letter that is queued or has failed. Whatever was set aside or
+    has bounced must be asked for by number.
+
+    \b
+    Examples:
+      dealer mail retry
+      dealer mail retry 42 L7
+    """
+    desk = open_desk()
+    with desk.ledger.writing() as session:
+        stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
+        chosen = [_find(session, number) for number in numbers] or [*stuck]
+        for each in chosen:
+            if isinstance(each, Letter):
+                outbox.requeue(each, desk.clock())
+            else:
+                _set_aside(each).status = "waiting"
+    intake.act_on_all(desk)
+    daemon.send_unless_running(desk)
+    show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
+
+
+@mail.command()
+@_numbers_argument
+def dismiss(numbers: tuple[str, ...]) -> None:
+    """Give up on set-aside messages and unsent letters, so that `status` stops warning.
+
+    \b
+    Example:
+      dealer mail dismiss 42 L7
+    """
+    if not numbers:
+        raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
+    with open_desk().ledger.writing() as session:
+        for each in (_find(session, number) for number in numbers):
+            (each if isinstance(each, Letter) else _set_aside(each)).status = "dismissed"
+    show(f"Dismissed {counted(len(numbers), 'item')}.")
+
+
+def _set_aside(message: Mail) -> Mail:
+    if message.status not in ("aside", "dismissed"):
+        raise Refusal(f"Message {message.id} is {message.status}, not set aside.")
+    return message
+
+
+def _find(session: Session, number: str) -> Mail | Letter:
+    if typed := re.fullmatch(r"([Ll]?)([0-9]{1,15})", number):
+        found = session.get(Letter, int(typed[2])) if typed[1] else session.get(Mail, int(typed[2]))
+        if found:
+            return found
+    raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")

@@ -1,0 +1,156 @@
+"""dealer minister and nweek."""
+
+import click
+
+from dealer import daemon, schedule
+from dealer.cli.access import acting, complete_player, open_desk, player_argument
+from dealer.cli.terminal import ask, show, warn, yes_option
+from dealer.letters.render import utc
+from rules import ministry, roster
+from rules.nweek import SetClock
+
+_VACANCY = "Every card goes back to the pool, and open Trades lapse."
+
+
+@click.group()
+def minister() -> None:
+    """The office of Dealer.
+
+    \b
+    Example:
+      dealer minister appoint Orc
+    """
+
+
+@minister.command()
+@player_argument
+@click.option("--salt-from", metavar="SOURCE", help="A public random value that is yet to come.")
+@yes_option
+def appoint(name: str, salt_from: str | None, yes: bool) -> None:
+    """Begin a term, with a new secret, and publish the commitment to it.
+
+    With --salt-from, deals wait for `minister salt`. That proves that the Dealer did not try
+    secrets until one suited.
+
+    \b
+    Example:
+      dealer minister appoint Orc --salt-from "drand round 5000000"
+    """
+    desk = open_desk()
+    state = desk.state()
+    number = roster.find(state, name)
+    if state.dealer == number:
+        show(f"{state.name(number)} is the Dealer already. Nothing has changed.")
+        return
+    if state.dealer:
+        ask(f"End {state.name(state.dealer)}'s term? {_VACANCY}", yes)
+    elif state.hand(number):
+        ask(f"A Dealer holds no cards. Return {state.name(number)}'s to the pool?", yes)
+    with acting(desk) as transaction:
+        if state.dealer:
+            transaction.act(ministry.Vacate())
+        transaction.act(ministry.Appoint(number, transaction.commit_to_secret(), salt_from))
+    show(f"{state.name(number)} is the Dealer.")
+    show(f"Commitment: {transaction.state.in_office().commitment}")
+    if salt_from:
+        show("Deals wait until you run `dealer minister salt VALUE`.")
+
+
+@minister.command()
+@click.argument("value")
+@yes_option
+def salt(value: str, yes: bool) -> None:
+    """Enter the salt, once, in lowercase hex, and make the deals that waited for it.
+
+    \b
+    Example:
+      dealer minister salt 9f86d081884c7d65
+    """
+    desk = open_desk()
+    ask(f"A salt is entered once. Is {value} right?", yes, routine=True)
+    with acting(desk) as transaction:
+        transaction.act(ministry.Salt(value))
+    show("The salt is entered, and dealing can begin.")
+
+
+@minister.command()
+@yes_option
+def vacate(yes: bool) -> None:
+    """End the term. Every card goes back to the pool; points stay.
+
+    \b
+    Example:
+      dealer minister vacate
+    """
+    desk = open_desk()
+    if desk.state().term:
+        ask(f"Vacate the office? {_VACANCY}", yes)
+    with acting(desk) as transaction:
+        transaction.act(ministry.Vacate())
+    show("The office is vacant. `dealer disclose FILE` lets players check the term's deals.")
+
+
+@click.group()
+def nweek() -> None:
+    """The nweek, and the schedule that advances it.
+
+    \b
+    Example:
+      dealer nweek next --except Bob
+    """
+
+
+@nweek.command("next")
+@click.option(
+    "--except", "left_out", multiple=True, shell_complete=complete_player, help="Deal em nothing."
+)
+@yes_option
+def next_(left_out: tuple[str, ...], yes: bool) -> None:
+    """Act on waiting mail, publish the report, begin the next nweek, deal, and mail hands.
+
+    It stands for the next scheduled advance.
+
+    \b
+    Example:
+      dealer nweek next --except Bob --except Carol
+    """
+    desk = open_desk()
+    state = desk.state()
+    numbers = [roster.find(state, name) for name in left_out]
+    ask(f"End nweek {state.nweek}?", yes, routine=True)
+    daemon.catch_up(desk)
+    with acting(desk) as transaction:
+        schedule.next_nweek(transaction, "minister", numbers)
+    state = transaction.state
+    show(f"The report is out, and nweek {state.nweek} has begun.")
+    if not state.term:
+        warn("Nothing was dealt, since there is no Dealer.")
+    elif state.term.salt is None:
+        warn("The deal waits for the salt: `dealer minister salt VALUE`.")
+
+
+@nweek.command()
+def pause() -> None:
+    """Stop the schedule from advancing the nweek.
+
+    \b
+    Example:
+      dealer nweek pause
+    """
+    with acting(open_desk()) as transaction:
+        transaction.act(SetClock(paused=True))
+    show("The schedule is paused.")
+
+
+@nweek.command()
+def resume() -> None:
+    """Let the schedule run again. Dates that passed in the pause are not made up for.
+
+    \b
+    Example:
+      dealer nweek resume
+    """
+    with acting(open_desk()) as transaction:
+        transaction.act(SetClock(paused=False))
+    due = schedule.next_advance(transaction.config, transaction.state)
+    show(f"The next nweek begins at {utc(due)}." if due else "The config has no [schedule] yet.")

@@ -1,0 +1,128 @@
+"""dealer player."""
+
+import click
+
+from dealer.cli.access import acting, open_desk, player_argument
+from dealer.cli.terminal import ask, json_option, show, show_json, show_table, yes_option
+from dealer.ledger import addresses, codes
+from rules import game, roster
+
+
+@click.group()
+def player() -> None:
+    """The roster.
+
+    \b
+    Examples:
+      dealer player add "Orc in a Spacesuit" orc@example.org --nickname Orc
+      dealer player edit Rob --inactive
+    """
+
+
+@player.command()
+@click.argument("name")
+@click.argument("typed", nargs=-1, required=True, metavar="ADDRESS...")
+@click.option("--points", type=int, default=0, help="Eir opening balance.")
+@click.option("--nickname", "nicknames", multiple=True, help="Another name that mail may use.")
+def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ...]) -> None:
+    """Add a player, and send em a welcome.
+
+    E may write from any of the addresses. Secrets go only to the first.
+
+    \b
+    Example:
+      dealer player add Rob rob@example.org rob@phone.example --points 12
+    """
+    with acting(open_desk()) as transaction:
+        transaction.act(roster.Join(name, nicknames, points))
+        state, number = transaction.state, len(transaction.state.players)
+        addresses.assign(transaction.session, transaction.config, state, number, typed)
+    show(f"{state.name(number)} is player {number}.")
+
+
+@player.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the players.
+
+    \b
+    Example:
+      dealer player list --json
+    """
+    desk = open_desk()
+    with desk.ledger.reading() as session:
+        state = desk.head(session).state
+        known = {number: addresses.of(session, number) for number in state.roster}
+    records, rows = [], []
+    for number, theirs in known.items():
+        each, points = state.players[number], state.points[number]
+        standing = "Dealer" if number == state.dealer else "" if each.active else "inactive"
+        rows.append(
+            (number, each.name, points, " ".join(theirs), ", ".join(each.nicknames), standing)
+        )
+        records.append(
+            {"number": number, "name": each.name, "points": points, "addresses": theirs}
+            | {"nicknames": each.nicknames, "active": each.active}
+        )
+    if as_json:
+        show_json(records)
+    else:
+        show_table(("No.", "Name", "Points", "Addresses", "Nicknames", ""), rows)
+
+
+@player.command()
+@player_argument
+@click.option("--name", "new_name", help="A new name.")
+@click.option("--address", "typed", multiple=True, help="Eir addresses from now on, in order.")
+@click.option("--add-address", "more", multiple=True, help="One more that e may write from.")
+@click.option("--nickname", "nicknames", multiple=True, help='Eir nicknames from now on; "": none.')
+@click.option("--active/--inactive", default=None, help="Deals pass over the inactive.")
+def edit(
+    name: str,
+    new_name: str | None,
+    typed: tuple[str, ...],
+    more: tuple[str, ...],
+    nicknames: tuple[str, ...],
+    active: bool | None,
+) -> None:
+    """Change a player's name, addresses, nicknames or activity.
+
+    \b
+    Example:
+      dealer player edit Rob --name Robert --nickname Rob --address new@example.org
+    """
+    if not (new_name or typed or more or nicknames) and active is None:
+        raise click.UsageError("Say what to change.")
+    with acting(open_desk()) as transaction:
+        session, number = transaction.session, roster.find(transaction.state, name)
+        was = transaction.state.players[number]
+        nicknames = tuple(filter(None, nicknames)) if nicknames else was.nicknames
+        active = was.active if active is None else active
+        transaction.act(roster.Edit(number, new_name or was.name, nicknames, active))
+        before = addresses.of(session, number)
+        after = [*(typed or before), *more]
+        addresses.assign(session, transaction.config, transaction.state, number, after)
+        if addresses.of(session, number)[0] != before[0]:
+            codes.void_all(session, "it was sent to an address that is no longer yours", number)
+    show(f"Changed {transaction.state.name(number)}.")
+
+
+@player.command()
+@player_argument
+@yes_option
+def remove(name: str, yes: bool) -> None:
+    """Take a player out of the game. Eir cards go back to the pool; eir history stays.
+
+    \b
+    Example:
+      dealer player remove Rob
+    """
+    desk = open_desk()
+    state = desk.state()
+    number = roster.find(state, name)
+    ask(f"Remove {state.name(number)}, and return eir cards to the pool?", yes)
+    with acting(desk) as transaction:
+        for action in list(game.parting(transaction.state, number)):
+            transaction.act(action, "daemon")
+        transaction.act(roster.Leave(number))
+    show(f"{state.name(number)} has left the game.")

@@ -1,0 +1,73 @@
+"""Talking to whoever is at the terminal. Players' text is never markup or an escape sequence."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\n\t\u200c\u200d" else "?" for c in text)
+
+
+def show(text: object = "") -> None:
+    click.echo(printable(str(text)))
+
+
+def warn(text: str) -> None:
+    click.secho(printable(text), fg="yellow", err=True)
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(value, default=str))
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, heading in enumerate(headings):
+        numeric = bool(rows) and all(isinstance(row[place], int) for row in rows)
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    # Into a pipe, each row stays on one line.
+    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    with console.capture() as capture:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def ask(question: str, yes: bool, *, routine: bool = False) -> None:
+    """Routine work, which a script or cron may do, is asked about only at a terminal."""
+    if yes or (routine and not sys.stdin.isatty()):
+        return
+    try:
+        if click.confirm(printable(question), err=True):
+            return
+    except click.Abort:
+        click.echo(err=True)
+    raise click.ClickException("Nothing was done. To go ahead without being asked, give --yes.")
+
+
+def working(text: str) -> AbstractContextManager[object]:
+    """A spinner, for as long as slow work goes on."""
+    return Console(stderr=True).status(text) if sys.stderr.isatty() else nullcontext()
+
+
+def log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logger = logging.getLogger("dealer")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+    click.get_current_context().call_on_close(logger.handlers.clear)
