@@ -1,0 +1,202 @@
+"""The game as the rulings tell it, in plain dicts and lists. It shares no code with the product."""
+
+from collections import Counter
+
+from tests.simulation.model.cards import back_of, contained, face_of, lot, pack, rank_of, suit_of
+from tests.simulation.model.trades import Trades
+
+SCORES = {
+    "five of a kind": 20,
+    "royal flush": 20,
+    "straight flush": 18,
+    "four of a kind": 16,
+    "full house": 14,
+    "flush": 12,
+    "straight": 11,
+    "three of a kind": 5,
+    "two pair": 3,
+    "pair": 1,
+}
+RULES = {
+    "packs": ["Red", "Blue", "Fish", "Corporate"],
+    "dealing.per_nweek": 1,
+    "dealing.backs": ["Red", "Blue"],
+    "trading.backs": ["Red", "Blue", "Fish", "Corporate"],
+    "trading.fee": 1,
+    "trading.open_nweeks": 2,
+    "pooker.backs": ["Red", "Blue"],
+    "pooker.ace_low": True,
+    "pooker.scores": SCORES,
+}
+
+
+class Refused(Exception):
+    pass
+
+
+def need(condition):
+    if not condition:
+        raise Refused
+
+
+class Game:
+    def __init__(self):
+        self.rules, self.nweek = dict(RULES), 1
+        self.numbers, self.points, self.inactive = {}, {}, set()
+        self.holders, self.received, self.trades = {}, {}, Trades()
+        self.dealer, self.secret, self.salt = None, None, None
+        self.dealt, self.owed = Counter(), []
+        self.era = 0  # moves on with each term and each amendment
+        self.turns = Counter()  # (player, partner) -> eir offers, cancellations and settlements
+
+    def hand(self, player):
+        return sorted(card for card, holder in self.holders.items() if holder == player)
+
+    def pool(self, backs):
+        return [card for back in backs for card in pack(back) if card not in self.holders]
+
+    def can_hold(self, player):
+        return self.dealer is not None and player in self.points and player != self.dealer
+
+    def receive(self, player, card):
+        self.holders[card] = player
+        self.received.setdefault(player, Counter())[back_of(card)] += 1
+
+    def join(self, player, points):
+        self.numbers[player], self.points[player] = len(self.numbers) + 1, points
+
+    def leave(self, player):
+        if player == self.dealer:
+            self.vacate()
+        for card in self.hand(player):
+            del self.holders[card]
+        self.trades.drop(lambda pair, *_: player in pair)
+        del self.points[player]
+
+    def add_points(self, player, points):
+        need(self.points[player] + points >= 0)
+        self.points[player] += points
+
+    def vacate(self):
+        need(self.dealer)
+        self.dealer, self.holders, self.trades, self.owed = None, {}, Trades(), []
+        self.era += 1
+
+    def appoint(self, player, secret, *, awaits_salt=False):
+        if player == self.dealer:
+            return
+        if self.dealer:
+            self.vacate()
+        self.dealer, self.secret, self.dealt = player, secret, Counter()
+        self.salt = None if awaits_salt else ""
+        self.era += 1
+
+    def add_salt(self, salt):
+        need(self.dealer and self.salt is None)
+        self.salt = salt
+        while self.owed:
+            self.deal(*self.owed.pop(0))
+
+    def amend(self, changes):
+        if any(key.startswith("trading.") and self.rules[key] != changes[key] for key in changes):
+            self.trades = Trades()
+        self.rules |= changes
+        packs = self.rules["packs"]
+        self.holders = {card: who for card, who in self.holders.items() if back_of(card) in packs}
+        self.era += 1
+
+    def grant(self, player, cards):
+        need(self.can_hold(player) and set(cards) <= set(self.pool(self.rules["packs"])))
+        for card in cards:
+            self.receive(player, card)
+
+    def take(self, player, cards):
+        need(set(cards) <= set(self.hand(player)))
+        for card in cards:
+            del self.holders[card]
+
+    def deal(self, players, count=1, backs=None, suit=None, rank=None):
+        need(self.dealer)
+        if self.salt is None:
+            self.owed.append((players, count, backs, suit, rank))
+            return
+        players = [who for who in players if self.can_hold(who) and who not in self.inactive]
+        for _ in range(count):
+            for player in sorted(players, key=lambda player: self._lot("order", player)):
+                pool = self.pool(backs or self.rules["packs"])
+                pool = [card for card in pool if suit in (None, suit_of(card))]
+                pool = [card for card in pool if rank in (None, rank_of(card))]
+                if pool:
+                    _, card = min((self._lot("draw", player, card), card) for card in pool)
+                    self.receive(player, card)
+                    self.dealt[player] += 1
+
+    def _lot(self, kind, player, *card):
+        number, nth = self.numbers[player], self.dealt[player] + 1
+        return lot(self.secret, kind, self.salt, number, nth, *card)
+
+    def report(self):
+        received, self.received = self.received, {}
+        return received
+
+    def next_nweek(self, left_out=()):
+        self.nweek += 1
+        if self.rules["trading.open_nweeks"]:
+            self.trades.lapse(self.nweek - self.rules["trading.open_nweeks"])
+        if self.dealer:
+            players = [player for player in self.points if player not in left_out]
+            self.deal(players, self.rules["dealing.per_nweek"], self.rules["dealing.backs"])
+
+    def revealed(self, player, named):
+        """The cards meant, where some may be named by their faces alone."""
+        held = [card for card in self.hand(player) if back_of(card) in self.rules["pooker.backs"]]
+        meant = [[card for card in held if name in (card, face_of(card))] for name in named]
+        need(all(len(cards) == 1 for cards in meant))
+        return [card for [card] in meant]
+
+    def reveal(self, player, named, claim=None, anyway=False):
+        cards = self.revealed(player, named)
+        need(1 <= len(cards) <= 5 and len(set(cards)) == len(cards))
+        rankings = contained(cards, self.rules["pooker.ace_low"])
+        score = max((self.rules["pooker.scores"][ranking] for ranking in rankings), default=0)
+        need(claim in (None, *rankings) and (score or anyway))
+        self.take(player, cards)
+        self.points[player] += score
+
+    def state_trade(self, player, partner=None):
+        need(self.can_hold(player))
+        partner = partner or self.trades.waiting_for_statement(player)
+        if partner is None:
+            self.trades.keep_spare(player, self.nweek)
+            return
+        need(self.can_hold(partner) and partner != player)
+        self.trades.step(player, partner, self.nweek, stated=True)
+        self._try(player, partner)
+
+    def offer(self, player, partner, give, get, *, stated):
+        need(self.can_hold(player) and self.can_hold(partner) and partner != player)
+        need(len(give) == len(get) > 0 and len({*give, *get}) == 2 * len(give))
+        need(all(back_of(card) in self.rules["trading.backs"] for card in (*give, *get)))
+        self.trades.step(player, partner, self.nweek, stated=stated, offer=({*give}, {*get}))
+        self.turns[player, partner] += 1
+        self._try(player, partner)
+
+    def cancel(self, player, partner):
+        need(any(self.trades.has(player, partner, step) for step in ("statement", "offer")))
+        self.trades.drop(lambda pair, who, _: pair == {player, partner} and who == player)
+        self.turns[player, partner] += 1
+
+    def _try(self, player, partner):
+        agreed, fee = self.trades.agreed(player, partner), self.rules["trading.fee"]
+        if not agreed:
+            return
+        sides = ((player, partner, agreed[0]), (partner, player, agreed[1]))
+        if any(self.points[who] < fee or cards - {*self.hand(who)} for who, _, cards in sides):
+            return
+        for giver, taker, cards in sides:
+            for card in cards:
+                self.receive(taker, card)
+            self.points[giver] -= fee
+            self.points[self.dealer] += fee
+            self.turns[giver, taker] += 1
+        self.trades.drop(lambda pair, *_: pair == {player, partner})

@@ -1,0 +1,53 @@
+"""The model's open Trades: who has made which step, and in which nweek."""
+
+
+class Trades:
+    def __init__(self):
+        self.open = {}  # the pair -> {(player, "statement" or "offer"): nweek}, oldest first
+        self.offers = {}  # (player, partner) -> (give, get)
+        self.spares = {}  # player -> the nweeks of statements that serve no Trade yet
+
+    def has(self, player, partner, step):
+        return (player, step) in self.open.get(frozenset((player, partner)), {})
+
+    def waiting_for_statement(self, player):
+        """The partner in the oldest Trade that has the player's offer, and not eir statement."""
+        for pair, steps in self.open.items():
+            if (player, "offer") in steps and (player, "statement") not in steps:
+                [partner] = pair - {player}
+                return partner
+        return None
+
+    def keep_spare(self, player, nweek):
+        self.spares.setdefault(player, []).append(nweek)
+
+    def step(self, player, partner, nweek, *, stated, offer=None):
+        steps = self.open.setdefault(frozenset((player, partner)), {})
+        if (player, "statement") not in steps and self.spares.get(player):
+            steps[player, "statement"] = self.spares[player].pop(0)
+        if stated:
+            steps[player, "statement"] = nweek
+        if offer:
+            steps[player, "offer"] = nweek
+            self.offers[player, partner] = offer
+
+    def agreed(self, player, partner):
+        """What the player gives and gets, if all four steps stand and the offers mirror."""
+        if len(self.open[frozenset((player, partner))]) < 4:
+            return None
+        give, get = self.offers[player, partner]
+        return (give, get) if self.offers[partner, player] == (get, give) else None
+
+    def drop(self, is_dropped):
+        """Takes away each step for which `is_dropped(pair, player, nweek)` holds."""
+        for pair, steps in list(self.open.items()):
+            for (player, step), nweek in list(steps.items()):
+                if is_dropped(pair, player, nweek):
+                    del steps[player, step]
+            if not steps:
+                del self.open[pair]
+
+    def lapse(self, last_nweek):
+        self.drop(lambda pair, player, nweek: nweek <= last_nweek)
+        for nweeks in self.spares.values():
+            nweeks[:] = [nweek for nweek in nweeks if nweek > last_nweek]
