@@ -1,0 +1,80 @@
+"""Commands a second, and the time for one: the Dealer, the floor and Mailman's echo robot."""
+
+from contextlib import ExitStack, nullcontext
+from functools import partial
+
+from tests.benchmarks import play, robots
+from tests.benchmarks.figures import Figure, mebibytes, medians
+from tests.benchmarks.wire import Sink
+
+HAND, MIX, FLOOR, PEER = "Dealer, hand", "Dealer, mix", "floor", "Mailman"
+
+
+def measure(plan):
+    with ExitStack() as stack:
+        sink = stack.enter_context(Sink())
+        game = play.new_game(plan.folder / "game", sink)
+        dealer = stack.enter_context(robots.dealer(game, sink))
+        floor = stack.enter_context(robots.floor(plan.folder))
+        peer = stack.enter_context(robots.peer(sink)) if plan.with_peer else None
+        for robot in filter(None, (dealer, floor, peer)):
+            robot.rate(20)  # The first messages fill caches and compile templates.
+
+        def undisturbed(trial):
+            # Mailman's runners poll, which would take time from the others.
+            with peer.paused() if peer else nullcontext():
+                return trial()
+
+        batch, singles = plan.size(1000, quick=300), plan.size(40, quick=15)
+        trials = {
+            (HAND, "rate"): partial(_hand_rate, game, dealer, batch),
+            (HAND, "time"): lambda: dealer.latency(dealer.questions(singles)),
+            (MIX, "rate"): partial(mix_rate, game, dealer, plan.size(4, quick=1)),
+            (MIX, "time"): partial(_mix_latency, game, dealer),
+            (FLOOR, "rate"): partial(floor.rate, batch),
+            (FLOOR, "time"): lambda: floor.latency(floor.questions(singles)),
+        }
+        trials = {name: partial(undisturbed, trial) for name, trial in trials.items()}
+        if peer:
+            trials[PEER, "rate"] = partial(peer.rate, batch // 5)
+            trials[PEER, "time"] = lambda: peer.latency(peer.questions(singles))
+        yield from _figures(medians(plan.size(5, quick=2), trials))
+        yield Figure("Dealer: memory", mebibytes(dealer.process.pid), "MiB")
+        if peer:
+            yield Figure("Mailman: memory of all processes", mebibytes(peer.process.pid), "MiB")
+
+
+def mix_rate(game, dealer, deals):
+    """The clock stops for each deal, which replaces the cards that were Revealed."""
+    count = elapsed = 0
+    for _ in range(deals):
+        mix = play.Mix(game)
+        elapsed += dealer.seconds_for(mix.messages)
+        count += len(mix.messages)
+        mix.check()
+    return count / elapsed
+
+
+def _hand_rate(game, dealer, count):
+    play.fill_hands(game)
+    return dealer.rate(count)
+
+
+def _mix_latency(game, dealer):
+    mix = play.Mix(game)
+    latency = dealer.latency(mix.messages)
+    mix.check()
+    return latency
+
+
+def _figures(results):
+    rate = {name: value for (name, kind), value in results.items() if kind == "rate"}
+    time = {name: value for (name, kind), value in results.items() if kind == "time"}
+    yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
+    yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
+    for name in (HAND, MIX):
+        yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times", 1 / 4)
+        if PEER in rate:
+            yield Figure(f"{name}: rate against Mailman", rate[name] / rate[PEER], "times", 4)
+            share = time[name] / time[PEER]
+            yield Figure(f"{name}: time against Mailman", share, "times", at_most=1 / 3)

@@ -1,0 +1,89 @@
+"""The three programs that are compared, each in its own process and under the same load."""
+
+import os
+import random
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks import play
+from tests.benchmarks.wire import Client, Sink
+from tests.daemons import command
+from tests.mail.samples import DEALER, free_port
+from tests.nomic import address_of
+from tests.servers import mailman
+from tests.servers.processes import running
+
+
+class Robot(NamedTuple):
+    process: subprocess.Popen
+    port: int
+    address: str
+    sink: Sink | None  # The floor sends nothing: it is done when it has acknowledged.
+    questions: Callable[[int], list[bytes]] = play.questions
+
+    def rate(self, count):
+        """Questions a second, when they come as fast as one connection can bring them."""
+        return count / self.seconds_for(self.questions(count))
+
+    def seconds_for(self, messages):
+        with Client(self.port) as client:
+            return self._timed(client, messages)
+
+    def latency(self, messages):
+        """The median milliseconds for a message that comes alone."""
+        pauses, times = random.Random(0), []
+        with Client(self.port) as client:
+            for raw in messages:
+                # Uneven, so as not to fall in step with a program that polls.
+                time.sleep(pauses.uniform(0.005, 0.025))
+                times.append(self._timed(client, [raw]))
+        return 1000 * statistics.median(times)
+
+    def _timed(self, client, messages):
+        with self.sink.awaiting(messages) if self.sink else nullcontext():
+            start = time.perf_counter()
+            for raw in messages:
+                client.send(self.address, raw)
+        return time.perf_counter() - start
+
+    @contextmanager
+    def paused(self):
+        os.killpg(self.process.pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.killpg(self.process.pid, signal.SIGCONT)
+
+
+@contextmanager
+def dealer(game, sink):
+    port = game.config.listen.port
+    with running(command(game, "serve"), game.folder / "daemon.log", port) as process:
+        yield Robot(process, port, DEALER, sink)
+
+
+@contextmanager
+def floor(folder):
+    port, script = free_port(), Path(__file__).with_name("floor.py")
+    line = [sys.executable, "-I", script, folder / "floor.db", str(port)]
+    with running(line, folder / "floor.log", port) as process:
+        yield Robot(process, port, DEALER, None)
+
+
+@contextmanager
+def peer(sink):
+    address = f"business-request@{mailman.DOMAIN}"
+    members = [address_of(name) for name in play.PLAYERS]
+
+    def echoes(count):
+        return play.questions(count, "echo hand", To=address, Subject="")
+
+    with mailman.serving({"business": "no_mitigation"}, members, sink.port) as server:
+        yield Robot(server.process, server.port, address, sink, echoes)
