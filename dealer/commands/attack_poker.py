@@ -148,7 +148,7 @@ def spelled(play: Play, state: State) -> str:
 
 
 def _shown(seat: Seat, table: Table) -> Answer:
-    asked = not table.ended and seat.player in (table.mover, *table.invited)
+    asked = not table.ended and seat.player in table.waits_for
     return Answer("attack_poker.shown", table.number, table.occasion if asked else None)
 
 
@@ -206,7 +206,7 @@ def _read_guests(cursor: Cursor) -> tuple[int, ...]:
 
 
 def _read_source(cursor: Cursor, plain: bool) -> Pile:
-    if plain and cursor.peek().gap == Gap.LINE and cursor.sees("discard"):
+    if plain and cursor.peek().gap == Gap.LINE and cursor.take("discard"):
         raise Refusal('Is that one move or two? Write "draw discard", or "draw pile" alone.')
     cursor.take_near("a card")
     cursor.take_near("from the", "from", "the")

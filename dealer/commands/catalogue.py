@@ -26,12 +26,14 @@ class Help(Question, frozen=True):
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command:
         cursor.take_near("me")
-        cursor.take_near("with", "on", "about")
+        introduced = cursor.take_near("with", "on", "about")
         token = cursor.peek()
-        if token.gap == Gap.LINE:  # The next line is a topic only if it could be nothing else.
+        if (
+            token.gap == Gap.LINE and not introduced
+        ):  # The next line is a topic only if it could be nothing else.
             alone = cursor.peek(1).gap >= Gap.LINE or cursor.is_stop(1)
             return cls((alone and cursor.take(*TOPICS, "reveal", "trade")) or None)
-        if token.gap != Gap.SPACE or token.comma or not token.word.isalpha():
+        if token.gap == Gap.PARAGRAPH or token.comma or not token.word.isalpha():
             return cls()
         if token.word in ("please", "and", "then"):
             return cls()

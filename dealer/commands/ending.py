@@ -6,7 +6,7 @@ from dealer.commands import prose
 from dealer.commands.base import Question
 from dealer.commands.catalogue import read_command
 from dealer.commands.cursor import Cursor
-from dealer.commands.tokens import END, Gap, Token
+from dealer.commands.tokens import END, Gap, Token, excerpt
 from rules import roster
 from rules.errors import Refusal
 
@@ -124,7 +124,11 @@ def _of_same_sentence(cursor: Cursor) -> Ending:
     if rest[0].word in _TALK or "?" in rest[-1].word or _has_condition(rest):
         return Ending.HEDGED
     if not any(token.word[0].isalnum() for token in _line(rest)) and not cursor.card_ahead(4):
-        return Ending.UNREADABLE if rest[0].word in ("&", "+", "/", ":", "...") else Ending.CLEAN
+        return (
+            Ending.UNREADABLE
+            if excerpt(_line(rest)) in ("&", "+", "/", ":", "...")
+            else Ending.CLEAN
+        )
     start = cursor.at
     if (cursor.take(*_JOINS) or rest[0].comma) and _at_command(cursor):
         return Ending.CLEAN

@@ -106,7 +106,7 @@ class _Reader:
             if self.tries > _MOST_TRIES:
                 return Parsed(too_many=not cursor.forum or bool(self.parsed.commands))
             if token.word[0] in ".!?" and cursor.is_stop():
-                lead.restart()
+                lead.stop()
             else:
                 lead.add(token, cursor.peek(1))
             cursor.at += 1
@@ -132,6 +132,7 @@ class _Reader:
         if not asks and (not doing or ends == Ending.HEDGED):
             self._skip(command, "it is in quotation marks" if quoted else TALK)
         elif ends == Ending.UNREADABLE:
+            cursor.at += cursor.is_stop()
             hint = cursor.card_hint() if cursor.card_ahead(4) else " End it with a full stop."
             stuck = cursor.expected("the end of the command", hint)
             return self._unreadable(start, str(stuck), meant=True)
@@ -139,6 +140,7 @@ class _Reader:
             if command.on_forum or not cursor.forum:
                 self.parsed.commands.append(command)
             lead.words.clear()
+            cursor.take(";")
         return True
 
     def _pass_question(self, start: int, end: int, command: Command, ends: Ending) -> bool:

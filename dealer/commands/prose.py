@@ -90,6 +90,10 @@ class Lead:
         elif len(self.words) < _LONGEST_LEAD:
             self.words.append(token.word)
 
+    def stop(self) -> None:
+        self.governed &= bool(self.words)  # If nothing followed the colon, it introduced an aside.
+        self.restart()
+
     def restart(self) -> None:
         self.supposed = not CONDITIONS.isdisjoint(self.words)
         self.words = []
@@ -114,6 +118,8 @@ class Lead:
 
     def _break(self, token: Token) -> None:
         unfinished = self.words and self._hedged() and self._dangles()
+        if unfinished and not token.bullet:
+            return
         if unfinished or (token.bullet and not self.listed and token.gap < Gap.PARAGRAPH):
             self.governed |= self._hedged()
         elif token.gap == Gap.PARAGRAPH:

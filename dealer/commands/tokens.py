@@ -67,7 +67,7 @@ def without_asides(text: str) -> tuple[str, str]:
                 # A proposal that ends its line also ends the sentence that introduced it.
                 kept.append(" ." if mark == "}" and _LINE_END.match(text, start) else " ")
     (asides if awaited else kept).append(text[start:])
-    return "".join(kept), _BRACKET.sub(" ", "\n\n".join(asides))
+    return "".join(kept), _BRACKET.sub("\n\n", "".join(asides))
 
 
 def tokenize(text: str) -> list[Token]:

@@ -15,8 +15,8 @@ from rules.trades import Cancelled, Stepped, Traded, Trades
 _CONDUCTING = ("am conducting", "'m conducting", "conduct", "am making", "'m making")
 _TRADING = ("trade", "am trading", "'m trading")
 _GIVE = ("i give", "i offer", "give", "giving", "offer", "offering")
-_FOR = ("in exchange for", "in return for", "for", "and receive", "and get", "and i receive")
-_GET = ("and i get", "i receive", "i get", "receive", "receiving", "get", "getting")
+_FOR = ("in exchange for", "in return for", "for")
+_GET = ("i receive", "i get", "receive", "receiving", "get", "getting")
 
 
 class Step(Order, frozen=True):
@@ -46,7 +46,7 @@ class Statement(Step, frozen=True):
         if opener in _CONDUCTING and not cursor.take("a trade", "a card trade"):
             return None
         if not cursor.take("with"):
-            if opener in _TRADING and cursor.peek().gap < Gap.LINE and cursor.card_ahead(5):
+            if opener in _TRADING and cursor.peek().gap < Gap.PARAGRAPH and cursor.card_ahead(5):
                 return _offer(cursor, None)
             return cls(None) if opener in _CONDUCTING else None
         start = cursor.at
@@ -169,7 +169,7 @@ def _offer(cursor: Cursor, partner: int | None) -> Offer:
     cursor.take(":")
     give = cursor.cards()
     named.append(cursor.player() if cursor.take("to", "with") else None)
-    cursor.take(";")
+    cursor.take(";", "and")
     if not cursor.take(*_FOR, *_GET):
         raise cursor.expected('a card, or "for" and the cards that you get', cursor.card_hint())
     cursor.take(":")
