@@ -125,6 +125,7 @@ class Schedule(Section):
     @field_validator("first")
     @classmethod
     def _utc(cls, value: datetime) -> datetime:
+        value = value.replace(microsecond=0)  # as in the journal
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
     def after(self, moment: datetime | None) -> datetime:

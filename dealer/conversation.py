@@ -135,12 +135,10 @@ class Conversation:
             self.held.append(order)
             self.say(Answer("general.held"))
             return "awaits a code"
-        reply = self.transaction.mailbag.reply(self.player)
-        written = len(reply.body)
         actor = order.actor if self.minister_says is None else "minister"
         for action in order.actions(seat):
             self.transaction.act(action, actor, self.minister_says or "")
-        if len(reply.body) == written:
+        if order.actor == "minister":  # The news is the forum's, and e is told nothing else.
             self.say(Answer("general.done"))
         self._note_statement(order)
         return "done"

@@ -44,5 +44,10 @@ def due(state: State, now: datetime) -> Iterator[Action]:
     return (action for game in GAMES for action in game.due(state, now))
 
 
+def occasions(state: State) -> set[str]:
+    """The turns that are waiting for a move."""
+    return {occasion for game in GAMES for occasion in game.occasions(state)}
+
+
 def parting(state: State, player: int) -> Iterator[Action]:
     return (action for game in GAMES for action in game.parting(state, player))

@@ -128,8 +128,7 @@ class Hurry(Action, frozen=True, tag="attack_poker.hurry/1"):
         if not table or not _overdue(table, draft.state.at):
             return
         if draft.state.at < table.deadline:
-            waited_for = (table.mover,) if table.mover else table.invited
-            draft.record(events.Asked(self.table, waited_for, table.turn, again=True))
+            draft.record(events.Asked(self.table, table.waits_for, table.turn, again=True))
         elif not table.mover:
             for player in table.invited:
                 draft.record(events.Answered(self.table, player, joins=False))
@@ -145,6 +144,10 @@ class Hurry(Action, frozen=True, tag="attack_poker.hurry/1"):
 def due(state: State, now: datetime) -> Iterator[Action]:
     tables = Tables.of(state).running.values()
     return (Hurry(table.number) for table in tables if _overdue(table, now))
+
+
+def occasions(state: State) -> Iterator[str]:
+    return (table.occasion for table in Tables.of(state).running.values())
 
 
 def parting(state: State, player: int) -> Iterator[Action]:

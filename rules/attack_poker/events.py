@@ -6,6 +6,7 @@ from typing import Self
 from rules.action import Event, Vault
 from rules.attack_poker.table import Pile, Play, Table, Turn, occasion
 from rules.cards import Face
+from rules.ministry import Restored
 from rules.ruleset import AttackPoker
 from rules.state import Part, State
 
@@ -29,6 +30,12 @@ class Tables(Part, frozen=True):
             if table.mover == player
         }
         return self.but(running=self.running | mine)
+
+    def follow(self, event: Event, before: State) -> Iterable[Event]:
+        """A move made in time may have been lost with the ledger, so each clock starts again."""
+        for table in self.running.values() if isinstance(event, Restored) else ():
+            yield Resumed(table.number)
+            yield Asked(table.number, table.waits_for, table.turn)
 
     def putting(self, table: Table) -> "Tables":
         if not table.ended:
@@ -120,6 +127,11 @@ class Asked(AtTable, frozen=True, tag="attack_poker.asked/1"):
 
     def occasion(self) -> str:
         return occasion(self.table, self.turn)
+
+
+class Resumed(AtTable, frozen=True, tag="attack_poker.resumed/1"):
+    def changed(self, table: Table, state: State) -> Table:
+        return table.but(since=state.at, reminded=False)
 
 
 class Played(AtTable, frozen=True, tag="attack_poker.played/1"):

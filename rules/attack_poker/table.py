@@ -60,6 +60,10 @@ class Table(Value, frozen=True):
         return occasion(self.number, self.turn)
 
     @property
+    def waits_for(self) -> tuple[int, ...]:
+        return (self.mover,) if self.mover else self.invited
+
+    @property
     def deadline(self) -> datetime:
         return self.since + timedelta(hours=self.rules.turn_hours)
 

@@ -1,0 +1,101 @@
+"""Taking over a game from a spreadsheet, and handing it on."""
+
+import pytest
+
+CLEAN = """\
+name,address,points,cards
+Orc,orc@example.org,3,
+Zoë,zoe@example.org,12,"Red AS, Blue 10H"
+Bob,bob@example.org,0,Fish 2C
+"""
+PLAYERS = {
+    "Orc": {"points": 3, "hand": []},
+    "Zoë": {"points": 12, "hand": ["Red AS", "Blue 10H"]},
+    "Bob": {"points": 0, "hand": ["Fish 2C"]},
+}
+SEMICOLONS = CLEAN.replace(",", ";").replace("AS;", "AS,")
+SAVED = {
+    "clean": CLEAN.encode(),
+    "excel": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "unicode text": SEMICOLONS.replace(";", "\t").encode("utf-16"),
+    "semicolons": f"sep=;\n{SEMICOLONS.replace(';12;', ';12,00;')}".encode(),
+    "title and blank rows": f"B Nomic, nweek 31\n\n{CLEAN},,,\n\n".encode(),
+    "other headings": CLEAN.replace(
+        "name,address,points,cards", "Player , E-mail,SCORE,Hand"
+    ).encode(),
+    "letter case": CLEAN.replace("Red AS", "red a♠").replace("zoe@", "Zoë <ZOE@").encode(),
+    "unquoted list": CLEAN.replace('"', "").encode(),
+    "a card to a line": CLEAN.replace("AS, ", "AS\n").encode(),
+}
+
+
+@pytest.fixture
+def empty(make_nomic):
+    return make_nomic(players=())
+
+
+def load(game, data, options="--yes", status=0):
+    (path := game.folder / "players.csv").write_bytes(data)
+    return game.cli(f"import {path} {options}", status=status)
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_however_it_was_saved_it_gives_the_same_game(empty, how):
+    load(empty, SAVED[how], "--nweek 31 --yes")
+    empty.cli("minister appoint Orc")
+    state = empty.json("state")
+    assert (state["nweek"], state["players"]) == (31, PLAYERS)
+    assert "Red AS, Blue 10H" in empty.letters().to("zoe").text
+    assert not any(empty.json("report")["received"].values())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("Fish 2C", "Fish 1C", "Row 4: I expected a card"),
+        ("Fish 2C", "Red AS", "Row 4: Red AS is in row 3 already"),
+        (",12,", ",1.234,", "Row 3: Write points as a whole number"),
+        (",12,", ",-1,", "Row 3: Write points as a whole number"),
+        ("bob@example.org", "", "Row 4: 'Bob' has no mail address"),
+        ("bob@", "orc@", "Row 4: orc@example.org is Orc's address"),
+        ("Bob,", "ORC,", "Row 4: ORC is in an earlier row"),
+        ("points", "pionts", "Row 1: there is no column called 'pionts'"),
+        ("address", "post", "no row of headings"),
+    ],
+)
+def test_a_fault_names_its_row_and_nothing_is_loaded(empty, old, new, fault):
+    assert fault in load(empty, CLEAN.replace(old, new).encode(), status=1)
+    assert (empty.state.entry, empty.letters()) == (1, [])
+
+
+def test_it_previews_and_asks_first(empty):
+    assert "Red AS, Blue 10H" in load(empty, CLEAN.encode(), "", status=1)
+    assert (empty.state.entry, empty.letters()) == (1, [])
+
+
+def test_the_dealer_may_be_appointed_first_but_a_game_is_opened_once(make_nomic):
+    game = make_nomic(players=("Orc",))
+    assert "Row 2: Orc is the Dealer" in load(
+        game, CLEAN.replace("3,", "3,Red 2S").encode(), status=1
+    )
+    load(game, CLEAN.encode())
+    assert game.json("state")["players"] == PLAYERS
+    assert "Play has begun" in load(game, CLEAN.encode(), status=1)
+
+
+def test_the_next_dealer_starts_from_the_handover(nomic, empty):
+    nomic.cli("player add =1+1 sum@example.org two@example.org --nickname Sum --points 7")
+    nomic.cli("player edit Bob --inactive")
+    (nomic.folder / "fee.toml").write_text("trading.fee = 2")
+    nomic.cli(f"rules amend {nomic.folder}/fee.toml --reason P1")
+    nomic.grant("Rob", "Red AS")
+    folder = nomic.folder / "next"
+    nomic.cli(f"handover {folder} --yes")
+    report, vacancy = nomic.letters().to("forum")
+    assert "Report" in report.subject
+    assert "no Dealer" in vacancy.subject
+    empty.cli(f"rules amend {folder}/rules.toml --reason Handover")
+    empty.cli(f"import {folder}/roster.csv --yes")
+    assert empty.json("player list") == nomic.json("player list")
+    assert (empty.state.ruleset, empty.state.holders) == (nomic.state.ruleset, {})

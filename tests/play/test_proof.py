@@ -1,0 +1,199 @@
+"""Nobody moves for a player but the player: codes, signatures, and the two copies of a post."""
+
+import pytest
+
+from dealer.mail import proof
+from rules.trades import Trades
+from tests.mail import signing
+from tests.mail.samples import DEALER, FORUM
+
+PAIR = "reveal Red AS, Blue AS"
+OFFER = "trade with Bob: give Red AS for Red KD"
+BOTH_WAYS = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
+
+
+@pytest.fixture
+def game(wary):
+    wary.grant("Rob", "Red AS, Blue AS")
+    return wary
+
+
+@pytest.fixture
+def signed(make_nomic, monkeypatch):
+    monkeypatch.setattr(proof, "dns_lookup", signing.lookup)
+    game = make_nomic(auth={"dkim": True})
+    game.grant("Rob", "Red AS, Blue AS")
+    return game
+
+
+def revealed(game):
+    return game.points("Rob") == 11
+
+
+def steps(game):
+    return sorted(step.kind for step in Trades.of(game.state).steps)
+
+
+def test_a_move_waits_for_its_code_which_works_once(game):
+    asked = game.write("Rob", "I reveal AS (Red) and the Blue Ace of Spades.\nhand")
+    assert f"> {PAIR}" in asked.text
+    assert not revealed(game)
+    assert "You hold no cards" in game.write("Rob", f"confirm {asked.code}").text
+    game.grant("Rob", "Red AS, Blue AS")
+    assert "not run twice" in game.write("Rob", f"confirm {asked.code}").text
+    assert revealed(game)
+
+
+@pytest.mark.parametrize("fields", [{}, {"Subject": "Re: cards"}], ids=["subject", "quote"])
+def test_yes_confirms_the_code_that_it_answers(game, fields):
+    [letter] = game.write("Rob", PAIR)
+    game.reply("Rob", letter, "Yes", **fields)
+    assert revealed(game)
+
+
+@pytest.mark.parametrize("words", ["", "No!", "Yes, but not yet.", "What is this?"])
+def test_quoting_a_code_confirms_nothing(game, words):
+    [letter] = game.write("Rob", PAIR)
+    game.reply("Rob", letter, words)
+    assert not revealed(game)
+
+
+def test_yes_to_two_codes_is_refused(game):
+    [first], [second] = game.write("Rob", PAIR), game.write("Rob", OFFER)
+    assert "several codes" in game.reply("Rob", first, "yes", Subject=second.subject).text
+
+
+def test_a_code_is_no_use_to_anyone_else_and_proves_nothing_else(game):
+    code = game.write("Rob", OFFER).code
+    assert "no code of yours" in game.write("Bob", f"confirm {code}").text
+    assert game.write("Rob", f"confirm {code}\n{PAIR}").code != code
+    assert (steps(game), revealed(game)) == (["offer"], False)
+
+
+def _expire(game, code):
+    game.wait(days=7)
+
+
+def _expose(game, code):
+    assert "is void" in game.write("Eve", f"> confirm {code.lower()}", public=True).to("Rob").text
+
+
+def _new_term(game, code):
+    game.cli("minister appoint Carol --yes")
+
+
+def _amend(game, code):
+    (game.folder / "new.toml").write_text("pooker.ace_low = false")
+    game.cli(f"rules amend {game.folder}/new.toml --reason P1")
+
+
+def _later_step(game, code):
+    game.cli("say Rob 'trade with Bob: give Blue AS for Red 2D. cancel trade with Bob'")
+
+
+def _rename(game, code):
+    game.cli("player edit Bob --name Robert")
+    game.cli("player edit Carol --name Bob")
+
+
+def _readdress(game, code):
+    game.cli("player edit Rob --address new@example.org --address rob@example.org")
+
+
+@pytest.mark.parametrize(
+    "spoil", [_expire, _expose, _new_term, _amend, _later_step, _rename, _readdress]
+)
+def test_the_ways_that_a_code_goes_stale(game, spoil):
+    code = game.write("Rob", OFFER).code
+    spoil(game, code)
+    assert "That code is void" in game.write("Rob", f"confirm {code}").text
+    assert steps(game) == []
+
+
+def test_the_partners_steps_do_not_spoil_a_code(game):
+    code = game.write("Rob", OFFER).code
+    game.post("Bob", "trade with Rob: give Red KD for Red AS")
+    game.write("Rob", f"confirm {code}")
+    assert steps(game) == ["offer", "offer", "statement"]
+
+
+def test_a_statement_needs_proof_only_after_the_offer(game):
+    game.write("Rob", "trade with Carol", public=True)
+    assert steps(game) == ["statement"]
+    game.cli(f"say Rob '{OFFER}'")
+    assert game.write("Rob", "I am conducting a Trade.", public=True).code
+    assert steps(game) == ["offer", "statement"]
+
+
+def test_the_minister_always_needs_a_code_and_it_lasts_one_nweek(nomic):
+    assert "Only the sitting Dealer" in nomic.write("Rob", "minister report").text
+    first, second = (nomic.write("Orc", "minister next nweek").code for _ in range(2))
+    assert "Report for nweek 1" in nomic.write("Orc", f"confirm {first}").to("forum").text
+    assert "void" in nomic.write("Orc", f"confirm {second}").text
+    assert (nomic.state.nweek, len(nomic.hand("Rob"))) == (2, 1)
+
+
+def test_a_signed_move_counts_at_once_and_its_signature_only_once(signed):
+    raw = signing.sign(signed.message("Rob", PAIR), covered=("from", "to"))
+    signed.deliver(raw)
+    assert revealed(signed)
+    signed.grant("Rob", "Red AS, Blue AS")
+    assert signed.deliver(raw.replace(b"Message-ID: <", b"Message-ID: <again")).code
+    assert revealed(signed)
+
+
+def test_when_dns_fails_a_code_is_sent(signed, monkeypatch):
+    def down(name):
+        raise TimeoutError
+
+    monkeypatch.setattr(proof, "dns_lookup", down)
+    assert signed.deliver(signing.sign(signed.message("Rob", PAIR))).code
+
+
+@pytest.mark.parametrize("list_first", [False, True])
+def test_both_copies_of_a_post_run_once_in_either_order(signed, list_first):
+    direct = signing.sign(signed.message("Rob", OFFER, **BOTH_WAYS))
+    from_list = signed.message("Rob", OFFER, public=True, **BOTH_WAYS)
+    first = signed.deliver(from_list if list_first else direct)
+    signed.deliver(direct if list_first else from_list)
+    assert steps(signed) == ["offer", "statement"]
+    entry = signed.state.entry
+    assert not signed.deliver(b"X-Again: 1\r\n" + from_list)
+    if list_first:
+        assert "not run twice" in signed.write("Rob", f"confirm {first.code}").text
+    assert signed.state.entry == entry
+
+
+@pytest.mark.parametrize("confirmed_between", [False, True])
+def test_two_unproven_copies_need_one_code(game, confirmed_between):
+    code = game.write("Rob", OFFER, **BOTH_WAYS).code
+    if confirmed_between:
+        game.write("Rob", f"confirm {code}")
+    assert "[confirm" not in str(game.write("Rob", OFFER, public=True, **BOTH_WAYS))
+    game.write("Rob", f"confirm {code}")
+    assert steps(game) == ["offer", "statement"]
+    assert not game.wait(hours=2)
+
+
+def test_when_the_lists_copy_never_comes_the_author_is_told_once(game):
+    assert "when the list's copy" in game.write("Rob", "trade with Bob", **BOTH_WAYS).text
+    assert not game.wait(minutes=59)
+    assert "Please post it again" in game.wait(minutes=2).to("Rob").text
+    assert not game.wait(hours=2)
+    assert steps(game) == []
+
+
+def test_a_late_statement_does_not_reopen_a_trade(nomic):
+    nomic.write("Rob", OFFER, **BOTH_WAYS)
+    nomic.write("Rob", "cancel trade")
+    nomic.write("Rob", OFFER, public=True, **BOTH_WAYS)
+    assert steps(nomic) == []
+
+
+def test_a_stranger_is_answered_once_a_day_in_private_and_only_if_proven(nomic, game):
+    assert not game.write("Eve", "hand")
+    assert not nomic.write("Eve", PAIR, public=True)
+    assert "not that of any player" in nomic.write("Eve", "hand").to("Eve").text
+    assert not nomic.write("Eve", "help")
+    nomic.wait(days=1)
+    assert nomic.write("Eve", "help")
