@@ -12,15 +12,16 @@ _SUITS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"
 _BACKS = {"Red": "#b3261e", "Blue": "#1d4fb8", "Fish": "#0b7468", "Corporate": "#54565c"}
 _OTHER_BACKS = ("#6b3fa0", "#8a5200", "#2c6e1f", "#a3246b")
 
+# A card takes its size from the text around it. A long Back widens it rather than being cut.
 _CARD = Markup(
-    '<span role="img" aria-label="{name}" style="display:inline-block;vertical-align:top;'
-    "width:52px;margin:2px 4px 2px 0;border:1px solid #888;border-radius:6px;overflow:hidden;"
-    'background:#fff;color:{ink};text-align:center;font:bold 21px/26px Georgia,serif">'
-    '<span style="display:block;padding:4px 0">{rank}<br>{suit}</span>{band}</span>'
+    '<b role="img" aria-label="{name}" style="display:inline-block;min-width:2.4em;'
+    "margin:0 .2em .25em 0;padding:.25em 0 {foot};border:1px solid #999;border-radius:.3em;"
+    "overflow:hidden;vertical-align:top;background:#fff;color:{ink};text-align:center;"
+    'line-height:1.2">{rank}<br>{suit}{band}</b>'
 )
 _BAND = Markup(
-    '<span style="display:block;background:{colour};color:#fff;'
-    'font:10px/17px system-ui,sans-serif">{back}</span>'
+    '<span style="display:block;margin-top:3px;padding:0 2px;background:{colour};color:#fff;'
+    'font:10px/17px Arial,sans-serif">{back}</span>'
 )
 
 
@@ -31,6 +32,7 @@ def picture(name: str) -> Markup:
     return _CARD.format(
         name=name,
         ink="#b3261e" if face.suit in "HD" else "#111",
+        foot=0 if back else ".35em",
         rank=face.rank,
         suit=_SUITS[face.suit],
         band=_BAND.format(colour=colour, back=back) if back else "",
