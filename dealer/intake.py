@@ -58,19 +58,19 @@ def act_on_next(desk: Desk) -> bool:
     return True
 
 
-def _act(desk: Desk, arrival: Mail, reading: Reading) -> None:
+def _act(desk: Desk, mail: Mail, reading: Reading) -> None:
     proof = _NOT_SOUGHT
     if reading.wants_answer:  # It may ask DNS, so it comes before the write lock.
         proof = prove(
-            arrival.raw,
+            mail.raw,
             reading.message,
             desk.config,
-            believed=arrival.believed,
+            believed=mail.believed,
             subject_is_command=reading.from_subject,
         )
-    with desk.transaction(arrival.id) as transaction:
-        mail = inbox.next_waiting(transaction.session)
-        if not mail or mail.id != arrival.id or not reading.holds_in(transaction.state):
+    with desk.transaction(mail.id) as transaction:
+        still_next = inbox.next_number(transaction.session) == mail.id
+        if not still_next or not reading.holds_in(transaction.state):
             return  # Another process got in first. Start again from what is true now.
         message = reading.message
         mail.status, mail.kind, mail.public = "done", message.kind, message.public
@@ -83,6 +83,7 @@ def _act(desk: Desk, arrival: Mail, reading: Reading) -> None:
         if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
             mail.proven, mail.proof = False, "its signature has been accepted once already"
         mail.outcome = _handle(transaction, mail, reading)
+        inbox.conclude(transaction.session, mail)
     level = logging.INFO if mail.status == "done" else logging.WARNING
     sender = transaction.state.name(mail.player) if mail.player else "no player"
     log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
@@ -177,8 +178,8 @@ def _idle_streak(transaction: Transaction, mail: Mail, reading: Reading) -> int:
     """
     if reading.message.kind != "private" or (mail.commands and not reading.message.is_reply):
         return 0
-    latest = inbox.latest(transaction.session, IDLE_REPLIES + 1, mail.player)
-    earlier = [each for each in latest if each is not mail and each.arrived > mail.arrived - DAY]
+    latest = inbox.latest(transaction.session, IDLE_REPLIES, mail.player)
+    earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
     mail.idle = not mail.commands or any(each.commands == mail.commands for each in earlier[:1])
     return next((count for count, each in enumerate(earlier) if not each.idle), len(earlier))
 

@@ -10,7 +10,6 @@ from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.ledger import addresses, codes, outbox
-from dealer.ledger.schema import Letter
 from dealer.letters.letter import Draft
 from dealer.letters.private import Mailbag
 from dealer.mail.compose import new_message_id
@@ -76,16 +75,15 @@ class Post:
         return addresses.of(self.session, player)[0]
 
     def _queue(self, draft: Draft, recipient: str, **fields: Any) -> None:
-        self.session.add(
-            Letter(
-                message_id=new_message_id(self.config),
-                written=self.now,
-                recipient=recipient,
-                mail=self.mail,
-                subject=draft.full_subject(self.config),
-                text=draft.text(self.config),
-                **{"due": self.now, **fields},
-            )
+        outbox.queue(
+            self.session,
+            message_id=new_message_id(self.config),
+            written=self.now,
+            recipient=recipient,
+            mail=self.mail,
+            subject=draft.full_subject(self.config),
+            text=draft.text(self.config),
+            **{"due": self.now, **fields},
         )
 
 

@@ -20,16 +20,16 @@ BEFORE_RESTORE = "it came before the restore, and may have been run then"
 def receive(desk: Desk, raw: bytes, source: str, believed: bool = True) -> int:
     """Once this returns, the message is safe, and may be acknowledged."""
     with desk.ledger.writing() as session:
-        return inbox.receive(session, raw, source=source, believed=believed, now=desk.clock()).id
+        return inbox.receive(session, raw, source=source, believed=believed, now=desk.clock())
 
 
-def keep(desk: Desk, session: Session, fetched: Fetched, source: str) -> int:
+def keep(desk: Desk, session: Session, fetched: Fetched, source: str) -> None:
     restored = memos.moment(session, memos.RESTORED)
     # A message that is too large is the sender's to mend, and e is told. Other faults are ours.
     aside = None if fetched.fault == TOO_LARGE else fetched.fault
     if restored and fetched.arrived <= restored:
         aside = BEFORE_RESTORE
-    mail = inbox.receive(
+    number = inbox.receive(
         session,
         fetched.raw,
         source=source,
@@ -38,9 +38,8 @@ def keep(desk: Desk, session: Session, fetched: Fetched, source: str) -> int:
         fault=fetched.fault,
         aside=aside,
     )
-    if mail.status == "aside":
-        log.warning("message %d is set aside: %s", mail.id, mail.outcome)
-    return mail.id
+    if aside:
+        log.warning("message %d is not run: %s", number, aside)
 
 
 def mailbox(

@@ -58,9 +58,8 @@ class Desk:
     @contextmanager
     def rehearsal(self) -> Iterator["Transaction"]:
         """A transaction that is thrown away."""
-        with self.ledger.writing() as session:
+        with self.ledger.writing(keep=False) as session:
             yield Transaction(self.config, session, self.head(session), self.clock(), None)
-            session.rollback()
 
 
 class Transaction:

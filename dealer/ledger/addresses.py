@@ -2,22 +2,30 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select, update
 
 from dealer.config import Config, plain_address
+from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Address, Letter
 from rules.errors import Refusal
 from rules.state import State
 
+_OF = Prepared(
+    select(Address.address)
+    .where(Address.player == bindparam("who", 0))
+    .order_by(col(Address.place))
+)
+_OWNER = Prepared(select(Address.player).where(Address.address == bindparam("address", "")))
+
 
 def of(session: Session, player: int) -> list[str]:
     """Secrets go to the first."""
-    query = select(Address.address).where(Address.player == player).order_by(col(Address.place))
-    return list(session.exec(query))
+    return [address for (address,) in _OF.run(session, who=player)]
 
 
 def owner(session: Session, state: State, address: str) -> int | None:
-    row = session.get(Address, address)
+    row = _OWNER.first(session, address=address)
     return row.player if row and row.player in state.roster else None
 
 

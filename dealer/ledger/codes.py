@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
+from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Code
 
 LIFE = timedelta(days=7)
@@ -15,6 +16,8 @@ LIFE = timedelta(days=7)
 _DIGITS = "23456789"
 _ALPHABET = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"
 PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.ASCII)
+
+_ISSUE = Prepared.insert(Code)
 
 
 def issue(
@@ -28,16 +31,9 @@ def issue(
     occasion: str | None = None,
 ) -> str:
     code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
-    session.add(
-        Code(
-            code=code,
-            player=player,
-            expires=now + LIFE,
-            after_entry=after_entry,
-            mail=mail,
-            commands=commands,
-            occasion=occasion,
-        )
+    purpose = {"mail": mail, "commands": commands, "occasion": occasion}
+    _ISSUE.run(
+        session, code=code, player=player, expires=now + LIFE, after_entry=after_entry, **purpose
     )
     return code
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import QueuePool, create_engine
+from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel
 
 from dealer.ledger import upgrade
+from dealer.ledger.prepared import driver
 from dealer.ledger.schema import APPEND_ONLY
 from rules.errors import Refusal
 
@@ -23,9 +24,10 @@ class Ledger:
         upgrade.upgrade(path)
         self.path = path
         # Parameters hold cards and codes, which must stay out of error messages.
-        self.engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, hide_parameters=True
+        self._engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=NullPool, hide_parameters=True
         )
+        self._idle: list[Session] = []
         # Our own threads queue here. In SQLite's busy handler they would sleep and poll.
         self._turn = threading.Lock()
 
@@ -39,11 +41,14 @@ class Ledger:
         with ledger.writing() as session:
             SQLModel.metadata.create_all(session.connection())
             for trigger in APPEND_ONLY:
-                session.connection().exec_driver_sql(trigger)
+                driver(session).execute(trigger)
         ledger.close()
 
     def close(self) -> None:
-        self.engine.dispose()
+        while self._idle:
+            connection = self._idle.pop().get_bind()
+            assert isinstance(connection, Connection)
+            connection.close()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -52,25 +57,43 @@ class Ledger:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self, *, keep: bool = True) -> Iterator[Session]:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
         if not self._turn.acquire(timeout=2 * upgrade.BUSY_SECONDS):
             raise upgrade.locked(self.path)
         try:
             with self._session("BEGIN IMMEDIATE") as session:
                 yield session
-                session.commit()
+                if keep and session.in_transaction():
+                    session.commit()
+                if keep:
+                    driver(session).commit()
         finally:
             self._turn.release()
 
     @contextmanager
     def _session(self, begin: str) -> Iterator[Session]:
         try:
-            with Session(self.engine, expire_on_commit=False) as session:
-                session.connection().exec_driver_sql(begin)
+            session = self._idle_session()
+            try:
+                driver(session).execute(begin)
                 yield session
+            finally:
+                session.close()
+                driver(session).rollback()
+                self._idle.append(session)
         except DBAPIError as error:
             raise upgrade.explained(self.path, error.orig) or error from None
+        except sqlite3.Error as error:
+            raise upgrade.explained(self.path, error) or error from None
+
+    def _idle_session(self) -> Session:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            connection = self._engine.connect()
+            info = {"driver": connection.connection.driver_connection}
+            return Session(connection, expire_on_commit=False, info=info)
 
     def _connect(self) -> sqlite3.Connection:
         connection = upgrade.connect(self.path)

@@ -4,16 +4,31 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from sqlalchemy import text
+from sqlalchemy import bindparam, text
 from sqlalchemy.orm import defer
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, select, update
 
+from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Mail, Signature
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
 
 _WITHOUT_RAW = select(Mail).options(defer(Mail.raw))  # type: ignore[arg-type]
 _WAITING = select(Mail).where(text("status = 'waiting'")).order_by(col(Mail.id)).limit(1)
+_CONCLUSIONS = [key for key, field in Mail.model_fields.items() if not field.is_required()]
+
+_RECEIVE = Prepared.insert(Mail)
+_SAME_BYTES = Prepared(select(Mail.id).where(Mail.digest == bindparam("digest", b"")).limit(1))
+_SAME_MESSAGE = Prepared(
+    select(Mail.id).where(Mail.identity == bindparam("identity", b"")).order_by(col(Mail.id))
+)
+_NEXT = Prepared(_WAITING)
+_NEXT_NUMBER = Prepared(_WAITING.with_only_columns(col(Mail.id)))
+_CONCLUDE = Prepared(
+    update(Mail)
+    .where(col(Mail.id) == bindparam("id", 0))
+    .values({key: bindparam(key, None) for key in ("status", *_CONCLUSIONS) if key != "id"})
+)
 
 
 def receive(
@@ -25,34 +40,35 @@ def receive(
     now: datetime,
     fault: str | None = None,
     aside: str | None = None,
-) -> Mail:
+) -> int:
     """`aside` is the reason, if it is to wait for the Minister rather than be acted on."""
-    mail = Mail(
-        arrived=now,
-        source=source,
-        believed=believed,
-        digest=sha256(raw).digest(),
-        fault=fault,
-        status="waiting",
-        raw=raw,
-    )
-    same = session.exec(select(Mail.id).where(Mail.digest == mail.digest).limit(1)).first()
-    if same and raw:
-        mail.status, mail.outcome, mail.raw = "done", f"a copy of message {same}", b""
-    elif aside:
-        mail.status, mail.outcome = "aside", aside
-    session.add(mail)
-    session.flush()
-    return mail
+    digest = sha256(raw).digest()
+    status, outcome = ("aside", aside) if aside else ("waiting", "")
+    if raw and (same := _SAME_BYTES.first(session, digest=digest)):
+        status, outcome, raw = "done", f"a copy of message {same.id}", b""
+    arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault, "raw": raw}
+    row = _RECEIVE.run(session, **arrival, digest=digest, status=status, outcome=outcome)
+    return row.lastrowid or 0
 
 
 def next_waiting(session: Session) -> Mail | None:
-    return session.exec(_WAITING).first()
+    """A copy, to be filled in and given to `conclude`."""
+    mail: Mail | None = _NEXT.first(session)
+    return mail
 
 
-def copies(session: Session, identity: bytes) -> Sequence[Mail]:
+def next_number(session: Session) -> int | None:
+    mail = _NEXT_NUMBER.first(session)
+    return mail.id if mail else None
+
+
+def conclude(session: Session, mail: Mail) -> None:
+    _CONCLUDE.run(session, **vars(mail))
+
+
+def copies(session: Session, identity: bytes) -> list[Mail]:
     """The messages already dealt with that are the same message, by another route."""
-    return session.exec(_WITHOUT_RAW.where(Mail.identity == identity).order_by(col(Mail.id))).all()
+    return [session.get_one(Mail, row.id) for row in _SAME_MESSAGE.rows(session, identity=identity)]
 
 
 def latest(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, select
 
+from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Mention, Sealed, Secret
 from rules import codec, game, seals, views
 from rules.action import Entry
@@ -14,11 +15,16 @@ from rules.errors import Refusal
 from rules.seals import Link
 from rules.state import State
 
-_FROM = (
+_PAGE = 1000
+_FROM = Prepared(
     select(Sealed.number, Sealed.body, Sealed.seal)
-    .where(Sealed.number >= bindparam("first"))
+    .where(Sealed.number >= bindparam("first", 1))
     .order_by(col(Sealed.number))
+    .limit(_PAGE)
 )
+_APPEND = Prepared.insert(Sealed)
+_MENTION = Prepared.insert(Mention)
+_SECRET = Prepared(select(Secret.secret).where(Secret.commitment == bindparam("commitment", "")))
 
 
 class Head(NamedTuple):
@@ -36,11 +42,13 @@ def catch_up(session: Session, head: Head) -> Head:
 
 
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
-    rows = session.connection().execute(_FROM, {"first": first})
-    for expected, (number, body, seal) in enumerate(rows, first):
-        if number != expected:
-            raise _damaged(expected)
-        yield _decoded(number, body), seal
+    # A page at a time, so that a caller who stops early leaves no statement open.
+    while page := _FROM.run(session, first=first).fetchall():
+        for number, body, seal in page:
+            if number != first:
+                raise _damaged(first)
+            yield _decoded(number, body), seal
+            first += 1
 
 
 def entries(session: Session, first: int = 1) -> Iterator[Entry]:
@@ -58,9 +66,9 @@ def told_to(session: Session, player: int, most: int) -> list[Entry]:
 def append(session: Session, head: Head, entry: Entry, mail: int | None) -> bytes:
     nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
     seal = seals.seal(head.seal, seals.leaf(nonce, body))
-    session.add(Sealed(number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail))
-    session.add_all(Mention(player=player, entry=entry.number) for player in views.told(entry))
-    session.flush()
+    _APPEND.run(session, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
+    for player in views.told(entry):
+        _MENTION.run(session, player=player, entry=entry.number)
     return seal
 
 
@@ -95,9 +103,9 @@ def keep_secret(session: Session, commitment: str, secret: bytes) -> None:
 
 
 def secret(session: Session, commitment: str) -> bytes:
-    if not (row := session.get(Secret, commitment)):
+    if not (row := _SECRET.first(session, commitment=commitment)):
         raise Refusal("A secret is missing from the ledger. The Minister should run an audit.")
-    return row.secret
+    return bytes(row.secret)
 
 
 def all_secrets(session: Session) -> dict[str, bytes]:

@@ -3,35 +3,58 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import text
+from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, select, update
 
+from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Letter
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
 TROUBLED = ("failed", "bounced", "aside")
 
+_QUEUE = Prepared.insert(Letter)
+_DUE = Prepared(
+    select(Letter)
+    .where(text("status = 'queued'"), Letter.due <= bindparam("now", None))
+    .order_by(col(Letter.due), col(Letter.id))
+    .limit(bindparam("most", 0))
+)
+_SPENT = Prepared(
+    select(Letter.due)
+    .where(Letter.recipient == bindparam("to", ""), Letter.budget == bindparam("budget", ""))
+    .where(Letter.due > bindparam("since", None))
+    .order_by(col(Letter.due).desc())
+    .offset(bindparam("later", 0))
+    .limit(1)
+)
+# The text is the record. The HTML says the same at five times the size.
+_SENT = Prepared(
+    update(Letter)
+    .where(col(Letter.id) == bindparam("letter", 0), col(Letter.status) == "queued")
+    .values(status="sent", error="", html=None)
+)
 
-def due(session: Session, now: datetime, most: int) -> Sequence[Letter]:
-    queued = select(Letter).where(text("status = 'queued'"), Letter.due <= now)
-    return session.exec(queued.order_by(col(Letter.due), col(Letter.id)).limit(most)).all()
+
+def queue(session: Session, **columns: object) -> None:
+    _QUEUE.run(session, **columns)
+
+
+def due(session: Session, now: datetime, most: int) -> list[Letter]:
+    return _DUE.rows(session, now=now, most=most)
 
 
 def next_slot(
     session: Session, recipient: str, budget: str, now: datetime, most: int, period: timedelta
 ) -> datetime:
     """When one more letter can go, if only `most` of this budget may in any `period`."""
-    spent = select(Letter.due).where(Letter.recipient == recipient, Letter.budget == budget)
-    spent = spent.where(Letter.due > now - period).order_by(col(Letter.due).desc())
-    oldest = session.exec(spent.offset(most - 1).limit(1)).first()
-    return oldest + period if oldest else now
+    oldest = _SPENT.first(session, to=recipient, budget=budget, since=now - period, later=most - 1)
+    return oldest.due + period if oldest else now
 
 
 def mark_sent(session: Session, letters: Sequence[int]) -> None:
-    # The text is the record. The HTML says the same at five times the size.
-    sent = update(Letter).where(col(Letter.id).in_(letters), col(Letter.status) == "queued")
-    session.exec(sent.values(status="sent", error="", html=None))
+    for letter in letters:
+        _SENT.run(session, letter=letter)
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:
