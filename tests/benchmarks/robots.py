@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,10 +47,13 @@ class Robot(NamedTuple):
         return 1000 * statistics.median(times)
 
     def _timed(self, client, messages):
-        with self.sink.awaiting(messages) if self.sink else nullcontext():
-            start = time.perf_counter()
-            for raw in messages:
-                client.send(self.address, raw)
+        if self.sink:
+            self.sink.expect(messages)
+        start = time.perf_counter()
+        for raw in messages:
+            client.send(self.address, raw)
+        if self.sink:
+            self.sink.wait()
         return time.perf_counter() - start
 
     @contextmanager
@@ -85,5 +88,6 @@ def peer(sink):
     def echoes(count):
         return play.questions(count, "echo hand", To=address, Subject="")
 
-    with mailman.serving({"business": "no_mitigation"}, members, sink.port) as server:
+    lists = {"business": {"action": "no_mitigation", "members": members}}
+    with mailman.serving(lists, sink.port) as server:
         yield Robot(server.process, server.port, address, sink, echoes)

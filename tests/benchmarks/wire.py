@@ -4,7 +4,6 @@ import re
 import socket
 import socketserver
 import threading
-from contextlib import contextmanager
 from itertools import count
 
 PATIENCE_SECONDS = 300
@@ -75,12 +74,12 @@ class Sink(socketserver.ThreadingTCPServer):
             if not self._awaited:
                 self._answered.set()
 
-    @contextmanager
-    def awaiting(self, messages):
-        """The block does not end until each of these has its reply."""
+    def expect(self, messages):
         self._answered.clear()
         self._awaited = {_SERIAL.search(raw)[1] for raw in messages}
-        yield
+
+    def wait(self):
+        """Until each of the expected messages has its reply."""
         assert self._answered.wait(PATIENCE_SECONDS), f"{len(self._awaited)} got no reply"
 
 

@@ -28,14 +28,14 @@ def require():
 
 
 @contextmanager
-def serving(lists, members, relay_port, port=None):
-    """`lists` gives each list's DMARC action by its name. Mail comes in by LMTP."""
+def serving(lists, relay_port):
+    """`lists` gives each list's DMARC action and members. Mail comes in by LMTP."""
     require()
-    port = port or free_port()
+    port = free_port()
     with open_folder() as folder:
         path = folder / "mailman.cfg"
         _write_config(path, port, relay_port)
-        wanted = json.dumps({"domain": DOMAIN, "lists": lists, "members": members})
+        wanted = json.dumps({"domain": DOMAIN, "lists": lists})
         run(PROGRAMS / "python", "-I", Path(__file__).with_name("make_lists.py"), path, wanted)
         with running([PROGRAMS / "master", "-C", path], folder / "output.log", port) as process:
             yield Mailman(port, process)

@@ -13,17 +13,17 @@ from mailman.utilities.datetime import now
 from zope.component import getUtility
 
 
-def make_lists(domain, lists, members):
+def make_lists(domain, lists):
     getUtility(IDomainManager).add(domain)
-    addresses = [getUtility(IUserManager).create_address(member) for member in members]
-    for address in addresses:
-        address.verified_on = now()
-    for name, action in lists.items():
+    users = getUtility(IUserManager)
+    for name, wanted in lists.items():
         forum = create_list(f"{name}@{domain}")
         forum.send_welcome_message = False
-        forum.dmarc_mitigate_action = DMARCMitigateAction[action]
+        forum.dmarc_mitigate_action = DMARCMitigateAction[wanted["action"]]
         forum.dmarc_addresses = ["^.*"]  # Mailman asks DNS about any sender that this leaves out.
-        for address in addresses:
+        for member in wanted["members"]:
+            address = users.get_address(member) or users.create_address(member)
+            address.verified_on = now()
             forum.subscribe(address)
 
 

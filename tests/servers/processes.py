@@ -5,12 +5,13 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.daemons import eventually, listens
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 class Missing(Exception):
@@ -30,6 +31,11 @@ def open_folder():
     with tempfile.TemporaryDirectory(prefix="dealer-", dir="/tmp") as name:
         Path(name).chmod(0o755)
         yield Path(name)
+
+
+def awaited(check):
+    """As `eventually`, but it looks less often, since looking takes time from the servers."""
+    return eventually(lambda: check() or time.sleep(0.08), PATIENCE_SECONDS)
 
 
 def run(*command):
@@ -56,7 +62,7 @@ def running(command, log, *ports):
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(15)
+            process.wait(2)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
