@@ -1,16 +1,17 @@
 """From the journal to what has been made public. The pages are given this and nothing else."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from rules import by_hand, game, seals, views
 from rules.action import Entry
 from rules.attack_poker.events import AtTable
 from rules.report import Publish
-from rules.state import State, Value
+from rules.state import State
 from rules.views import News, Public, Report
 
 
-class Moment(Value, frozen=True):
+class Moment(NamedTuple):
     """One piece of news, with the game and the seal as its entry left them."""
 
     news: News
@@ -18,12 +19,12 @@ class Moment(Value, frozen=True):
     seal: bytes
 
 
-class Published(Value, frozen=True):
+class Published(NamedTuple):
     report: Report
     seal: bytes
 
 
-class Record(Value, frozen=True):
+class Record(NamedTuple):
     game: Public
     seal: bytes
     nweeks: list[Public]  # the game as each nweek ended, and as it is in this one
