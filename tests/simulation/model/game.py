@@ -31,7 +31,7 @@ RULES = {
 
 
 class Refused(Exception):
-    pass
+    """Raised before anything has changed."""
 
 
 def need(condition):
@@ -47,13 +47,15 @@ class Game:
         self.dealer, self.secret, self.salt = None, None, None
         self.dealt, self.owed = Counter(), []
         self.era = 0  # moves on with each term and each amendment
-        self.turns = Counter()  # (player, partner) -> eir offers, cancellations and settlements
+        self.offers_made = Counter()  # by (player, partner)
+        self.endings = Counter()  # the same, for eir cancellations and the pair's settlements
 
     def hand(self, player):
         return sorted(card for card, holder in self.holders.items() if holder == player)
 
     def pool(self, backs):
-        return [card for back in backs for card in pack(back) if card not in self.holders]
+        cards = [card for back in backs if back in self.rules["packs"] for card in pack(back)]
+        return [card for card in cards if card not in self.holders]
 
     def can_hold(self, player):
         return self.dealer is not None and player in self.points and player != self.dealer
@@ -66,12 +68,15 @@ class Game:
         self.numbers[player], self.points[player] = len(self.numbers) + 1, points
 
     def leave(self, player):
-        if player == self.dealer:
-            self.vacate()
+        need(player != self.dealer)
         for card in self.hand(player):
             del self.holders[card]
         self.trades.drop(lambda pair, *_: player in pair)
+        self.trades.spares.pop(player, None)
         del self.points[player]
+
+    def set_active(self, player, active):
+        self.inactive = self.inactive - {player} if active else self.inactive | {player}
 
     def add_points(self, player, points):
         need(self.points[player] + points >= 0)
@@ -82,7 +87,7 @@ class Game:
         self.dealer, self.holders, self.trades, self.owed = None, {}, Trades(), []
         self.era += 1
 
-    def appoint(self, player, secret, *, awaits_salt=False):
+    def appoint(self, player, secret, awaits_salt):
         if player == self.dealer:
             return
         if self.dealer:
@@ -95,15 +100,15 @@ class Game:
         need(self.dealer and self.salt is None)
         self.salt = salt
         while self.owed:
-            self.deal(*self.owed.pop(0))
+            self._deal(*self.owed.pop(0))
 
     def amend(self, changes):
         if any(key.startswith("trading.") and self.rules[key] != changes[key] for key in changes):
             self.trades = Trades()
+        self.era += self.rules != self.rules | changes
         self.rules |= changes
         packs = self.rules["packs"]
         self.holders = {card: who for card, who in self.holders.items() if back_of(card) in packs}
-        self.era += 1
 
     def grant(self, player, cards):
         need(self.can_hold(player) and set(cards) <= set(self.pool(self.rules["packs"])))
@@ -115,16 +120,20 @@ class Game:
         for card in cards:
             del self.holders[card]
 
+    def take_and_undo(self, player, cards):
+        """Cards that come back by an undo are not received."""
+        self.take(player, cards)
+        self.holders |= dict.fromkeys(cards, player)
+
     def deal(self, players, count=1, backs=None, suit=None, rank=None):
-        need(self.dealer)
-        if self.salt is None:
-            self.owed.append((players, count, backs, suit, rank))
-            return
+        need(all(map(self.can_hold, players)) and self.salt is not None)
+        self._deal(players, count, backs or self.rules["packs"], suit, rank)
+
+    def _deal(self, players, count, backs, suit=None, rank=None):
         players = [who for who in players if self.can_hold(who) and who not in self.inactive]
         for _ in range(count):
             for player in sorted(players, key=lambda player: self._lot("order", player)):
-                pool = self.pool(backs or self.rules["packs"])
-                pool = [card for card in pool if suit in (None, suit_of(card))]
+                pool = [card for card in self.pool(backs) if suit in (None, suit_of(card))]
                 pool = [card for card in pool if rank in (None, rank_of(card))]
                 if pool:
                     _, card = min((self._lot("draw", player, card), card) for card in pool)
@@ -137,26 +146,33 @@ class Game:
 
     def report(self):
         received, self.received = self.received, {}
-        return received
+        return {player: Counter() for player in self.points} | received
 
     def next_nweek(self, left_out=()):
         self.nweek += 1
         if self.rules["trading.open_nweeks"]:
             self.trades.lapse(self.nweek - self.rules["trading.open_nweeks"])
-        if self.dealer:
-            players = [player for player in self.points if player not in left_out]
-            self.deal(players, self.rules["dealing.per_nweek"], self.rules["dealing.backs"])
+        players = [player for player in self.points if player not in {*left_out, *self.inactive}]
+        rounds = (players, self.rules["dealing.per_nweek"], self.rules["dealing.backs"])
+        if self.dealer and self.salt is None:
+            self.owed.append(rounds)
+        elif self.dealer:
+            self._deal(*rounds)
 
     def revealed(self, player, named):
         """The cards meant, where some may be named by their faces alone."""
         held = [card for card in self.hand(player) if back_of(card) in self.rules["pooker.backs"]]
-        meant = [[card for card in held if name in (card, face_of(card))] for name in named]
+        meant = [
+            [name] if back_of(name) else [card for card in held if face_of(card) == name]
+            for name in named
+        ]
         need(all(len(cards) == 1 for cards in meant))
         return [card for [card] in meant]
 
     def reveal(self, player, named, claim=None, anyway=False):
         cards = self.revealed(player, named)
         need(1 <= len(cards) <= 5 and len(set(cards)) == len(cards))
+        need(all(back_of(card) in self.rules["pooker.backs"] for card in cards))
         rankings = contained(cards, self.rules["pooker.ace_low"])
         score = max((self.rules["pooker.scores"][ranking] for ranking in rankings), default=0)
         need(claim in (None, *rankings) and (score or anyway))
@@ -178,13 +194,13 @@ class Game:
         need(len(give) == len(get) > 0 and len({*give, *get}) == 2 * len(give))
         need(all(back_of(card) in self.rules["trading.backs"] for card in (*give, *get)))
         self.trades.step(player, partner, self.nweek, stated=stated, offer=({*give}, {*get}))
-        self.turns[player, partner] += 1
+        self.offers_made[player, partner] += 1
         self._try(player, partner)
 
     def cancel(self, player, partner):
         need(any(self.trades.has(player, partner, step) for step in ("statement", "offer")))
         self.trades.drop(lambda pair, who, _: pair == {player, partner} and who == player)
-        self.turns[player, partner] += 1
+        self.endings[player, partner] += 1
 
     def _try(self, player, partner):
         agreed, fee = self.trades.agreed(player, partner), self.rules["trading.fee"]
@@ -198,5 +214,5 @@ class Game:
                 self.receive(taker, card)
             self.points[giver] -= fee
             self.points[self.dealer] += fee
-            self.turns[giver, taker] += 1
+            self.endings[giver, taker] += 1
         self.trades.drop(lambda pair, *_: pair == {player, partner})

@@ -4,31 +4,41 @@ A command is a tuple: ("reveal", cards, claim, anyway), ("state", partner or Non
 ("offer", partner, give, get), ("cancel", partner), or ("ask", text), which changes nothing.
 """
 
+from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from tests.simulation.model.game import Refused
+from tests.simulation.model.cards import back_of
+from tests.simulation.model.game import Refused, need
 
 CODE_HOURS = 7 * 24
 
 
 @dataclass(eq=False)
 class Message:
+    """One message, however many copies of it come."""
+
     author: str
     commands: list
-    has_run: bool = False
+    has_come: bool = False
     is_posted: bool = False
+    is_proven: bool = False
+    codes: list = field(default_factory=list)
+    unposted: list = field(default_factory=list)  # statements that wait for the list's copy
 
 
 @dataclass(eq=False)
 class Code:
     message: Message
     commands: list
-    public: bool
     hour: int
-    era: int
-    turns: dict
-    is_void: bool = False
+    occasion: list  # it is stale once this has changed
+    is_used: bool = False
+    is_exposed: bool = False
+
+
+def partners(commands):
+    return [each[1] for each in commands if each[0] in ("state", "offer", "cancel") and each[1]]
 
 
 class Post:
@@ -36,52 +46,84 @@ class Post:
         self.game, self.has_forum, self.hour = game, has_forum, 0
 
     def arrive(self, message, *, public, proven):
-        """Returns the code that the author is asked for, if any."""
-        if message.author not in self.game.points or message.has_run:
-            return None
-        message.has_run = True
-        return self._run(message, message.commands, public, proven)
+        """One copy comes. Any code that its author is asked for joins `message.codes`."""
+        if message.author not in self.game.points:
+            return
+        unused = [code for code in message.codes if not code.is_used]
+        is_first, is_first_post = not message.has_come, public and not message.is_posted
+        message.has_come, message.is_posted = True, message.is_posted or public
+        if is_first:
+            message.is_proven = proven
+            self._run(message, message.commands, proven)
+            return
+        if is_first_post:
+            statements = [
+                ("state", partner)
+                for partner, endings in message.unposted
+                if endings == self.game.endings[message.author, partner]
+                and partner in (None, *self.game.points)
+            ]
+            self._run(message, statements, proven or message.is_proven)
+        if proven and unused:
+            self._redeem(unused[0])
 
     def confirm(self, player, code):
-        if player != code.message.author or player not in self.game.points or code.is_void:
-            return
-        code.is_void = True
-        is_fresh = all(self.game.turns[key] == turn for key, turn in code.turns.items())
-        if is_fresh and code.era == self.game.era and self.hour - code.hour < CODE_HOURS:
-            self._run(code.message, code.commands, code.public, proven=True)
+        is_live = not code.is_used and not code.is_exposed and self.hour - code.hour < CODE_HOURS
+        if is_live and player == code.message.author and player in self.game.points:
+            self._redeem(code)
 
-    def _run(self, message, commands, public, proven):
-        player = message.author
-        try:
-            for place, command in enumerate(commands):
-                if not proven and self._needs_proof(player, command, public):
-                    self._do(deepcopy(self.game), player, command, public)
-                    return self._code(message, commands[place:], public)
-                self._do(self.game, player, command, public)
-        except Refused:
-            pass
-        return None
+    def _redeem(self, code):
+        if code.occasion == self._occasion(code.message.author, code.commands):
+            code.is_used = code.message.is_proven = True
+            self._run(code.message, code.commands, proven=True)
 
-    def _needs_proof(self, player, command, public):
+    def _occasion(self, player, commands):
+        game, pairs = self.game, [(player, partner) for partner in partners(commands)]
+        trades = [(game.offers_made[pair], game.endings[pair]) for pair in pairs]
+        return [game.era, *trades, *(partner in game.points for _, partner in pairs)]
+
+    def _run(self, message, commands, proven):
+        player, held = message.author, []
+        stated = message.is_posted or not self.has_forum
+        with suppress(Refused):
+            for written in commands:
+                need(self._is_readable(written))
+                command = self._in_full(player, written)
+                if held:
+                    held.append(command)
+                elif not proven and self._needs_proof(player, command, stated):
+                    self._do(deepcopy(self.game), player, command, stated)
+                    held.append(command)
+                else:
+                    endings = self.game.endings[player, command[1]]
+                    self._do(self.game, player, command, stated)
+                    if command[0] in ("state", "offer") and not stated:
+                        message.unposted.append((command[1], endings))
+        if held:
+            message.codes.append(Code(message, held, self.hour, self._occasion(player, held)))
+
+    def _is_readable(self, command):
+        """It names no player and no pack that the game has not got."""
+        cards = [card for part in command if isinstance(part, tuple) for card in part]
+        backs = set(map(back_of, cards)) <= {"", *self.game.rules["packs"]}
+        return backs and all(partner in self.game.points for partner in partners([command]))
+
+    def _in_full(self, player, command):
+        """A code spells its commands out, so they keep the meaning that they had."""
         match command:
-            case ("ask", _):
-                return False
-            case ("state", _) if self.has_forum and not public:
-                return False
             case ("state", None):
-                return self.game.trades.waiting_for_statement(player) is not None
-            case ("state", partner):
-                return self.game.trades.has(player, partner, "offer")
-        return True
+                return "state", self.game.trades.waiting_for_statement(player)
+            case ("reveal", cards, *rest):
+                with suppress(Refused):
+                    return "reveal", tuple(self.game.revealed(player, cards)), *rest
+        return command
 
-    def _code(self, message, commands, public):
-        steps = [command for command in commands if command[0] in ("state", "offer", "cancel")]
-        keys = [(message.author, step[1]) for step in steps]
-        turns = {key: self.game.turns[key] for key in keys}
-        return Code(message, commands, public, self.hour, self.game.era, turns)
+    def _needs_proof(self, player, command, stated):
+        if command[0] == "state":
+            return stated and self.game.trades.has(player, command[1], "offer")
+        return command[0] != "ask"
 
-    def _do(self, game, player, command, public):
-        stated = public or not self.has_forum
+    def _do(self, game, player, command, stated):
         match command:
             case ("reveal", cards, claim, anyway):
                 game.reveal(player, cards, claim, anyway)

@@ -3,8 +3,8 @@
 
 class Trades:
     def __init__(self):
-        self.open = {}  # the pair -> {(player, "statement" or "offer"): nweek}, oldest first
-        self.offers = {}  # (player, partner) -> (give, get)
+        self.open = {}  # the pair -> {(player, "statement" or "offer"): nweek}
+        self.offers = {}  # (player, partner) -> (give, get), oldest first
         self.spares = {}  # player -> the nweeks of statements that serve no Trade yet
 
     def has(self, player, partner, step):
@@ -12,9 +12,8 @@ class Trades:
 
     def waiting_for_statement(self, player):
         """The partner in the oldest Trade that has the player's offer, and not eir statement."""
-        for pair, steps in self.open.items():
-            if (player, "offer") in steps and (player, "statement") not in steps:
-                [partner] = pair - {player}
+        for giver, partner in self.offers:
+            if giver == player and not self.has(player, partner, "statement"):
                 return partner
         return None
 
@@ -46,6 +45,18 @@ class Trades:
                     del steps[player, step]
             if not steps:
                 del self.open[pair]
+        self.offers = {key: offer for key, offer in self.offers.items() if self.has(*key, "offer")}
+
+    def steps(self):
+        named = [
+            (player, *(pair - {player}), step, nweek)
+            for pair, steps in self.open.items()
+            for (player, step), nweek in steps.items()
+        ]
+        spares = [
+            (who, "", "statement", nweek) for who in self.spares for nweek in self.spares[who]
+        ]
+        return sorted(named + spares)
 
     def lapse(self, last_nweek):
         self.drop(lambda pair, player, nweek: nweek <= last_nweek)

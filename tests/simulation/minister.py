@@ -1,0 +1,123 @@
+"""What the Minister chooses to do. A deed is a method of the model's game, and its arguments."""
+
+from itertools import product
+
+from tests.simulation.model.cards import RANKS, SUITS, pack
+from tests.simulation.model.game import RULES, SCORES
+
+FOUNDERS = ("Orc", "Rob", "Bob", "Carol", "Zoë van der Berg", "Robert")
+_PACKS = (*RULES["packs"], "Gold", "Sea Green")
+_SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", "ti")
+_BACKS = ("dealing.backs", "trading.backs", "pooker.backs")
+
+
+class Minister:
+    def __init__(self, random, game):
+        self.random, self.game = random, game
+        self._newcomers = ("".join(parts).title() for parts in product(_SYLLABLES, repeat=4))
+
+    def opening(self):
+        yield from (("join", player, 10) for player in FOUNDERS)
+        yield "appoint", FOUNDERS[0], self.random.randbytes(32), False
+        yield "deal", FOUNDERS[1:], 8, ("Red", "Blue"), None, None
+
+    def deed(self):
+        # Little can happen in a vacancy or without salt, so neither lasts long.
+        weights = {
+            self.deal: 20,
+            self.next_nweek: 12,
+            self.report: 4,
+            self.grant: 8,
+            self.take: 5,
+            self.add_points: 8,
+            self.amend: 7,
+            self.roster: 8,
+            self.vacate: 1,
+            self.appoint: 2 if self.game.dealer else 150,
+            self.add_salt: 40 if self.game.salt is None else 1,
+        }
+        [choose] = self.random.choices(list(weights), list(weights.values()))
+        return choose()
+
+    def _anyone(self):
+        return self.random.choice(list(self.game.points))
+
+    def _some(self, things, most):
+        return self.random.sample(things, self.random.randint(1, min(most, len(things))))
+
+    def _seldom(self, things):
+        return self.random.choice(things) if self.random.random() < 0.25 else None
+
+    def deal(self):
+        random, game = self.random, self.game
+        players = [who for who in game.points if who != game.dealer or random.random() < 0.05]
+        backs = random.choice(([], game.rules["pooker.backs"], self._some(game.rules["packs"], 2)))
+        limits = self._seldom(SUITS), self._seldom(RANKS)
+        return "deal", self._some(players, 9), random.randint(1, 6), tuple(backs), *limits
+
+    def next_nweek(self):
+        return "next_nweek", [player for player in self.game.points if self.random.random() < 0.1]
+
+    def report(self):
+        return ("report",)
+
+    def grant(self):
+        cards = pack(self.random.choice(self.game.rules["packs"]))
+        # Five in a row, going round the corner, make the straights that chance seldom does.
+        ranks = (RANKS * 2)[self.random.choice((0, 0, 4, 9, 9, 11)) :][:5]
+        suits = self.random.choice((SUITS, SUITS[:1], SUITS[-1:]))
+        run = [f"Red {rank}{self.random.choice(suits)}" for rank in ranks]
+        return "grant", self._anyone(), self.random.choice((run, self._some(cards, 2)))
+
+    def take(self):
+        player = self._anyone()
+        cards = self._some([*self.game.hand(player), "Red AS"], 3)
+        return self.random.choice(("take", "take", "take_and_undo")), player, sorted(set(cards))
+
+    def add_points(self):
+        player = self._anyone()
+        everything = -self.game.points[player]
+        return "add_points", player, self.random.choice((5, 10, -3, everything, everything - 1))
+
+    def amend(self):
+        random, rules = self.random, self.game.rules
+        ranking = random.choice(list(SCORES))
+        choices = [
+            {"pooker.scores": rules["pooker.scores"] | {ranking: random.randint(0, 25)}},
+            {"pooker.ace_low": random.random() < 0.5},
+            {"trading.fee": random.randint(0, 3)},
+            {"trading.open_nweeks": random.randint(0, 3)},
+            {"dealing.per_nweek": random.randint(0, 3)},
+            {random.choice(_BACKS): ["Red", *self._some(rules["packs"], 4)]},
+            self._repack(),
+            self._repack(),
+        ]
+        changes = random.choice(choices)
+        lists = {key: list(dict.fromkeys(changes[key])) for key in _BACKS if key in changes}
+        return "amend", changes | lists
+
+    def _repack(self):
+        """Adds a pack or retires one. The Red Pack stays, so that there is always a game."""
+        back, rules = self.random.choice(_PACKS[1:]), self.game.rules
+        if back in rules["packs"]:
+            return {
+                key: [each for each in rules[key] if each != back] for key in ("packs", *_BACKS)
+            }
+        return {key: [*rules[key], back] for key in ("packs", *self._some(_BACKS, 3))}
+
+    def roster(self):
+        player, players = self._anyone(), len(self.game.points)
+        if self.random.random() < 0.5:
+            return "set_active", player, player in self.game.inactive
+        if players > self.random.randint(4, 8):
+            return "leave", player
+        return "join", next(self._newcomers), self.random.randint(0, 10)
+
+    def vacate(self):
+        return ("vacate",)
+
+    def appoint(self):
+        return "appoint", self._anyone(), self.random.randbytes(32), self.random.random() < 0.4
+
+    def add_salt(self):
+        return "add_salt", self.random.randbytes(8).hex()

@@ -1,0 +1,72 @@
+"""What holds in any game, judged from the journal and the letters, with no help from the model."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from rules.core import Moved, Paid
+from rules.pooker import Revealed
+from rules.report import Reported
+from tests.simulation.driver import reports_in
+
+
+def events_of(entries, kind):
+    return [event for entry in entries for event in entry.events if isinstance(event, kind)]
+
+
+def test_a_card_leaves_one_holder_before_it_reaches_the_next(played):
+    holders = {}
+    for move in events_of(played.entries, Moved):
+        for card in move.cards:
+            assert holders.get(card) == move.giver, move
+            holders[card] = move.taker
+    held = {card: holder for card, holder in holders.items() if holder}
+    assert held == played.moments[-1].state.holders
+
+
+def test_only_players_other_than_a_sitting_dealer_hold_cards(played):
+    for step, state, _ in played.moments:
+        may_hold = set(state.roster) - {state.dealer} if state.dealer else set()
+        assert set(state.holders.values()) <= may_hold, step.story
+
+
+def test_points_are_made_only_by_reveals_and_the_minister_and_never_go_below_zero(played):
+    for before, (step, state, _) in pairwise(played.moments):
+        entries = played.entries[before.state.entry : state.entry]
+        made = sum(event.showdown.score for event in events_of(entries, Revealed))
+        if step.deed and step.deed[0] in ("join", "add_points") and not step.refused:
+            made += step.deed[-1]
+        assert sum(state.points.values()) - sum(before.state.points.values()) == made, step.story
+        assert min(state.points.values()) >= 0, step.story
+
+
+def test_each_balance_is_the_sum_of_its_payments(played):
+    balances = Counter()
+    for paid in events_of(played.entries, Paid):
+        balances[paid.player] += paid.points
+    assert balances == Counter(played.moments[-1].state.points)
+
+
+def test_each_card_received_is_in_the_next_report_and_no_other(played):
+    players, periods = played.moments[-1].state.players, [Counter()]
+    for event in events_of(played.entries, Moved | Reported):
+        if isinstance(event, Reported):
+            periods.append(Counter())
+        elif event.how in ("deal", "trade", "grant"):
+            periods[-1].update((players[event.taker].name, card.back) for card in event.cards)
+    published = [
+        Counter({(player, back): n for player in report for back, n in report[player].items()})
+        for moment in played.moments
+        for report in reports_in(moment.step.letters)
+    ]
+    assert periods == [*published, Counter()]
+
+
+def test_a_refusal_changes_neither_the_state_nor_the_journal(played):
+    refusals = Counter()
+    for before, (step, state, outcome) in pairwise(played.moments):
+        if step.refused or re.match(r"(answered, )*(refused|unreadable)", outcome):
+            refusals["by the Minister" if step.deed else "by mail"] += 1
+            assert state == before.state, step.story  # It holds the number of the last entry.
+    assert len(refusals) == 2
+    assert len(played.entries) == played.moments[-1].state.entry
