@@ -8,12 +8,17 @@ from pathlib import Path
 
 import click
 
-from tests.benchmarks import commands
+from tests.benchmarks import backlog, commands, launch, ledger, memory, reading
 from tests.benchmarks.figures import Plan
 from tests.servers.processes import Missing
 
 PARTS = {
     "commands": commands,
+    "memory": memory,
+    "ledger": ledger,
+    "backlog": backlog,
+    "launch": launch,
+    "reading": reading,
 }
 
 

@@ -25,18 +25,18 @@ def measure(plan):
             with peer.paused() if peer else nullcontext():
                 return trial()
 
-        batch, singles = plan.size(1000, quick=300), plan.size(40, quick=15)
+        batch, singles = plan.size(600, quick=200), plan.size(30, quick=10)
         trials = {
             (HAND, "rate"): partial(_hand_rate, game, dealer, batch),
             (HAND, "time"): lambda: dealer.latency(dealer.questions(singles)),
-            (MIX, "rate"): partial(mix_rate, game, dealer, plan.size(4, quick=1)),
+            (MIX, "rate"): partial(mix_rate, game, dealer, plan.size(3, quick=1)),
             (MIX, "time"): partial(_mix_latency, game, dealer),
             (FLOOR, "rate"): partial(floor.rate, batch),
             (FLOOR, "time"): lambda: floor.latency(floor.questions(singles)),
         }
         trials = {name: partial(undisturbed, trial) for name, trial in trials.items()}
         if peer:
-            trials[PEER, "rate"] = partial(peer.rate, batch // 5)
+            trials[PEER, "rate"] = partial(peer.rate, batch // 3)
             trials[PEER, "time"] = lambda: peer.latency(peer.questions(singles))
         yield from _figures(medians(plan.size(5, quick=2), trials))
         yield Figure("Dealer: memory", mebibytes(dealer.process.pid), "MiB")
@@ -73,8 +73,10 @@ def _figures(results):
     yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
     yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
     for name in (HAND, MIX):
-        yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times", 1 / 4)
+        ratio = rate[name] / rate[FLOOR]
+        yield Figure(f"{name}: rate against the floor", ratio, "times", at_least=1 / 4)
         if PEER in rate:
-            yield Figure(f"{name}: rate against Mailman", rate[name] / rate[PEER], "times", 4)
-            share = time[name] / time[PEER]
-            yield Figure(f"{name}: time against Mailman", share, "times", at_most=1 / 3)
+            ratio = rate[name] / rate[PEER]
+            yield Figure(f"{name}: rate against Mailman", ratio, "times", at_least=4)
+            ratio = time[name] / time[PEER]
+            yield Figure(f"{name}: time against Mailman", ratio, "times", at_most=1 / 3)

@@ -2,8 +2,11 @@
 
 import statistics
 import time
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+LINEAR = 1.5  # the most that the cost of one item may grow with the number of items
 
 
 class Plan(NamedTuple):
@@ -15,10 +18,12 @@ class Plan(NamedTuple):
         return quick if self.quick else full
 
 
-class Figure(NamedTuple):
+@dataclass
+class Figure:
     name: str
     value: float
     unit: str
+    _: KW_ONLY
     at_least: float | None = None
     at_most: float | None = None
 

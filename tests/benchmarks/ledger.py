@@ -1,0 +1,66 @@
+"""A ledger of twenty years' play against a new one: a command, start-up and the audit."""
+
+import time
+from contextlib import ExitStack
+from functools import partial
+
+from dealer.ledger import journal
+from rules.audit import audit
+from tests.benchmarks import history, play, robots
+from tests.benchmarks.commands import mix_rate
+from tests.benchmarks.figures import LINEAR, Figure, mebibytes, medians
+from tests.benchmarks.wire import Sink
+
+
+def measure(plan):
+    small, large = sizes = 1000, plan.size(100_000, quick=10_000)
+    with ExitStack() as stack:
+        sink = stack.enter_context(Sink())
+        games = {size: play.new_game(plan.folder / str(size), sink) for size in sizes}
+        for size, game in games.items():
+            history.write(game, size)
+
+        def each(rounds, trial):
+            return medians(rounds, {size: partial(trial, size) for size in sizes})
+
+        audits = each(plan.size(3, quick=1), lambda size: _audit(games[size]))
+        yield from _compared("audit, an entry", audits, "µs", LINEAR)
+
+        start = each(plan.size(3, quick=1), lambda size: _start_up(games[size], sink))
+        yield Figure(f"start-up until it answers, at {small:,}", start[small], "s")
+        yield Figure(f"start-up until it answers, at {large:,}", start[large], "s", at_most=3)
+
+        dealers = {size: stack.enter_context(robots.dealer(games[size], sink)) for size in sizes}
+        for size in sizes:
+            play.fill_hands(games[size])
+            dealers[size].rate(20)
+        rounds, batch = plan.size(5, quick=2), plan.size(300, quick=100)
+        hand = each(rounds, lambda size: 1000 / dealers[size].rate(batch))
+        yield from _compared("hand, a command", hand, "ms", 1.2)
+        mix = each(rounds, lambda size: 1000 / mix_rate(games[size], dealers[size], 1))
+        yield from _compared("mix, a command", mix, "ms", 1.2)
+        memory = mebibytes(dealers[large].process.pid)
+        yield Figure(f"the daemon's memory, at {large:,}", memory, "MiB", at_most=100)
+
+
+def _compared(name, costs, unit, most):
+    small, large = costs
+    yield from (Figure(f"{name}, at {size:,}", cost, unit) for size, cost in costs.items())
+    yield Figure(f"{name}, large against small", costs[large] / costs[small], "times", at_most=most)
+
+
+def _audit(game):
+    """Not by `dealer audit`: Python's start-up would swamp the small ledger's figure."""
+    start = time.perf_counter()
+    with game.desk.ledger.reading() as session:
+        result = audit(journal.links(session), journal.all_secrets(session), [])
+    elapsed = time.perf_counter() - start
+    assert not result.faults and not result.undecided, result.faults[:3]
+    return 1_000_000 * elapsed / len(result.links)
+
+
+def _start_up(game, sink):
+    start = time.perf_counter()
+    with robots.dealer(game, sink) as dealer:
+        dealer.rate(1)
+        return time.perf_counter() - start
