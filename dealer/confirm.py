@@ -1,5 +1,6 @@
 """What a code that comes back is good for, and the ways in which it goes stale."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -77,9 +78,10 @@ def redeem(transaction: Transaction, code: Code) -> list[Command]:
 
 
 def _loses_name(event: Edited | Left, commands: str) -> bool:
-    if isinstance(event, Left):
-        return event.now.name in commands
-    return event.was.name != event.now.name and event.was.name in commands
+    if isinstance(event, Edited) and event.was.name == event.now.name:
+        return False
+    name = event.was.name if isinstance(event, Edited) else event.now.name
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", commands))
 
 
 def _text(message: Message) -> str:

@@ -52,9 +52,7 @@ class Conversation:
         """Run what a code stands for, as though its message had been proven and came now."""
         commands = confirm.redeem(self.transaction, code)
         original = self.transaction.session.get_one(Mail, code.mail)
-        copies = inbox.copies(self.transaction.session, original.identity or b"")
-        public = self.channel == "public" or any(copy.public for copy in copies)
-        channel = channel_of(original.kind, public)
+        channel = channel_of(original.kind, original.public)
         confirmed = Conversation(self.transaction, self.player, channel, True, by_code=by_code)
         confirmed.run(commands)
         original.proven, original.outcome = True, f"{original.outcome}; later confirmed"
@@ -65,7 +63,6 @@ class Conversation:
     def leave_statements_with(self, mail: Mail) -> None:
         if self.statements:
             mail.statements += "".join(f"{statement}\n" for statement in self.statements)
-            mail.after_entry = self.transaction.state.entry
             if self.channel == "bound":
                 mail.chase_at = self.transaction.now + inbox.LIST_DELAY
 
@@ -126,7 +123,7 @@ class Conversation:
     def _obey(self, order: Order, seat: Seat) -> str:
         if not self.held and (nothing_to_do := order.instead(seat)):
             self.say(nothing_to_do)
-            self._note_statement(order)
+            self._note_statement(order, seat)
             return "nothing to do"
         if self.held or not self._has_proof(order, seat):
             # Only the first is tried out: how a later one fared could show that a Trade settles.
@@ -140,7 +137,7 @@ class Conversation:
             self.transaction.act(action, actor, self.minister_says or "")
         if order.actor == "minister":  # The news is the forum's, and e is told nothing else.
             self.say(Answer("general.done"))
-        self._note_statement(order)
+        self._note_statement(order, seat)
         return "done"
 
     def _has_proof(self, order: Order, seat: Seat) -> bool:
@@ -173,10 +170,10 @@ class Conversation:
         transaction.mailbag.reply(self.player).code = code
         self.say(Answer("general.confirm", {"code": code, "proven": self.proven}))
 
-    def _note_statement(self, order: Order) -> None:
+    def _note_statement(self, order: Order, seat: Seat) -> None:
         unseen = self.transaction.config.forum and self.channel != "public"
         if unseen and (statement := order.statement()):
-            self.statements.append(f"{statement.spell(self.transaction.state)}.")
+            self.statements.append(f"{seat.state.entry} {statement.spell(seat.state)}")
 
     def _refuse(self, command: Command, refusal: Refusal) -> str:
         self.say(Answer("general.refused", refusal))

@@ -2,17 +2,14 @@
 
 import logging
 import traceback
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dealer import confirm
+from dealer import confirm, copies
 from dealer.commands.base import Answer
-from dealer.commands.parser import parse
-from dealer.commands.trading import Step
 from dealer.conversation import Conversation, channel_of
 from dealer.errors import TryLater
-from dealer.ledger import codes, inbox, journal, outbox
+from dealer.ledger import inbox, outbox
 from dealer.ledger.schema import Mail
 from dealer.letters import public
 from dealer.mail.message import read
@@ -21,7 +18,6 @@ from dealer.posting import DAY
 from dealer.reading import Reading, understand
 from dealer.transaction import Desk, Transaction
 from rules import views
-from rules.errors import Refusal
 
 log = logging.getLogger("dealer")
 
@@ -111,15 +107,15 @@ def _handle(transaction: Transaction, mail: Mail, reading: Reading) -> str:
 
 def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: int) -> str:
     message = reading.message
-    copies = inbox.copies(transaction.session, reading.identity)
-    mail.identity = reading.identity
+    first = copies.first_copy(transaction, reading)
+    mail.identity = None if first else reading.identity
     idle_before = _idle_streak(transaction, mail, reading)
     borne = confirm.borne_by(transaction, message, player)
     channel = channel_of(message.kind, message.public)
     conversation = Conversation(transaction, player, channel, mail.proven, borne)
     entry_before = transaction.state.entry
-    if copies:
-        _second_copy(conversation, mail, copies)
+    if first:
+        copies.second_copy(conversation, mail, first)
     elif message.fault:
         conversation.past_limit(message.fault)
     else:
@@ -132,8 +128,8 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
     else:
         transaction.post.budget = "proven" if mail.proven else "unproven"
     outcome = ", ".join(conversation.outcomes)
-    if copies:
-        return f"a copy of message {copies[0].id}" + (outcome and f": {outcome}")
+    if first:
+        return f"a copy of message {first.id}" + (outcome and f": {outcome}")
     mail.idle &= transaction.state.entry == entry_before
     if mail.idle and idle_before >= IDLE_REPLIES:
         transaction.mailbag.reply(player).body.clear()
@@ -141,34 +137,6 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
     if mail.idle and idle_before == IDLE_REPLIES - 1:
         conversation.say(Answer("general.falling_silent"))
     return outcome or "no command"
-
-
-def _second_copy(conversation: Conversation, mail: Mail, copies: Sequence[Mail]) -> None:
-    """The commands run once. But this copy may bring the proof, or the publicity, they lacked."""
-    transaction, first = conversation.transaction, copies[0]
-    code = codes.unused_for(transaction.session, [copy.id for copy in copies])
-    if mail.public and not any(copy.public for copy in copies):
-        # Its author meant it for the forum, so whatever proved the direct copy proves this.
-        conversation.proven |= first.proven and first.kind == "forum"
-        statements = parse(first.statements, transaction.state).commands
-        first.statements, first.chase_at = "", None
-        conversation.run(
-            statement
-            for statement in statements
-            if isinstance(statement, Step) and not _closed(conversation, statement, first)
-        )
-    if code and mail.proven:
-        try:
-            conversation.redeem(code, by_code=False)
-        except Refusal as refusal:
-            conversation.say(Answer("general.refused", refusal))
-
-
-def _closed(conversation: Conversation, statement: Step, first: Mail) -> bool:
-    """A statement that comes after its Trade is over must not open another."""
-    since = journal.entries(conversation.transaction.session, max(first.after_entry, 1))
-    events = (event for entry in since for event in entry.events)
-    return any(statement.closed_by(event, conversation.player) for event in events)
 
 
 def _idle_streak(transaction: Transaction, mail: Mail, reading: Reading) -> int:

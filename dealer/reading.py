@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from dealer.commands.base import Order
 from dealer.commands.parser import Parsed, lookalikes, parse
 from dealer.ledger import addresses
 from dealer.mail.message import Message
@@ -34,11 +33,13 @@ class Reading(NamedTuple):
 
     @property
     def identity(self) -> bytes:
-        """Shared by the direct copy and the list's, though only one is read for questions."""
+        return sha256(f"{self.player} {self.message.identity}".encode()).digest()
+
+    @property
+    def gist(self) -> list[str]:
+        """What the direct copy and the list's share, though only one is read for questions."""
         commands = self.parsed.commands
-        orders = [c.spell(self.state) for c in commands if isinstance(c, Order) and c.on_forum]
-        parts = (str(self.player), self.message.identity, *(orders or self.commands))
-        return sha256("\n".join(parts).encode()).digest()
+        return [each.spell(self.state) for each in commands if each.on_forum] or self.commands
 
     def holds_in(self, state: State) -> bool:
         return state.players == self.state.players and state.ruleset == self.state.ruleset

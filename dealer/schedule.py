@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime
 
-from dealer.commands.base import Answer
+from dealer import copies
 from dealer.commands.minister import advance
 from dealer.config import Config
 from dealer.ledger import inbox
@@ -38,7 +38,7 @@ def keep_time(desk: Desk) -> bool:
         if _nweek_is_over(desk.config, transaction.state, now):
             next_nweek(transaction, "daemon")
             log.info("nweek %d has begun", transaction.state.nweek)
-        _chase_statements(transaction)
+        copies.chase_statements(transaction)
     return True
 
 
@@ -52,13 +52,3 @@ def next_nweek(transaction: Transaction, actor: Actor, left_out: Sequence[int] =
 def _nweek_is_over(config: Config, state: State, now: datetime) -> bool:
     due = next_advance(config, state)
     return due is not None and due <= now.replace(microsecond=0)
-
-
-def _chase_statements(transaction: Transaction) -> None:
-    """Gmail merges the list's copy of a message with the direct one, so it may never come."""
-    for mail in inbox.to_chase(transaction.session, transaction.now):
-        mail.chase_at = None
-        if mail.player and mail.player in transaction.state.roster:
-            statements = dict.fromkeys(mail.statements.splitlines())
-            notice = Answer("trading.post_again", list(statements))
-            transaction.mailbag.answer(transaction.state, mail.player, notice)

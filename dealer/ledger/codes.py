@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
@@ -52,8 +51,8 @@ def found_in(session: Session, text: str) -> list[Code]:
     return [rows[word] for word in words if word in rows]
 
 
-def unused_for(session: Session, mail: Sequence[int]) -> Code | None:
-    query = select(Code).where(col(Code.mail).in_(mail), col(Code.used).is_(False))
+def unused_for(session: Session, mail: int) -> Code | None:
+    query = select(Code).where(Code.mail == mail, col(Code.used).is_(False))
     return session.exec(query).first()
 
 

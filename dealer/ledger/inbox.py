@@ -1,6 +1,6 @@
 """Mail that has come in. It is kept here, whole, before anyone is told that it arrived."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
 
@@ -19,8 +19,11 @@ _CONCLUSIONS = [key for key, field in Mail.model_fields.items() if not field.is_
 
 _RECEIVE = Prepared.insert(Mail)
 _SAME_BYTES = Prepared(select(Mail.id).where(Mail.digest == bindparam("digest", b"")).limit(1))
-_SAME_MESSAGE = Prepared(
-    select(Mail.id).where(Mail.identity == bindparam("identity", b"")).order_by(col(Mail.id))
+_NAMESAKES = Prepared(
+    select(Mail.id)
+    .where(Mail.identity == bindparam("identity", b""))
+    .order_by(col(Mail.id).desc())
+    .limit(20)  # Some clients give every message the same Message-ID.
 )
 _NEXT = Prepared(_WAITING)
 _NEXT_NUMBER = Prepared(_WAITING.with_only_columns(col(Mail.id)))
@@ -66,9 +69,9 @@ def conclude(session: Session, mail: Mail) -> None:
     _CONCLUDE.run(session, **vars(mail))
 
 
-def copies(session: Session, identity: bytes) -> list[Mail]:
-    """The messages already dealt with that are the same message, by another route."""
-    return [session.get_one(Mail, row.id) for row in _SAME_MESSAGE.rows(session, identity=identity)]
+def namesakes(session: Session, identity: bytes) -> Iterator[Mail]:
+    """Earlier messages with the same author and Message-ID."""
+    return (session.get_one(Mail, row.id) for row in _NAMESAKES.rows(session, identity=identity))
 
 
 def latest(

@@ -78,7 +78,7 @@ class Mail(SQLModel, table=True):
     status: str  # waiting, done, aside or dismissed
     outcome: str = ""
     kind: str = ""
-    public: bool = False
+    public: bool = False  # it, or a later copy of it, came through the list
     author: str = ""
     player: int | None = Field(default=None, index=True)
     subject: str = ""
@@ -87,8 +87,8 @@ class Mail(SQLModel, table=True):
     proven: bool = False
     proof: str = ""
     idle: bool = False  # an auto-responder could have written it
-    after_entry: int = 0
-    statements: str = ""  # Trade statements that wait for this message's copy from the list
+    # Trade statements that wait for the list's copy: a line each, of the entry before and the text.
+    statements: str = ""
     chase_at: datetime | None = Field(default=None, sa_type=Moment)
     raw: bytes
 
