@@ -142,8 +142,9 @@ def _row(number: int, values: dict[str, str], state: State) -> Row:
 def _points(cell: str) -> int:
     if cell.casefold() in _NOTHING:
         return 0
+    digits = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell)
     # Three digits after a mark could be thousands or decimals, so those are not guessed at.
-    if not (whole := re.fullmatch(r"'?\+?(\d{1,12})([.,]00?)?", cell)):
+    if not (whole := re.fullmatch(r"'?\+?(\d{1,12})([.,]00?)?", digits)):
         raise Refusal(f"Write points as a whole number from 0 up, in digits alone, not {cell!r}.")
     return int(whole[1])
 

@@ -26,7 +26,7 @@ def read_text(path: Path) -> str:
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\xa0", " "))  # as pasted from a web page
     except tomllib.TOMLDecodeError as error:
         hint = ' Use straight quotes: ".' if set(text) & set("“”‘’") else ""
         raise Refusal(f"{path} is not valid TOML: {error}.{hint}") from error

@@ -1,5 +1,7 @@
 """The `dealer` command. A command's module is loaded only when it is run, to keep --help quick."""
 
+import io
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -104,3 +106,5 @@ def main(config: Path) -> None:
 
     New here? Try `dealer demo`, then `dealer init`. Each command's --help has examples.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be more than the locale can show.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -43,6 +43,8 @@ class Attack(Order, frozen=True):
         number = cursor.number()
         cursor.take(":")
         if verb := cursor.take(*_VERBS):
+            if not number and verb in ("show", "join", "decline", "resign"):
+                number = cursor.number() if cursor.peek().gap == Gap.SPACE else None
             return _read_verb(cursor, verb, number, False)
         near = suggestion(cursor.peek().word, _VERBS)
         if cursor.forum and not (near and cursor.card_ahead()):
@@ -181,7 +183,7 @@ def _read_verb(cursor: Cursor, verb: str, table: int | None, plain: bool) -> Com
         case "discard":
             cursor.take_near("it")
             return Move(table, verb, play=Play("discard"))
-        case "cover" | "hit" | "steal" if plain and not cursor.card_ahead():
+        case "cover" | "hit" | "steal" if plain and not cursor.card_after_name():
             return None
         case "cover":
             return Move(table, verb, play=Play("cover", _read_face(cursor)))

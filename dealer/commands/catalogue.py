@@ -91,12 +91,15 @@ COMMANDS: list[type[Command]] = [
     Help,
     Preview,
 ]
-OPENERS = {words(opener)[0] for command in COMMANDS for opener in command.openers}
+OPENERS = {
+    word: [kind for kind in COMMANDS if any(words(each)[0] == word for each in kind.openers)]
+    for word in {words(opener)[0] for command in COMMANDS for opener in command.openers}
+}
 
 
 def read_command(cursor: Cursor) -> Command | None:
     start = cursor.at
-    for kind in COMMANDS:
+    for kind in OPENERS.get(cursor.peek().word, ()):
         if (opener := cursor.take(*kind.openers)) and (command := kind.read(cursor, opener)):
             return command
         cursor.at = start

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice, takewhile
 from typing import TypeVar
 
 from dealer.commands.tokens import END, Gap, Token, excerpt, tokenize, words
 from rules import roster
-from rules.cards import RANKS, SUITS, Card, Face, listed
+from rules.cards import FACES, RANKS, SUITS, Card, Face, listed
 from rules.errors import Refusal, suggestion
 from rules.state import State
 
@@ -26,6 +27,7 @@ SUIT_WORDS = {
 }
 _FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
 _ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg", "ie"}
+_NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
 _ARTICLES = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
 _AFTER_AS = {
     "a",
@@ -43,13 +45,17 @@ _AFTER_AS = {
 
 
 class Cursor:
-    def __init__(self, tokens: list[Token], state: State, sender: int | None, forum: bool) -> None:
-        self.tokens, self.at = tokens, 0
+    def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
+        self._unread = tokenize(text)  # lazily, so that a huge message is refused early
+        self.tokens: list[Token] = []
+        self.at = 0
         self.state, self.sender, self.forum = state, sender, forum
         self.partner: int | None = None  # of the last Trade statement in this message
 
     def peek(self, ahead: int = 0) -> Token:
         place = self.at + ahead
+        if place >= len(self.tokens):
+            self.tokens += islice(self._unread, place - len(self.tokens) + 100)
         return self.tokens[place] if 0 <= place < len(self.tokens) else END
 
     def is_stop(self, ahead: int = 0) -> bool:
@@ -73,7 +79,10 @@ class Cursor:
         return rest
 
     def sees(self, phrase: str) -> bool:
-        return all(self.peek(ahead).word == word for ahead, word in enumerate(words(phrase)))
+        first, *others = words(phrase)
+        return self.peek().word == first and all(
+            self.peek(ahead).word == word for ahead, word in enumerate(others, 1)
+        )
 
     def take(self, *phrases: str) -> str | None:
         """Pass over the first of these that comes next."""
@@ -89,7 +98,7 @@ class Cursor:
         return None if token.gap == Gap.PARAGRAPH or token.bullet else self.take(*phrases)
 
     def longest(self, meanings: Mapping[str, T]) -> T | None:
-        seen = [phrase for phrase in meanings if words(phrase) and self.sees(phrase)]
+        seen = [phrase for phrase in meanings if self.sees(phrase)]
         if not seen:
             return None
         phrase = max(seen, key=lambda phrase: len(words(phrase)))
@@ -143,7 +152,7 @@ class Cursor:
     def cards(self) -> tuple[Face, ...]:
         spaced = self.peek().gap == Gap.PARAGRAPH  # Some clients double every line break.
         cards = [self.card()]
-        while True:
+        while len(cards) <= len(FACES) * len(self.state.ruleset.packs):
             start = self.at
             joined = self.take("and", "&", "+", ";", "/") or self.peek().comma or self.peek().bullet
             gap = self.peek().gap
@@ -152,12 +161,21 @@ class Cursor:
                 self.at = start
                 return tuple(cards)
             cards.append(card)
+        raise Refusal("That is more cards than there are.")
 
     def card_ahead(self, within: int = 12) -> bool:
         """Something near here looks like a card, even if it cannot be read as one."""
         start = self.at
         readable, self.at = self.maybe_card(), start
-        return bool(readable) or any(map(self._is_cardish, self.rest(within)))
+        near = takewhile(lambda token: token.word not in _NEXT_COMMAND, self.rest(within))
+        return bool(readable) or any(map(self._is_cardish, near))
+
+    def card_after_name(self) -> bool:
+        start = self.at
+        self.take("to")
+        found = self.card_ahead(5) or bool(self.maybe_player() and self.card_ahead(6))
+        self.at = start
+        return found
 
     def card_hint(self) -> str:
         backs = self.state.ruleset.packs
@@ -213,7 +231,7 @@ def in_full(cards: Iterable[Face]) -> tuple[Card, ...]:
 
 def read_cards(text: str, state: State) -> tuple[Card, ...]:
     """Cards that the Minister typed, in any form that mail takes."""
-    cursor = Cursor(tokenize(" ".join(text.split())), state, None, forum=False)
+    cursor = Cursor(" ".join(text.split()), state, None, forum=False)
     cards = cursor.cards()
     cursor.take("and", ";", "/", ".")
     if cursor.rest(1):

@@ -1,6 +1,7 @@
 """Finding the commands in a player's own text. Half a command is never one."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from dealer.commands import prose
@@ -10,9 +11,9 @@ from dealer.commands.cursor import Cursor
 from dealer.commands.ending import Ending, ending
 from dealer.commands.general import Confirm
 from dealer.commands.tokens import (
+    END,
     Gap,
     excerpt,
-    tokenize,
     without_asides,
     without_our_letters,
     words,
@@ -23,8 +24,9 @@ from rules.state import State
 
 MOST_COMMANDS = 100
 _MOST_SKIPPED = 10
-_MOST_TRIES = 5000  # Each word that could open a command costs a try.
-_ASSENT = {"yes", "confirm", "confirmed"}
+_MOST_NEAR_MISSES = 2000  # Each costs a search for the likely fix.
+_ASSENT = {"yes", "yep", "confirm", "confirmed"}
+_MANNERS = {"please", "i", "you", "go", "ahead", "do", "it", ".", "!", "-"} | prose.GREETINGS
 
 TALK = "the sentence only talks about it, or makes it depend on something"
 
@@ -55,7 +57,7 @@ class Parsed:
 
 def parse(text: str, state: State, sender: int | None = None, *, forum: bool = False) -> Parsed:
     text, asides = without_asides(without_our_letters(text))
-    cursor = Cursor(tokenize(text), state, sender, forum)
+    cursor = Cursor(text, state, sender, forum)
     if not forum and _is_assent(cursor):
         return Parsed([Confirm()])
     parsed = _Reader(cursor).read()
@@ -66,24 +68,19 @@ def parse(text: str, state: State, sender: int | None = None, *, forum: bool = F
 
 def lookalikes(text: str, state: State, why: str, forum: bool = False) -> list[Skipped]:
     """What would be a command, were it not where it is."""
-    found = (
-        _Reader(Cursor(tokenize(without_our_letters(text[:20_000])), state, None, forum))
-        .read()
-        .commands
-    )
+    found = _Reader(Cursor(without_our_letters(text[:20_000]), state, None, forum)).read().commands
     real = [command for command in found if not isinstance(command, Unreadable)]
     return [Skipped(command.spell(state), why) for command in real[:_MOST_SKIPPED]]
 
 
 def _is_assent(cursor: Cursor) -> bool:
     """A plain "yes", give or take good manners and the writer's name."""
-    if len(cursor.tokens) > 12:
+    tokens = [token for ahead in range(12) if (token := cursor.peek(ahead)) is not END]
+    said = {token.word for token in tokens}
+    if said.isdisjoint(_ASSENT) or len(tokens) == 12 or any(token.quoted for token in tokens):
         return False
-    said = {token.word for token in cursor.tokens}
     own = (name for name, player in roster.names(cursor.state).items() if player == cursor.sender)
-    manners = {"please", "i", "you", ".", "!", "-", *(word for name in own for word in words(name))}
-    plain = not any(token.quoted for token in cursor.tokens)
-    return plain and bool(said & _ASSENT) and said <= _ASSENT | prose.GREETINGS | manners
+    return said <= _ASSENT | _MANNERS | {word for name in own for word in words(name)}
 
 
 class _Reader:
@@ -92,19 +89,18 @@ class _Reader:
         self.parsed = Parsed()
         names = (words(name)[0] for name in roster.names(cursor.state))
         self.lead = prose.Lead(frozenset(names) - {"i", "a", "the"})
-        self.tries = 0
+        self.near_misses = 0
 
     def read(self) -> Parsed:
         cursor, lead = self.cursor, self.lead
-        while cursor.at < len(cursor.tokens):
-            token = cursor.peek()
+        while (token := cursor.peek()) is not END:
             lead.meet(token)
             if (token.word in OPENERS and self._command()) or (not lead.words and self._typo()):
                 if len(self.parsed.commands) > MOST_COMMANDS:
                     return Parsed(too_many=True)
                 continue
-            if self.tries > _MOST_TRIES:
-                return Parsed(too_many=not cursor.forum or bool(self.parsed.commands))
+            if self.near_misses > _MOST_NEAR_MISSES:
+                return Parsed(too_many=True)
             if token.word[0] in ".!?" and cursor.is_stop():
                 lead.stop()
             else:
@@ -116,20 +112,21 @@ class _Reader:
         """Deal with a command that begins here, if one does, and move past it."""
         cursor, lead = self.cursor, self.lead
         start, quoted = cursor.at, cursor.peek().quoted
-        doing = lead.allows_doing() and not quoted
-        self.tries += 1
         try:
             command = read_command(cursor)
         except Refusal as fault:
-            return self._unreadable(start, str(fault), meant=doing)
+            self.near_misses += 1
+            return self._unreadable(start, str(fault), meant=lead.allows_doing() and not quoted)
         if command is None:
             return False
         asks = isinstance(command, Question)
         end = cursor.at
         ends = ending(cursor, asks)
-        if asks and not (ends == Ending.CLEAN and lead.allows_asking() and not quoted):
+        if asks and not (
+            ends == Ending.CLEAN and lead.allows_asking(cursor.tokens[start]) and not quoted
+        ):
             return self._pass_question(start, end, command, ends)
-        if not asks and (not doing or ends == Ending.HEDGED):
+        if not asks and (quoted or not lead.allows_doing() or ends == Ending.HEDGED):
             self._skip(command, "it is in quotation marks" if quoted else TALK)
         elif ends == Ending.UNREADABLE:
             cursor.at += cursor.is_stop()
@@ -185,10 +182,18 @@ class _Reader:
         """A sentence that would be a command, but for its first word."""
         cursor = self.cursor
         word, start = cursor.peek().word, cursor.at
-        if word[0] not in "rtp" or word in OPENERS or word.endswith(("ed", "ing", "s")):
-            return False
-        self.tries += 1
-        near = suggestion(word, ("reveal", "trade", "preview"))
-        if not near or len(word) < 4 or not cursor.card_ahead(6) or not self.lead.allows_doing():
+        if not (near := _near_verb(word)) or not cursor.card_ahead(6) or self.lead.governed:
             return False
         return self._unreadable(start, str(cursor.expected("a command", near)), meant=True)
+
+
+@lru_cache(maxsize=4096)
+def _near_verb(word: str) -> str:
+    if (
+        word in OPENERS
+        or word[0] not in "rtp"
+        or word.endswith(("ed", "ing", "s"))
+        or len(word) < 5
+    ):
+        return ""
+    return suggestion(word, ("reveal", "trade", "preview"))

@@ -16,7 +16,7 @@ def _set(words: str) -> frozenset[str]:
 CONDITIONS = _set("""
     if iff unless when whenever once until till before after provided providing assuming assume
     suppose supposing imagine pretend whether should otherwise else case event condition
-    conditional conditionally contingent subject pending depending only except upon soon later
+    conditional conditionally contingent subject pending depending only except upon soon long later
     tomorrow tonight yesterday eventually someday sometimes usually normally maybe perhaps
     possibly probably hypothetically theory agrees accepts passes permitting willing nweek week
     monday tuesday wednesday thursday friday saturday sunday midnight noon kidding joking joke
@@ -25,6 +25,7 @@ REPORTS = _set("""
     say says said saying write writes wrote written type typed quote quoting reads according claim
     claims claimed think thinks thought guess believes dream dreamt dreamed told asked suggests
     example examples instance e.g. eg syntax format draft proposal propose ignore disregard
+    try use command
 """)
 DOUBTS = _set("""
     not no never nor neither cannot dont wont cant will ll shall would d could might may can must
@@ -33,7 +34,8 @@ DOUBTS = _set("""
 """)
 GREETINGS = _set("""
     hi hello hey howdy dear greetings good morning afternoon evening thanks thank cheers dealer
-    minister ok okay right sorry oops folks everyone here
+    minister ok okay right sorry oops folks everyone here sure sounds great nice cool fine
+    best regards
 """)
 # A line that ends in one of these was wrapped, not finished.
 _DANGLING = DOUBTS | _set("""
@@ -46,15 +48,21 @@ _LEAD_IN = (
 )
 _SUBJECT = r"i ((hereby|now|also|do|therefore|then|thus|publicly|formally|proudly|state that i) )*"
 _DOING = re.compile(rf"{_LEAD_IN}({_SUBJECT})?")
-_DOING_AFTER_CLAUSE = re.compile(rf"(?:.* )?(,|and|so|;|-+|–|—) {_LEAD_IN}{_SUBJECT}")
+_DOING_AFTER_CLAUSE = re.compile(rf"(.+?) (, )?(,|and|so|but|;|-+|–|—) {_LEAD_IN}{_SUBJECT}")
+# Clauses that give a reason or a mood. Any other could set a time: "At noon, I reveal...".
+_COMMENT = re.compile(
+    r"(i|since|because|having|being|seeing|feeling|to|for|with|without|by|per|pursuant|under"
+    r"|sorry|alas|as (promised|agreed|usual|ever)|in (light|view|accordance)|\w+ly$)\b"
+)
 _HINDSIGHT = re.compile(
-    r"\b(after|upon) (\w+ ){0,2}(thought|reflection|consideration|deliberation)"
+    r"(after|upon|on) (\w+ ){0,2}(thoughts?|reflection|consideration|deliberation) (, )?"
 )
 ASKING = _set("""
     please kindly also then now and so ok just can could may would will d like to want need i you
     me us let see know view check get show send tell give list mail what which ' s is are in my the
     a an all do have hold got how many current currently latest last open of some about again
 """)
+_ARTICLES = _set("a an the my your eir his her their our this that")
 _LONGEST_LEAD = 60
 
 
@@ -102,19 +110,27 @@ class Lead:
         if self.governed or (self.supposed and "then" in self.words):
             return False
         text = "".join(f"{word} " for word in self.words)
+        if hindsight := _HINDSIGHT.match(text):
+            text = text[hindsight.end() :]
         if _DOING.fullmatch(text.replace(", ", "")):
             return True
-        clause = len(self.words) < _LONGEST_LEAD and _DOING_AFTER_CLAUSE.fullmatch(text)
-        if not clause:
+        joined = len(self.words) < _LONGEST_LEAD and _DOING_AFTER_CLAUSE.fullmatch(text)
+        if not joined:
             return False
-        before = _HINDSIGHT.sub("", text).split()
-        if "so" in before[-3:]:  # What came before is a reason, which may well be a negative one.
-            return (CONDITIONS | REPORTS).isdisjoint(before)
-        return not any(map(hedges, before)) and not self._named()
+        clause = joined[1].split()
+        if joined[3] == "so":  # What came before is a reason, and may well be a negative one.
+            return (CONDITIONS | REPORTS).isdisjoint(text.split())
+        if joined[3] == "but" and clause[0] == "sorry":
+            return not self._hedged()
+        return bool(_COMMENT.match(joined[1])) and not self._hedged() and not self._named()
 
-    def allows_asking(self) -> bool:
-        polite = not self.governed and (ASKING | {","}).issuperset(self.words)
-        return polite or self.allows_doing()
+    def allows_asking(self, token: Token) -> bool:
+        """A question does no harm, so a line of its own is enough, unless it is a noun there."""
+        own_line = token.gap == Gap.LINE and _ARTICLES.isdisjoint(self.words[-3:])
+        polite = (ASKING | {","}).issuperset(self.words)
+        if (polite or (own_line and not self._dangles())) and not self.governed:
+            return True
+        return self.allows_doing()
 
     def _break(self, token: Token) -> None:
         unfinished = self.words and self._hedged() and self._dangles()

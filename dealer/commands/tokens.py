@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -70,8 +71,7 @@ def without_asides(text: str) -> tuple[str, str]:
     return "".join(kept), _BRACKET.sub("\n\n", "".join(asides))
 
 
-def tokenize(text: str) -> list[Token]:
-    tokens: list[Token] = []
+def tokenize(text: str) -> Iterator[Token]:
     gap, comma, quoted = Gap.PARAGRAPH, False, False
     for line in unicodedata.normalize("NFKC", text).translate(_PLAINER).splitlines():
         if not (line := line.strip()):
@@ -79,7 +79,8 @@ def tokenize(text: str) -> list[Token]:
             continue
         marker = _BULLET.match(line)
         bullet = bool(marker)
-        for space, word, _ in _WORD.findall(line, marker.end() if marker else 0):
+        for found in _WORD.finditer(line, marker.end() if marker else 0):
+            space, word, _ = found.groups()
             if space and not gap:
                 gap = Gap.SPACE
             if word[0] in _QUOTES:
@@ -87,10 +88,9 @@ def tokenize(text: str) -> list[Token]:
             elif word[0] == ",":
                 comma = True
             elif word[0] != "*":
-                tokens.append(Token(word.casefold(), word, gap, comma, bullet, quoted))
+                yield Token(word.casefold(), word, gap, comma, bullet, quoted)
                 gap, comma, bullet = Gap.NONE, False, False
         gap = max(gap, Gap.LINE)
-    return tokens
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.state import State
 from rules.trades import Cancelled, Stepped, Traded, Trades
 
-_CONDUCTING = ("am conducting", "'m conducting", "conduct", "am making", "'m making")
+_CONDUCTING = ("am conducting", "'m conducting", "conduct", "are conducting", "am making")
 _TRADING = ("trade", "am trading", "'m trading")
 _GIVE = ("i give", "i offer", "give", "giving", "offer", "offering")
 _FOR = ("in exchange for", "in return for", "for")
@@ -46,8 +46,13 @@ class Statement(Step, frozen=True):
         if opener in _CONDUCTING and not cursor.take("a trade", "a card trade"):
             return None
         if not cursor.take("with"):
-            if opener in _TRADING and cursor.peek().gap < Gap.PARAGRAPH and cursor.card_ahead(5):
+            if (
+                opener in _TRADING
+                and cursor.peek().gap < Gap.PARAGRAPH
+                and cursor.card_after_name()
+            ):
                 return _offer(cursor, None)
+            _pass_fee(cursor)
             return cls(None) if opener in _CONDUCTING else None
         start = cursor.at
         if not cursor.maybe_player() and cursor.take("me", "us", "you", "anyone", "someone"):
@@ -56,10 +61,12 @@ class Statement(Step, frozen=True):
         cursor.partner = partner = cursor.player()
         start = cursor.at
         introduced = cursor.take(":", "-", ";")
-        new_sentence = not introduced and (cursor.sees("i") or cursor.is_stop())
-        if not new_sentence and (cursor.take(*_GIVE) or introduced == ":" or cursor.card_ahead(2)):
+        giving = (introduced or not cursor.sees("i")) and cursor.take(*_GIVE)
+        listing = cursor.peek().gap < Gap.PARAGRAPH and cursor.card_ahead(1)
+        if giving or listing or introduced == ":":
             return _offer(cursor, partner)
         cursor.at = start
+        _pass_fee(cursor)
         return cls(partner)
 
     def spell(self, state: State) -> str:
@@ -94,7 +101,7 @@ class Offer(Step, frozen=True):
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
         # In a nomic, players give each other much besides cards.
-        return _offer(cursor, None) if cursor.card_ahead() else None
+        return _offer(cursor, None) if cursor.card_after_name() else None
 
     def spell(self, state: State) -> str:
         return f"trade{self._with(state)}: give {listed(self.give)} for {listed(self.get)}"
@@ -183,6 +190,16 @@ def _offer(cursor: Cursor, partner: int | None) -> Offer:
     if len(partners) != 1:
         raise Refusal('Name one partner: "trade with NAME: give CARDS for CARDS".')
     return Offer(partners.pop(), in_full(give), in_full(get))
+
+
+def _pass_fee(cursor: Cursor) -> None:
+    """The rule says to state and to pay, so players do. The fee is taken at settlement."""
+    if cursor.take_near("and pay", "and i pay", "paying"):
+        cursor.take("the dealer")
+        if cursor.number() is None:
+            cursor.take("one", "a", "the")
+        cursor.take("points", "point", "fee")
+        cursor.take_near("to the dealer")
 
 
 def _publisher(seat: Seat) -> trading.Publisher:

@@ -52,7 +52,11 @@ UNDERSTOOD = {
         f"{PAIR} as a pair of aces",
     ],
     "reveal Red 2H anyway": ["I reveal the Red 2 of Hearts, anyway."],
-    "trade with Bob": ["I am conducting a Trade with Bob.", "I'm trading with bob"],
+    "trade with Bob": [
+        "I am conducting a Trade with Bob.",
+        "I'm trading with bob",
+        "I conduct a Trade with Bob, and pay one point to the Dealer.",
+    ],
     "I am conducting a Trade": ["I hereby state that I am conducting a Trade."],
     "trade with Orc in a Spacesuit": ["trade with orc", 'Trade with "Orc in a Spacesuit".'],
     "trade with Bob Smith": ["trade with bob smith"],
@@ -110,6 +114,11 @@ ONLY_TALK = [
     f"I don't {PAIR}.",
     f"Please don't {PAIR}.",
     f"Next week, I {PAIR}.",
+    f"One day, I {PAIR}.",
+    f"At 12:00 UTC, I {PAIR}.",
+    f"As long as it is legal, I {PAIR}.",
+    f"I {PAIR} so long as it is legal.",
+    f"Try this: {PAIR}",
     f"Bob said, I {PAIR}.",
     f"Bob wrote: I {PAIR}.",
     f"Cowards {PAIR}.",
@@ -158,6 +167,12 @@ def _wrappings(text):
         (f"I {PAIR} and then show my hand", [PAIR, "hand"]),
         (f"I {PAIR} and I am conducting a Trade with Bob", [PAIR, "trade with Bob"]),
         ("hand, points and rules", ["hand", "points", "rules"]),
+        ("Cold out today\nhand\nthanks", ["hand"]),
+        ("I have a good\nhand", []),
+        (f"trade with Carol\n\n{PAIR}", ["trade with Carol", PAIR]),
+        (f"trade with Carol\n{PAIR}", ["trade with Carol", PAIR]),
+        (f"I give Bob 5 points.\n{PAIR}", [PAIR]),
+        ("hit Orc in a Spacesuit's 7C", ["attack hit Orc in a Spacesuit's 7C"]),
         ("help\nhand", ["help", "hand"]),
         (f"help\n{PAIR}", ["help", PAIR]),
         (f"Hi Orc,\n{PAIR}\nThanks\nRob", [PAIR]),
@@ -259,7 +274,7 @@ def test_every_form_in_the_help_is_a_command():
 
 
 WORDS = sorted(
-    OPENERS
+    set(OPENERS)
     | {"with", "Bob", "'s", "Red", "AS", "10", "of", "♠", "for", "as", "a", "pair", "I", "if", "2"}
     | set('\n,.:;?()-"')
     | {"\n\n", "[[", "]]", "{{", "}}", "and", "new", "anyway"}
