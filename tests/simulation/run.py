@@ -45,6 +45,9 @@ def run(messages, seed, game_length):
             simulation = Simulation(Path(folder), game_seed)
             try:
                 simulation.play(min(game_length, messages - counts["messages"]))
+            except KeyboardInterrupt:
+                click.echo(f"Interrupted. Seed {game_seed} is unfinished, and is not counted.")
+                break
             except Exception:  # The other seeds may find other faults.
                 failed.append(game_seed)
                 traceback.print_exc(limit=-1)

@@ -56,3 +56,11 @@ def test_a_code_outlives_a_player_whose_name_is_only_part_of_the_partners(driver
 def test_a_statement_and_a_reveal_under_it_are_two_commands(driver):
     send(driver, "Bob", "trade with Rob\n\nreveal Red KD anyway", "direct")
     assert driver.hand("Bob") == set()
+
+
+def test_a_code_answered_twice_runs_once_though_its_reveal_is_possible_again(driver):
+    [code] = codes_in(driver.deliver(driver.copy("Bob", "reveal Red KD anyway")))
+    driver.write("Bob", f"confirm {code}")
+    assert driver.minister("grant", "Bob", ["Red KD"])
+    driver.write("Bob", f"confirm {code}")
+    assert driver.hand("Bob") == {"Red KD"}

@@ -23,6 +23,7 @@ class Twins:
     def __init__(self, folder, seed):
         self.random, self.has_forum = Random(seed), seed % 2 == 1
         self.games = [Driver(folder / name, has_forum=self.has_forum) for name in ("one", "two")]
+        self.public_route = "list" if self.has_forum else "private"
         self.letters, self.steps = [], 0
         backs = ("Red", "Blue", "Red", "Fish")
         cards = {back: self.random.sample(pack(back), 12) for back in sorted(set(backs))}
@@ -37,9 +38,16 @@ class Twins:
         """Yields, for each step, its story and what the others saw of it in each game."""
         with closing(self.games[0].desk.ledger), closing(self.games[1].desk.ledger):
             yield "the opening", self._in_both(self._open)
-            kinds = (self._write, self._probe, self._attack, self._minister, self._wait)
+            kinds = (
+                self._write,
+                self._forge,
+                self._probe,
+                self._attack,
+                self._minister,
+                self._wait,
+            )
             for _ in range(steps):
-                [kind] = self.random.choices(kinds, (10, 4, 4, 2, 1))
+                [kind] = self.random.choices(kinds, (8, 4, 4, 4, 2, 1))
                 for story, act in kind():
                     seen = self._in_both(act)
                     if not all(map(self._is_still_secret, self.games, self.secrets)):
@@ -72,7 +80,7 @@ class Twins:
         return game.letters()
 
     def _mail(self, author, text, *, proven=None, route=None):
-        """A code is answered unless the mail was forged. The steps are yielded one by one."""
+        """Yields the message, and then most often the answer to its code."""
         random, asked = self.random, {}
         route = route or random.choice(("private", "list", "direct")[: 3 if self.has_forum else 1])
         proven = random.random() < 0.6 if proven is None else proven
@@ -108,12 +116,15 @@ class Twins:
     def _write(self):
         author, partner = self.random.sample((HOLDER, *OTHERS), 2)
         commands = [self._command(author, partner) for _ in range(self.random.randint(1, 3))]
-        if self.random.random() < 0.2:
-            # A forger's question: does the statement after the holder's Reveal get through?
-            commands = [("reveal", (self._card(HOLDER),), None, True), ("state", OTHERS[0])]
-            yield next(self._mail(HOLDER, written(self.random, commands), proven=False))
-        else:
-            yield from self._mail(author, written(self.random, commands))
+        return self._mail(author, written(self.random, commands))
+
+    def _forge(self):
+        """A forger's question: does a statement get through, after a Reveal or its preview?"""
+        random = self.random
+        reveal = ("reveal", (self._card(HOLDER),), None, True)
+        first = random.choice((reveal, ("ask", previewed(random, reveal))))
+        text = written(random, [first, ("state", random.choice(OTHERS))])
+        yield next(self._mail(HOLDER, text, proven=False, route=self.public_route))
 
     def _probe(self):
         """All four steps of a Trade that fails in both games, though not for the same cause."""
@@ -121,10 +132,9 @@ class Twins:
         bait = self.random.choice((self._card(prober), f"{back_of(wanted)} 2C"))
         asked = bait if bait not in self.hands[prober] else "Corporate 2C"
         offers = [(prober, HOLDER, bait, wanted), (HOLDER, prober, wanted, asked)]
-        route = "list" if self.has_forum else "private"
         for author, partner, give, get in self.random.sample(offers, 2):
             text = f"trade with {partner}: give {give} for {get}"
-            yield from self._mail(author, text, route=route)
+            yield from self._mail(author, text, route=self.public_route)
         yield from self._mail(prober, "trades", route="private")
 
     def _attack(self):
