@@ -1,5 +1,6 @@
 """What a part of the benchmark is given, how it takes medians, and the rows that it gives back."""
 
+import math
 import statistics
 import time
 from dataclasses import KW_ONLY, dataclass
@@ -24,17 +25,17 @@ class Figure:
     value: float
     unit: str
     _: KW_ONLY
-    at_least: float | None = None
-    at_most: float | None = None
+    at_least: float = 0
+    at_most: float = math.inf
 
     def __str__(self):
         number = f"{self.value:,.{0 if self.value >= 100 else 1 if self.value >= 10 else 2}f}"
         return f"  {self.name:<48}{number:>8} {self.unit:<10}{self._verdict()}".rstrip()
 
     def _verdict(self):
-        if self.at_least is not None:
+        if self.at_least > 0:
             target, met = f"at least {self.at_least:.3g}", self.value >= self.at_least
-        elif self.at_most is not None:
+        elif self.at_most < math.inf:
             target, met = f"at most {self.at_most:.3g}", self.value <= self.at_most
         else:
             return ""

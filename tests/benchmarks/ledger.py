@@ -1,5 +1,6 @@
 """A ledger of twenty years' play against a new one: a command, start-up and the audit."""
 
+import statistics
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -23,7 +24,9 @@ def measure(plan):
         def each(rounds, trial):
             return medians(rounds, {size: partial(trial, size) for size in sizes})
 
-        audits = each(plan.size(3, quick=1), lambda size: _audit(games[size]))
+        # The large audit takes most of a minute, so it is run once, amid those of the small.
+        before, once, *after = (_audit(games[size]) for size in (small, large, small, small))
+        audits = {small: statistics.median([before, *after]), large: once}
         yield from _compared("audit, an entry", audits, "µs", LINEAR)
 
         start = each(plan.size(3, quick=1), lambda size: _start_up(games[size], sink))
