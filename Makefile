@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-servers test-browser test-wheel bench
 
 demo: $(VENV)/.has-dealer
 	@$(BIN)/dealer demo $(DIR)
@@ -15,6 +15,25 @@ lint: $(VENV)/.has-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-servers: $(VENV)/.has-test
+	$(BIN)/pytest -m servers tests/servers
+
+test-browser: $(VENV)/.has-test $(VENV)/.has-browser
+	$(BIN)/pytest -m browser tests/browser
+
+test-wheel: $(BIN)/pip
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$away" .; \
+	$(PYTHON) -m venv "$$away/venv"; cd "$$away"; \
+	venv/bin/pip install --quiet ./*.whl; \
+	venv/bin/dealer demo game > demo.txt; \
+	venv/bin/dealer --config game/config.toml site site; \
+	venv/bin/dealer init --name Wheel --address dealer@example.org > init.txt; \
+	venv/bin/dealer --config game/config.toml audit
+
+bench: $(VENV)/.has-test
+	$(BIN)/python -m tests.benchmarks
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
