@@ -10,6 +10,7 @@ from dealer.ledger import codes, journal, outbox
 from dealer.ledger.schema import Code
 from dealer.mail.message import Message
 from dealer.transaction import Transaction
+from rules import game
 from rules.errors import Refusal
 from rules.roster import Edited, Left
 
@@ -41,7 +42,9 @@ def borne_by(transaction: Transaction, message: Message, player: int) -> Borne:
 def void_exposed(transaction: Transaction, message: Message) -> None:
     """Whoever posted it, and wherever in the post, a code on the forum is a secret no more."""
     for code in codes.found_in(transaction.session, _text(message)):
-        if codes.is_live(code, transaction.now) and code.player in transaction.state.roster:
+        current = code.occasion in (None, *game.occasions(transaction.state))
+        playing = code.player in transaction.state.roster
+        if current and playing and codes.is_live(code, transaction.now):
             code.void = "it was seen on the forum"
             notice = Answer("general.exposed", code.commands)
             transaction.mailbag.answer(transaction.state, code.player, notice)

@@ -18,6 +18,7 @@ from dealer.posting import DAY
 from dealer.reading import Reading, understand
 from dealer.transaction import Desk, Transaction
 from rules import views
+from rules.state import State
 
 log = logging.getLogger("dealer")
 
@@ -36,22 +37,21 @@ def act_on_next(desk: Desk) -> bool:
         if not (mail := inbox.next_waiting(session)):
             return False
         state = desk.head(session).state
-        try:
-            message = read(mail.raw, desk.config)
-            if mail.fault:
-                message = replace(message, fault=mail.fault, own_text="")
-            reading = understand(message, session, state)
-        except Exception as error:
-            reading, fault = None, error
     try:
-        if not reading:
-            raise fault
-        _act(desk, mail, reading)
+        _act(desk, mail, _read(desk, mail, state))
     except TryLater:
         raise
     except Exception as error:
         _set_aside(desk, mail.id, error)
     return True
+
+
+def _read(desk: Desk, mail: Mail, state: State) -> Reading:
+    message = read(mail.raw, desk.config)
+    if mail.fault:
+        message = replace(message, fault=mail.fault, own_text="")
+    with desk.ledger.reading() as session:
+        return understand(message, session, state)
 
 
 def _act(desk: Desk, mail: Mail, reading: Reading) -> None:
@@ -71,11 +71,8 @@ def _act(desk: Desk, mail: Mail, reading: Reading) -> None:
         message = reading.message
         mail.status, mail.kind, mail.public = "done", message.kind, message.public
         mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
-        mail.commands, mail.proven, mail.proof = (
-            "\n".join(reading.commands),
-            proof.proven,
-            proof.how,
-        )
+        mail.commands = "\n".join(reading.commands)
+        mail.proven, mail.proof = proof.proven, proof.how
         if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
             mail.proven, mail.proof = False, "its signature has been accepted once already"
         mail.outcome = _handle(transaction, mail, reading)

@@ -110,6 +110,9 @@ def check() -> None:
     """
     desk = open_desk()
     show(f"ok      {config_path()}")
+    auth = desk.config.auth
+    if auth.trust == ("forum",) and not auth.dkim and not auth.authserv_id:
+        warn("Trusting the forum does nothing without auth.dkim or auth.authserv_id to know it by.")
     failed = False
     for trial in (_try_ledger, _try_receiving, _try_sending):
         try:

@@ -1,6 +1,7 @@
 """Finding the commands in a player's own text. Half a command is never one."""
 
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,13 +14,14 @@ from dealer.commands.general import Confirm
 from dealer.commands.tokens import (
     END,
     Gap,
+    Token,
     excerpt,
     without_asides,
     without_our_letters,
     words,
 )
 from rules import roster
-from rules.errors import Refusal, suggestion
+from rules.errors import Refusal
 from rules.state import State
 
 MOST_COMMANDS = 100
@@ -28,7 +30,7 @@ _MOST_NEAR_MISSES = 2000  # Each costs a search for the likely fix.
 _ASSENT = {"yes", "yep", "confirm", "confirmed"}
 _MANNERS = {"please", "i", "you", "go", "ahead", "do", "it", ".", "!", "-"} | prose.GREETINGS
 
-TALK = "the sentence only talks about it, or makes it depend on something"
+_TALK = "the sentence only talks about it, or makes it depend on something"
 
 
 class Unreadable(Command, frozen=True):
@@ -111,89 +113,82 @@ class _Reader:
     def _command(self) -> bool:
         """Deal with a command that begins here, if one does, and move past it."""
         cursor, lead = self.cursor, self.lead
-        start, quoted = cursor.at, cursor.peek().quoted
+        start, first = cursor.at, cursor.peek()
         try:
             command = read_command(cursor)
         except Refusal as fault:
             self.near_misses += 1
-            return self._unreadable(start, str(fault), meant=lead.allows_doing() and not quoted)
+            if lead.allows_doing() and not first.quoted:
+                return self._unreadable(start, fault)
+            command, cursor.at = None, start
         if command is None:
             return False
-        asks = isinstance(command, Question)
-        end = cursor.at
-        ends = ending(cursor, asks)
-        if asks and not (
-            ends == Ending.CLEAN and lead.allows_asking(cursor.tokens[start]) and not quoted
-        ):
-            return self._pass_question(start, end, command, ends)
-        if not asks and (quoted or not lead.allows_doing() or ends == Ending.HEDGED):
-            self._skip(command, "it is in quotation marks" if quoted else TALK)
-        elif ends == Ending.UNREADABLE:
+        if isinstance(command, Question):
+            return self._question(command, start)
+        ends = ending(cursor, asks=False)
+        if first.quoted or not lead.allows_doing() or ends == Ending.HEDGED:
+            return self._skip(command, first)
+        if ends == Ending.UNREADABLE:
             cursor.at += cursor.is_stop()
             hint = cursor.card_hint() if cursor.card_ahead(4) else " End it with a full stop."
-            stuck = cursor.expected("the end of the command", hint)
-            return self._unreadable(start, str(stuck), meant=True)
-        else:
-            if command.on_forum or not cursor.forum:
-                self.parsed.commands.append(command)
-            lead.words.clear()
-            cursor.take(";")
-        return True
+            return self._unreadable(start, cursor.expected("the end of the command", hint))
+        return self._accept(command)
 
-    def _pass_question(self, start: int, end: int, command: Command, ends: Ending) -> bool:
-        """Words like "hand" and "rules" are mostly just words. But a preview must not be run."""
-        cursor = self.cursor
-        first = cursor.tokens[start]
-        if first.word == "preview" or (
-            ends == Ending.CLEAN and (first.gap >= Gap.LINE or first.quoted)
-        ):
-            self._skip(command, "it is in quotation marks" if first.quoted else TALK)
-            cursor.at = end
-            return True
+    def _question(self, question: Question, start: int) -> bool:
+        cursor, first = self.cursor, self.cursor.tokens[start]
+        whole = ending(cursor, asks=True) == Ending.CLEAN
+        if whole and self.lead.allows_asking(first) and not first.quoted:
+            return self._accept(question)
+        # "Hand" and "rules" are mostly just words. But what a preview names must not be run.
+        if first.word == "preview" or (whole and (first.gap >= Gap.LINE or first.quoted)):
+            return self._skip(question, first)
         cursor.at = start
         return False
 
-    def _skip(self, command: Command, why: str) -> None:
+    def _accept(self, command: Command) -> bool:
+        if command.on_forum or not self.cursor.forum:
+            self.parsed.commands.append(command)
+        self.lead.words.clear()
+        self.cursor.take(";")
+        return True
+
+    def _skip(self, command: Command, first: Token) -> bool:
         heard = command.on_forum or not self.cursor.forum
         if heard and len(self.parsed.skipped) < _MOST_SKIPPED:
+            why = "it is in quotation marks" if first.quoted else _TALK
             self.parsed.skipped.append(Skipped(command.spell(self.cursor.state), why))
-        # Whatever else this sentence holds, or the list that it is in, is no more meant than this.
-        self.lead.words.append("if")
-        self.lead.carries = self.lead.governed
+        self.lead.taint()
+        return True
 
-    def _unreadable(self, start: int, fault: str, *, meant: bool) -> bool:
+    def _unreadable(self, start: int, fault: Refusal) -> bool:
         cursor = self.cursor
-        stuck, cursor.at = cursor.at, start
-        if not meant:
-            return False
-        cursor.at = max(stuck, start + 1)
+        cursor.at = max(cursor.at, start + 1)
         if not cursor.is_stop(-1):
             while cursor.peek().gap < Gap.LINE and not cursor.is_stop():
                 cursor.at += 1
-        text = excerpt(cursor.tokens[start : cursor.at])
-        unheard = cursor.forum and cursor.tokens[start].word in ("preview", "confirm")
-        if not unheard:
-            self.parsed.commands.append(Unreadable(text, fault))
-        # After a preview, what follows may have been meant as part of it.
-        self.lead.words[:] = ["if"] if unheard else []
+        self.lead.words.clear()
+        if cursor.forum and cursor.tokens[start].word in ("preview", "confirm"):
+            # The forum gets no refusal for these, so nothing would stop what they introduce.
+            self.lead.governed = self.lead.carries = True
+        else:
+            text = excerpt(cursor.tokens[start : cursor.at])
+            self.parsed.commands.append(Unreadable(text, str(fault)))
         return True
 
     def _typo(self) -> bool:
         """A sentence that would be a command, but for its first word."""
         cursor = self.cursor
-        word, start = cursor.peek().word, cursor.at
-        if not (near := _near_verb(word)) or not cursor.card_ahead(6) or self.lead.governed:
+        verb = _near_verb(cursor.peek().word)
+        if not verb or self.lead.governed or not (verb == "preview" or cursor.card_ahead(6)):
             return False
-        return self._unreadable(start, str(cursor.expected("a command", near)), meant=True)
+        return self._unreadable(cursor.at, cursor.expected("a command", f" Did you mean {verb}?"))
 
 
 @lru_cache(maxsize=4096)
-def _near_verb(word: str) -> str:
-    if (
-        word in OPENERS
-        or word[0] not in "rtp"
-        or word.endswith(("ed", "ing", "s"))
-        or len(word) < 5
-    ):
-        return ""
-    return suggestion(word, ("reveal", "trade", "preview"))
+def _near_verb(word: str) -> str | None:
+    meant = (
+        word in OPENERS or word in ("repeal", "review") or word.endswith(("ed", "ing", "s", "r"))
+    )
+    if meant or word[0] not in "rtp":
+        return None
+    return next(iter(get_close_matches(word, ("reveal", "trade", "preview"), cutoff=0.8)), None)

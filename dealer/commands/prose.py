@@ -25,7 +25,7 @@ REPORTS = _set("""
     say says said saying write writes wrote written type typed quote quoting reads according claim
     claims claimed think thinks thought guess believes dream dreamt dreamed told asked suggests
     example examples instance e.g. eg syntax format draft proposal propose ignore disregard
-    try use command
+    try use command preview
 """)
 DOUBTS = _set("""
     not no never nor neither cannot dont wont cant will ll shall would d could might may can must
@@ -97,6 +97,11 @@ class Lead:
             self.restart()
         elif len(self.words) < _LONGEST_LEAD:
             self.words.append(token.word)
+
+    def taint(self) -> None:
+        """A command was skipped. The rest of its sentence, or of its list, is no more meant."""
+        self.words.append("if")
+        self.carries = self.governed
 
     def stop(self) -> None:
         self.governed &= bool(self.words)  # If nothing followed the colon, it introduced an aside.

@@ -5,12 +5,14 @@ from typing import Self
 from dealer.commands.base import Answer, Command, Order, Question, Seat
 from dealer.commands.cursor import Cursor, in_full
 from dealer.commands.tokens import Gap
-from rules import trading
+from rules import trades, trading
 from rules.action import Action, Event
 from rules.cards import Card, listed
 from rules.errors import Refusal
 from rules.state import State
 from rules.trades import Cancelled, Stepped, Traded, Trades
+
+MOST_SPARES = 20  # statements that name nobody, in one nweek
 
 _CONDUCTING = ("am conducting", "'m conducting", "conduct", "are conducting", "am making")
 _TRADING = ("trade", "am trading", "'m trading")
@@ -76,7 +78,12 @@ class Statement(Step, frozen=True):
         return self.but(partner=self.partner or Trades.of(seat.state).served(seat.player))
 
     def instead(self, seat: Seat) -> Answer | None:
-        return None if _publisher(seat) else Answer("trading.not_public", seat.channel)
+        if not _publisher(seat):
+            return Answer("trading.not_public", seat.channel)
+        # It may be unproven, so repeating it must not fill the journal or anyone's mailbox.
+        made = trades.Step("statement", seat.player, self.partner, seat.state.nweek)
+        enough = Trades.of(seat.state).steps.count(made) >= (1 if self.partner else MOST_SPARES)
+        return Answer("trading.stands") if enough and not self.needs_proof(seat) else None
 
     def needs_proof(self, seat: Seat) -> bool:
         """Before the offer it can do no harm. After it, it could be the last step."""
@@ -152,13 +159,13 @@ class OpenTrades(Question, frozen=True):
     usage = {"trades": "your open Trades, and what each lacks"}
 
     def answer(self, seat: Seat) -> Answer:
-        trades, me = Trades.of(seat.state), seat.player
-        theirs = (step.player for step in trades.steps if step.partner == me)
-        partners = dict.fromkeys(filter(None, (*trades.partners(me), *theirs)))
-        mine = [step for step in trades.steps if step.player == me]
+        book, me = Trades.of(seat.state), seat.player
+        theirs = (step.player for step in book.steps if step.partner == me)
+        partners = dict.fromkeys(filter(None, (*book.partners(me), *theirs)))
+        mine = [step for step in book.steps if step.player == me]
         summaries = [
             {
-                "waiting": trading.Waiting(me, p, trades.missing(me, p), trades.missing(p, me)),
+                "waiting": trading.Waiting(me, p, book.missing(me, p), book.missing(p, me)),
                 "steps": [step for step in mine if step.partner == p],
             }
             for p in partners

@@ -43,6 +43,9 @@ def prove(
         return Proof(False, "it names no single author")
     if not message.public and "private" in config.auth.trust:
         return Proof(True, "auth.trust believes private mail")
+    # Whoever could forge a post could as well forge private mail, and be believed.
+    if {"private", "forum"} <= set(config.auth.trust):
+        return Proof(True, "auth.trust believes all mail")
     if message.fault:
         return Proof(False, "it is past a limit")
     evidence = _Evidence(raw, config, believed, lookup or dns_lookup)

@@ -190,6 +190,7 @@ def test_mail_proven_by_the_server_still_spends_its_signatures():
 def test_trusting_private_mail_trusts_no_post():
     assert prove(mail(), trust=["private"]).proven
     assert not prove(post(), trust=["private"]).proven
+    assert prove(post(), trust=["private", "forum"]).proven
 
 
 def test_a_trusted_forum_must_be_shown_to_have_sent_the_post():

@@ -125,6 +125,11 @@ def test_a_statement_needs_proof_only_after_the_offer(game):
     assert steps(game) == ["offer", "statement"]
 
 
+def test_a_forger_who_repeats_a_statement_bothers_the_partner_once(game):
+    letters = [game.write("Rob", "trade with Carol", public=True) for _ in range(3)]
+    assert [len(each.to("Carol")) for each in letters] == [1, 0, 0]
+
+
 def test_the_minister_always_needs_a_code_and_it_lasts_one_nweek(nomic):
     assert "Only the sitting Dealer" in nomic.write("Rob", "minister report").text
     first, second = (nomic.write("Orc", "minister next nweek").code for _ in range(2))
