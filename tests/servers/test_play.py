@@ -3,8 +3,10 @@
 import smtplib
 
 import pytest
+from sqlmodel import select
 
-from dealer.ledger import inbox, journal
+from dealer.ledger import journal
+from dealer.ledger.schema import Mail
 from rules.pooker import Revealed
 from tests.nomic import PLAYERS
 from tests.servers.players import words_in
@@ -18,7 +20,7 @@ def dealt_with(game, subject, copies=1):
 
     def done():
         with game.desk.ledger.reading() as session:
-            mail = [each for each in inbox.latest(session, None) if subject in each.subject]
+            mail = [each for each in session.exec(select(Mail)) if subject in each.subject]
         return mail if len(mail) >= copies else None
 
     return awaited(done)
@@ -73,7 +75,7 @@ def test_a_post_with_a_copy_to_the_dealer_runs_once(route, game, players):
     game.grant("Carol", "Red KD, Blue KD")
     post = players.post("Carol", "I reveal Red KD, Blue KD.", Subject="Kings", Cc=route.dealer)
     copies = dealt_with(game, "Kings", copies=2)
-    assert sorted(copy.public for copy in copies) == [False, True]
+    assert sorted(b"List-Id:" in copy.raw for copy in copies) == [False, True]
 
     assert "You Revealed" in players.confirm("Carol", post)
     assert len(reveals_by(game, "Carol")) == 1
