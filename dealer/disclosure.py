@@ -1,6 +1,7 @@
 """A disclosure: every seal of the journal, with some entries opened, as a JSON file."""
 
 from collections.abc import Collection
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from sqlmodel import Session
 
 from dealer.ledger import journal
 from dealer.textfile import read_text
+from rules.audit import Witness
 from rules.errors import Refusal
 from rules.ministry import Vacated
 from rules.seals import Link
@@ -30,8 +32,9 @@ class Leaf(Struct, omit_defaults=True):
 
 class Disclosure(Struct):
     kind: str
-    format: int
+    format: Annotated[int, Meta(ge=1)]
     game: str
+    written: Annotated[datetime, Meta(tz=True)]
     secrets: dict[Hex, Hex]
     entries: list[Leaf]
 
@@ -50,11 +53,17 @@ class Disclosure(Struct):
     def vault(self) -> dict[str, bytes]:
         return {commitment: bytes.fromhex(secret) for commitment, secret in self.secrets.items()}
 
+    def predates(self, witness: Witness) -> bool:
+        """The letter tells of entries that could not yet be in this file."""
+        last = self.entries[-1].number if self.entries else 0
+        later = witness.written is not None and witness.written >= self.written
+        return later and any(number > last for number, _ in witness.seals)
+
     def as_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
-def disclose(session: Session, game: str, chosen: Collection[int]) -> Disclosure:
+def disclose(session: Session, game: str, chosen: Collection[int], now: datetime) -> Disclosure:
     """Opens the ended terms, the chosen entries, and the tables' play, which is face up anyway."""
     last = last_vacancy = 0
     opened = set(chosen)
@@ -75,7 +84,7 @@ def disclose(session: Session, game: str, chosen: Collection[int]) -> Disclosure
         if (link.number <= last_vacancy or link.number in opened) and link.nonce and link.body:
             leaf.nonce, leaf.body = link.nonce.hex(), link.body.decode()
     secrets = {commitment: journal.secret(session, commitment).hex() for commitment in released}
-    return Disclosure(KIND, FORMAT, game, secrets, leaves)
+    return Disclosure(KIND, FORMAT, game, now.replace(microsecond=0), secrets, leaves)
 
 
 def read(path: Path) -> Disclosure:
@@ -86,5 +95,5 @@ def read(path: Path) -> Disclosure:
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
             raise Refusal(f"{path} is from a newer release. Upgrade nomic-dealer to check it.")
         return msgspec.convert(values, Disclosure)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise Refusal(f"{path} is not a whole disclosure: {error}.") from None

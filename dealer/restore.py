@@ -1,15 +1,18 @@
 """Going back to a backup, in such a way that nothing old is run or sent again unasked."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from sqlalchemy.exc import DBAPIError
 from sqlmodel import col, select, update
 
 from dealer.config import Config
 from dealer.daemon import alone
 from dealer.ledger import codes, inbox, memos, upgrade
-from dealer.ledger.database import Ledger
 from dealer.ledger.schema import Letter, Mail
 from dealer.receiving import BEFORE_RESTORE
 from dealer.transaction import Desk, Transaction
@@ -21,20 +24,37 @@ def restore(config: Config, backup: Path) -> Path | None:
     """Returns where the ledger that was replaced has been put, if there was one."""
     path = config.game.ledger
     upgrade.format_of(backup)
-    with alone(config), TemporaryDirectory(dir=path.parent, prefix=".restore-") as folder:
+    with alone(config), ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(dir=path.parent, prefix=".restore-"))
         upgrade.copy(backup, draft := Path(folder, path.name))
+        old = _seized(path, stack)
         desk = Desk(config.with_ledger(draft))
-        with desk.transaction() as transaction:
+        with closing(desk.ledger), desk.transaction() as transaction:
             _quarantine(transaction)
-            _rescue_mail(transaction, path)
+            if old:
+                _rescue_mail(transaction, old)
             transaction.act(Restore(transaction.head.seal.hex()))
-        desk.ledger.close()
         replaced = path.with_name(f"{path.name}.replaced-{transaction.now:%Y%m%d-%H%M%S.%f}")
         for suffix in ("", "-wal", "-shm"):
             if (part := Path(f"{path}{suffix}")).exists():
                 part.rename(f"{replaced}{suffix}")
-        draft.rename(path)
+        upgrade.put_in_place(draft, path)
     return replaced if replaced.exists() else None
+
+
+def _seized(path: Path, stack: ExitStack) -> sqlite3.Connection | None:
+    """The ledger to ourselves, or a `dealer ingest` could acknowledge mail into the wrong file."""
+    try:
+        upgrade.format_of(path)
+        with ExitStack() as attempt:
+            connection = attempt.enter_context(upgrade.opened(path))
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE").execute("COMMIT")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            stack.push(attempt.pop_all())
+    except Refusal:
+        return None  # It is lost or damaged, which is what backups are for.
+    return connection
 
 
 def _quarantine(transaction: Transaction) -> None:
@@ -48,26 +68,26 @@ def _quarantine(transaction: Transaction) -> None:
     memos.put(session, memos.RESTORED, transaction.now)
 
 
-def _rescue_mail(transaction: Transaction, path: Path) -> None:
+def _rescue_mail(transaction: Transaction, old: sqlite3.Connection) -> None:
     """Mail that came after the backup was acknowledged, and its sender will not send it again."""
     known = set(transaction.session.exec(select(Mail.digest)))
-    try:
-        ledger = Ledger(path)
-        try:
-            with ledger.reading() as session:
-                every = select(Mail).order_by(col(Mail.id)).execution_options(yield_per=20)
-                for mail in session.exec(every):
-                    if mail.raw and mail.digest not in known:
-                        inbox.receive(
-                            transaction.session,
-                            mail.raw,
-                            source=mail.source,
-                            believed=mail.believed,
-                            now=mail.arrived,
-                            fault=mail.fault,
-                            aside=BEFORE_RESTORE,
-                        )
-        finally:
-            ledger.close()
-    except (Refusal, DBAPIError):
-        return  # It is lost or damaged, which is what backups are for.
+    for digest, raw, source, believed, arrived, fault in _readable_mail(old):
+        if raw and digest not in known:
+            inbox.receive(
+                transaction.session,
+                raw,
+                source=source,
+                believed=bool(believed),
+                now=datetime.fromtimestamp(arrived, UTC),
+                fault=fault,
+                aside=BEFORE_RESTORE,
+            )
+
+
+def _readable_mail(old: sqlite3.Connection) -> Iterator[Any]:
+    """Row by row, so that one damaged page does not cost the rest."""
+    query = "SELECT digest, raw, source, believed, arrived, fault FROM mail WHERE id = ?"
+    with suppress(sqlite3.DatabaseError):
+        for (number,) in sorted(old.execute("SELECT id FROM mail")):
+            with suppress(sqlite3.DatabaseError):
+                yield from old.execute(query, (number,)).fetchall()

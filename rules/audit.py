@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from rules import chance, codec, game, seals
-from rules.action import Entry
+from rules.action import Entry, Event
 from rules.cards import Card
 from rules.core import Moved, Paid
 from rules.dealing import Dealt
-from rules.errors import Refusal
-from rules.ministry import Appointed, Vacated
+from rules.ministry import Appointed, Restored, Vacated
 from rules.report import Reported
 from rules.seals import Link
 from rules.state import State
@@ -28,6 +28,7 @@ class Witness(NamedTuple):
     source: str
     seals: Sequence[tuple[int, bytes]]
     dealt: frozenset[str] = frozenset()
+    written: datetime | None = None
 
 
 class NotDisclosed(Exception):
@@ -49,6 +50,17 @@ class Audit:
         gaps = (at for at, entry in enumerate(self.entries) if entry.number != at + 1)
         return self.entries[: next(gaps, None)]
 
+    def events(self) -> Iterator[tuple[int, Event]]:
+        return ((entry.number, event) for entry in self.entries for event in entry.events)
+
+    def commitments(self) -> Iterator[tuple[int, str]]:
+        """Each with the first entry that names it."""
+        named = {""}
+        for number, event in self.events():
+            if (commitment := getattr(event, "commitment", "")) not in named:
+                named.add(commitment)
+                yield number, commitment
+
 
 def audit(
     links: Sequence[Link], secrets: Mapping[str, bytes], witnesses: Sequence[Witness] = ()
@@ -56,7 +68,6 @@ def audit(
     result = Audit(links, secrets, witnesses)
     for check in CHECKS:
         result.faults += check(result)
-    result.faults.sort(key=lambda fault: fault.entry)
     return result
 
 
@@ -173,43 +184,61 @@ def _decisions(audit: Audit) -> Iterator[Finding]:
                 yield Finding(entry.number, text)
         except NotDisclosed:
             audit.undecided.append(entry.number)
-        except (Refusal, LookupError, ValueError, AssertionError):
+        except Exception:  # A forged entry can break the rules' code in any way.
             yield Finding(entry.number, f"The rules would have refused this {entry.action.label}.")
         events = tuple(event for event in entry.events if known or event.self_contained)
         try:
             state = game.fold(state, entry.but(events=events))
-        except (Refusal, LookupError, ValueError):
+        except Exception:
             yield Finding(entry.number, "Its events do not fit the game as it stood.")
 
 
 def _secrets(audit: Audit) -> Iterator[Finding]:
-    for entry in audit.entries:
-        commitment = getattr(entry.action, "commitment", "")
+    for number, commitment in audit.commitments():
         secret = audit.secrets.get(commitment)
         if secret is not None and chance.commitment(secret) != commitment:
-            yield Finding(entry.number, "The secret is not the one that it committed to.")
-        for event in entry.events:
-            if any(commitment not in audit.secrets for commitment in event.unseals()):
-                yield Finding(entry.number, "The secret that it releases is missing.")
+            yield Finding(number, "The secret is not the one that it committed to.")
+    for number, event in audit.events():
+        if any(commitment not in audit.secrets for commitment in event.unseals()):
+            yield Finding(number, "The secret that it releases is missing.")
+
+
+def _office(audit: Audit) -> Iterator[Finding]:
+    sealed = {link.number: link.seal.hex() for link in audit.links}
+    last_vacancy = 0
+    for number, event in audit.events():
+        if isinstance(event, Vacated):
+            last_vacancy = number
+        elif isinstance(event, Restored) and event.seal != sealed.get(number - 1):
+            yield Finding(number, "It announces a restore to another seal than the one before it.")
+    # Or a Dealer could keep a crooked deal from being checked by leaving it closed.
+    for link in audit.links:
+        if link.body is None and link.number < last_vacancy:
+            yield Finding(link.number, "Its term has ended, but it is withheld.")
 
 
 def _witnesses(audit: Audit) -> Iterator[Finding]:
     sealed = {link.number: link.seal for link in audit.links}
     opened = {entry.number: entry for entry in audit.entries}
-    for witness in audit.witnesses:
-        for number, seal in witness.seals:
+    for source, borne, told, _ in audit.witnesses:
+        for number, seal in borne:
             if number not in sealed:
-                text = f"{witness.source} bears its seal, but it is not here: history is cut short."
+                text = f"{source} bears its seal, but it is not here: history is cut short."
                 yield Finding(number, text)
             elif sealed[number] != seal:
-                text = f"{witness.source} bears another seal: history was rewritten by this point."
+                text = f"{source} bears another seal: history was rewritten by this point."
                 yield Finding(number, text)
-        numbers = [number for number, _ in witness.seals]
-        if witness.dealt and all(number in opened for number in numbers):
-            events = (event for number in numbers for event in opened[number].events)
-            dealt = {card for event in events if isinstance(event, Dealt) for card in event.cards}
-            if not witness.dealt <= dealt:
-                yield Finding(numbers[0], f"{witness.source} tells of a card that it did not deal.")
+        entries = [opened[number] for number, _ in borne if number in opened]
+        if told and len(entries) == len(borne) and not _dealt_to_one(told, entries):
+            yield Finding(entries[0].number, f"{source} tells of a deal that it did not make.")
 
 
-CHECKS = (_opening, _chain, _holders, _points, _reports, _decisions, _secrets, _witnesses)
+def _dealt_to_one(cards: frozenset[str], entries: Sequence[Entry]) -> bool:
+    hands: dict[int | None, set[str]] = {}
+    for event in (event for entry in entries for event in entry.events):
+        if isinstance(event, Dealt):
+            hands.setdefault(event.taker, set()).update(event.cards)
+    return any(cards <= hand for hand in hands.values())
+
+
+CHECKS = (_opening, _chain, _holders, _points, _reports, _decisions, _secrets, _office, _witnesses)

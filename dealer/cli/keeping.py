@@ -7,9 +7,11 @@ import click
 from dealer import config
 from dealer.cli.access import acting, config_path, open_desk, reason_option, send
 from dealer.cli.terminal import ask, show, working, yes_option
-from dealer.ledger import upgrade
+from dealer.ledger import inbox, outbox, upgrade
+from dealer.letters.render import counted
 from dealer.restore import restore as restore_ledger
-from rules.undo import Undo
+from rules.cards import listed
+from rules.undo import Undo, Undone
 
 
 @click.command()
@@ -26,7 +28,12 @@ def undo(entry: int, reason: str, yes: bool) -> None:
       dealer undo 412 --reason "Judgement 91: the Reveal was void"
     """
     desk = open_desk()
-    ask(f"Undo entry {entry}, and tell the forum?", yes, routine=True)
+    with desk.rehearsal() as rehearsal:
+        reversal = rehearsal.act(Undo(entry, reason))
+    undone = reversal and reversal.events[0]
+    assert isinstance(undone, Undone)
+    what = f"{undone.what} that concerned {listed(map(rehearsal.state.name, undone.players))}"
+    ask(f"Undo entry {entry}, {what}, and tell the forum?", yes, routine=True)
     with acting(desk) as transaction:
         transaction.act(Undo(entry, reason))
     show(f"Entry {entry} is undone, by entry {transaction.state.entry}.")
@@ -66,9 +73,14 @@ def restore(file: Path, yes: bool) -> None:
         replaced = restore_ledger(settings, file)
     desk = open_desk()
     send(desk)
-    show(f"Restored. The last entry that survives is {desk.state().entry - 1}.")
+    with desk.ledger.reading() as session:
+        last = desk.head(session).state.entry - 1
+        messages, letters = (box.counts(session).get("aside", 0) for box in (inbox, outbox))
+    show(f"Restored. The last entry that survives is {last}.")
     if replaced:
         show(f"The ledger that was replaced is kept as {replaced}.")
-    show(
-        "Review what was set aside with `dealer mail list`, and run it with `dealer mail retry N`."
-    )
+    show(f"Set aside so far: {counted(messages, 'message')} and {counted(letters, 'letter')}.")
+    show("Review them with `dealer mail list`, and run them with `dealer mail retry N`.")
+    show("Addresses are as they were in the backup too: check `dealer player list`.")
+    if settings.schedule:
+        show("To keep the nweek from advancing while you review, run `dealer nweek pause`.")

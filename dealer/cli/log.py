@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 import msgspec
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from dealer.cli.access import complete_player, open_desk
 from dealer.cli.state import step_text
 from dealer.cli.terminal import json_option, show, show_json
 from dealer.commands.cursor import read_cards
 from dealer.ledger import journal
-from dealer.ledger.schema import Mail
+from dealer.ledger.schema import Mail, Sealed
 from dealer.letters.render import utc
 from dealer.spreadsheet import as_csv
 from rules import roster, views
@@ -54,6 +54,8 @@ def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> Non
     elif in_csv:
         flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
         click.echo(as_csv([_COLUMNS, *flat]), nl=False)
+    elif not rows:
+        show("There are no such entries.")
     else:
         for row in rows:
             behind = f", message {row['message']}: {row['proof']}" if row["message"] else ""
@@ -70,15 +72,13 @@ def _with_retired_packs(session: Session, state: State) -> State:
 def _rows(
     session: Session, state: State, player: int | None, cards: set[Card]
 ) -> Iterator[dict[str, Any]]:
-    behind = {
-        n: mail for mail, numbers in journal.entries_by_mail(session).items() for n in numbers
-    }
+    proofs = select(Sealed.number, Mail.id, Mail.proof).where(Sealed.mail == Mail.id)
+    behind = {number: (mail, proof) for number, mail, proof in session.exec(proofs)}
     for entry, seal in journal.sealed(session):
         if player and not _concerns(entry, player):
             continue
         if cards and not any(cards.intersection(_cards(event)) for event in entry.events):
             continue
-        mail = session.get(Mail, behind[entry.number]) if entry.number in behind else None
         actor = getattr(entry.action, "player", 0) if entry.actor == "player" else None
         values = (
             entry.number,
@@ -86,16 +86,16 @@ def _rows(
             state.name(actor) if actor else f"the {entry.actor}",
             entry.action.label.partition(".")[2].replace("_", " "),
             [_described(event, state) for event in entry.events],
-            mail and mail.id,
-            mail and mail.proof,
+            *behind.get(entry.number, (None, None)),
             seal.hex(),
         )
         yield dict(zip(_COLUMNS, values, strict=True))
 
 
 def _concerns(entry: Entry, player: int) -> bool:
-    paid = (event.player for event in entry.events if isinstance(event, Paid))
-    return player in (*views.told(entry), *paid, getattr(entry.action, "player", None))
+    parts = (entry.action, *entry.events)
+    named = (getattr(part, field, None) for part in parts for field in _PLAYER_FIELDS)
+    return player in named or player in views.told(entry)
 
 
 def _cards(event: Event) -> tuple[Card, ...]:

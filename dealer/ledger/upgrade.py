@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import mkstemp
 
 from dealer.errors import TryLater
 from rules.errors import Refusal
@@ -33,6 +34,10 @@ def locked(path: Path) -> TryLater:
     return TryLater(f"{path} is locked by another program. Nothing was done; try again.")
 
 
+def damaged(path: Path) -> Refusal:
+    return Refusal(f"{path} is not a ledger, or is damaged. `dealer restore` takes a backup.")
+
+
 def explained(path: Path, error: BaseException | None) -> Exception | None:
     """A database error in the Minister's terms, unless it is a fault of ours."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -43,7 +48,9 @@ def explained(path: Path, error: BaseException | None) -> Exception | None:
     if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         return Refusal(f"Cannot open {path} to write. Run as the user who owns it and its folder.")
     if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-        return Refusal(f"{path} is not a ledger, or is damaged. `dealer restore` takes a backup.")
+        return damaged(path)
+    if str(error).startswith(("no such table", "no such column", "Could not decode")):
+        return damaged(path)
     return None
 
 
@@ -62,6 +69,8 @@ def format_of(path: Path) -> int:
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise Refusal(f"{path} is not a Dealer's ledger.")
         found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found < 1:
+        raise damaged(path)
     if found > current_format():
         raise Refusal(
             f"{path} is in format {found}, from a newer release; this one reads up to format "
@@ -71,15 +80,16 @@ def format_of(path: Path) -> int:
 
 
 def upgrade(path: Path) -> None:
-    found = format_of(path)
-    if found == current_format():
+    """All the steps or none, after a copy of the file as it was."""
+    if format_of(path) == current_format():
         return
-    backup = path.with_name(f"{path.name}.format-{found}")
-    backup.unlink(missing_ok=True)  # left by an upgrade that did not finish
-    copy(path, backup)
     with opened(path) as connection:
         connection.execute("BEGIN IMMEDIATE")
-        found = connection.execute("PRAGMA user_version").fetchone()[0]
+        if (found := format_of(path)) == current_format():
+            return  # Another process got in first.
+        backup = path.with_name(f"{path.name}.format-{found}")
+        backup.unlink(missing_ok=True)  # left by an upgrade that did not finish
+        copy(path, backup)
         for step in STEPS[found - 1 :]:
             for statement in step:
                 connection.execute(statement)
@@ -89,8 +99,14 @@ def upgrade(path: Path) -> None:
 
 def copy(source: Path, target: Path) -> None:
     """A whole and consistent copy, even while the daemon writes."""
-    with new_file(target) as draft, opened(source) as original, opened(draft) as duplicate:
-        original.backup(duplicate)
+    with new_file(target) as draft, opened(draft) as duplicate:
+        with opened(source) as original:
+            original.backup(duplicate)
+            # Better to hear of damage now than on the day the copy is needed.
+            if duplicate.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise damaged(source)
+        # With no write-ahead log it is one file, and can be read from a read-only disk.
+        duplicate.execute("PRAGMA journal_mode = DELETE")
 
 
 @contextmanager
@@ -98,13 +114,29 @@ def new_file(path: Path) -> Iterator[Path]:
     """A file for its owner alone, which gets its name only once it is complete."""
     if path.exists():
         raise Refusal(f"{path} exists already, and will not be overwritten. Choose another name.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.touch(mode=0o600, exist_ok=False)
+        descriptor, name = mkstemp(prefix=f".{path.name}.", dir=path.parent)
     except OSError as error:
         raise Refusal(f"Cannot create {path}: {error.strerror}.") from error
+    os.close(descriptor)
+    draft = Path(name)
     try:
         yield draft
-        draft.rename(path)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Renames it, in a way that outlasts a power cut."""
+    _flush(draft)
+    draft.rename(path)
+    _flush(path.parent)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
