@@ -1,0 +1,34 @@
+import pytest
+
+from dealer import sending
+from rules.by_hand import Adjust
+from tests.daemons import Sink
+from tests.durability.trading import TRUSTING_THE_LIST
+from tests.mail.samples import free_port
+
+
+@pytest.fixture
+def sink():
+    with Sink() as server:
+        yield server
+
+
+@pytest.fixture
+def make_traders(make_nomic, sink):
+    """Games in which Rob holds Red AS and Bob Blue KD, with a thousand points each."""
+
+    def make():
+        nomic = make_nomic(
+            auth=TRUSTING_THE_LIST,
+            listen={"protocol": "smtp", "host": "127.0.0.1", "port": free_port()},
+            smtp=sink.settings,
+        )
+        for name, card in (("Rob", "Red AS"), ("Bob", "Blue KD")):
+            nomic.grant(name, card)
+            nomic.act(Adjust(nomic.number(name), 990, "a test"))
+        sending.send_all(nomic.desk)
+        nomic.letters()
+        sink.letters.clear()
+        return nomic
+
+    return make
