@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from rules.cards import Card
 
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
 
 def commitment(secret: bytes) -> str:
     return hashlib.sha256(b"dealer-secret-1" + secret).hexdigest()
@@ -14,7 +16,7 @@ def commitment(secret: bytes) -> str:
 
 def lot(secret: bytes, *words: str | int) -> bytes:
     """A ticket in a lottery that the lowest wins."""
-    return hmac.digest(secret, json.dumps(words, separators=(",", ":")).encode(), "sha256")
+    return hmac.digest(secret, _compact(words).encode(), "sha256")
 
 
 def draw(secret: bytes, salt: str, player: int, nth: int, pool: Iterable[Card]) -> Card:

@@ -172,7 +172,7 @@ def _start_if_answered(draft: Draft, number: int) -> None:
         return
     secret = draft.secret(table.commitment)
     seats, faces = seated(secret, table.seats), shuffled(secret)
-    hands = {seat: tuple(faces[place :: len(seats)][:5]) for place, seat in enumerate(seats)}
+    hands = {seat: faces[place :: len(seats)][:5] for place, seat in enumerate(seats)}
     draft.record(events.Started(number, seats, hands))
     _pass_turn(draft, number, seats[0])
 

@@ -6,6 +6,7 @@ card drawn from it appears in no event until it is played.
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from rules import chance
@@ -128,8 +129,9 @@ def table_of(occasion: str) -> int | None:
     return int(words[1]) if words[:1] == ["table"] else None
 
 
-def shuffled(secret: bytes) -> list[Face]:
-    return sorted(FACES, key=lambda face: chance.lot(secret, "pack", face))
+@lru_cache(maxsize=64)
+def shuffled(secret: bytes) -> tuple[Face, ...]:
+    return tuple(sorted(FACES, key=lambda face: chance.lot(secret, "pack", face)))
 
 
 def seated(secret: bytes, players: Iterable[int]) -> tuple[int, ...]:
