@@ -28,7 +28,7 @@ class Attack(Order, frozen=True):
         "attack discard": "throw the drawn card away",
         "attack cover 5H": "play it on a card of yours",
         "attack hit Bob's 7C": "if you show its rank",
-        "attack steal Bob's 4C and cover 5H": "if Bob shows its rank; or: and discard",
+        "attack steal Bob's 4C and cover 5H": "or: and discard",
         "attack show": "the board, and your moves",
         "attack resign": "leave the game",
     }

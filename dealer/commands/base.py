@@ -46,7 +46,7 @@ class Answer(NamedTuple):
 
 
 class Command(Value, frozen=True):
-    openers: ClassVar[tuple[str, ...]]  # what it can begin with; of two that fit, longer first
+    openers: ClassVar[tuple[str, ...]]  # what it can begin with
     usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
     on_forum: ClassVar[bool] = False
 

@@ -19,7 +19,7 @@ TOPICS = {
 
 class Help(Question, frozen=True):
     openers = ("help", "commands")
-    usage = {"help TOPIC": ", ".join(TOPICS)}
+    usage = {"help TOPIC": "more about one thing"}
 
     topic: str | None = None
 
@@ -48,7 +48,7 @@ class Help(Question, frozen=True):
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (pooker, trading, general)
             commands = [*(each for rule in everyday for each in rule.COMMANDS), Preview, Help]
-            return Answer("general.commands", _usage(commands))
+            return Answer("general.commands", {"usage": _usage(commands), "topics": TOPICS})
         for topic, rule in TOPICS.items():
             if self.topic in (topic, *(word for each in rule.COMMANDS for word in each.openers)):
                 return Answer(f"{rule.__name__.rpartition('.')[2]}.help", _usage(rule.COMMANDS))

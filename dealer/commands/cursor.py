@@ -78,19 +78,23 @@ class Cursor:
                 break
         return rest
 
-    def sees(self, phrase: str) -> bool:
-        first, *others = words(phrase)
-        return self.peek().word == first and all(
-            self.peek(ahead).word == word for ahead, word in enumerate(others, 1)
-        )
+    def sees(self, *phrases: str) -> list[str]:
+        """Those of the phrases that come next."""
+        next_word = self.peek().word
+        return [
+            phrase
+            for phrase in phrases
+            if (expected := words(phrase))[0] == next_word
+            and all(self.peek(ahead).word == word for ahead, word in enumerate(expected))
+        ]
 
     def take(self, *phrases: str) -> str | None:
-        """Pass over the first of these that comes next."""
-        for phrase in phrases:
-            if self.sees(phrase):
-                self.at += len(words(phrase))
-                return phrase
-        return None
+        """Pass over the longest of these that comes next."""
+        if not (seen := self.sees(*phrases)):
+            return None
+        phrase = max(seen, key=lambda phrase: len(words(phrase)))
+        self.at += len(words(phrase))
+        return phrase
 
     def take_near(self, *phrases: str) -> str | None:
         """For the optional end of a command, which a new paragraph or list item cannot be."""
@@ -98,12 +102,8 @@ class Cursor:
         return None if token.gap == Gap.PARAGRAPH or token.bullet else self.take(*phrases)
 
     def longest(self, meanings: Mapping[str, T]) -> T | None:
-        seen = [phrase for phrase in meanings if self.sees(phrase)]
-        if not seen:
-            return None
-        phrase = max(seen, key=lambda phrase: len(words(phrase)))
-        self.take(phrase)
-        return meanings[phrase]
+        phrase = self.take(*meanings)
+        return meanings[phrase] if phrase else None
 
     def number(self) -> int | None:
         if not re.fullmatch(r"[0-9]{1,9}", self.peek().word):
@@ -129,14 +129,14 @@ class Cursor:
     def maybe_card(self) -> Face | None:
         """A Card, or only a Face if no Back was written."""
         start = self.at
-        if not self._at_back():
+        if not self.sees(*self.state.ruleset.packs):
             self.take(*_ARTICLES)
             if self.peek(-1).word == "a" and self.peek().word in ("of", *SUIT_WORDS):
                 self.at = start  # That "a" is an Ace.
-        back = self._back()
+        back = self.take(*self.state.ruleset.packs)
         face = self._face(bool(back))
         if face and not back and self.take("("):
-            back = self._back()
+            back = self.take(*self.state.ruleset.packs)
             self.take("back", "pack")
             face = face if back and self.take(")") else None
         if not face:
@@ -189,12 +189,6 @@ class Cursor:
             return token.text.isupper()
         backs = map(str.casefold, self.state.ruleset.packs)
         return bool(re.fullmatch(r"(\d\d?|[tjqka])[shdc]", word)) or word in (*SUIT_WORDS, *backs)
-
-    def _at_back(self) -> bool:
-        return any(map(self.sees, self.state.ruleset.packs))
-
-    def _back(self) -> str | None:
-        return self.longest({back: back for back in self.state.ruleset.packs})
 
     def _face(self, after_back: bool) -> Face | None:
         word = self.peek().word

@@ -39,7 +39,7 @@ class Report(Question, frozen=True):
 
 class History(Question, frozen=True):
     openers = ("history",)
-    usage = {"history": "how your cards and points came and went"}
+    usage = {"history": "your cards and points, as they came"}
 
     def answer(self, seat: Seat) -> Answer:
         me = seat.player

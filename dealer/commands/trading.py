@@ -156,7 +156,7 @@ class Cancel(Step, frozen=True):
 
 class OpenTrades(Question, frozen=True):
     openers = ("trades",)
-    usage = {"trades": "your open Trades, and what each lacks"}
+    usage = {"trades": "your open Trades"}
 
     def answer(self, seat: Seat) -> Answer:
         book, me = Trades.of(seat.state), seat.player

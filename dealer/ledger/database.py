@@ -79,7 +79,8 @@ class Ledger:
                 driver(session).execute(begin)
                 yield session
             finally:
-                session.close()
+                if session.in_transaction() or session.identity_map:
+                    session.close()
                 driver(session).rollback()
                 self._idle.append(session)
         except DBAPIError as error:

@@ -25,6 +25,6 @@ def moves(view: State, table: Table, player: int, card: Face) -> Iterator[tuple[
                 covers: dict[str, list[str]] = {}
                 for own in table.hands[player]:
                     covers.setdefault(leaves(play.but(own=own), player), []).append(own)
-                ways = (f"{' or '.join(faces)}: {made}" for made, faces in covers.items())
-                note += f". You, covering {'; '.join(ways)}"
+                ways = (f"{'/'.join(faces)}: {made}" for made, faces in covers.items())
+                note += f". You, on {'; '.join(ways)}"
             yield spelled(play, view), note

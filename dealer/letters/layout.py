@@ -134,10 +134,11 @@ def _lines(piece: Piece, block: list[Piece]) -> Iterable[str]:
 
 def _annotated(piece: Piece, block: list[Piece]) -> list[str]:
     """Notes stand in a column beside their lines or, where there is no room, under them."""
-    lines = list(_wrapped(piece.text, "  ", "    "))
+    lines = list(_wrapped(piece.text, "  ", "  " if piece.kind == "drawn" else "    "))
     if not piece.note:
         return lines
-    column = 4 + max(min(width(each.text), 36) for each in block if each.note)
+    sizes = (width(each.text) for each in block if each.note)
+    column = 4 + max((size for size in sizes if size <= COLUMNS // 2), default=0)
     beside = lines[-1] + " " * (column - width(lines[-1])) + piece.note
     if width(lines[-1]) + 2 <= column and width(beside) <= COLUMNS:
         return [*lines[:-1], beside]
@@ -146,14 +147,15 @@ def _annotated(piece: Piece, block: list[Piece]) -> list[str]:
 
 def _wrapped(text: str, first: str = "", later: str = "") -> Iterator[str]:
     """Unlike textwrap, it knows that some scripts take two columns to a letter."""
-    line, empty = first, True
+    measure = len if text.isascii() else width
+    line, space = first, ""
     for word in filter(None, text.split(" ")):
-        if not empty and width(line) + 1 + width(word) > COLUMNS:
+        if space and measure(line) + 1 + measure(word) > COLUMNS:
             yield line
-            line, empty = later, True
-        line, empty = line + " " * (not empty) + word, False
-        while width(line) > COLUMNS:
-            cut = next(size for size in range(COLUMNS, 0, -1) if width(line[:size]) <= COLUMNS)
+            line, space = later, ""
+        line, space = line + space + word, " "
+        while measure(line) > COLUMNS:
+            cut = next(size for size in range(COLUMNS, 0, -1) if measure(line[:size]) <= COLUMNS)
             yield line[:cut]
             line = later + line[cut:]
     yield line

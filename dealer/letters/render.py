@@ -70,6 +70,7 @@ class Writer:
 
     def __init__(self, config: Config, view: State, me: int | None = None) -> None:
         self._names: Mapping[str, Any] = {
+            **templates.globals,
             "game": view,
             "me": me,
             "name": view.name,
@@ -83,7 +84,8 @@ class Writer:
     def say(self, label: str, it: object = None) -> str:
         rule, _, block = label.partition(".")
         template = _template(rule)
-        return "".join(template.blocks[block](template.new_context({**self._names, "it": it})))
+        context = template.new_context({**self._names, "it": it}, shared=True)
+        return "".join(template.blocks[block](context))
 
     def passage(self, label: str, it: object = None) -> Passage:
         return layout.pieces(self.say(label, it))
