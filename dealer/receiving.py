@@ -9,7 +9,7 @@ from sqlmodel import Session
 from dealer.ledger import inbox, memos
 from dealer.mail.fetched import Fetched
 from dealer.mail.imap import Mailbox, Position
-from dealer.mail.limits import TOO_LARGE
+from dealer.mail.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
 from dealer.transaction import Desk
 
 log = logging.getLogger("dealer")
@@ -24,6 +24,8 @@ def receive(desk: Desk, raw: bytes, source: str, believed: bool = True) -> int:
 
 
 def keep(desk: Desk, session: Session, fetched: Fetched, source: str) -> None:
+    if len(fetched.raw) > MESSAGE_BYTES:  # Its headers are enough to refuse it by.
+        fetched = Fetched(fetched.raw[: HEADER_BYTES // 2], fetched.arrived, TOO_LARGE)
     restored = memos.moment(session, memos.RESTORED)
     # A message that is too large is the sender's to mend, and e is told. Other faults are ours.
     aside = None if fetched.fault == TOO_LARGE else fetched.fault

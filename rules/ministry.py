@@ -48,6 +48,10 @@ class Restored(OfficeNews, frozen=True, tag="ministry.restored/1"):
     entry: int
     seal: str
 
+    def apply(self, state: State) -> State:
+        # The lost entries may have held the advances that now seem overdue.
+        return state.but(clock=state.clock.skipping(state.at))
+
 
 class Appoint(Action, frozen=True, tag="ministry.appoint/1"):
     player: int

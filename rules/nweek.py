@@ -26,10 +26,9 @@ class ClockSet(Event, frozen=True, tag="nweek.clock_set/1"):
     paused: bool
 
     def apply(self, state: State) -> State:
-        clock = state.clock.but(paused=self.paused)
-        if not self.paused:  # Dates that passed in the pause are not made up for.
-            clock = clock.but(kept_until=max(state.at, clock.kept_until or state.at))
-        return state.but(clock=clock)
+        # Dates that passed in a pause are not made up for.
+        clock = state.clock if self.paused else state.clock.skipping(state.at)
+        return state.but(clock=clock.but(paused=self.paused))
 
 
 class Begin(Action, frozen=True, tag="nweek.begin/1"):

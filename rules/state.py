@@ -51,6 +51,9 @@ class Clock(Value, frozen=True):
     report: int = 0  # the entry of the last report
     reported_at: datetime | None = None
 
+    def skipping(self, until: datetime) -> Self:
+        return self.but(kept_until=max(until, self.kept_until or until))
+
 
 class Part(Value, frozen=True):
     """The state that one rule keeps for itself, and its answers to what happens elsewhere."""

@@ -68,7 +68,7 @@ class Nomic:
         chosen = {name: keys for name, keys in (usual | sections).items() if keys is not None}
         self.config_path.write_text(tomli_w.dumps(chosen))
         self.config = config.load(self.config_path)
-        self._ahead, self._ids, self._seen = timedelta(), count(1), 0
+        self.ahead, self._ids, self._seen = timedelta(), count(1), 0
         found(self.config, self.clock)
         self.desk = Desk(self.config, self.clock)
         with self.desk.transaction() as transaction:
@@ -81,7 +81,7 @@ class Nomic:
         self.opening_letters = self.letters()
 
     def clock(self):
-        return datetime.now(UTC) + self._ahead
+        return datetime.now(UTC) + self.ahead
 
     def restart(self):
         self.desk.ledger.close()
@@ -144,7 +144,7 @@ class Nomic:
         return self.write(name, f"{text}\n\nThe Dealer wrote:\n{quoted}", **usual | fields)
 
     def wait(self, **duration):
-        self._ahead += timedelta(**duration)
+        self.ahead += timedelta(**duration)
         schedule.keep_time(self.desk)
         return self.letters()
 

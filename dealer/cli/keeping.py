@@ -82,5 +82,3 @@ def restore(file: Path, yes: bool) -> None:
     show(f"Set aside so far: {counted(messages, 'message')} and {counted(letters, 'letter')}.")
     show("Review them with `dealer mail list`, and run them with `dealer mail retry N`.")
     show("Addresses are as they were in the backup too: check `dealer player list`.")
-    if settings.schedule:
-        show("To keep the nweek from advancing while you review, run `dealer nweek pause`.")

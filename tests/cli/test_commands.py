@@ -188,6 +188,12 @@ def test_ingest_runs_a_message_once_and_explain_runs_nothing(nomic):
     assert "You Revealed" in nomic.cli("mail show 1")
 
 
+def test_a_message_that_is_too_large_is_refused_and_not_kept_whole(nomic):
+    nomic.cli("ingest -", typed=nomic.message("Rob", "hand\n" + "x" * 26 * 2**20, Subject="hand"))
+    assert "larger than 25 MiB" in nomic.letters().to("Rob").text
+    assert len(nomic.cli("mail show 1 --raw")) < 2**20
+
+
 def every_command(group=main, path=()):
     context = click.Context(group)
     for name in group.list_commands(context):

@@ -6,7 +6,7 @@ import pytest
 
 from dealer import receiving
 from dealer.letters.layout import width
-from rules import nweek
+from rules import ministry, nweek
 from rules.trades import Trades
 from tests.nomic import flat
 
@@ -111,6 +111,12 @@ def test_dates_that_pass_in_a_pause_are_not_made_up_for(scheduled):
     assert nweek_after(scheduled, 10) == 1
     scheduled.act(nweek.SetClock(paused=False))
     assert [nweek_after(scheduled, days) for days in (0, 5)] == [1, 2]
+
+
+def test_a_restore_does_not_run_past_dates_again(scheduled):
+    scheduled.ahead += timedelta(days=2)
+    scheduled.act(ministry.Restore(""))
+    assert [nweek_after(scheduled, days) for days in (0, 6)] == [1, 2]
 
 
 def test_the_schedule_waits_for_mail_that_came_in_time(scheduled):
