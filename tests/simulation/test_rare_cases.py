@@ -64,3 +64,8 @@ def test_a_code_answered_twice_runs_once_though_its_reveal_is_possible_again(dri
     assert driver.minister("grant", "Bob", ["Red KD"])
     driver.write("Bob", f"confirm {code}")
     assert driver.hand("Bob") == {"Red KD"}
+
+
+def test_a_preview_that_cannot_be_read_stops_nothing(driver):
+    send(driver, "Bob", "preview reveal Gold 8C\n\nreveal Red KD anyway", "private")
+    assert driver.hand("Bob") == set()
