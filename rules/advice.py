@@ -41,10 +41,12 @@ def advise(hand: Cards, rules: Pooker) -> Advice:
     cards = tuple(card for card in hand if card.back in rules.backs)
     best, exact = _best(cards, rules), len(cards) <= EXACT_UP_TO
     together: list[Showdown] = []
-    while not exact and len(cards) > 15 and (greedy := _best(cards, rules)):
+    greedy = best
+    while greedy and not exact and len(cards) > 15:
         together.append(greedy)
         cards = _without(cards, greedy.cards)
-    if _best(cards, rules):
+        greedy = _best(cards, rules)
+    if greedy:
         together += [scored(in_order(some), rules) for some in _partition(cards, rules)]
     together.sort(key=lambda showdown: -showdown.score)
     return Advice(best, tuple(together), exact)
@@ -107,9 +109,9 @@ def _melds(cards: Cards, rules: Pooker) -> dict[Meld, int]:
     melds = {run: Ranking.STRAIGHT for run in runs(rules.ace_low) if held.keys() >= set(run)}
     for ranking, counts in KINDS.items():
         for heights in permutations(paired, len(counts)):
-            needs = Counter(dict(zip(heights, counts, strict=True)))
-            if needs <= held:
-                melds[tuple(sorted(needs.elements()))] = ranking
+            needs = dict(zip(heights, counts, strict=True))
+            if all(held[height] >= count for height, count in needs.items()):
+                melds[tuple(sorted(Counter(needs).elements()))] = ranking
     return {meld: score for meld, ranking in melds.items() if (score := rules.scores.of(ranking))}
 
 

@@ -1,5 +1,6 @@
 """dealer serve, ingest and say: the three ways in for players' commands."""
 
+import gc
 import logging
 import signal
 import sys
@@ -38,6 +39,7 @@ def serve(once: bool, since: datetime | None) -> None:
       dealer serve
       dealer serve --once --since 2027-01-01
     """
+    gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
     desk = open_desk()
     log_to_stderr()
     since = since and since.replace(tzinfo=since.tzinfo or UTC)

@@ -70,7 +70,6 @@ class Writer:
 
     def __init__(self, config: Config, view: State, me: int | None = None) -> None:
         self._names: Mapping[str, Any] = {
-            **templates.globals,
             "game": view,
             "me": me,
             "name": view.name,
@@ -83,20 +82,21 @@ class Writer:
 
     def say(self, label: str, it: object = None) -> str:
         rule, _, block = label.partition(".")
-        template = _template(rule)
-        context = template.new_context({**self._names, "it": it}, shared=True)
-        return "".join(template.blocks[block](context))
+        source = template(f"{rule}.txt")
+        return "".join(source.blocks[block](source.new_context({**self._names, "it": it})))
 
     def passage(self, label: str, it: object = None) -> Passage:
         return layout.pieces(self.say(label, it))
 
     def subject(self, label: str, it: object = None) -> str | None:
         rule, _, block = label.partition(".")
-        if f"{block}_subject" not in _template(rule).blocks:
+        if f"{block}_subject" not in template(f"{rule}.txt").blocks:
             return None
         return " ".join(self.say(f"{label}_subject", it).split())
 
 
 @cache
-def _template(rule: str) -> Template:
-    return templates.get_template(f"{rule}.txt")
+def template(name: str) -> Template:
+    loaded = templates.get_template(name)
+    loaded.globals = dict(loaded.globals)  # As a ChainMap, they are slow to copy for each letter.
+    return loaded

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import logging
 import os
+import re
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from rules.errors import Refusal
 Accept = Callable[[bytes, bool], None]
 
 _TRY_LATER = "451 4.3.0 The Dealer cannot take mail just now. Try again later."
+_PLAIN_PATH = re.compile(r"<([\w.+=-]+@[\w.-]+)> *(.*)", re.ASCII)
 _END_OF_DATA = b"\r\n.\r\n"
 
 log = logging.getLogger(__name__)
@@ -111,6 +113,11 @@ class _Smtp(SMTP):
     """Reads DATA in bulk: aiosmtpd refuses long lines, and keeps an object for every line."""
 
     line_length_limit = 65536
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's full parser costs as much as storing the message, and is seldom needed."""
+        plain = _PLAIN_PATH.fullmatch(arg)
+        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
