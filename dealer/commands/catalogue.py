@@ -63,14 +63,16 @@ class Preview(Question, frozen=True):
     command: Command
 
     @classmethod
-    def read(cls, cursor: Cursor, opener: str) -> Command:
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
         cursor.take(":", "-")
         cursor.take("i")
         cursor.take("hereby")
         command = None if cursor.sees("preview") else read_command(cursor)
-        if not isinstance(command, Order | Question):
-            raise cursor.expected("a command to preview")
-        return cls(command)
+        if isinstance(command, Order | Question):
+            return cls(command)
+        if cursor.forum:
+            return None
+        raise cursor.expected("a command to preview")
 
     def spell(self, state: State) -> str:
         return f"preview {self.command.spell(state)}"

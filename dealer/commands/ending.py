@@ -18,19 +18,8 @@ _SECOND_THOUGHTS = (
     *("only if", "but only", "unless", "provided", "assuming", "that is if", "on condition"),
     *("just kidding", "or not", "not really"),
 )
-_TALK = prose.CONDITIONS | {
-    "is",
-    "was",
-    "would",
-    "or",
-    "not",
-    "but",
-    "as",
-    "at",
-    "on",
-    "in",
-    "next",
-}
+_TALK = prose.CONDITIONS | prose.QUALIFIERS
+_MORE_TO_COME = ("&", "+", "/", ":", "...")
 
 
 class Ending(Enum):
@@ -124,11 +113,7 @@ def _of_same_sentence(cursor: Cursor) -> Ending:
     if rest[0].word in _TALK or "?" in rest[-1].word or _has_condition(rest):
         return Ending.HEDGED
     if not any(token.word[0].isalnum() for token in _line(rest)) and not cursor.card_ahead(4):
-        return (
-            Ending.UNREADABLE
-            if excerpt(_line(rest)) in ("&", "+", "/", ":", "...")
-            else Ending.CLEAN
-        )
+        return Ending.UNREADABLE if excerpt(_line(rest)) in _MORE_TO_COME else Ending.CLEAN
     start = cursor.at
     if (cursor.take(*_JOINS) or rest[0].comma) and _at_command(cursor):
         return Ending.CLEAN

@@ -63,6 +63,8 @@ class Confirm(Command, frozen=True):
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        if cursor.forum:
+            return None
         cursor.take_near("the code", "code")
         cursor.take_near(":")
         token = cursor.peek()

@@ -89,7 +89,8 @@ class _Reader:
     def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
         self.parsed = Parsed()
-        names = (words(name)[0] for name in roster.names(cursor.state))
+        players = roster.names(cursor.state).items()
+        names = (words(name)[0] for name, player in players if player != cursor.state.dealer)
         self.lead = prose.Lead(frozenset(names) - {"i", "a", "the"})
         self.near_misses = 0
 
@@ -167,12 +168,8 @@ class _Reader:
             while cursor.peek().gap < Gap.LINE and not cursor.is_stop():
                 cursor.at += 1
         self.lead.words.clear()
-        if cursor.forum and cursor.tokens[start].word in ("preview", "confirm"):
-            # The forum gets no refusal for these, so nothing would stop what they introduce.
-            self.lead.governed = self.lead.carries = True
-        else:
-            text = excerpt(cursor.tokens[start : cursor.at])
-            self.parsed.commands.append(Unreadable(text, str(fault)))
+        text = excerpt(cursor.tokens[start : cursor.at])
+        self.parsed.commands.append(Unreadable(text, str(fault)))
         return True
 
     def _typo(self) -> bool:

@@ -32,6 +32,7 @@ DOUBTS = _set("""
     intend intends intention intent plan plans planning going want wanted wish hope like either or
     but were had did why how what
 """)
+QUALIFIERS = _set("is was would or not but as at on in next")  # when they follow a command
 GREETINGS = _set("""
     hi hello hey howdy dear greetings good morning afternoon evening thanks thank cheers dealer
     minister ok okay right sorry oops folks everyone here sure sounds great nice cool fine
@@ -74,7 +75,7 @@ def hedges(word: str) -> bool:
 class Lead:
     """The sentence so far, and whether it leaves room for a command to begin here."""
 
-    names: frozenset[str]  # the first word of each player's name
+    names: frozenset[str]  # the first word of each player's name, but for the Dealer's
     words: list[str] = field(default_factory=list)
     listed: bool = False  # it is an item in a list
     supposed: bool = False  # the sentence before it set a condition
@@ -87,7 +88,8 @@ class Lead:
             self.words.append(",")
         if token.gap == Gap.PARAGRAPH or token.bullet:
             self._break(token)
-        elif (token.comma or token.gap == Gap.LINE) and self._is_greeting():
+        # "Hey Bob, trade with Carol" is advice to Bob.
+        elif (token.gap == Gap.LINE or (token.comma and not self._named())) and self._is_greeting():
             self.restart()
 
     def add(self, token: Token, after: Token) -> None:

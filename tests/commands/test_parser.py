@@ -203,6 +203,7 @@ def _wrappings(text):
         (f"I {PAIR}\n\nif Bob agrees.", []),
         (f"Yes. I got it, but I do not want to {PAIR}.", []),
         ("Yes?", []),
+        ("Hey Bob, trade with Carol!", []),
         ("I have a good hand. The rules are odd.", []),
     ],
 )
@@ -252,6 +253,7 @@ def test_half_a_command_is_refused_with_its_place_and_a_fix(text, fault):
         f"preview {PAIR}",
         f"preview\nI {PAIR}",
         "discard",
+        "Preview of coming attractions.",
         "I give Bob 5 points.",
         "I reveal my secret identity.",
         "Trade is a fine mechanic. Trade with me, someone!",
@@ -262,6 +264,10 @@ def test_half_a_command_is_refused_with_its_place_and_a_fix(text, fault):
 def test_the_forum_hears_only_its_own_commands(post):
     parsed = parse(post, STATE, ROB, forum=True)
     assert (parsed.commands, parsed.skipped) == ([], [])
+
+
+def test_what_a_garbled_preview_introduces_is_not_run_on_the_forum():
+    assert read(f"Preview of my move:\n\n{PAIR}", forum=True) == []
 
 
 def test_a_message_of_more_than_a_hundred_commands_has_none():

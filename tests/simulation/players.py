@@ -77,7 +77,7 @@ class Players:
         if self.random.random() < 0.6:
             return "ask", self.random.choice(QUESTIONS)
         command = self.random.choice((self.reveal, self.offer, self.cancel))(player)
-        return "ask", previewed(self.random, command)
+        return "preview", command, previewed(self.random, command)
 
     def _slips(self):
         return self.random.random() < 0.05

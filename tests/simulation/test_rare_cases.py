@@ -66,6 +66,9 @@ def test_a_code_answered_twice_runs_once_though_its_reveal_is_possible_again(dri
     assert driver.hand("Bob") == {"Red KD"}
 
 
-def test_a_preview_that_cannot_be_read_stops_nothing(driver):
+def test_a_preview_stops_later_moves_only_if_it_cannot_be_read(driver):
+    """What follows may have been meant as part of it, and no secret hangs on the refusal."""
     send(driver, "Bob", "preview reveal Gold 8C\n\nreveal Red KD anyway", "private")
+    assert driver.hand("Bob") == {"Red KD"}
+    send(driver, "Bob", "preview reveal Red 8C\n\nreveal Red KD anyway", "private")
     assert driver.hand("Bob") == set()

@@ -38,7 +38,7 @@ def _sentence(random, command):
             ]
         case ("cancel", partner):
             forms = [f"cancel trade with {partner}", f"I withdraw my Trade with {partner}."]
-        case ("ask", text):
+        case ("ask", text) | ("preview", _, text):
             forms = [text]
     return random.choice(forms)
 

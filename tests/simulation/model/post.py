@@ -1,7 +1,8 @@
 """The model's post office: which commands of a message count, and when a code is needed.
 
 A command is a tuple: ("reveal", cards, claim, anyway), ("state", partner or None),
-("offer", partner, give, get), ("cancel", partner), or ("ask", text), which changes nothing.
+("offer", partner, give, get), ("cancel", partner), or one that changes nothing:
+("ask", text) or ("preview", command, text).
 """
 
 from contextlib import suppress
@@ -104,6 +105,8 @@ class Post:
 
     def _is_readable(self, command):
         """It names no player and no pack that the game has not got."""
+        if command[0] == "preview":
+            return self._is_readable(command[1])
         cards = [card for part in command if isinstance(part, tuple) for card in part]
         backs = set(map(back_of, cards)) <= {"", *self.game.rules["packs"]}
         return backs and all(partner in self.game.points for partner in partners([command]))
@@ -121,7 +124,7 @@ class Post:
     def _needs_proof(self, player, command, stated):
         if command[0] == "state":
             return stated and self.game.trades.has(player, command[1], "offer")
-        return command[0] != "ask"
+        return command[0] not in ("ask", "preview")
 
     def _do(self, game, player, command, stated):
         match command:
