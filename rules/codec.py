@@ -24,14 +24,10 @@ def tagged(base: type[Tagged]) -> Iterator[type[Tagged]]:
 
 
 @lru_cache(maxsize=4096)
-def _card(kind: type[Face], name: str) -> Face:
-    return kind(name)
-
-
-def _decoded_card(kind: type[Face], name: Any) -> Face:
+def _card(kind: type[Face], name: Any) -> Face:
     if not isinstance(name, str):
         raise TypeError("a card is a string")
-    return _card(kind, name)
+    return kind(name)
 
 
 _AnyAction: Any = reduce(or_, tagged(Action))
@@ -39,7 +35,7 @@ _AnyEvent: Any = reduce(or_, tagged(Event))
 _Stored: Any = msgspec.defstruct(
     "Entry", [("action", _AnyAction), ("events", tuple[_AnyEvent, ...])], bases=(Entry,)
 )
-_decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(_Stored, dec_hook=_decoded_card)
+_decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(_Stored, dec_hook=_card)
 _encoder = msgspec.json.Encoder(enc_hook=str)
 
 

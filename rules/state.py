@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from rules.cards import Card, in_order, pack
 from rules.errors import Refusal
@@ -15,8 +15,14 @@ if TYPE_CHECKING:
 
 
 class Value(Struct, frozen=True, forbid_unknown_fields=True):
-    def but(self, **changes: Any) -> Self:
-        return structs.replace(self, **changes)
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Any) -> Self:
+            """A copy with these fields changed."""
+            ...
+
+    else:  # msgspec's own method, with no call in between: a long fold makes a million.
+        but = Struct.__replace__
 
 
 class Player(Value, frozen=True):

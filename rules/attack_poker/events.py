@@ -52,7 +52,9 @@ class AtTable(Event, frozen=True):
 
     def apply(self, state: State) -> State:
         tables = Tables.of(state)
-        return tables.putting(self.changed(tables.running[self.table], state)).into(state)
+        before = tables.running[self.table]
+        after = self.changed(before, state)
+        return state if after is before else tables.putting(after).into(state)
 
     def changed(self, table: Table, state: State) -> Table:
         return table
@@ -120,7 +122,7 @@ class Asked(AtTable, frozen=True, tag="attack_poker.asked/1"):
     again: bool = False
 
     def changed(self, table: Table, state: State) -> Table:
-        return table.but(reminded=table.reminded or self.again)
+        return table.but(reminded=True) if self.again else table
 
     def told(self) -> Iterable[int]:
         return self.players

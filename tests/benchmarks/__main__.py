@@ -1,5 +1,6 @@
 """`python -m tests.benchmarks`: runs the parts, and prints each figure beside its target."""
 
+import compileall
 import os
 import platform
 import sqlite3
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import click
 
+import dealer
+import rules
 from tests.benchmarks import backlog, commands, launch, ledger, memory, reading
 from tests.benchmarks.figures import Plan
 from tests.servers.processes import Missing
@@ -35,6 +38,8 @@ PARTS = {
 )
 def main(parts, quick, peer, disk):
     """Measure the parts that are named, or else all of them."""
+    for package in (dealer, rules):  # as an install does, even where Python writes no bytecode
+        compileall.compile_dir(package.__path__[0], quiet=1)
     versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
     click.echo(f"{versions}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     for name in parts or PARTS:
