@@ -58,12 +58,12 @@ class Post:
             self._run(message, message.commands, proven)
             return
         if is_first_post:
-            statements = [
+            statements = (  # one at a time, since each may settle the Trade of the next
                 ("state", partner)
                 for partner, endings in message.unposted
                 if endings == self.game.endings[message.author, partner]
                 and partner in (None, *self.game.points)
-            ]
+            )
             self._run(message, statements, proven or message.is_proven)
         if proven and unused:
             self._redeem(unused[0])
