@@ -24,7 +24,6 @@ log = logging.getLogger("dealer")
 POLL_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 HANG_UP_SECONDS = 5
-GATHER_SECONDS = 0.02  # In a rush, letters then share a batch, and its one commit.
 
 
 class Daemon:
@@ -84,7 +83,6 @@ class Daemon:
     def _send(self) -> bool:
         if count := sending.send_batch(self.desk, self._postman):
             self._last_sent = time.monotonic()
-            self.stop.wait(0 if count == sending.BATCH else GATHER_SECONDS)
         elif time.monotonic() > self._last_sent + HANG_UP_SECONDS:
             self._postman.close()
         return count == sending.BATCH

@@ -165,7 +165,7 @@ def test_looking_at_a_hand_mails_nothing_unless_asked(nomic):
 def test_a_name_stays_text_in_letters_tables_and_csv(nomic):
     nomic.cli("player add '<b>[red]' b@example.org")
     nomic.cli("player add =1+1 sum@example.org")
-    assert "&lt;b&gt;[red]" in nomic.letters().to("b")[0].html
+    assert "&lt;b&gt;[red]" in nomic.write("b", "hand")[-1].html
     assert "<b>[red]" in nomic.cli("player list")
     nomic.cli(f"handover {nomic.folder}/next --yes")
     assert "\n'=1+1," in (nomic.folder / "next/roster.csv").read_text()

@@ -40,7 +40,7 @@ def standing(game):
     return len(Trades.of(game.state).steps)
 
 
-@pytest.mark.parametrize("steps", permutations(STEPS))
+@pytest.mark.parametrize("steps", list(permutations(STEPS)))
 def test_four_steps_in_any_order_settle_a_trade(game, steps):
     take(game, steps[:3])
     assert not settled(game)
