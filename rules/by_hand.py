@@ -54,7 +54,7 @@ class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
     def decide(self, draft: Draft) -> None:
         state = draft.state
         reason = self.checked_reason(state)
-        if lacking := [card for card in self.cards if state.holders.get(card) != self.player]:
+        if lacking := state.not_held(self.player, self.cards):
             raise Refusal(f"{state.name(self.player)} does not hold {listed(lacking)}.")
         draft.record(Taken(self.player, reason, len(self.cards)))
         draft.record(Moved(self.cards, self.player, None, "take"))
@@ -86,10 +86,11 @@ class Open(Action, frozen=True, tag="by_hand.open/1"):
     nweek: int
 
     def decide(self, draft: Draft) -> None:
-        past = (event for entry in draft.past(1) for event in entry.events)
-        if any(isinstance(event, Moved | Opened) for event in past):
-            raise Refusal("Play has begun on this ledger. Import into a new one.")
-        ever_vacated = any(isinstance(e, Vacated) for entry in draft.past(1) for e in entry.events)
+        ever_vacated = False
+        for event in (event for entry in draft.past(1) for event in entry.events):
+            if isinstance(event, Moved | Opened):
+                raise Refusal("Play has begun on this ledger. Import into a new one.")
+            ever_vacated |= isinstance(event, Vacated)
         for holding in self.holdings:
             player = holding.player
             pay(draft, player, holding.points - draft.state.points[player], "opening")

@@ -49,7 +49,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
         check_size(self.cards)
         check_different(self.cards)
         check_backs(self.cards, rules.backs, "Revealed in Pooker")
-        if lacking := [card for card in self.cards if state.holders.get(card) != self.player]:
+        if lacking := state.not_held(self.player, self.cards):
             raise Refusal(f'You do not hold {listed(lacking)}. Send "hand" to see your cards.')
         showdown = scored(self.cards, rules)
         if self.named and self.named not in contained(self.cards, rules.ace_low):

@@ -113,6 +113,9 @@ class State(Value, frozen=True):
     def hand(self, player: int) -> tuple[Card, ...]:
         return in_order(card for card, holder in self.holders.items() if holder == player)
 
+    def not_held(self, player: int, cards: Iterable[Card]) -> tuple[Card, ...]:
+        return tuple(card for card in cards if self.holders.get(card) != player)
+
     def pool(self) -> list[Card]:
         cards = (card for back in self.ruleset.packs for card in pack(back))
         return [card for card in cards if card not in self.holders]

@@ -100,7 +100,7 @@ class Cancel(Move, frozen=True, tag="trading.cancel/1"):
 
 def lack(state: State, offer: Step) -> Lacked | None:
     """What stands between a player and eir own offer."""
-    cards = tuple(card for card in offer.give if state.holders.get(card) != offer.player)
+    cards = state.not_held(offer.player, offer.give)
     fee = state.ruleset.trading.fee
     unpaid = fee if state.points[offer.player] < fee else 0
     return Lacked(offer.player, cards, unpaid) if cards or unpaid else None
