@@ -2,7 +2,7 @@
 
 from dealer.commands.base import Answer
 from dealer.commands.parser import parse
-from dealer.commands.trading import Step
+from dealer.commands.trading import TradeOrder
 from dealer.conversation import Conversation
 from dealer.ledger import codes, inbox, journal
 from dealer.ledger.schema import Mail
@@ -32,7 +32,7 @@ def second_copy(conversation: Conversation, mail: Mail, first: Mail) -> None:
             statement
             for after, text in waiting
             for statement in parse(text, conversation.transaction.state).commands
-            if isinstance(statement, Step) and not _closed(conversation, statement, after)
+            if isinstance(statement, TradeOrder) and not _closed(conversation, statement, after)
         )
     if mail.proven and (code := codes.unused_for(conversation.transaction.session, first.id)):
         try:
@@ -56,7 +56,7 @@ def _awaited(mail: Mail) -> list[tuple[int, str]]:
     return [(int(after), text) for after, _, text in lines]
 
 
-def _closed(conversation: Conversation, statement: Step, after: int) -> bool:
+def _closed(conversation: Conversation, statement: TradeOrder, after: int) -> bool:
     """A statement that comes after its Trade is over must not open another."""
     since = journal.entries(conversation.transaction.session, after + 1)
     events = (event for entry in since for event in entry.events)

@@ -8,13 +8,13 @@ from pathlib import Path
 from dealer import confirm, copies
 from dealer.commands.base import Answer
 from dealer.conversation import Conversation, channel_of
+from dealer.dispatch import DAY
 from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
 from dealer.ledger.schema import Mail
 from dealer.letters import public
 from dealer.mail.message import read
 from dealer.mail.proof import Proof, prove
-from dealer.posting import DAY
 from dealer.reading import Reading, understand
 from dealer.transaction import Desk, Transaction
 from rules import views
@@ -97,7 +97,7 @@ def _handle(transaction: Transaction, mail: Mail, reading: Reading) -> str:
         return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
     if not reading.player:
         notice = public.to_stranger(transaction.config, views.public(transaction.state))
-        told = mail.proven and message.author and transaction.post.to_stranger(notice, message)
+        told = mail.proven and message.author and transaction.dispatch.to_stranger(notice, message)
         return f"from a stranger, who was {'' if told else 'not '}told so"
     return _converse(transaction, mail, reading, reading.player)
 
@@ -119,11 +119,11 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
         conversation.reply_to(reading.parsed)
         conversation.leave_statements_with(mail)
 
-    transaction.post.answering = message
+    transaction.dispatch.answering = message
     if conversation.code_from:
         mail.proof = f"a code from {conversation.code_from}"
     else:
-        transaction.post.budget = "proven" if mail.proven else "unproven"
+        transaction.dispatch.budget = "proven" if mail.proven else "unproven"
     outcome = ", ".join(conversation.outcomes)
     if first:
         return f"a copy of message {first.id}" + (outcome and f": {outcome}")

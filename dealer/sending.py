@@ -6,7 +6,7 @@ from dealer.errors import TryLater
 from dealer.ledger import memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.mail.compose import compose
-from dealer.mail.smtp import Deferred, Postman, Rejected
+from dealer.mail.smtp import LetterDeferred, LetterRejected, Postman
 from dealer.transaction import Desk
 
 log = logging.getLogger("dealer")
@@ -65,9 +65,9 @@ def _send(desk: Desk, postman: Postman, letter: Letter) -> bool:
     )
     try:
         postman.send(letter.recipient, raw)
-    except (Deferred, Rejected) as error:
+    except (LetterDeferred, LetterRejected) as error:
         log.warning("letter %d was not taken; `dealer status` says why", letter.id)
-        retry_from = desk.clock() if isinstance(error, Deferred) else None
+        retry_from = desk.clock() if isinstance(error, LetterDeferred) else None
         with desk.ledger.writing() as session:
             outbox.mark_refused(session, letter.id, str(error), retry_from)
         return False

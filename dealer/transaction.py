@@ -9,13 +9,13 @@ from functools import partial
 from sqlmodel import Session
 
 from dealer.config import Config
+from dealer.dispatch import Dispatch
 from dealer.ledger import journal, memos, upgrade
 from dealer.ledger.database import Ledger
 from dealer.ledger.journal import Head
 from dealer.letters import public
 from dealer.letters.letter import Draft
 from dealer.letters.private import Mailbag
-from dealer.posting import Post
 from rules import chance, game, report, views
 from rules.action import Action, Actor, Entry
 from rules.amendment import Found
@@ -68,7 +68,7 @@ class Transaction:
     ) -> None:
         self.config, self.session, self.head, self.now, self.mail = config, session, head, now, mail
         self.mailbag = Mailbag(config, self.secret)
-        self.post = Post(config, session, now, mail)
+        self.dispatch = Dispatch(config, session, now, mail)
         self._announcements: list[Draft] = []
         self._fresh_secrets: dict[str, bytes] = {}
 
@@ -114,8 +114,8 @@ class Transaction:
     def close(self) -> None:
         self.mailbag.close(self.state)
         for draft in self._announcements:
-            self.post.to_forum(draft, self.state)
-        self.post.to_players(self.mailbag, self.state)
+            self.dispatch.to_forum(draft, self.state)
+        self.dispatch.to_players(self.mailbag, self.state)
 
     def _publish(self, before: State) -> None:
         since_last = list(journal.entries(self.session, before.clock.report + 1))

@@ -49,7 +49,7 @@ class Event(Tagged, frozen=True):
 
 
 class Action(Tagged, frozen=True):
-    def decide(self, draft: "Draft") -> None:
+    def decide(self, decision: "Decision") -> None:
         """Record what follows, or raise a Refusal."""
         raise NotImplementedError
 
@@ -78,8 +78,8 @@ Vault = Callable[[str], bytes]
 
 
 @dataclass
-class Draft:
-    """An entry being decided. If the action is refused, the draft is thrown away."""
+class Decision:
+    """An entry being decided. If the action is refused, all of it is thrown away."""
 
     state: State
     past: Past

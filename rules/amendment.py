@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.core import one_line, return_cards
 from rules.errors import Refusal, suggestion
 from rules.ruleset import Ruleset
@@ -46,22 +46,22 @@ class Amended(Enacted, frozen=True, tag="amendment.amended/1"):
 class Found(Action, frozen=True, tag="amendment.found/1"):
     ruleset: Ruleset
 
-    def decide(self, draft: Draft) -> None:
-        if draft.state.entry != 1:
+    def decide(self, decision: Decision) -> None:
+        if decision.state.entry != 1:
             raise Refusal("A game is founded once.")
-        draft.record(Founded(self.ruleset))
+        decision.record(Founded(self.ruleset))
 
 
 class Amend(Action, frozen=True, tag="amendment.amend/1"):
     ruleset: Ruleset
     reason: str
 
-    def decide(self, draft: Draft) -> None:
+    def decide(self, decision: Decision) -> None:
         reason = one_line(self.reason, "A reason")
-        if changes := difference(draft.state.ruleset, self.ruleset):
-            held = draft.state.holders
-            return_cards(draft, [card for card in held if card.back not in self.ruleset.packs])
-            draft.record(Amended(self.ruleset, reason, changes))
+        if changes := difference(decision.state.ruleset, self.ruleset):
+            held = decision.state.holders
+            return_cards(decision, [card for card in held if card.back not in self.ruleset.packs])
+            decision.record(Amended(self.ruleset, reason, changes))
 
 
 def amended(ruleset: Ruleset, changes: Mapping[str, Any]) -> Ruleset:

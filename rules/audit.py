@@ -78,7 +78,7 @@ def _opening(audit: Audit) -> Iterator[Finding]:
             continue
         try:
             entry = codec.decode(link.body)
-        except codec.Unreadable:
+        except codec.Undecodable:
             yield Finding(link.number, "It cannot be read.")
             continue
         if entry.number != link.number:

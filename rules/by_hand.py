@@ -1,6 +1,6 @@
 """What the Minister enters by hand: named cards, outside points and an opening position."""
 
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.cards import Card, listed
 from rules.core import ByHand, Moved, check_backs, check_different, one_line, pay
 from rules.errors import Refusal
@@ -20,7 +20,7 @@ class Adjusted(ByHand, frozen=True, tag="by_hand.adjusted/1"):
     points: int
 
 
-class Opened(Event, frozen=True, tag="by_hand.opened/1"):
+class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
     public = True
     heading = "The office"
 
@@ -43,21 +43,23 @@ class NamedCards(Action, frozen=True):
 
 
 class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
-    def decide(self, draft: Draft) -> None:
-        reason = self.checked_reason(draft.state)
-        _check_free(draft.state, self.cards)
-        draft.record(Granted(self.player, reason, tuple(sorted(card.back for card in self.cards))))
-        draft.record(Moved(self.cards, None, self.player, "grant"))
+    def decide(self, decision: Decision) -> None:
+        reason = self.checked_reason(decision.state)
+        _check_free(decision.state, self.cards)
+        decision.record(
+            Granted(self.player, reason, tuple(sorted(card.back for card in self.cards)))
+        )
+        decision.record(Moved(self.cards, None, self.player, "grant"))
 
 
 class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         reason = self.checked_reason(state)
         if lacking := state.not_held(self.player, self.cards):
             raise Refusal(f"{state.name(self.player)} does not hold {listed(lacking)}.")
-        draft.record(Taken(self.player, reason, len(self.cards)))
-        draft.record(Moved(self.cards, self.player, None, "take"))
+        decision.record(Taken(self.player, reason, len(self.cards)))
+        decision.record(Moved(self.cards, self.player, None, "take"))
 
 
 class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
@@ -65,12 +67,12 @@ class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
     points: int
     reason: str
 
-    def decide(self, draft: Draft) -> None:
-        draft.state.check_playing(self.player)
+    def decide(self, decision: Decision) -> None:
+        decision.state.check_playing(self.player)
         reason = one_line(self.reason, "A reason")
         if self.points:
-            pay(draft, self.player, self.points, "outside")
-            draft.record(Adjusted(self.player, reason, self.points))
+            pay(decision, self.player, self.points, "outside")
+            decision.record(Adjusted(self.player, reason, self.points))
 
 
 class Holding(Value, frozen=True):
@@ -79,29 +81,29 @@ class Holding(Value, frozen=True):
     cards: tuple[Card, ...]
 
 
-class Open(Action, frozen=True, tag="by_hand.open/1"):
+class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
     """Takes over a game in progress. Its cards may wait for the first Dealer, but no later one."""
 
     holdings: tuple[Holding, ...]
     nweek: int
 
-    def decide(self, draft: Draft) -> None:
+    def decide(self, decision: Decision) -> None:
         ever_vacated = False
-        for event in (event for entry in draft.past(1) for event in entry.events):
-            if isinstance(event, Moved | Opened):
+        for event in (event for entry in decision.past(1) for event in entry.events):
+            if isinstance(event, Moved | PositionOpened):
                 raise Refusal("Play has begun on this ledger. Import into a new one.")
             ever_vacated |= isinstance(event, Vacated)
         for holding in self.holdings:
             player = holding.player
-            pay(draft, player, holding.points - draft.state.points[player], "opening")
+            pay(decision, player, holding.points - decision.state.points[player], "opening")
             if holding.cards:
                 if ever_vacated:
-                    draft.state.in_office()
-                draft.state.check_may_hold(player)
+                    decision.state.in_office()
+                decision.state.check_may_hold(player)
                 check_different(holding.cards)
-                _check_free(draft.state, holding.cards)
-                draft.record(Moved(holding.cards, None, player, "opening"))
-        draft.record(Opened(self.nweek))
+                _check_free(decision.state, holding.cards)
+                decision.record(Moved(holding.cards, None, player, "opening"))
+        decision.record(PositionOpened(self.nweek))
 
 
 def _check_free(state: State, cards: tuple[Card, ...]) -> None:

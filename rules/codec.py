@@ -12,7 +12,7 @@ from rules.action import Action, Entry, Event, Tagged
 from rules.cards import Face
 
 
-class Unreadable(Exception):
+class Undecodable(Exception):
     """These bytes are not an entry that this release knows."""
 
 
@@ -47,4 +47,4 @@ def decode(body: bytes) -> Entry:
     try:
         return _decoder.decode(body)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Unreadable from error  # The error's own text could name a card.
+        raise Undecodable from error  # The error's own text could name a card.

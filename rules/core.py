@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from rules.action import Draft, Event
+from rules.action import Decision, Event
 from rules.cards import Card, listed
 from rules.errors import Refusal
 from rules.state import State
@@ -66,26 +66,26 @@ class EnteredFor(ByHand, frozen=True, tag="core.entered_for/1"):
     what: str
 
 
-def pay(draft: Draft, player: int, points: int, why: Why) -> None:
-    balance = draft.state.points.get(player, 0)
+def pay(decision: Decision, player: int, points: int, why: Why) -> None:
+    balance = decision.state.points.get(player, 0)
     if balance + points < 0:
         raise Refusal(
-            f"That would take {draft.state.name(player)} from {balance} points to "
+            f"That would take {decision.state.name(player)} from {balance} points to "
             f"{balance + points}, and a balance never goes below zero."
         )
     if abs(points) > MOST_POINTS:
         raise Refusal(f"One change of points is at most {MOST_POINTS:,}.")
     if points:
-        draft.record(Paid(player, points, why))
+        decision.record(Paid(player, points, why))
 
 
-def return_cards(draft: Draft, cards: Iterable[Card]) -> None:
+def return_cards(decision: Decision, cards: Iterable[Card]) -> None:
     """Send these cards back to the pool, whoever holds them."""
     by_holder: dict[int, list[Card]] = {}
     for card in sorted(cards):
-        by_holder.setdefault(draft.state.holders[card], []).append(card)
+        by_holder.setdefault(decision.state.holders[card], []).append(card)
     for holder, held in sorted(by_holder.items()):
-        draft.record(Moved(tuple(held), holder, None, "return"))
+        decision.record(Moved(tuple(held), holder, None, "return"))
 
 
 def check_different(cards: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
 """Dealing: random cards from the pool, round by round."""
 
 from rules import chance
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.cards import Card
 from rules.core import ByHand, Moved, one_line
 from rules.errors import Refusal
@@ -40,8 +40,8 @@ class Deal(Action, frozen=True, tag="dealing.deal/1"):
     rank: str | None = None
     reason: str = ""
 
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         term = state.in_office()
         state.check_may_hold(*self.players)
         if term.salt is None:
@@ -52,23 +52,27 @@ class Deal(Action, frozen=True, tag="dealing.deal/1"):
         if self.suit or self.rank or self.reason:
             reason = self.reason and one_line(self.reason, "A reason")
             for player in _takers(state, self.players):
-                draft.record(Ordered(player, reason, bool(self.suit), bool(self.rank)))
+                decision.record(Ordered(player, reason, bool(self.suit), bool(self.rank)))
         rounds = Rounds(self.players, self.count, self.backs or state.ruleset.packs)
-        deal(draft, rounds, self.suit, self.rank)
+        deal(decision, rounds, self.suit, self.rank)
 
 
-def deal(draft: Draft, rounds: Rounds, suit: str | None = None, rank: str | None = None) -> None:
-    term = draft.state.in_office()
+def deal(
+    decision: Decision, rounds: Rounds, suit: str | None = None, rank: str | None = None
+) -> None:
+    term = decision.state.in_office()
     if term.salt is None:
-        draft.record(Deferred(rounds))
+        decision.record(Deferred(rounds))
         return
-    secret, salt = draft.secret(term.commitment), term.salt
+    secret, salt = decision.secret(term.commitment), term.salt
     pool = {
         card
-        for card in draft.state.pool()
+        for card in decision.state.pool()
         if card.back in rounds.backs and suit in (None, card.suit) and rank in (None, card.rank)
     }
-    drawn: dict[int, list[Card]] = {player: [] for player in _takers(draft.state, rounds.players)}
+    drawn: dict[int, list[Card]] = {
+        player: [] for player in _takers(decision.state, rounds.players)
+    }
 
     def nth(player: int) -> int:
         return term.dealt.get(player, 0) + len(drawn[player]) + 1
@@ -82,7 +86,7 @@ def deal(draft: Draft, rounds: Rounds, suit: str | None = None, rank: str | None
             drawn[player].append(card)
     for player, cards in drawn.items():
         if cards:
-            draft.record(Dealt(tuple(cards), None, player, "deal"))
+            decision.record(Dealt(tuple(cards), None, player, "deal"))
 
 
 def everyone(state: State) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from rules import by_hand, ministry, nweek, pooker, report, trading, undo
-from rules.action import Action, Actor, Draft, Entry, Move, Past, Vault
+from rules.action import Action, Actor, Decision, Entry, Move, Past, Vault
 from rules.attack_poker import actions as attack_poker
 from rules.core import EnteredFor, one_line
 from rules.state import State
@@ -26,11 +26,13 @@ def decide(
     secret: Vault,
 ) -> tuple[Entry, State]:
     """The next entry and the state after it. An entry with no events is not worth keeping."""
-    draft = Draft(state.but(entry=state.entry + 1, at=at), past, secret)
+    decision = Decision(state.but(entry=state.entry + 1, at=at), past, secret)
     if actor == "minister" and isinstance(action, Move):
-        draft.record(EnteredFor(action.player, note and one_line(note, "A reason"), action.what))
-    action.decide(draft)
-    return Entry(draft.state.entry, at, actor, note, action, tuple(draft.events)), draft.state
+        decision.record(EnteredFor(action.player, note and one_line(note, "A reason"), action.what))
+    action.decide(decision)
+    return Entry(
+        decision.state.entry, at, actor, note, action, tuple(decision.events)
+    ), decision.state
 
 
 def fold(state: State, entry: Entry) -> State:

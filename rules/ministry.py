@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.core import one_line, return_cards
 from rules.dealing import deal
 from rules.errors import Refusal
@@ -58,8 +58,8 @@ class Appoint(Action, frozen=True, tag="ministry.appoint/1"):
     commitment: str
     salt_from: str | None = None
 
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         state.check_playing(self.player)
         if state.dealer == self.player:
             return
@@ -67,30 +67,30 @@ class Appoint(Action, frozen=True, tag="ministry.appoint/1"):
             raise Refusal(f"{state.name(state.dealer)} is the Dealer. Vacate the office first.")
         source = self.salt_from and one_line(self.salt_from, "The source of the salt")
         # Only an opening position can have given cards to anyone.
-        return_cards(draft, state.hand(self.player))
-        draft.record(Appointed(self.player, self.commitment, source or None))
+        return_cards(decision, state.hand(self.player))
+        decision.record(Appointed(self.player, self.commitment, source or None))
 
 
 class Salt(Action, frozen=True, tag="ministry.salt/1"):
     salt: str
 
-    def decide(self, draft: Draft) -> None:
-        term = draft.state.in_office()
+    def decide(self, decision: Decision) -> None:
+        term = decision.state.in_office()
         if term.salt is not None:
             raise Refusal("No salt is awaited. It is entered once, and only if a source was named.")
         if not re.fullmatch(r"[0-9a-f]{1,256}", self.salt):
             raise Refusal("Write the salt in lowercase hex: up to 256 of 0-9 and a-f.")
-        draft.record(Salted(self.salt))
+        decision.record(Salted(self.salt))
         for rounds in term.owed:
-            deal(draft, rounds)
+            deal(decision, rounds)
 
 
 class Vacate(Action, frozen=True, tag="ministry.vacate/1"):
-    def decide(self, draft: Draft) -> None:
-        if not (term := draft.state.term):
+    def decide(self, decision: Decision) -> None:
+        if not (term := decision.state.term):
             raise Refusal("The office is vacant already.")
-        return_cards(draft, draft.state.holders)
-        draft.record(Vacated(term.dealer, term.commitment))
+        return_cards(decision, decision.state.holders)
+        decision.record(Vacated(term.dealer, term.commitment))
 
 
 class Restore(Action, frozen=True, tag="ministry.restore/1"):
@@ -98,5 +98,5 @@ class Restore(Action, frozen=True, tag="ministry.restore/1"):
 
     seal: str
 
-    def decide(self, draft: Draft) -> None:
-        draft.record(Restored(draft.state.entry - 1, self.seal))
+    def decide(self, decision: Decision) -> None:
+        decision.record(Restored(decision.state.entry - 1, self.seal))

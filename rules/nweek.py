@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.dealing import deal, everyone
 from rules.errors import Refusal
 from rules.state import Rounds, State
@@ -37,20 +37,20 @@ class Begin(Action, frozen=True, tag="nweek.begin/1"):
     left_out: tuple[int, ...] = ()
     stands_for: datetime | None = None
 
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         kept_until = max(filter(None, (state.at, self.stands_for, state.clock.kept_until)))
-        draft.record(Began(state.nweek + 1, kept_until))
+        decision.record(Began(state.nweek + 1, kept_until))
         rules = state.ruleset.dealing
         if state.term and rules.per_nweek:
             players = tuple(each for each in everyone(state) if each not in self.left_out)
-            deal(draft, Rounds(players, rules.per_nweek, rules.backs))
+            deal(decision, Rounds(players, rules.per_nweek, rules.backs))
 
 
 class SetClock(Action, frozen=True, tag="nweek.set_clock/1"):
     paused: bool
 
-    def decide(self, draft: Draft) -> None:
-        if self.paused == draft.state.clock.paused:
+    def decide(self, decision: Decision) -> None:
+        if self.paused == decision.state.clock.paused:
             raise Refusal(f"The schedule is {'paused' if self.paused else 'running'} already.")
-        draft.record(ClockSet(self.paused))
+        decision.record(ClockSet(self.paused))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from itertools import combinations
 
-from rules.action import Draft, Event, Move
+from rules.action import Decision, Event, Move
 from rules.cards import Card, Face, listed
 from rules.core import Moved, check_backs, check_different, pay
 from rules.errors import Refusal
@@ -36,11 +36,11 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
     named: Ranking | None = None
     anyway: bool = False
 
-    def decide(self, draft: Draft) -> None:
-        showdown = self.judged(draft.state)
-        draft.record(Revealed(self.player, showdown))
-        draft.record(Moved(self.cards, self.player, None, "reveal"))
-        pay(draft, self.player, showdown.score, "score")
+    def decide(self, decision: Decision) -> None:
+        showdown = self.judged(decision.state)
+        decision.record(Revealed(self.player, showdown))
+        decision.record(Moved(self.cards, self.player, None, "reveal"))
+        pay(decision, self.player, showdown.score, "score")
 
     def judged(self, state: State) -> Showdown:
         rules = state.ruleset.pooker

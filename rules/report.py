@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
-from rules.action import Action, Draft, Entry, Event
+from rules.action import Action, Decision, Entry, Event
 from rules.core import Moved
 from rules.state import State
 
@@ -21,8 +21,8 @@ class Reported(Event, frozen=True, tag="report.reported/1"):
 
 
 class Publish(Action, frozen=True, tag="report.publish/1"):
-    def decide(self, draft: Draft) -> None:
-        draft.record(tally(draft.state, draft.past(draft.state.clock.report + 1)))
+    def decide(self, decision: Decision) -> None:
+        decision.record(tally(decision.state, decision.past(decision.state.clock.report + 1)))
 
 
 def tally(state: State, since_last: Iterable[Entry]) -> Reported:

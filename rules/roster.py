@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from rules.action import Action, Draft, Event
+from rules.action import Action, Decision, Event
 from rules.core import one_line, pay, return_cards
 from rules.errors import Refusal, suggestion
 from rules.state import Player, State
@@ -47,11 +47,11 @@ class Join(Action, frozen=True, tag="roster.join/1"):
     nicknames: tuple[str, ...] = ()
     points: int = 0
 
-    def decide(self, draft: Draft) -> None:
-        number = len(draft.state.players) + 1
-        player = _well_named(draft.state, number, Player(self.name, self.nicknames))
-        draft.record(Joined(number, player))
-        pay(draft, number, self.points, "opening")
+    def decide(self, decision: Decision) -> None:
+        number = len(decision.state.players) + 1
+        player = _well_named(decision.state, number, Player(self.name, self.nicknames))
+        decision.record(Joined(number, player))
+        pay(decision, number, self.points, "opening")
 
 
 class Edit(Action, frozen=True, tag="roster.edit/1"):
@@ -60,24 +60,26 @@ class Edit(Action, frozen=True, tag="roster.edit/1"):
     nicknames: tuple[str, ...]
     active: bool
 
-    def decide(self, draft: Draft) -> None:
-        draft.state.check_playing(self.player)
-        was = draft.state.players[self.player]
-        now = _well_named(draft.state, self.player, Player(self.name, self.nicknames, self.active))
+    def decide(self, decision: Decision) -> None:
+        decision.state.check_playing(self.player)
+        was = decision.state.players[self.player]
+        now = _well_named(
+            decision.state, self.player, Player(self.name, self.nicknames, self.active)
+        )
         if now != was:
-            draft.record(Edited(self.player, now, was))
+            decision.record(Edited(self.player, now, was))
 
 
 class Leave(Action, frozen=True, tag="roster.leave/1"):
     player: int
 
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         state.check_playing(self.player)
         if self.player == state.dealer:
             raise Refusal(f"{state.name(self.player)} is the Dealer. Vacate the office first.")
-        return_cards(draft, state.hand(self.player))
-        draft.record(Left(self.player, state.players[self.player].but(left=True)))
+        return_cards(decision, state.hand(self.player))
+        decision.record(Left(self.player, state.players[self.player].but(left=True)))
 
 
 def names(state: State) -> dict[str, int]:

@@ -7,7 +7,7 @@ other's offer or hand. Either would be a way to ask the Dealer about them.
 from collections.abc import Iterable
 from typing import Literal
 
-from rules.action import Draft, Event, Move
+from rules.action import Decision, Event, Move
 from rules.cards import Card
 from rules.core import Moved, check_backs, check_different, pay
 from rules.errors import Refusal
@@ -49,12 +49,12 @@ class Declare(Move, frozen=True, tag="trading.declare/1"):
     partner: int | None
     publisher: Publisher
 
-    def decide(self, draft: Draft) -> None:
-        _check_traders(draft.state, self.player, self.partner)
-        partner = self.serves(draft.state)
-        _state(draft, self.player, partner, self.publisher)
+    def decide(self, decision: Decision) -> None:
+        _check_traders(decision.state, self.player, self.partner)
+        partner = self.serves(decision.state)
+        _state(decision, self.player, partner, self.publisher)
         if partner:
-            _try(draft, self.player, partner)
+            _try(decision, self.player, partner)
 
     def serves(self, state: State) -> int | None:
         return self.partner or Trades.of(state).served(self.player)
@@ -68,8 +68,8 @@ class Offer(Move, frozen=True, tag="trading.offer/1"):
     get: tuple[Card, ...]
     publisher: Publisher
 
-    def decide(self, draft: Draft) -> None:
-        state = draft.state
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
         _check_traders(state, self.player, self.partner)
         if not self.give or len(self.give) != len(self.get):
             raise Refusal(
@@ -78,9 +78,9 @@ class Offer(Move, frozen=True, tag="trading.offer/1"):
             )
         check_different(self.give + self.get)
         check_backs(self.give + self.get, state.ruleset.trading.backs, "traded")
-        _state(draft, self.player, self.partner, self.publisher)
-        draft.record(Stepped(self.step(state)))
-        _try(draft, self.player, self.partner)
+        _state(decision, self.player, self.partner, self.publisher)
+        decision.record(Stepped(self.step(state)))
+        _try(decision, self.player, self.partner)
 
     def step(self, state: State) -> Step:
         return Step("offer", self.player, self.partner, state.nweek, self.give, self.get)
@@ -91,11 +91,11 @@ class Cancel(Move, frozen=True, tag="trading.cancel/1"):
 
     partner: int | None
 
-    def decide(self, draft: Draft) -> None:
-        if self.partner not in Trades.of(draft.state).partners(self.player):
-            whom = f" with {draft.state.name(self.partner)}" if self.partner else ""
+    def decide(self, decision: Decision) -> None:
+        if self.partner not in Trades.of(decision.state).partners(self.player):
+            whom = f" with {decision.state.name(self.partner)}" if self.partner else ""
             raise Refusal(f'You have no steps to cancel in a Trade{whom}. Send "trades" to see.')
-        draft.record(Cancelled(self.player, self.partner))
+        decision.record(Cancelled(self.player, self.partner))
 
 
 def lack(state: State, offer: Step) -> Lacked | None:
@@ -113,35 +113,35 @@ def _check_traders(state: State, player: int, partner: int | None) -> None:
     state.check_may_hold(*filter(None, (player, partner)))
 
 
-def _state(draft: Draft, player: int, partner: int | None, publisher: Publisher) -> None:
-    trades = Trades.of(draft.state)
+def _state(decision: Decision, player: int, partner: int | None, publisher: Publisher) -> None:
+    trades = Trades.of(decision.state)
     stated = bool(partner and trades.step("statement", player, partner))
     if partner and not stated and trades.step("statement", player, None):
-        draft.record(SpareUsed(player, partner))
+        decision.record(SpareUsed(player, partner))
         stated = True
     if publisher:
-        draft.record(Stepped(Step("statement", player, partner, draft.state.nweek)))
+        decision.record(Stepped(Step("statement", player, partner, decision.state.nweek)))
     if publisher == "dealer" and not stated:
-        draft.record(Proclaimed(player))
+        decision.record(Proclaimed(player))
 
 
-def _try(draft: Draft, player: int, partner: int) -> None:
-    state, trades = draft.state, Trades.of(draft.state)
+def _try(decision: Decision, player: int, partner: int) -> None:
+    state, trades = decision.state, Trades.of(decision.state)
     owed = trades.missing(player, partner), trades.missing(partner, player)
     mine, theirs = trades.step("offer", player, partner), trades.step("offer", partner, player)
     if not mine or not theirs or any(owed):
         if mine and (lacked := lack(state, mine)):
-            draft.record(lacked)
-        draft.record(Waiting(player, partner, *owed))
+            decision.record(lacked)
+        decision.record(Waiting(player, partner, *owed))
         return
     lacks = [lacked for offer in (mine, theirs) if (lacked := lack(state, offer))]
     if lacks or set(mine.give) != set(theirs.get) or set(mine.get) != set(theirs.give):
         for event in (Failed(player, partner), *lacks):
-            draft.record(event)
+            decision.record(event)
         return
     fee = state.ruleset.trading.fee
-    draft.record(Traded(player, partner, fee))
+    decision.record(Traded(player, partner, fee))
     for offer in (mine, theirs):
-        draft.record(Moved(offer.give, offer.player, offer.partner, "trade"))
-        pay(draft, offer.player, -fee, "fee")
-    pay(draft, state.in_office().dealer, 2 * fee, "fee")
+        decision.record(Moved(offer.give, offer.player, offer.partner, "trade"))
+        pay(decision, offer.player, -fee, "fee")
+    pay(decision, state.in_office().dealer, 2 * fee, "fee")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rules import by_hand, pooker
-from rules.action import Action, Draft, Entry, Event
+from rules.action import Action, Decision, Entry, Event
 from rules.amendment import Amended
 from rules.core import ByHand, Moved, Paid, one_line
 from rules.dealing import Dealt
@@ -41,18 +41,18 @@ class Undo(Action, frozen=True, tag="undo.undo/1"):
     entry: int
     reason: str
 
-    def decide(self, draft: Draft) -> None:
+    def decide(self, decision: Decision) -> None:
         reason = one_line(self.reason, "A reason")
-        if not 0 < self.entry < draft.state.entry:
+        if not 0 < self.entry < decision.state.entry:
             raise Refusal(f"There is no entry {self.entry}. `dealer log` lists them.")
-        entry, *later = draft.past(self.entry)
+        entry, *later = decision.past(self.entry)
         what = _kind(entry)
         undone = {e.entry: each.number for each in later for e in each.events if type(e) is Undone}
         if self.entry in undone:
             raise Refusal(f"Entry {self.entry} was undone already, by entry {undone[self.entry]}.")
         # An entry and its own reversal leave nothing in the way.
         moot = {n for pair in undone.items() if pair[0] > self.entry for n in pair}
-        reversal = Reversal(entry, draft.state)
+        reversal = Reversal(entry, decision.state)
         if numbers := [
             str(each.number)
             for each in later
@@ -62,9 +62,9 @@ class Undo(Action, frozen=True, tag="undo.undo/1"):
                 f"Entry {self.entry} cannot be undone: its cards or points have moved on. "
                 f"In the way: {'entries' if numbers[1:] else 'entry'} {', '.join(numbers)}."
             )
-        draft.record(Undone(self.entry, what, tuple(sorted(reversal.players)), reason))
+        decision.record(Undone(self.entry, what, tuple(sorted(reversal.players)), reason))
         for event in reversal.events:
-            draft.record(event)
+            decision.record(event)
 
 
 class Reversal:

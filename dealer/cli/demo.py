@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from dealer import config
-from dealer.cli.sandbox import Sandbox, sandbox
+from dealer.cli.sandbox import Sandbox, open_sandbox
 from dealer.cli.terminal import show
 from dealer.ledger import addresses
 from dealer.transaction import Desk, found
@@ -55,9 +55,9 @@ def demo(folder: Path | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(_CONFIG, encoding="utf-8")
     found(settings := config.load(path))
-    with sandbox(settings) as post:
+    with open_sandbox(settings) as sandbox:
         for scene in (_deal, _trade, _reveal, _attack, _report):
-            scene(post)
+            scene(sandbox)
     _heading("Go on playing")
     program = Path(sys.executable).with_name("dealer")
     dealer = "dealer" if shutil.which("dealer") else shlex.quote(str(program))
@@ -83,47 +83,47 @@ def _set_up(desk: Desk) -> None:
         transaction.act(by_hand.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
 
 
-def _deal(post: Sandbox) -> None:
+def _deal(sandbox: Sandbox) -> None:
     _heading("Orc is the Dealer. E grants three cards, and deals four each")
-    _set_up(post.desk)
-    post.collect()
-    with post.desk.transaction() as transaction:
+    _set_up(sandbox.desk)
+    sandbox.collect()
+    with sandbox.desk.transaction() as transaction:
         transaction.act(dealing.Deal((_ROB, _BOB), 4, ("Red", "Blue")))
-    post.show(post.collect(), to="rob")
+    sandbox.show(sandbox.collect(), to="rob")
 
 
-def _trade(post: Sandbox) -> None:
+def _trade(sandbox: Sandbox) -> None:
     _heading("A Trade: two public statements, and two private offers")
-    post.write("rob", "I am conducting a Trade with Bob.", public=True, quiet=True)
-    post.write("bob", "I am conducting a Trade.", public=True, quiet=True)
-    asked = post.write("rob", "trade with Bob: give Fish 7H for Blue AS")
-    post.write("rob", "yes", replying_to=asked["rob"])
+    sandbox.write("rob", "I am conducting a Trade with Bob.", public=True, quiet=True)
+    sandbox.write("bob", "I am conducting a Trade.", public=True, quiet=True)
+    asked = sandbox.write("rob", "trade with Bob: give Fish 7H for Blue AS")
+    sandbox.write("rob", "yes", replying_to=asked["rob"])
     offer = "I give Rob the Blue Ace of Spades in exchange for the Fish 7 of Hearts."
-    asked = post.write("bob", offer, quiet=True)
-    post.write("bob", "yes", replying_to=asked["bob"])
+    asked = sandbox.write("bob", offer, quiet=True)
+    sandbox.write("bob", "yes", replying_to=asked["bob"])
 
 
-def _reveal(post: Sandbox) -> None:
+def _reveal(sandbox: Sandbox) -> None:
     _heading("A refusal, and a Reveal")
-    post.write("bob", "reveal Fish 7H")
+    sandbox.write("bob", "reveal Fish 7H")
     reveal = "I hereby Reveal the Red Ace of Spades and the Blue Ace of Spades."
-    asked = post.write("rob", reveal, quiet=True)
-    post.write("rob", "yes", replying_to=asked["rob"])
+    asked = sandbox.write("rob", reveal, quiet=True)
+    sandbox.write("rob", "yes", replying_to=asked["rob"])
 
 
-def _attack(post: Sandbox) -> None:
+def _attack(sandbox: Sandbox) -> None:
     _heading("Attack Poker: a plain reply is a move")
-    asked = post.write("rob", "attack new with Bob", quiet=True)
-    invited = post.write("rob", "yes", replying_to=asked["rob"], quiet=True)
-    letters = post.write("bob", "join", replying_to=invited["bob"], quiet=True)
+    asked = sandbox.write("rob", "attack new with Bob", quiet=True)
+    invited = sandbox.write("rob", "yes", replying_to=asked["rob"], quiet=True)
+    letters = sandbox.write("bob", "join", replying_to=invited["bob"], quiet=True)
     for _ in range(3):
         mover = next(name for name, letter in letters.items() if "[turn " in letter["subject"])
-        post.show(letters, to=mover)
-        offered = re.findall(r"^  (attack .*cover \w+)", post.text(letters[mover]), re.MULTILINE)
-        letters = post.write(mover, offered[-1], replying_to=letters[mover], quiet=True)
+        sandbox.show(letters, to=mover)
+        offered = re.findall(r"^  (attack .*cover \w+)", sandbox.text(letters[mover]), re.MULTILINE)
+        letters = sandbox.write(mover, offered[-1], replying_to=letters[mover], quiet=True)
 
 
-def _report(post: Sandbox) -> None:
+def _report(sandbox: Sandbox) -> None:
     _heading("The Dealer publishes the report")
-    asked = post.write("orc", "minister report", quiet=True)
-    post.show(post.write("orc", "yes", replying_to=asked["orc"], quiet=True), to="business")
+    asked = sandbox.write("orc", "minister report", quiet=True)
+    sandbox.show(sandbox.write("orc", "yes", replying_to=asked["orc"], quiet=True), to="business")

@@ -94,7 +94,7 @@ class Sandbox:
 
 
 @contextmanager
-def sandbox(config: Config) -> Iterator[Sandbox]:
+def open_sandbox(config: Config) -> Iterator[Sandbox]:
     sink = _Sink()
     server = Controller(sink, LOOPBACK, _free_port(), server_hostname="mx.example.test")
     server.start()

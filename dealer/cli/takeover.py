@@ -70,7 +70,7 @@ def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[
             raise Refusal(f"Nothing was loaded. Row {row.number}: {fault}") from None
         holdings[player] = by_hand.Holding(player, row.points, in_order(row.cards))
     nweek = transaction.state.nweek if nweek is None else nweek
-    transaction.act(by_hand.Open(tuple(holdings.values()), nweek))
+    transaction.act(by_hand.OpenPosition(tuple(holdings.values()), nweek))
     return list(holdings)
 
 

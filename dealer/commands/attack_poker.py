@@ -68,7 +68,7 @@ class New(Attack, frozen=True):
         return event.label == "amendment.amended"
 
 
-class Move(Attack, frozen=True):
+class TableOrder(Attack, frozen=True):
     table: int | None
     verb: str
     source: Pile = "pile"
@@ -102,7 +102,7 @@ class Move(Attack, frozen=True):
             return [actions.Draw(player, table, self.source)]
         if self.verb == "resign":
             return [actions.Resign(player, table)]
-        return [actions.Answer(player, table, self.verb == "join")]
+        return [actions.AnswerInvitation(player, table, self.verb == "join")]
 
     def preview(self, seat: Seat) -> Answer:
         table = self._table(seat)
@@ -179,17 +179,17 @@ def _read_verb(cursor: Cursor, verb: str, table: int | None, plain: bool) -> Com
         case "show":
             return Show(table)
         case "draw":
-            return Move(table, verb, _read_source(cursor, plain))
+            return TableOrder(table, verb, _read_source(cursor, plain))
         case "discard":
             cursor.take_near("it")
-            return Move(table, verb, play=Play("discard"))
+            return TableOrder(table, verb, play=Play("discard"))
         case "cover" | "hit" | "steal" if plain and not cursor.card_after_name():
             return None
         case "cover":
-            return Move(table, verb, play=Play("cover", _read_face(cursor)))
+            return TableOrder(table, verb, play=Play("cover", _read_face(cursor)))
         case "hit" | "steal":
-            return Move(table, verb, play=_read_attack(cursor, verb))
-    return Move(table, verb)
+            return TableOrder(table, verb, play=_read_attack(cursor, verb))
+    return TableOrder(table, verb)
 
 
 def _read_guests(cursor: Cursor) -> tuple[int, ...]:

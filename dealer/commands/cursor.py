@@ -28,7 +28,7 @@ SUIT_WORDS = {
 _FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
 _ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg", "ie"}
 _NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
-_ARTICLES = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
+_BEFORE_CARD = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
 _AFTER_AS = {
     "a",
     "an",
@@ -130,7 +130,7 @@ class Cursor:
         """A Card, or only a Face if no Back was written."""
         start = self.at
         if not self.sees(*self.state.ruleset.packs):
-            self.take(*_ARTICLES)
+            self.take(*_BEFORE_CARD)
             if self.peek(-1).word == "a" and self.peek().word in ("of", *SUIT_WORDS):
                 self.at = start  # That "a" is an Ace.
         back = self.take(*self.state.ruleset.packs)
@@ -179,7 +179,7 @@ class Cursor:
 
     def card_hint(self) -> str:
         backs = self.state.ruleset.packs
-        word = self.peek(1 if self.peek().word in _ARTICLES else 0).text
+        word = self.peek(1 if self.peek().word in _BEFORE_CARD else 0).text
         near = "" if word.casefold() in map(str.casefold, backs) else suggestion(word, backs)
         return near or f" A card is written like {backs[0]} AS or {backs[-1]} 10H."
 

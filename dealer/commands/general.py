@@ -28,7 +28,7 @@ class Rules(Question, frozen=True):
         return Answer("general.rules")
 
 
-class Report(Question, frozen=True):
+class LastReport(Question, frozen=True):
     openers = ("report",)
     usage = {"report": "the last public report"}
 
@@ -79,4 +79,4 @@ class Confirm(Command, frozen=True):
         return f"confirm {self.code}" if self.code else "confirm"
 
 
-COMMANDS = (Points, History, Report, Rules, Confirm)
+COMMANDS = (Points, History, LastReport, Rules, Confirm)

@@ -28,9 +28,9 @@ MOST_COMMANDS = 100
 _MOST_SKIPPED = 10
 _MOST_NEAR_MISSES = 2000  # Each costs a search for the likely fix.
 _ASSENT = {"yes", "yep", "confirm", "confirmed"}
-_MANNERS = {"please", "i", "you", "go", "ahead", "do", "it", ".", "!", "-"} | prose.GREETINGS
+_AROUND_ASSENT = {"please", "i", "you", "go", "ahead", "do", "it", ".", "!", "-"} | prose.GREETINGS
 
-_TALK = "the sentence only talks about it, or makes it depend on something"
+_ONLY_TALK = "the sentence only talks about it, or makes it depend on something"
 
 
 class Unreadable(Command, frozen=True):
@@ -82,7 +82,7 @@ def _is_assent(cursor: Cursor) -> bool:
     if said.isdisjoint(_ASSENT) or len(tokens) == 12 or any(token.quoted for token in tokens):
         return False
     own = (name for name, player in roster.names(cursor.state).items() if player == cursor.sender)
-    return said <= _ASSENT | _MANNERS | {word for name in own for word in words(name)}
+    return said <= _ASSENT | _AROUND_ASSENT | {word for name in own for word in words(name)}
 
 
 class _Reader:
@@ -156,7 +156,7 @@ class _Reader:
     def _skip(self, command: Command, first: Token) -> bool:
         heard = command.on_forum or not self.cursor.forum
         if heard and len(self.parsed.skipped) < _MOST_SKIPPED:
-            why = "it is in quotation marks" if first.quoted else _TALK
+            why = "it is in quotation marks" if first.quoted else _ONLY_TALK
             self.parsed.skipped.append(Skipped(command.spell(self.cursor.state), why))
         self.lead.taint()
         return True

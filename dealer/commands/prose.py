@@ -63,7 +63,7 @@ ASKING = _set("""
     me us let see know view check get show send tell give list mail what which ' s is are in my the
     a an all do have hold got how many current currently latest last open of some about again
 """)
-_ARTICLES = _set("a an the my your eir his her their our this that")
+_BEFORE_NOUN = _set("a an the my your eir his her their our this that")
 _LONGEST_LEAD = 60
 
 
@@ -133,7 +133,7 @@ class Lead:
 
     def allows_asking(self, token: Token) -> bool:
         """A question does no harm, so a line of its own is enough, unless it is a noun there."""
-        own_line = token.gap == Gap.LINE and _ARTICLES.isdisjoint(self.words[-3:])
+        own_line = token.gap == Gap.LINE and _BEFORE_NOUN.isdisjoint(self.words[-3:])
         polite = (ASKING | {","}).issuperset(self.words)
         if (polite or (own_line and not self._dangles())) and not self.governed:
             return True

@@ -5,12 +5,12 @@ from typing import Self
 from dealer.commands.base import Answer, Command, Order, Question, Seat
 from dealer.commands.cursor import Cursor, in_full
 from dealer.commands.tokens import Gap
-from rules import trades, trading
+from rules import trading
 from rules.action import Action, Event
 from rules.cards import Card, listed
 from rules.errors import Refusal
 from rules.state import State
-from rules.trades import Cancelled, Stepped, Traded, Trades
+from rules.trades import Cancelled, Step, Stepped, Traded, Trades
 
 MOST_SPARES = 20  # statements that name nobody, in one nweek
 
@@ -21,7 +21,7 @@ _FOR = ("in exchange for", "in return for", "for")
 _GET = ("i receive", "i get", "receive", "receiving", "get", "getting")
 
 
-class Step(Order, frozen=True):
+class TradeOrder(Order, frozen=True):
     partner: int | None
 
     def outdated_by(self, event: Event, player: int) -> bool:
@@ -39,7 +39,7 @@ class Step(Order, frozen=True):
         return f" with {state.name(self.partner)}" if self.partner else ""
 
 
-class Statement(Step, frozen=True):
+class Statement(TradeOrder, frozen=True):
     openers = (*_TRADING, *_CONDUCTING)
     usage = {"trade with Bob": "the public statement of a Trade"}
 
@@ -81,7 +81,7 @@ class Statement(Step, frozen=True):
         if not _publisher(seat):
             return Answer("trading.not_public", seat.channel)
         # It may be unproven, so repeating it must not fill the journal or anyone's mailbox.
-        made = trades.Step("statement", seat.player, self.partner, seat.state.nweek)
+        made = Step("statement", seat.player, self.partner, seat.state.nweek)
         enough = Trades.of(seat.state).steps.count(made) >= (1 if self.partner else MOST_SPARES)
         return Answer("trading.stands") if enough and not self.needs_proof(seat) else None
 
@@ -97,7 +97,7 @@ class Statement(Step, frozen=True):
         return [trading.Declare(seat.player, self.partner, _publisher(seat))]
 
 
-class Offer(Step, frozen=True):
+class Offer(TradeOrder, frozen=True):
     openers = ("give", "offer")
     usage = {"trade with Bob: give Red AS for Blue 7H": "your offer"}
 
@@ -127,7 +127,7 @@ class Offer(Step, frozen=True):
         return trading.Offer(seat.player, self.partner, self.give, self.get, _publisher(seat))
 
 
-class Cancel(Step, frozen=True):
+class Cancel(TradeOrder, frozen=True):
     openers = ("cancel", "withdraw", "retract")
     usage = {"cancel trade with Bob": "take back your steps"}
 

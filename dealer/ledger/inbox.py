@@ -9,7 +9,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select, update
 
 from dealer.ledger.prepared import Prepared
-from dealer.ledger.schema import Mail, Signature
+from dealer.ledger.schema import Mail, SpentSignature
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
 
@@ -96,7 +96,7 @@ def counts(session: Session) -> dict[str, int]:
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:
     """False if any of these signatures has been accepted before."""
-    if any(session.get(Signature, digest) for digest in signatures):
+    if any(session.get(SpentSignature, digest) for digest in signatures):
         return False
-    session.add_all(Signature(digest=digest) for digest in set(signatures))
+    session.add_all(SpentSignature(digest=digest) for digest in set(signatures))
     return True

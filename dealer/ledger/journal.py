@@ -115,7 +115,7 @@ def all_secrets(session: Session) -> dict[str, bytes]:
 def _decoded(number: int, body: bytes) -> Entry:
     try:
         return codec.decode(body)
-    except codec.Unreadable:
+    except codec.Undecodable:
         raise _damaged(number) from None
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Dialect, Float, Index, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
 
-class Moment(TypeDecorator[datetime]):
+class Timestamp(TypeDecorator[datetime]):
     """Seconds since 1970, since SQLite forgets time zones."""
 
     impl = Float
@@ -70,7 +70,7 @@ class Mail(SQLModel, table=True):
     )
 
     id: int = _row_id()
-    arrived: datetime = Field(sa_type=Moment)
+    arrived: datetime = Field(sa_type=Timestamp)
     source: str
     believed: bool  # its Authentication-Results came from our own server
     digest: bytes = Field(index=True)
@@ -89,7 +89,7 @@ class Mail(SQLModel, table=True):
     idle: bool = False  # an auto-responder could have written it
     # Trade statements that wait for the list's copy: a line each, of the entry before and the text.
     statements: str = ""
-    chase_at: datetime | None = Field(default=None, sa_type=Moment)
+    chase_at: datetime | None = Field(default=None, sa_type=Timestamp)
     raw: bytes
 
 
@@ -102,8 +102,8 @@ class Letter(SQLModel, table=True):
 
     id: int = _row_id()
     message_id: str = Field(index=True)
-    written: datetime = Field(sa_type=Moment)
-    due: datetime = Field(sa_type=Moment)
+    written: datetime = Field(sa_type=Timestamp)
+    due: datetime = Field(sa_type=Timestamp)
     status: str = "queued"  # or sent, failed, bounced, aside, dismissed
     attempts: int = 0
     error: str = ""
@@ -123,7 +123,7 @@ class Code(SQLModel, table=True):
 
     code: str = Field(primary_key=True)
     player: int
-    expires: datetime = Field(sa_type=Moment)
+    expires: datetime = Field(sa_type=Timestamp)
     void: str | None = None  # why
     used: bool = False
     after_entry: int
@@ -132,8 +132,10 @@ class Code(SQLModel, table=True):
     occasion: str | None = Field(default=None, index=True)
 
 
-class Signature(SQLModel, table=True):
+class SpentSignature(SQLModel, table=True):
     """A DKIM signature that has been accepted, and will not be again."""
+
+    __tablename__ = "signature"
 
     digest: str = Field(primary_key=True)
 

@@ -14,7 +14,7 @@ from dealer.errors import TryLater
 from dealer.mail import forum, limits
 from dealer.mail.fetched import Fetched
 from dealer.mail.headers import Headers
-from dealer.mail.imap_session import Items, Session, content
+from dealer.mail.imap_session import ImapSession, Items, content
 from rules.errors import Refusal
 
 __all__ = ["Fetched", "Mailbox", "Position", "Store"]
@@ -73,7 +73,7 @@ class Mailbox:
 
     def fetch(self) -> None:
         """Take everything new, once."""
-        session = Session(self._settings)
+        session = ImapSession(self._settings)
         with session.connected():
             self._catch_up(session)
 
@@ -81,7 +81,7 @@ class Mailbox:
         """Take mail as it comes, until `stop`. Reports each failure, and None when caught up."""
         poll_seconds = self._settings.poll_seconds
         pause_seconds = shortest_pause = min(1.0, poll_seconds)
-        session = Session(self._settings)
+        session = ImapSession(self._settings)
         with _interrupting(session, stop):
             while not stop.is_set():
                 try:
@@ -100,7 +100,7 @@ class Mailbox:
     def list_ids(self) -> Counter[str]:
         """How often each List-Id occurs on the latest mail."""
         counts: Counter[str] = Counter()
-        session = Session(self._settings)
+        session = ImapSession(self._settings)
         with session.connected():
             for folder in self._settings.folders:
                 session.select(folder)
@@ -109,7 +109,7 @@ class Mailbox:
                     counts.update(Headers.of(content(items) or b"").list_ids())
         return counts
 
-    def _catch_up(self, session: Session) -> None:
+    def _catch_up(self, session: ImapSession) -> None:
         # The first folder is surveyed last, which leaves it open for IDLE.
         surveys = {folder: self._survey(session, folder) for folder in self._settings.folders[::-1]}
         queues = (waiting for waiting, _ in surveys.values())
@@ -121,7 +121,7 @@ class Mailbox:
         first = self._settings.folders[0]
         session.resume(first, surveys[first][1].validity)
 
-    def _survey(self, session: Session, folder: str) -> tuple[list[_Waiting], Position]:
+    def _survey(self, session: ImapSession, folder: str) -> tuple[list[_Waiting], Position]:
         """The game's new mail in a folder, and the position after all that is there."""
         validity, highest = session.select(folder)
         known = self._store.position(folder)
@@ -167,7 +167,7 @@ def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
         yield batch
 
 
-def _download(session: Session, batch: list[_Waiting]) -> list[Fetched]:
+def _download(session: ImapSession, batch: list[_Waiting]) -> list[Fetched]:
     session.resume(batch[0].folder, batch[0].position.validity)
     uids = [
         waiting.position.uid
@@ -188,7 +188,7 @@ def _download(session: Session, batch: list[_Waiting]) -> list[Fetched]:
 
 
 @contextmanager
-def _interrupting(session: Session, stop: threading.Event) -> Iterator[None]:
+def _interrupting(session: ImapSession, stop: threading.Event) -> Iterator[None]:
     """See that a silent server cannot hold up a stop."""
     finished = threading.Event()
 

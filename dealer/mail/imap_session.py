@@ -29,7 +29,7 @@ _PASSING_TROUBLE = re.compile(
 _FAILURES = (OSError, IMAPClientError)
 
 
-class Session:
+class ImapSession:
     def __init__(self, settings: Imap) -> None:
         self._settings = settings
         self._port = settings.port or (993 if settings.security == "tls" else 143)

@@ -25,11 +25,11 @@ _ABOUT_US = re.compile(
 )
 
 
-class Rejected(Exception):
+class LetterRejected(Exception):
     """This letter will never be taken."""
 
 
-class Deferred(Exception):
+class LetterDeferred(Exception):
     """This letter was not taken now. Others may be."""
 
 
@@ -153,8 +153,10 @@ def _failure(settings: Smtp, recipient: str, code: int, answer: bytes) -> Except
         return TryLater(f"{settings.host} is not taking mail now ({_status(code, answer)}).")
     if code == 530 or _ABOUT_US.search(answer):
         # Not TryLater: a server that will not relay to one player may still reach the others.
-        return Deferred(f"{refused} Check that smtp.user is set, and may send as game.address.")
-    return Rejected(refused) if code // 100 == 5 else Deferred(refused)
+        return LetterDeferred(
+            f"{refused} Check that smtp.user is set, and may send as game.address."
+        )
+    return LetterRejected(refused) if code // 100 == 5 else LetterDeferred(refused)
 
 
 def _status(code: int, answer: bytes) -> str:

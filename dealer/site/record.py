@@ -42,7 +42,9 @@ def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
     reports, moments = [], []
     for entry, seal in journal:
         state = game.fold(state, entry)
-        if isinstance(entry.action, by_hand.Open):  # The count begins where it was taken over.
+        if isinstance(
+            entry.action, by_hand.OpenPosition
+        ):  # The count begins where it was taken over.
             nweeks.clear()
         nweeks[state.nweek] = state
         unreported.append(entry)

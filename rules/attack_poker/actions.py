@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from rules.action import Action, Draft, Move
+from rules.action import Action, Decision, Move
 from rules.attack_poker import events
 from rules.attack_poker.events import Tables
 from rules.attack_poker.table import Pile, Play, Table, Turn, seated, shuffled
@@ -23,8 +23,8 @@ class Invite(Move, frozen=True, tag="attack_poker.invite/1"):
     invited: tuple[int, ...]
     commitment: str
 
-    def decide(self, draft: Draft) -> None:
-        state, tables = draft.state, Tables.of(draft.state)
+    def decide(self, decision: Decision) -> None:
+        state, tables = decision.state, Tables.of(decision.state)
         players = (self.player, *self.invited)
         state.check_playing(*players)
         if len(set(players)) < len(players) or not 2 <= len(players) <= 6:
@@ -33,8 +33,8 @@ class Invite(Move, frozen=True, tag="attack_poker.invite/1"):
             raise Refusal(f"You sit at {MOST_TABLES_EACH} tables already. Finish one first.")
         number = len(tables.running) + len(tables.ended) + 1
         rules = state.ruleset.attack_poker
-        draft.record(events.Opened(number, self.player, self.invited, rules, self.commitment))
-        draft.record(events.Asked(number, self.invited, 0))
+        decision.record(events.Opened(number, self.player, self.invited, rules, self.commitment))
+        decision.record(events.Asked(number, self.invited, 0))
 
 
 class TableMove(Move, frozen=True):
@@ -60,38 +60,38 @@ class TableMove(Move, frozen=True):
         return table
 
 
-class Answer(TableMove, frozen=True, tag="attack_poker.answer/1"):
+class AnswerInvitation(TableMove, frozen=True, tag="attack_poker.answer/1"):
     joins: bool
 
-    def decide(self, draft: Draft) -> None:
-        table = self.seated_at(draft.state)
+    def decide(self, decision: Decision) -> None:
+        table = self.seated_at(decision.state)
         if table.turn or (self.joins and self.player in table.seats):
             raise Refusal(f'You have joined table {self.table}. "attack resign" leaves it.')
-        draft.record(events.Answered(self.table, self.player, self.joins))
-        _start_if_answered(draft, self.table)
+        decision.record(events.Answered(self.table, self.player, self.joins))
+        _start_if_answered(decision, self.table)
 
 
 class Draw(TableMove, frozen=True, tag="attack_poker.draw/1"):
     source: Pile
 
-    def decide(self, draft: Draft) -> None:
-        table = self.on_turn(draft.state)
+    def decide(self, decision: Decision) -> None:
+        table = self.on_turn(decision.state)
         if table.source:
             raise Refusal("Your card for this turn is drawn already.")
-        draft.record(events.Drew(self.table, self.source))
-        draft.record(events.Asked(self.table, (self.player,), table.turn))
+        decision.record(events.Drew(self.table, self.source))
+        decision.record(events.Asked(self.table, (self.player,), table.turn))
 
 
 class PlayCard(TableMove, frozen=True, tag="attack_poker.play/1"):
     play: Play
 
-    def decide(self, draft: Draft) -> None:
-        table = self.on_turn(draft.state)
-        if not (card := table.drawn(draft.secret(table.commitment))):
+    def decide(self, decision: Decision) -> None:
+        table = self.on_turn(decision.state)
+        if not (card := table.drawn(decision.secret(table.commitment))):
             raise Refusal("Draw a card first.")
         if self.play not in table.plays(self.player, card):
-            raise Refusal(self._objection(draft.state, table, card))
-        _play(draft, table, self.play, timed_out=False)
+            raise Refusal(self._objection(decision.state, table, card))
+        _play(decision, table, self.play, timed_out=False)
 
     def _objection(self, state: State, table: Table, card: Face) -> str:
         play = self.play
@@ -108,12 +108,12 @@ class PlayCard(TableMove, frozen=True, tag="attack_poker.play/1"):
 
 
 class Resign(TableMove, frozen=True, tag="attack_poker.resign/1"):
-    def decide(self, draft: Draft) -> None:
-        table = self.seated_at(draft.state)
+    def decide(self, decision: Decision) -> None:
+        table = self.seated_at(decision.state)
         if table.turn:
-            _resign(draft, table, self.player, timed_out=False)
+            _resign(decision, table, self.player, timed_out=False)
         else:
-            Answer(self.player, self.table, joins=False).decide(draft)
+            AnswerInvitation(self.player, self.table, joins=False).decide(decision)
 
 
 class Hurry(Action, frozen=True, tag="attack_poker.hurry/1"):
@@ -123,22 +123,22 @@ class Hurry(Action, frozen=True, tag="attack_poker.hurry/1"):
 
     table: int
 
-    def decide(self, draft: Draft) -> None:
-        table = Tables.of(draft.state).running.get(self.table)
-        if not table or not _overdue(table, draft.state.at):
+    def decide(self, decision: Decision) -> None:
+        table = Tables.of(decision.state).running.get(self.table)
+        if not table or not _overdue(table, decision.state.at):
             return
-        if draft.state.at < table.deadline:
-            draft.record(events.Asked(self.table, table.waits_for, table.turn, again=True))
+        if decision.state.at < table.deadline:
+            decision.record(events.Asked(self.table, table.waits_for, table.turn, again=True))
         elif not table.mover:
             for player in table.invited:
-                draft.record(events.Answered(self.table, player, joins=False))
-            _start_if_answered(draft, self.table)
+                decision.record(events.Answered(self.table, player, joins=False))
+            _start_if_answered(decision, self.table)
         elif table.time_outs.get(table.mover, 0) + 1 >= TIME_OUTS_TO_RESIGN:
-            _resign(draft, table, table.mover, timed_out=True)
+            _resign(decision, table, table.mover, timed_out=True)
         else:
             if not table.source:
-                draft.record(events.Drew(self.table, "pile"))
-            _play(draft, _table(draft, self.table), Play("discard"), timed_out=True)
+                decision.record(events.Drew(self.table, "pile"))
+            _play(decision, _table(decision, self.table), Play("discard"), timed_out=True)
 
 
 def due(state: State, now: datetime) -> Iterator[Action]:
@@ -159,66 +159,66 @@ def _overdue(table: Table, now: datetime) -> bool:
     return now >= table.deadline or (now >= reminder and not table.reminded)
 
 
-def _table(draft: Draft, number: int) -> Table:
-    return Tables.of(draft.state).running[number]
+def _table(decision: Decision, number: int) -> Table:
+    return Tables.of(decision.state).running[number]
 
 
-def _start_if_answered(draft: Draft, number: int) -> None:
-    table = _table(draft, number)
+def _start_if_answered(decision: Decision, number: int) -> None:
+    table = _table(decision, number)
     if table.invited:
         return
     if len(table.seats) < 2:
-        draft.record(events.Abandoned(number, table.seats, table.commitment))
+        decision.record(events.Abandoned(number, table.seats, table.commitment))
         return
-    secret = draft.secret(table.commitment)
+    secret = decision.secret(table.commitment)
     seats, faces = seated(secret, table.seats), shuffled(secret)
     hands = {seat: faces[place :: len(seats)][:5] for place, seat in enumerate(seats)}
-    draft.record(events.Started(number, seats, hands))
-    _pass_turn(draft, number, seats[0])
+    decision.record(events.Started(number, seats, hands))
+    _pass_turn(decision, number, seats[0])
 
 
-def _play(draft: Draft, table: Table, play: Play, *, timed_out: bool) -> None:
-    card = table.drawn(draft.secret(table.commitment))
+def _play(decision: Decision, table: Table, play: Play, *, timed_out: bool) -> None:
+    card = table.drawn(decision.secret(table.commitment))
     assert table.mover and table.source and card
     turn = Turn(table.mover, table.source, card, play, timed_out)
-    draft.record(events.Played(table.number, turn))
-    _pass_turn(draft, table.number, table.next_after(table.mover))
+    decision.record(events.Played(table.number, turn))
+    _pass_turn(decision, table.number, table.next_after(table.mover))
 
 
-def _resign(draft: Draft, table: Table, player: int, *, timed_out: bool) -> None:
+def _resign(decision: Decision, table: Table, player: int, *, timed_out: bool) -> None:
     on_turn = player == table.mover
-    drawn = table.drawn(draft.secret(table.commitment)) if on_turn else None
-    draft.record(events.Resigned(table.number, player, drawn, timed_out, table.seats))
+    drawn = table.drawn(decision.secret(table.commitment)) if on_turn else None
+    decision.record(events.Resigned(table.number, player, drawn, timed_out, table.seats))
     if on_turn:
-        _pass_turn(draft, table.number, table.next_after(player))
+        _pass_turn(decision, table.number, table.next_after(player))
         return
-    table = _table(draft, table.number)
+    table = _table(decision, table.number)
     if len(table.seats) == 1:
-        _end(draft, table)
+        _end(decision, table)
     elif not table.source and table.draws() == ("pile",):  # With fewer players it has stalled.
-        _ask(draft, table)
+        _ask(decision, table)
 
 
-def _pass_turn(draft: Draft, number: int, player: int) -> None:
-    table = _table(draft, number)
+def _pass_turn(decision: Decision, number: int, player: int) -> None:
+    table = _table(decision, number)
     if len(table.seats) == 1 or not table.draw_pile:
-        _end(draft, table)
+        _end(decision, table)
     else:
-        draft.record(events.TurnBegan(number, player))
-        _ask(draft, _table(draft, number))
+        decision.record(events.TurnBegan(number, player))
+        _ask(decision, _table(decision, number))
 
 
-def _ask(draft: Draft, table: Table) -> None:
+def _ask(decision: Decision, table: Table) -> None:
     assert table.mover
     if table.draws() == ("pile",):  # Making the only legal draw saves a mail.
-        draft.record(events.Drew(table.number, "pile"))
-    draft.record(events.Asked(table.number, (table.mover,), table.turn))
+        decision.record(events.Drew(table.number, "pile"))
+    decision.record(events.Asked(table.number, (table.mover,), table.turn))
 
 
-def _end(draft: Draft, table: Table) -> None:
+def _end(decision: Decision, table: Table) -> None:
     best = max(map(strength, table.hands.values()))
     winners = tuple(seat for seat in table.seats if strength(table.hands[seat]) == best)
-    secret = draft.secret(table.commitment).hex()
-    draft.record(events.Ended(table.number, table.seats, table.commitment, winners, secret))
+    secret = decision.secret(table.commitment).hex()
+    decision.record(events.Ended(table.number, table.seats, table.commitment, winners, secret))
     for winner in winners:
-        pay(draft, winner, table.rules.prize, "prize")
+        pay(decision, winner, table.rules.prize, "prize")

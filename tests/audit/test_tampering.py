@@ -177,5 +177,5 @@ def test_no_forged_value_crashes_the_audit_or_gets_a_face_printed(long_game):
 def is_readable(body):
     try:
         return bool(codec.decode(body))
-    except codec.Unreadable:
+    except codec.Undecodable:
         return False

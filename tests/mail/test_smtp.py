@@ -9,7 +9,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from dealer.errors import TryLater
-from dealer.mail.smtp import Deferred, Postman, Rejected
+from dealer.mail.smtp import LetterDeferred, LetterRejected, Postman
 from tests.mail.samples import ALICE, DEALER, configured, free_port, mail
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
@@ -78,12 +78,12 @@ def test_letters_share_a_connection_until_it_goes_stale():
 @pytest.mark.parametrize(
     ("step", "answer", "failure"),
     [
-        ("RCPT", "550 5.1.1 No such user", Rejected),
-        ("RCPT", "452 4.2.2 Full", Deferred),
-        ("RCPT", "554 5.7.1 Relay access denied", Deferred),
+        ("RCPT", "550 5.1.1 No such user", LetterRejected),
+        ("RCPT", "452 4.2.2 Full", LetterDeferred),
+        ("RCPT", "554 5.7.1 Relay access denied", LetterDeferred),
         ("RCPT", "421 Closing", TryLater),
-        ("DATA", "554 5.7.1 Spam: Red AS", Rejected),
-        ("DATA", "451 Later", Deferred),
+        ("DATA", "554 5.7.1 Spam: Red AS", LetterRejected),
+        ("DATA", "451 Later", LetterDeferred),
         ("MAIL", "553 Not your address", TryLater),
     ],
 )

@@ -26,7 +26,7 @@ def started(players=2, secret=b"table"):
     game = Pure(players=6)
     game.do(actions.Invite(1, tuple(range(2, players + 1)), game.commit(secret)))
     for player in range(2, players + 1):
-        game.do(actions.Answer(player, 1, joins=True))
+        game.do(actions.AnswerInvitation(player, 1, joins=True))
     return game
 
 
@@ -98,7 +98,7 @@ def test_equal_hands_share_the_win():
 def test_an_invitation_lapses_and_play_starts_with_those_who_joined():
     game = Pure(players=4)
     game.do(actions.Invite(1, (2, 3), game.commit(b"table")))
-    game.do(actions.Answer(2, 1, joins=True))
+    game.do(actions.AnswerInvitation(2, 1, joins=True))
     game.now += timedelta(hours=96)
     game.do(actions.Hurry(1))
     assert set(table(game).hands) == {1, 2}

@@ -27,7 +27,7 @@ class TableGame:
 
 
 @dataclass
-class Tenure:
+class TermRecord:
     appointed: News
     salt: str | None = None
     vacated: News | None = None
@@ -70,14 +70,14 @@ def games(record: Record) -> dict[int, TableGame]:
     return played
 
 
-def tenures(record: Record) -> list[Tenure]:
-    terms: list[Tenure] = []
+def terms(record: Record) -> list[TermRecord]:
+    found: list[TermRecord] = []
     for moment in record.moments:
         match moment.news.event:
             case Appointed():
-                terms.append(Tenure(moment.news))
+                found.append(TermRecord(moment.news))
             case Salted(salt=salt):
-                terms[-1].salt = salt
+                found[-1].salt = salt
             case Vacated():
-                terms[-1].vacated = moment.news
-    return terms
+                found[-1].vacated = moment.news
+    return found

@@ -24,7 +24,7 @@ Budget = Literal["proven", "unproven"] | None
 
 
 @dataclass
-class Post:
+class Dispatch:
     config: Config
     session: Session
     now: datetime
