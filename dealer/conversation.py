@@ -198,6 +198,7 @@ class Conversation:
             session=transaction.session,
             secret=transaction.secret,
             commit=transaction.commit_to_secret,
+            decide=transaction.decide,
         )
 
 

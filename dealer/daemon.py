@@ -7,16 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 
-from filelock import Timeout
-
 from dealer import intake, receiving, schedule, sending
-from dealer.config import Config
+from dealer.desk import Desk
 from dealer.errors import TryLater
-from dealer.ledger import memos
-from dealer.ledger.database import lock
+from dealer.ledger import locks, memos
 from dealer.mail.listener import listening
 from dealer.mail.smtp import Postman
-from dealer.transaction import Desk
 
 log = logging.getLogger("dealer")
 
@@ -40,7 +36,7 @@ class Daemon:
     def running(self) -> Iterator[None]:
         """On the way out it stops taking mail, then finishes the message and letters in hand."""
         config = self.desk.config
-        with alone(config), lock(config.game.ledger, "sending"), ExitStack() as stack:
+        with locks.alone(config), locks.sending(config), ExitStack() as stack:
             stack.callback(self._postman.close)
             self.desk.state()
             stack.enter_context(self._thread(self._keep_sending))
@@ -109,7 +105,7 @@ class Daemon:
     def _note(self, key: str, fault: str) -> None:
         _log_fault(fault)
         with suppress(TryLater):
-            sending.note_health(self.desk, key, fault)
+            memos.note(self.desk.ledger, key, fault)
 
     @contextmanager
     def _thread(self, job: Callable[[], None]) -> Iterator[None]:
@@ -133,54 +129,3 @@ class Daemon:
 def _log_fault(fault: str) -> None:
     if fault:
         log.warning(fault)
-
-
-def serve_once(desk: Desk, since: datetime | None = None) -> None:
-    """Whatever can be done is done, even if the mailbox is out of reach."""
-    with alone(desk.config), lock(desk.config.game.ledger, "sending"):
-        try:
-            catch_up(desk, since)
-            schedule.keep_time(desk)
-        finally:
-            sending.send_all(desk)
-
-
-def catch_up(desk: Desk, since: datetime | None = None) -> None:
-    """Act on all the mail that has reached the Dealer."""
-    try:
-        if desk.config.imap:
-            receiving.mailbox(desk, since).fetch()
-            sending.note_health(desk, memos.IMAP_FAULT, "")
-    except TryLater as error:
-        sending.note_health(desk, memos.IMAP_FAULT, str(error))
-        raise
-    finally:
-        intake.act_on_all(desk)
-
-
-def send_unless_running(desk: Desk) -> None:
-    """A command sends the mail that it queued, unless a daemon is there to."""
-    sending_lock = lock(desk.config.game.ledger, "sending")
-    while not is_running(desk.config):
-        with suppress(Timeout), sending_lock.acquire(timeout=POLL_SECONDS):
-            sending.send_all(desk)
-            return
-
-
-@contextmanager
-def alone(config: Config) -> Iterator[None]:
-    """Keeps any other daemon off the ledger."""
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(lock(config.game.ledger, "daemon").acquire(timeout=1))
-        except Timeout:
-            raise TryLater(f"A daemon is running on {config.game.ledger}. Stop it first.") from None
-        yield
-
-
-def is_running(config: Config) -> bool:
-    try:  # It waits a moment, since another command may be asking the same.
-        with lock(config.game.ledger, "daemon").acquire(timeout=0.1, poll_interval=0.01):
-            return False
-    except Timeout:
-        return True

@@ -5,10 +5,9 @@ import traceback
 from dataclasses import replace
 from pathlib import Path
 
-from dealer import confirm, copies
-from dealer.commands.base import Answer
+from dealer import confirm, copies, loops
 from dealer.conversation import Conversation, channel_of
-from dealer.dispatch import DAY
+from dealer.desk import Desk
 from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
 from dealer.ledger.schema import Mail
@@ -16,13 +15,12 @@ from dealer.letters import public
 from dealer.mail.message import read
 from dealer.mail.proof import Proof, prove
 from dealer.reading import Reading, understand
-from dealer.transaction import Desk, Transaction
+from dealer.transaction import Transaction
 from rules import views
 from rules.state import State
 
 log = logging.getLogger("dealer")
 
-IDLE_REPLIES = 5
 _NOT_SOUGHT = Proof(False, "", ())
 
 
@@ -106,7 +104,6 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
     message = reading.message
     first = copies.first_copy(transaction, reading)
     mail.identity = None if first else reading.identity
-    idle_before = _idle_streak(transaction, mail, reading)
     borne = confirm.borne_by(transaction, message, player)
     channel = channel_of(message.kind, message.public)
     conversation = Conversation(transaction, player, channel, mail.proven, borne)
@@ -127,26 +124,9 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
     outcome = ", ".join(conversation.outcomes)
     if first:
         return f"a copy of message {first.id}" + (outcome and f": {outcome}")
-    mail.idle &= transaction.state.entry == entry_before
-    if mail.idle and idle_before >= IDLE_REPLIES:
-        transaction.mailbag.reply(player).body.clear()
+    if transaction.state.entry == entry_before and loops.hush(conversation, mail, message):
         return "not answered: it may be from an auto-responder"
-    if mail.idle and idle_before == IDLE_REPLIES - 1:
-        conversation.say(Answer("general.falling_silent"))
     return outcome or "no command"
-
-
-def _idle_streak(transaction: Transaction, mail: Mail, reading: Reading) -> int:
-    """Marks mail that asks nothing new, and counts how much of it has just come before.
-
-    An auto-responder that does not say what it is would otherwise be answered for ever.
-    """
-    if reading.message.kind != "private" or (mail.commands and not reading.message.is_reply):
-        return 0
-    latest = inbox.latest(transaction.session, IDLE_REPLIES, mail.player)
-    earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
-    mail.idle = not mail.commands or any(each.commands == mail.commands for each in earlier[:1])
-    return next((count for count, each in enumerate(earlier) if not each.idle), len(earlier))
 
 
 def _set_aside(desk: Desk, number: int, error: Exception) -> None:

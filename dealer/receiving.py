@@ -6,11 +6,11 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from dealer.desk import Desk
 from dealer.ledger import inbox, memos
 from dealer.mail.fetched import Fetched
 from dealer.mail.imap import Mailbox, Position
 from dealer.mail.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
-from dealer.transaction import Desk
 
 log = logging.getLogger("dealer")
 

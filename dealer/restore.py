@@ -11,11 +11,13 @@ from typing import Any
 from sqlmodel import col, select, update
 
 from dealer.config import Config
-from dealer.daemon import alone
-from dealer.ledger import codes, inbox, memos, upgrade
+from dealer.desk import Desk
+from dealer.durable import put_in_place
+from dealer.ledger import codes, inbox, memos, sqlite, upgrade
+from dealer.ledger.locks import alone
 from dealer.ledger.schema import Letter, Mail
 from dealer.receiving import BEFORE_RESTORE
-from dealer.transaction import Desk, Transaction
+from dealer.transaction import Transaction
 from rules.errors import Refusal
 from rules.ministry import Restore
 
@@ -26,9 +28,9 @@ def restore(config: Config, backup: Path) -> Path | None:
     upgrade.format_of(backup)
     with alone(config), ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(dir=path.parent, prefix=".restore-"))
-        upgrade.copy(backup, draft := Path(folder, path.name))
+        sqlite.copy(backup, scratch := Path(folder, path.name))
         old = _seized(path, stack)
-        desk = Desk(config.with_ledger(draft))
+        desk = Desk(config.with_ledger(scratch))
         with closing(desk.ledger), desk.transaction() as transaction:
             _quarantine(transaction)
             if old:
@@ -38,7 +40,7 @@ def restore(config: Config, backup: Path) -> Path | None:
         for suffix in ("", "-wal", "-shm"):
             if (part := Path(f"{path}{suffix}")).exists():
                 part.rename(f"{replaced}{suffix}")
-        upgrade.put_in_place(draft, path)
+        put_in_place(scratch, path)
     return replaced if replaced.exists() else None
 
 
@@ -47,7 +49,7 @@ def _seized(path: Path, stack: ExitStack) -> sqlite3.Connection | None:
     try:
         upgrade.format_of(path)
         with ExitStack() as attempt:
-            connection = attempt.enter_context(upgrade.opened(path))
+            connection = attempt.enter_context(sqlite.opened(path))
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             connection.execute("BEGIN EXCLUSIVE").execute("COMMIT")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

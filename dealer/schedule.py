@@ -7,8 +7,9 @@ from datetime import datetime
 from dealer import copies
 from dealer.commands.minister import advance
 from dealer.config import Config
+from dealer.desk import Desk
 from dealer.ledger import inbox
-from dealer.transaction import Desk, Transaction
+from dealer.transaction import Transaction
 from rules import game
 from rules.action import Actor
 from rules.state import State

@@ -1,13 +1,16 @@
-"""Emptying the outbox. The caller holds the sending lock, so only one process does it at a time."""
+"""Emptying the outbox. Only the process that holds the sending lock may do it."""
 
 import logging
+from contextlib import suppress
 
+from filelock import Timeout
+
+from dealer.desk import Desk
 from dealer.errors import TryLater
-from dealer.ledger import memos, outbox
+from dealer.ledger import locks, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.mail.compose import compose
 from dealer.mail.smtp import LetterDeferred, LetterRejected, Postman
-from dealer.transaction import Desk
 
 log = logging.getLogger("dealer")
 
@@ -36,20 +39,19 @@ def send_all(desk: Desk) -> None:
         while send_batch(desk, postman):
             pass
     except TryLater as error:
-        note_health(desk, memos.SMTP_FAULT, str(error))
+        memos.note(desk.ledger, memos.SMTP_FAULT, str(error))
         raise
     finally:
         postman.close()
-    note_health(desk, memos.SMTP_FAULT, "")
+    memos.note(desk.ledger, memos.SMTP_FAULT, "")
 
 
-def note_health(desk: Desk, key: str, fault: str) -> None:
-    """Keeps the latest word of a mail server for `dealer status`."""
-    with desk.ledger.reading() as session:
-        if memos.get(session, key) == fault:
+def send_unless_running(desk: Desk) -> None:
+    """A command sends the mail that it queued, unless a daemon is there to."""
+    while not locks.daemon_is_running(desk.config):
+        with suppress(Timeout), locks.sending(desk.config).acquire(timeout=0.5):
+            send_all(desk)
             return
-    with desk.ledger.writing() as session:
-        memos.put(session, key, fault)
 
 
 def _send(desk: Desk, postman: Postman, letter: Letter) -> bool:

@@ -1,65 +1,21 @@
 """The one way to change the game: an action becomes its entry and its letters, all or nothing."""
 
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 
 from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.dispatch import Dispatch
-from dealer.ledger import journal, memos, upgrade
-from dealer.ledger.database import Ledger
+from dealer.ledger import journal, memos
 from dealer.ledger.journal import Head
 from dealer.letters import public
 from dealer.letters.letter import Draft
 from dealer.letters.private import Mailbag
 from rules import chance, game, report, views
 from rules.action import Action, Actor, Entry
-from rules.amendment import Found
-from rules.ruleset import Ruleset
 from rules.state import State
-
-
-def _wall_clock() -> datetime:
-    return datetime.now(UTC)
-
-
-class Desk:
-    """A ledger, open for business. Any number of processes may have one on the same file."""
-
-    def __init__(self, config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
-        self.config, self.clock = config, clock
-        self.ledger = Ledger(config.game.ledger)
-        self._head = Head()
-
-    def head(self, session: Session) -> Head:
-        """Catches up on whatever has been written since this desk last looked."""
-        self._head = head = journal.catch_up(session, self._head)
-        return head
-
-    def state(self) -> State:
-        with self.ledger.reading() as session:
-            return self.head(session).state
-
-    @contextmanager
-    def transaction(self, mail: int | None = None) -> Iterator["Transaction"]:
-        """`mail` is the message that brings it about, if any does."""
-        if not self._head.state.entry:
-            self.state()  # The first fold is long, and need not hold up other writers.
-        with self.ledger.writing() as session:
-            transaction = Transaction(self.config, session, self.head(session), self.clock(), mail)
-            yield transaction
-            transaction.close()
-        self._head = transaction.head  # Only now is it true.
-
-    @contextmanager
-    def rehearsal(self) -> Iterator["Transaction"]:
-        """A transaction that is thrown away."""
-        with self.ledger.writing(keep=False) as session:
-            yield Transaction(self.config, session, self.head(session), self.clock(), None)
 
 
 class Transaction:
@@ -69,6 +25,7 @@ class Transaction:
         self.config, self.session, self.head, self.now, self.mail = config, session, head, now, mail
         self.mailbag = Mailbag(config, self.secret)
         self.dispatch = Dispatch(config, session, now, mail)
+        self.report: views.Report | None = None  # the one that it has published, if any
         self._announcements: list[Draft] = []
         self._fresh_secrets: dict[str, bytes] = {}
 
@@ -76,9 +33,9 @@ class Transaction:
     def state(self) -> State:
         return self.head.state
 
-    def act(self, action: Action, actor: Actor = "minister", note: str = "") -> Entry | None:
-        """None if the action changes nothing. A Refusal leaves the transaction as it was."""
-        entry, state = game.decide(
+    def decide(self, action: Action, actor: Actor, note: str = "") -> tuple[Entry, State]:
+        """What the action would come to, with nothing kept."""
+        return game.decide(
             self.state,
             action,
             at=self.now.replace(microsecond=0),
@@ -87,6 +44,10 @@ class Transaction:
             past=partial(journal.entries, self.session),
             secret=self.secret,
         )
+
+    def act(self, action: Action, actor: Actor = "minister", note: str = "") -> Entry | None:
+        """None if the action changes nothing. A Refusal leaves the transaction as it was."""
+        entry, state = self.decide(action, actor, note)
         if not entry.events:
             return None
         if (commitment := getattr(action, "commitment", "")) in self._fresh_secrets:
@@ -96,9 +57,8 @@ class Transaction:
         self.mailbag.tell(state, entry, seal)
         if isinstance(action, report.Publish):
             self._publish(before)
-        elif draft := public.announcement(
-            self.config, views.public(state), views.news([entry]), seal
-        ):
+        elif news := [event for event in entry.events if event.public and event.announced]:
+            draft = public.announcement(self.config, views.public(state), news, seal)
             self._announcements.append(draft)
         return entry
 
@@ -119,18 +79,7 @@ class Transaction:
 
     def _publish(self, before: State) -> None:
         since_last = list(journal.entries(self.session, before.clock.report + 1))
-        view = views.report(self.state, since_last)
-        draft = public.report(self.config, view, self.head.seal)
+        self.report = views.report(self.state, since_last)
+        draft = public.report(self.config, self.report, self.head.seal)
         memos.put(self.session, memos.LAST_REPORT, draft.content())
         self._announcements.append(draft)
-
-
-def found(config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
-    """Make the ledger, with its first entry."""
-    with upgrade.new_file(config.game.ledger) as path:
-        Ledger.create(path)
-        desk = Desk(config.with_ledger(path), clock)
-        with desk.transaction() as transaction:
-            transaction.act(Found(Ruleset()))
-            memos.put(transaction.session, memos.FOUNDED, transaction.now)
-        desk.ledger.close()

@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 
 from rules.action import Action, Decision, Event
-from rules.core import one_line, return_cards
+from rules.core import return_cards
 from rules.errors import Refusal, suggestion
 from rules.ruleset import Ruleset
 from rules.state import State, Value
+from rules.text import one_line
 
 _BACK = re.compile(r"[^\W\d_]+([ -][^\W\d_]+)*")
 

@@ -2,10 +2,11 @@
 
 from rules.action import Action, Decision, Event
 from rules.cards import Card, listed
-from rules.core import ByHand, Moved, check_backs, check_different, one_line, pay
+from rules.core import ByHand, Moved, check_backs, check_different, pay
 from rules.errors import Refusal
 from rules.ministry import Vacated
 from rules.state import State, Value
+from rules.text import one_line
 
 
 class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):

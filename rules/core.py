@@ -1,6 +1,5 @@
 """Cards and points change hands by these events and no others."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -99,14 +98,3 @@ def check_backs(cards: Iterable[Card], backs: Sequence[str], purpose: str) -> No
             f"{listed(wrong)} cannot be {purpose}. The Backs that can are: "
             f"{listed(backs) or 'none'}."
         )
-
-
-def one_line(text: str, what: str, longest: int = 500) -> str:
-    """A name or a reason, fit for a header, a table and a terminal."""
-    line = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not 0 < len(line) <= longest:
-        raise Refusal(f"{what} must be from 1 to {longest} characters long.")
-    # Joiners are the only invisible characters that a script can need.
-    if not line.replace("\u200c", "").replace("\u200d", "").isprintable():
-        raise Refusal(f"{what} cannot hold control or invisible characters: {line!r}.")
-    return line

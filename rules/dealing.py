@@ -3,9 +3,10 @@
 from rules import chance
 from rules.action import Action, Decision, Event
 from rules.cards import Card
-from rules.core import ByHand, Moved, one_line
+from rules.core import ByHand, Moved
 from rules.errors import Refusal
 from rules.state import Rounds, State
+from rules.text import one_line
 
 
 class Dealt(Moved, frozen=True, tag="dealing.dealt/1"):

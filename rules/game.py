@@ -6,8 +6,9 @@ from datetime import datetime
 from rules import by_hand, ministry, nweek, pooker, report, trading, undo
 from rules.action import Action, Actor, Decision, Entry, Move, Past, Vault
 from rules.attack_poker import actions as attack_poker
-from rules.core import EnteredFor, one_line
+from rules.core import EnteredFor
 from rules.state import State
+from rules.text import one_line
 
 # Games that keep time, and that a player must be got out of when e leaves.
 GAMES = (attack_poker,)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from rules.action import Action, Decision, Event
-from rules.core import one_line, return_cards
+from rules.core import return_cards
 from rules.dealing import deal
 from rules.errors import Refusal
 from rules.state import State, Term
+from rules.text import one_line
 
 
 class OfficeNews(Event, frozen=True):

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 
 from rules.action import Action, Decision, Event
-from rules.core import one_line, pay, return_cards
+from rules.core import pay, return_cards
 from rules.errors import Refusal, suggestion
 from rules.state import Player, State
+from rules.text import one_line
 
 LONGEST_NAME = 40
 

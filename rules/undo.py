@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from rules import by_hand, pooker
 from rules.action import Action, Decision, Entry, Event
 from rules.amendment import Amended
-from rules.core import ByHand, Moved, Paid, one_line
+from rules.core import ByHand, Moved, Paid
 from rules.dealing import Dealt
 from rules.errors import Refusal
 from rules.ministry import Vacated
 from rules.roster import Left
 from rules.state import State
+from rules.text import one_line
 from rules.trades import Traded
 
 _UNDOABLE = {

@@ -13,9 +13,9 @@ from sqlmodel import select
 from dealer import config, intake, receiving, schedule
 from dealer.cli import main
 from dealer.commands.cursor import read_cards
+from dealer.desk import Desk, found
 from dealer.ledger import addresses
 from dealer.ledger.schema import Letter
-from dealer.transaction import Desk, found
 from rules import by_hand, ministry, roster
 from tests.mail.samples import DEALER, FORUM, LIST_ID, mail, post
 

@@ -15,12 +15,12 @@ from rules.errors import Refusal, suggestion
 COMMANDS = {
     "Setting up": {
         "demo": ("demo.demo", "Watch a short game played by mail."),
-        "init": ("setup.init", "Make the ledger and a config file."),
-        "check": ("setup.check", "Try the config and the mail servers."),
+        "init": ("init.init", "Make the ledger and a config file."),
+        "check": ("check.check", "Try the config and the mail servers."),
         "import": ("takeover.import_", "Take over a game from a spreadsheet."),
         "player": ("roster.player", "Add, list, edit and remove players."),
         "minister": ("office.minister", "Appoint the Dealer, or vacate the office."),
-        "completion": ("setup.completion", "Print the script for shell completion."),
+        "completion": ("completion.completion", "Print the script for shell completion."),
     },
     "Running the game": {
         "serve": ("serve.serve", "Read mail, act on it and answer."),
@@ -31,14 +31,14 @@ COMMANDS = {
         "take": ("cards.take", "Take named cards from a player."),
         "points": ("cards.points", "Enter an outside change of points."),
         "hand": ("cards.hand", "Show or mail private hand reports."),
-        "say": ("serve.say", "Enter commands for a player."),
+        "say": ("say.say", "Enter commands for a player."),
         "rules": ("ruleset.rules", "Show or amend the ruleset."),
         "site": ("site.site", "Write the public record as web pages."),
     },
     "Mail": {
-        "status": ("mail.status", "See whether all is well."),
+        "status": ("status.status", "See whether all is well."),
         "mail": ("mail.mail", "List, show and retry messages and letters."),
-        "ingest": ("serve.ingest", "Act on mail from files or a pipe."),
+        "ingest": ("ingest.ingest", "Act on mail from files or a pipe."),
         "explain": ("explain.explain", "Show how a message would be read."),
     },
     "Checking and keeping": {

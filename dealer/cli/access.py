@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from dealer import config, daemon
+from dealer import config, sending
 from dealer.cli.terminal import warn
+from dealer.desk import Desk
 from dealer.errors import TryLater
-from dealer.transaction import Desk, Transaction
+from dealer.transaction import Transaction
 from rules import roster
 from rules.errors import Refusal
 
@@ -40,7 +41,7 @@ def acting(desk: Desk) -> Iterator[Transaction]:
 def send(desk: Desk) -> None:
     """The deed is done even if its letters must wait, so this is no failure to try again."""
     try:
-        daemon.send_unless_running(desk)
+        sending.send_unless_running(desk)
     except TryLater as error:
         warn(f"{error}\nThe letters are queued. `dealer mail retry` or the daemon will send them.")
 

@@ -137,12 +137,11 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
       dealer hand Rob
       dealer hand --all --send
     """
-    with acting(open_desk()) as transaction:
+    desk = open_desk()
+    with acting(desk) if send else desk.rehearsal() as transaction:
         state = transaction.state
         players = _chosen(state, names, everyone)
         drafts = [transaction.mailbag.answer(state, p, Answer("pooker.hand")) for p in players]
-        if not send:
-            transaction.mailbag.drafts.clear()
     if send:
         show(f"Wrote to {listed(map(state.name, players))}.")
     else:

@@ -12,8 +12,8 @@ import click
 from dealer import config
 from dealer.cli.sandbox import Sandbox, open_sandbox
 from dealer.cli.terminal import show
+from dealer.desk import Desk, found
 from dealer.ledger import addresses
-from dealer.transaction import Desk, found
 from rules import by_hand, dealing, ministry, roster
 from rules.cards import Card
 from rules.errors import Refusal

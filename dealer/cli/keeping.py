@@ -7,7 +7,7 @@ import click
 from dealer import config
 from dealer.cli.access import acting, config_path, open_desk, reason_option, send
 from dealer.cli.terminal import ask, show, working, yes_option
-from dealer.ledger import inbox, outbox, upgrade
+from dealer.ledger import inbox, outbox, sqlite, upgrade
 from dealer.letters.render import counted
 from dealer.restore import restore as restore_ledger
 from rules.cards import listed
@@ -49,7 +49,7 @@ def backup(file: Path) -> None:
       dealer backup "backups/$(date +%F).db"
     """
     with working("Copying"):
-        upgrade.copy(open_desk().ledger.path, file)
+        sqlite.copy(open_desk().ledger.path, file)
     show(f"Wrote {file}.")
 
 

@@ -1,69 +1,22 @@
-"""dealer status and mail: seeing what went wrong with the post, and mending it."""
+"""dealer mail: seeing what went wrong with the post, and mending it."""
 
 import re
 import sys
-from collections.abc import Iterator
 
 import click
 from sqlmodel import Session
 
-from dealer import daemon, intake, schedule
+from dealer import intake, sending
 from dealer.cli.access import complete_player, open_desk
 from dealer.cli.terminal import json_option, show, show_json, show_table
-from dealer.ledger import inbox, journal, memos, outbox
+from dealer.ledger import inbox, journal, outbox
 from dealer.ledger.schema import Letter, Mail
 from dealer.letters.render import counted, utc
 from dealer.mail.message import read
 from rules import roster
 from rules.errors import Refusal
-from rules.state import State
 
 _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
-
-
-@click.command()
-@json_option
-def status(as_json: bool) -> None:
-    """Show the game's health, and whatever needs the Minister.
-
-    \b
-    Example:
-      dealer status
-    """
-    desk = open_desk()
-    running = daemon.is_running(desk.config)
-    with desk.ledger.reading() as session:
-        state, seal = desk.head(session)
-        messages, letters = inbox.counts(session), outbox.counts(session)
-        warnings = list(_warnings(session, state))
-    due = schedule.next_advance(desk.config, state)
-    if as_json:
-        game = {"nweek": state.nweek, "next_nweek": due, "entry": state.entry, "seal": seal.hex()}
-        post = {"daemon": running, "messages": messages, "letters": letters}
-        show_json(game | post | {"warnings": warnings})
-        return
-    ending = f"until {utc(due)}" if due else "paused" if state.clock.paused else "with no schedule"
-    show(f"Game:      {desk.config.game.name}, nweek {state.nweek}, {ending}")
-    show(f"Dealer:    {state.name(state.dealer) if state.dealer else 'none'}")
-    show(f"Journal:   entry {state.entry}, seal {seal.hex()}")
-    show(f"Daemon:    {'running' if running else 'not running'}")
-    for label, counts in (("Messages:", messages), ("Letters: ", letters)):
-        show(f"{label}  {', '.join(f'{n} {what}' for what, n in counts.items()) or 'none'}")
-    show("\n".join(["", *(f"Warning: {text}" for text in warnings)]) or "\nAll is well.")
-
-
-def _warnings(session: Session, state: State) -> Iterator[str]:
-    if not state.term:
-        yield "There is no Dealer: `dealer minister appoint NAME`."
-    elif state.term.salt is None:
-        yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
-    yield from filter(
-        None, (memos.get(session, key) for key in (memos.IMAP_FAULT, memos.SMTP_FAULT))
-    )
-    for each in inbox.latest(session, 20, status="aside"):
-        yield f"Message {each.id} is set aside: {each.outcome}. See `dealer mail show {each.id}`."
-    for letter in [letter for letter in outbox.unsent(session) if letter.error][-20:]:
-        yield f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
 
 
 @click.group()
@@ -176,7 +129,7 @@ def retry(numbers: tuple[str, ...]) -> None:
             else:
                 _set_aside(each).status = "waiting"
     intake.act_on_all(desk)
-    daemon.send_unless_running(desk)
+    sending.send_unless_running(desk)
     show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
 
 

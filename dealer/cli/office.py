@@ -2,7 +2,7 @@
 
 import click
 
-from dealer import daemon, schedule
+from dealer import once, schedule
 from dealer.cli.access import acting, complete_player, open_desk, player_argument
 from dealer.cli.terminal import ask, show, warn, yes_option
 from dealer.letters.render import utc
@@ -118,7 +118,7 @@ def next_(left_out: tuple[str, ...], yes: bool) -> None:
     state = desk.state()
     numbers = [roster.find(state, name) for name in left_out]
     ask(f"End nweek {state.nweek}?", yes, routine=True)
-    daemon.catch_up(desk)
+    once.catch_up(desk)
     with acting(desk) as transaction:
         schedule.next_nweek(transaction, "minister", numbers)
     state = transaction.state

@@ -17,9 +17,9 @@ from aiosmtpd.smtp import Envelope
 from dealer.cli.terminal import show
 from dealer.config import Config, Listen, Smtp
 from dealer.daemon import Daemon
+from dealer.desk import Desk
 from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
-from dealer.transaction import Desk
 
 LOOPBACK = "127.0.0.1"
 

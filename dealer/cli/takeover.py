@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from dealer import daemon, spreadsheet
+from dealer import once, spreadsheet
 from dealer.cli.access import acting, open_desk
 from dealer.cli.ruleset import as_toml
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
+from dealer.durable import new_file
 from dealer.ledger import addresses
-from dealer.ledger.upgrade import new_file
 from dealer.letters.render import counted
 from dealer.spreadsheet import Row
 from dealer.transaction import Transaction
@@ -101,7 +101,7 @@ def handover(folder: Path, yes: bool) -> None:
     if any(action for player in state.roster for action in game.parting(state, player)):
         warn("Games are in progress at tables. They go on only while this Dealer's daemon runs.")
     ask("Publish a last report and end the term? Every card goes back to the pool.", yes)
-    daemon.catch_up(desk)
+    once.catch_up(desk)
     folder.mkdir(parents=True, exist_ok=True)
     players, rules = folder / "roster.csv", folder / "rules.toml"
     with new_file(players) as csv, new_file(rules) as toml, acting(desk) as transaction:

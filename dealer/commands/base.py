@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from sqlmodel import Session
 
 from dealer.commands.cursor import Cursor
 from dealer.config import Config
-from dealer.ledger import journal
-from rules import game
 from rules.action import Action, Actor, Event, Vault
 from rules.amendment import Amended
 from rules.ministry import Appointed, Vacated
@@ -35,6 +32,7 @@ class Seat:
     session: Session
     secret: Vault
     commit: Callable[[], str]  # makes a new secret, and gives its commitment
+    decide: Callable[[Action, Actor], object]  # tries an action, and keeps nothing
 
 
 class Answer(NamedTuple):
@@ -79,14 +77,7 @@ class Order(Command, frozen=True):
 
     def rehearse(self, seat: Seat) -> None:
         """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
-        game.decide(
-            seat.state,
-            self.actions(seat)[0],
-            at=seat.now,
-            actor="player",
-            past=partial(journal.entries, seat.session),
-            secret=seat.secret,
-        )
+        seat.decide(self.actions(seat)[0], self.actor)
 
     def preview(self, seat: Seat) -> Answer:
         """Given that it would not be refused: what would happen, from what the player may know."""

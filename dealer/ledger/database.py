@@ -1,4 +1,4 @@
-"""The ledger file, and the two ways into it: to read, and to write."""
+"""The open ledger, and the two ways into it: to read, and to write."""
 
 import sqlite3
 import threading
@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
 from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel
 
-from dealer.ledger import upgrade
+from dealer.ledger import sqlite, upgrade
 from dealer.ledger.prepared import driver
 from dealer.ledger.schema import APPEND_ONLY
 from rules.errors import Refusal
@@ -34,7 +33,7 @@ class Ledger:
     @staticmethod
     def create(path: Path) -> None:
         """Lay out an empty file."""
-        with upgrade.opened(path) as connection:
+        with sqlite.opened(path) as connection:
             connection.execute(f"PRAGMA application_id = {upgrade.APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {upgrade.current_format()}")
         ledger = Ledger(path)
@@ -57,17 +56,16 @@ class Ledger:
             yield session
 
     @contextmanager
-    def writing(self, *, keep: bool = True) -> Iterator[Session]:
+    def writing(self) -> Iterator[Session]:
         """All or nothing. The lock is taken first, so what is read here cannot go stale."""
-        if not self._turn.acquire(timeout=2 * upgrade.BUSY_SECONDS):
-            raise upgrade.locked(self.path)
+        if not self._turn.acquire(timeout=2 * sqlite.BUSY_SECONDS):
+            raise sqlite.locked(self.path)
         try:
             with self._session("BEGIN IMMEDIATE") as session:
                 yield session
-                if keep and session.in_transaction():
+                if session.in_transaction():  # The ORM has been used.
                     session.commit()
-                if keep:
-                    driver(session).commit()
+                driver(session).commit()
         finally:
             self._turn.release()
 
@@ -79,14 +77,12 @@ class Ledger:
                 driver(session).execute(begin)
                 yield session
             finally:
-                if session.in_transaction() or session.identity_map:
-                    session.close()
-                driver(session).rollback()
+                discard(session)
                 self._idle.append(session)
         except DBAPIError as error:
-            raise upgrade.explained(self.path, error.orig) or error from None
+            raise sqlite.explained(self.path, error.orig) or error from None
         except sqlite3.Error as error:
-            raise upgrade.explained(self.path, error) or error from None
+            raise sqlite.explained(self.path, error) or error from None
 
     def _idle_session(self) -> Session:
         try:
@@ -97,12 +93,14 @@ class Ledger:
             return Session(connection, expire_on_commit=False, info=info)
 
     def _connect(self) -> sqlite3.Connection:
-        connection = upgrade.connect(self.path)
+        connection = sqlite.connect(self.path)
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
 
-def lock(ledger: Path, purpose: str) -> FileLock:
-    """Held between processes, and let go by the system when one dies."""
-    return FileLock(f"{ledger}.{purpose}-lock", mode=0o600, thread_local=False)
+def discard(session: Session) -> None:
+    """Forget whatever the session has read, and whatever it has written and not committed."""
+    if session.in_transaction() or session.identity_map:
+        session.close()
+    driver(session).rollback()

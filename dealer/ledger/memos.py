@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from dealer.ledger.database import Ledger
 from dealer.ledger.schema import Memo
 
 FOUNDED = "founded"
@@ -25,3 +26,12 @@ def moment(session: Session, key: str) -> datetime | None:
 
 def put(session: Session, key: str, value: object) -> None:
     session.merge(Memo(key=key, value=str(value)))
+
+
+def note(ledger: Ledger, key: str, value: str) -> None:
+    """For what seldom changes, such as a mail server's health: it writes only if it must."""
+    with ledger.reading() as session:
+        if get(session, key) == value:
+            return
+    with ledger.writing() as session:
+        put(session, key, value)

@@ -11,7 +11,6 @@ from dealer.ledger.schema import Letter
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
-TROUBLED = ("failed", "bounced", "aside")
 
 _QUEUE = Prepared.insert(Letter)
 _DUE = Prepared(
@@ -79,7 +78,7 @@ def answering(session: Session, mail: int) -> Sequence[Letter]:
 
 
 def unsent(session: Session) -> Sequence[Letter]:
-    query = select(Letter).where(col(Letter.status).in_(("queued", *TROUBLED)))
+    query = select(Letter).where(col(Letter.status).in_(("queued", "failed", "bounced", "aside")))
     return session.exec(query.order_by(col(Letter.id))).all()
 
 

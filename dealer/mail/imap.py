@@ -17,8 +17,6 @@ from dealer.mail.headers import Headers
 from dealer.mail.imap_session import ImapSession, Items, content
 from rules.errors import Refusal
 
-__all__ = ["Fetched", "Mailbox", "Position", "Store"]
-
 _RECIPIENT_FIELDS = (
     *("to", "cc", "bcc", "resent-to", "delivered-to", "x-delivered-to", "x-original-to"),
     *("envelope-to", "x-envelope-to", "x-forwarded-to"),

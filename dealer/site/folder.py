@@ -47,10 +47,10 @@ def _is_ours(path: Path) -> bool:
 def _replace(path: Path, text: str) -> None:
     """In one step, so that a reader never gets half a page."""
     with NamedTemporaryFile(dir=path.parent, prefix=".dealer-", delete=False) as file:
-        draft = Path(file.name)
+        scratch = Path(file.name)
     try:
-        draft.write_bytes(text.encode())
-        draft.chmod(0o644)
-        draft.replace(path)
+        scratch.write_bytes(text.encode())
+        scratch.chmod(0o644)
+        scratch.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        scratch.unlink(missing_ok=True)

@@ -10,10 +10,10 @@ from itertools import islice
 import pytest
 
 from dealer import restore as restoring
-from dealer.daemon import alone
+from dealer.desk import Desk
 from dealer.ledger import upgrade
+from dealer.ledger.locks import alone
 from dealer.receiving import receive
-from dealer.transaction import Desk
 from rules.by_hand import Adjust
 from tests.audit.forging import faults
 from tests.audit.games import letters, mover, save_mbox, start_table, table

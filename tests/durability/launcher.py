@@ -17,8 +17,9 @@ from dealer.ledger.database import Ledger
 from dealer.letters.render import templates
 from dealer.mail.smtp import Postman
 
+_USED = ("serve", "ingest", "cards")
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["pytest", "dealer.cli.serve", "dealer.cli.cards", __name__])
+FORKS.set_forkserver_preload(["pytest", *(f"dealer.cli.{name}" for name in _USED), __name__])
 
 for name in templates.list_templates():  # Compiled once, before the forks.
     templates.get_template(name)

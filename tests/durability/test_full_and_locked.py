@@ -12,7 +12,7 @@ from dealer import intake
 from dealer.cli import main
 from dealer.daemon import Daemon
 from dealer.errors import TryLater
-from dealer.ledger import upgrade
+from dealer.ledger import sqlite
 from dealer.receiving import receive
 from tests.daemons import eventually, hand_over
 from tests.durability.trading import assert_all_sent, assert_traded, is_quiet, offers
@@ -22,7 +22,7 @@ BULK = b"\r\n" + b"> A long thread is quoted here.\r\n" * 400
 
 @contextmanager
 def full(nomic, spare_pages=0):
-    connect = upgrade.connect
+    connect = sqlite.connect
     with closing(connect(nomic.config.game.ledger)) as connection:
         connection.execute("VACUUM")
         [[pages]] = connection.execute("PRAGMA page_count")
@@ -33,7 +33,7 @@ def full(nomic, spare_pages=0):
         return connection
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(upgrade, "connect", limited)
+        patch.setattr(sqlite, "connect", limited)
         nomic.restart()
         yield
     nomic.restart()
@@ -42,9 +42,9 @@ def full(nomic, spare_pages=0):
 @contextmanager
 def locked(nomic):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(upgrade, "BUSY_SECONDS", 0.05)
+        patch.setattr(sqlite, "BUSY_SECONDS", 0.05)
         nomic.restart()
-        with closing(upgrade.connect(nomic.config.game.ledger)) as other:
+        with closing(sqlite.connect(nomic.config.game.ledger)) as other:
             other.execute("BEGIN IMMEDIATE")
             yield
     nomic.restart()

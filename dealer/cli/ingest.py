@@ -1,0 +1,39 @@
+"""dealer ingest."""
+
+from pathlib import Path
+
+import click
+
+from dealer import intake, receiving
+from dealer.cli.access import open_desk, send
+from dealer.cli.terminal import log_to_stderr, show
+from dealer.letters.render import counted
+from dealer.mail.files import messages
+from rules.errors import Refusal
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+def ingest(paths: tuple[Path, ...]) -> None:
+    """Act on .eml files, an mbox, a Maildir, or - for a pipe, and send the replies.
+
+    A message that has been seen before is not run again.
+
+    \b
+    Examples:
+      dealer ingest move.eml
+      dealer ingest - < move.eml
+    """
+    desk = open_desk()
+    if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
+        raise Refusal(f"There is no {missing[0]}. Nothing was taken.")
+    log_to_stderr()
+    taken = 0
+    for path in paths:
+        for fetched in messages(path):
+            with desk.ledger.writing() as session:
+                receiving.keep(desk, session, fetched, "ingest")
+            taken += 1
+    intake.act_on_all(desk)
+    send(desk)
+    show(f"Took {counted(taken, 'message')}. `dealer mail list` shows what became of each.")
