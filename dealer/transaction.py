@@ -10,7 +10,7 @@ from dealer.config import Config
 from dealer.dispatch import Dispatch
 from dealer.ledger import journal, memos
 from dealer.ledger.journal import Head
-from dealer.letters import public
+from dealer.letters import pieces, public
 from dealer.letters.letter import Draft
 from dealer.letters.private import Mailbag
 from rules import chance, game, report, views
@@ -81,5 +81,5 @@ class Transaction:
         since_last = list(journal.entries(self.session, before.clock.report + 1))
         self.report = views.report(self.state, since_last)
         draft = public.report(self.config, self.report, self.head.seal)
-        memos.put(self.session, memos.LAST_REPORT, draft.content())
+        memos.put(self.session, memos.LAST_REPORT, pieces.unparse(draft.passage()))
         self._announcements.append(draft)

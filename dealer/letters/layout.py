@@ -1,122 +1,48 @@
-"""From what a template says to lines of at most 72 columns, and to pieces for the HTML part.
+"""A passage as plain text, in lines of at most 72 columns."""
 
-A template writes paragraphs, which are wrapped here. For anything else it calls one of the
-functions below, which mark a line with a control character that no user's text can hold.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from wcwidth import wcswidth
 
+from dealer.letters.pieces import GLUE, Block, Passage, Piece
+
 COLUMNS = 72
-_MARK = "\x1e"
-_CELL = "\x1f"
-_GLUE = "\x1d"  # a space at which no line breaks
 
 
-class Piece(NamedTuple):
-    kind: str  # paragraph, heading, echo, item, command, drawn or fixed
-    text: str
-    note: str = ""
-
-    @property
-    def plain(self) -> str:
-        return self.text.replace(_GLUE, " ")
-
-
-def heading(text: str) -> str:
-    return _marked("heading", text)
-
-
-def echo(text: str) -> str:
-    """What the player wrote, quoted."""
-    return _marked("echo", text)
-
-
-def item(text: str) -> str:
-    return _marked("item", " ".join(part for part in text.split("\n") if part))
-
-
-def command(text: str, note: str = "") -> str:
-    """Something that the reader could send, and what it would do."""
-    return _marked("command", text, note)
-
-
-def drawn(faces: Iterable[str], note: str = "") -> str:
-    """Cards that the HTML part draws."""
-    return _marked("drawn", cards(faces), note)
-
-
-def fixed(text: str) -> str:
-    return "".join(_marked("fixed", line) for line in text.splitlines())
-
-
-def table(rows: Iterable[Sequence[object]], align: str) -> str:
-    """The first row is the head. `align` has a < or a > for each column."""
-    cells = [[str(cell).replace(_GLUE, " ") for cell in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * size for size in widths])
-    # A table too wide for the page is cut into several, each with the first column.
-    groups: list[list[int]] = [[0]]
-    for column in range(1, len(widths)):
-        if groups[-1][1:] and sum(widths[each] + 2 for each in (*groups[-1], column)) > COLUMNS + 2:
-            groups.append([0])
-        groups[-1].append(column)
-    return "\n\n".join(
-        fixed("\n".join(_row([(row[c], widths[c], align[c]) for c in group]) for row in cells))
-        for group in groups
-    )
-
-
-def cards(faces: Iterable[str]) -> str:
-    return ", ".join(face.replace(" ", _GLUE) for face in faces)
+def text(passage: Passage) -> str:
+    return "\n\n".join("\n".join(_block(block)) for block in passage).replace(GLUE, " ")
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else max(wcswidth(text.replace(_GLUE, " ")), 0)
+    return len(text) if text.isascii() else max(wcswidth(text.replace(GLUE, " ")), 0)
 
 
-def pieces(rendered: str) -> list[list[Piece]]:
-    """The passage in blocks, which blank lines set apart."""
-    blocks: list[list[Piece]] = [[]]
-    for line in rendered.replace(f"{_MARK}\n", _MARK).split("\n"):
-        if not line.strip(" "):
-            blocks.append([])
-        # Marked text stands between a pair of marks, so it is every second part.
-        for place, part in enumerate(line.split(_MARK)):
-            block, words = blocks[-1], part.strip(" ")
-            if place % 2:
-                block.append(Piece(*part.split(_CELL)))
-            elif words and block and block[-1].kind == "paragraph":
-                block[-1] = Piece("paragraph", f"{block[-1].text} {words}")
-            elif words:
-                block.append(Piece("paragraph", words))
-        if line.endswith(_MARK):  # The line break after it was the second of two.
-            blocks.append([])
-    return [block for block in blocks if block]
+def _block(block: Block) -> list[str]:
+    if block[0].kind == "row":
+        return _table([row.cells for row in block])
+    return [line for piece in block for line in _lines(piece, block)]
 
 
-def text(blocks: Iterable[list[Piece]]) -> str:
-    laid_out = (
-        "\n".join(line for piece in block for line in _lines(piece, block)) for block in blocks
-    )
-    return "\n\n".join(laid_out).replace(_GLUE, " ")
+def _table(rows: list[list[str]]) -> list[str]:
+    """One that is too wide for the page is cut into several, each with the first column."""
+    columns = enumerate(zip(*rows, strict=True))
+    first, *others = (_column(cells, of_figures=place > 0) for place, cells in columns)
+    parts = [first]
+    for column in others:
+        if parts[-1] is not first and width(f"{parts[-1][0]}  {column[0]}") > COLUMNS:
+            parts.append(first)
+        parts[-1] = [f"{left}  {cell}" for left, cell in zip(parts[-1], column, strict=True)]
+    return [line for part in parts for line in ("", *part)][1:]
 
 
-def _marked(kind: str, text: str, note: str = "") -> str:
-    return f"{_MARK}{kind}{_CELL}{text}{_CELL}{note}{_MARK}"
+def _column(cells: tuple[str, ...], of_figures: bool) -> list[str]:
+    size = max(map(width, cells))
+    gaps = ((cell, " " * (size - width(cell))) for cell in cells)
+    head, *body = (gap + cell if of_figures else cell + gap for cell, gap in gaps)
+    return [head, "-" * size, *body]
 
 
-def _row(cells: Iterable[tuple[str, int, str]]) -> str:
-    padded = (
-        " " * (size - width(cell)) + cell if side == ">" else cell + " " * (size - width(cell))
-        for cell, size, side in cells
-    )
-    return "  ".join(padded).rstrip()
-
-
-def _lines(piece: Piece, block: list[Piece]) -> Iterable[str]:
+def _lines(piece: Piece, block: Block) -> Iterable[str]:
     match piece.kind:
         case "heading":
             lines = list(_wrapped(piece.text))
@@ -125,14 +51,14 @@ def _lines(piece: Piece, block: list[Piece]) -> Iterable[str]:
             return _wrapped(piece.text, "> ", "> ")
         case "item":
             return _wrapped(piece.text, "* ", "  ")
-        case "fixed":
+        case "line":
             return [piece.text]
         case "command" | "drawn":
             return _annotated(piece, block)
     return _wrapped(piece.text)
 
 
-def _annotated(piece: Piece, block: list[Piece]) -> list[str]:
+def _annotated(piece: Piece, block: Block) -> list[str]:
     """Notes stand in a column beside their lines or, where there is no room, under them."""
     lines = list(_wrapped(piece.text, "  ", "  " if piece.kind == "drawn" else "    "))
     if not piece.note:

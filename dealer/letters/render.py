@@ -8,16 +8,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from dealer.config import Config
-from dealer.letters import attack_poker, layout
-from dealer.letters.layout import Piece
+from dealer.letters import attack_poker, pieces
 from dealer.letters.picture import picture
+from dealer.letters.pieces import Passage
 from rules.advice import advise
 from rules.attack_poker.events import Tables
 from rules.cards import in_order
 from rules.ranking import Ranking, described
 from rules.state import State
-
-Passage = list[list[Piece]]
 
 
 def counted(number: int, noun: str) -> str:
@@ -42,20 +40,20 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {
-    "cards": layout.cards,
+    "cards": pieces.cards,
     "in_order": in_order,
     "counted": counted,
     "joined": joined,
     "utc": utc,
 }
 templates.globals |= {
-    "heading": layout.heading,
-    "echo": layout.echo,
-    "item": layout.item,
-    "command": layout.command,
-    "drawn": layout.drawn,
-    "fixed": layout.fixed,
-    "table": layout.table,
+    "heading": pieces.heading,
+    "echo": pieces.echo,
+    "item": pieces.item,
+    "command": pieces.command,
+    "drawn": pieces.drawn,
+    "line": pieces.line,
+    "table": pieces.table,
     "picture": picture,
     "rankings": list(Ranking),
     "advise": advise,
@@ -86,7 +84,7 @@ class Writer:
         return "".join(source.blocks[block](source.new_context({**self._names, "it": it})))
 
     def passage(self, label: str, it: object = None) -> Passage:
-        return layout.pieces(self.say(label, it))
+        return pieces.parse(self.say(label, it))
 
     def subject(self, label: str, it: object = None) -> str | None:
         rule, _, block = label.partition(".")

@@ -11,7 +11,7 @@ import pytest
 
 from dealer import restore as restoring
 from dealer.desk import Desk
-from dealer.ledger import upgrade
+from dealer.ledger import sqlite
 from dealer.ledger.locks import alone
 from dealer.receiving import receive
 from rules.by_hand import Adjust
@@ -200,7 +200,7 @@ def test_a_bad_backup_replaces_nothing(nomic, harm):
 
 
 def test_a_restore_waits_until_nothing_else_has_the_ledger(nomic, monkeypatch):
-    monkeypatch.setattr(upgrade, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.05)
     backup = back_up(nomic)
     with alone(nomic.config):
         assert "A daemon is running" in restore(nomic, backup, status=75)

@@ -35,6 +35,7 @@ def query(path, statement):
 @pytest.mark.parametrize("number", FORMATS)
 def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     assert "No faults" in adopt(nomic, number).cli("audit")
+    assert "Player By this ministry Total" in nomic.write("Rob", "report").text
     nomic.grant("Rob", "Fish AS, Fish 2C")
     nomic.grant("Bob", "Fish KD")
     nomic.cli("points Rob --add 5 --reason prize")

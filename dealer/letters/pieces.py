@@ -1,0 +1,95 @@
+"""What a template says, as pieces that text and HTML each lay out in their own way.
+
+A template writes paragraphs. For anything else it calls one of the functions below, which mark
+a piece off with control characters that no user's text can hold.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+GLUE = "\x1d"  # a space at which no line breaks
+_MARK = "\x1e"
+_FIELD = "\x1f"
+
+
+class Piece(NamedTuple):
+    kind: str  # paragraph, heading, echo, item, command, drawn, line or row
+    text: str
+    note: str = ""
+
+    @property
+    def plain(self) -> str:
+        return self.text.replace(GLUE, " ")
+
+    @property
+    def cells(self) -> list[str]:
+        return self.plain.split("\t")
+
+
+Block = list[Piece]
+Passage = list[Block]
+
+
+def heading(text: str) -> str:
+    return _marked("heading", text)
+
+
+def echo(text: str) -> str:
+    """What the player wrote, quoted."""
+    return _marked("echo", text)
+
+
+def item(text: str) -> str:
+    return _marked("item", " ".join(filter(None, text.split("\n"))))
+
+
+def command(text: str, note: str = "") -> str:
+    """Something that the reader could send, and what it would do."""
+    return _marked("command", text, note)
+
+
+def drawn(faces: Iterable[str], note: str = "") -> str:
+    """Cards that the HTML part draws."""
+    return _marked("drawn", cards(faces), note)
+
+
+def line(text: str) -> str:
+    """It is not wrapped, and keeps its spaces."""
+    return _marked("line", text)
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """A block of its own. The first row is the head, and every column but the first is figures."""
+    marked = "".join(_marked("row", "\t".join(map(str, row))) for row in rows)
+    return f"\n\n{marked}\n\n"
+
+
+def cards(faces: Iterable[str]) -> str:
+    return ", ".join(face.replace(" ", GLUE) for face in faces)
+
+
+def parse(said: str) -> Passage:
+    """Blank lines set the blocks apart."""
+    passage: Passage = [[]]
+    for text in said.split("\n"):
+        block = passage[-1]
+        if not text.strip(" "):
+            passage.append([])
+        # A piece stands between a pair of marks, so it is every second part.
+        for place, part in enumerate(text.split(_MARK)):
+            if place % 2:
+                block.append(Piece(*part.split(_FIELD)))
+            elif words := part.strip(" "):
+                if block and block[-1].kind == "paragraph":
+                    words = f"{block.pop().text} {words}"
+                block.append(Piece("paragraph", words))
+    return [block for block in passage if block]
+
+
+def unparse(passage: Passage) -> str:
+    """What a template would have to say, to give this passage again."""
+    return "\n\n".join("".join(_marked(*piece) for piece in block) for block in passage)
+
+
+def _marked(kind: str, text: str, note: str = "") -> str:
+    return f"{_MARK}{kind}{_FIELD}{text}{_FIELD}{note}{_MARK}"
