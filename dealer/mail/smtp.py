@@ -4,7 +4,7 @@ import base64
 import re
 import smtplib
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from dealer.config import Config, Smtp
@@ -15,7 +15,8 @@ from rules.errors import Refusal
 
 _PORTS = {"tls": 465, "starttls": 587, "none": 25}
 _TIMEOUT_SECONDS = 30
-_CLOSING = 421
+_GO_AHEAD, _CLOSING = 354, 421
+_CHECK_SENDER = "Check that smtp.user is set, and may send as game.address."
 _STATUS = re.compile(rb"[245]\.\d{1,3}\.\d{1,3}")
 # Some servers wait for the recipient before they refuse us.
 _ABOUT_US = re.compile(
@@ -23,6 +24,8 @@ _ABOUT_US = re.compile(
     rb"|(?:sender address|client host|helo command) rejected",
     re.IGNORECASE,
 )
+
+_Reply = tuple[int, bytes]
 
 
 class LetterRejected(Exception):
@@ -41,23 +44,24 @@ class Postman:
         self._client: smtplib.SMTP | None = None
 
     def send(self, recipient: str, raw: bytes) -> None:
+        """`raw` is as `compose` makes it, with CRLF after every line."""
         settings = self._config.smtp
         if settings is None:
             with self._writing():
                 maildir.deliver(self._config.game.maildir, raw)
             return
         with self._talking(settings):
-            client = self._begin(settings)
-            code, answer = client.rcpt(recipient)
+            client, replies = self._begin(settings, recipient)
+            code, answer = next(replies)
             if code // 100 == 2:
-                try:
-                    code, answer = client.data(raw)
-                except smtplib.SMTPDataError as error:
-                    code, answer = error.smtp_code, b""
-            if code // 100 != 2:
-                with suppress(OSError):
-                    client.rset()
-                raise _failure(settings, recipient, code, answer)
+                code, answer = next(replies)
+            if code == _GO_AHEAD:
+                client.send(raw.replace(b"\n.", b"\n..") + b".\r\n")  # RFC 5321, 4.5.2
+                code, answer = client.getreply()
+                if code // 100 == 2:
+                    return
+            self._hang_up()  # Some replies may be unread, so the next letter starts afresh.
+            raise _failure(settings, recipient, code, answer)
 
     def check(self) -> None:
         """Connect and log in, and send nothing."""
@@ -75,22 +79,21 @@ class Postman:
                 self._client.quit()
         self._hang_up()
 
-    def _begin(self, settings: Smtp) -> smtplib.SMTP:
-        """A connection that has accepted our sender: the last one, unless it has gone stale."""
+    def _begin(self, settings: Smtp, recipient: str) -> tuple[smtplib.SMTP, Iterator[_Reply]]:
+        """A connection that has accepted our sender, and its replies to RCPT and DATA."""
         sender = self._config.game.address
-        if self._client:
+        commands = (f"MAIL FROM:<{sender}>", f"RCPT TO:<{recipient}>", "DATA")
+        if self._client:  # The last one will do, unless it has gone stale.
             with suppress(OSError):
-                if self._client.mail(sender)[0] == 250:
-                    return self._client
+                if next(replies := _replies(self._client, commands))[0] == 250:
+                    return self._client, replies
             self._hang_up()
         client = self._connect(settings)
-        code, answer = client.mail(sender)
+        code, answer = next(replies := _replies(client, commands))
         if code != 250:
-            raise TryLater(
-                f"{settings.host} refused mail from {sender} ({_status(code, answer)}). "
-                "Check that smtp.user is set, and may send as game.address."
-            )
-        return client
+            refused = f"{settings.host} refused mail from {sender} ({_status(code, answer)})."
+            raise TryLater(f"{refused} {_CHECK_SENDER}")
+        return client, replies
 
     def _connect(self, settings: Smtp) -> smtplib.SMTP:
         secret = account.secret(settings, "smtp") if settings.user else ""
@@ -132,6 +135,14 @@ class Postman:
             ) from None
 
 
+def _replies(client: smtplib.SMTP, commands: Sequence[str]) -> Iterator[_Reply]:
+    """The commands go together if the server allows it (RFC 2920), and otherwise as asked for."""
+    if not client.has_extn("pipelining"):
+        return map(client.docmd, commands)
+    client.send("".join(f"{command}\r\n" for command in commands))
+    return (client.getreply() for _ in commands)
+
+
 def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> None:
     if settings.token_command:
         mechanism, response = "XOAUTH2", f"user={user}\1auth=Bearer {secret}\1\1"
@@ -153,9 +164,7 @@ def _failure(settings: Smtp, recipient: str, code: int, answer: bytes) -> Except
         return TryLater(f"{settings.host} is not taking mail now ({_status(code, answer)}).")
     if code == 530 or _ABOUT_US.search(answer):
         # Not TryLater: a server that will not relay to one player may still reach the others.
-        return LetterDeferred(
-            f"{refused} Check that smtp.user is set, and may send as game.address."
-        )
+        return LetterDeferred(f"{refused} {_CHECK_SENDER}")
     return LetterRejected(refused) if code // 100 == 5 else LetterDeferred(refused)
 
 

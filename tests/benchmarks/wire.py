@@ -10,6 +10,12 @@ PATIENCE_SECONDS = 300
 
 _SERIAL = re.compile(rb"<(\d+)@load\.test>")
 _serials = count(1)
+_OK = b"250 OK\r\n"
+_REPLIES = {
+    b"EHLO": b"250-sink.test\r\n250 PIPELINING\r\n",  # as Postfix and Exim offer
+    b"DATA": b"354 Go on\r\n",
+    b"QUIT": b"221 Bye\r\n",
+}
 
 
 def message_id():
@@ -88,12 +94,12 @@ class _Session(socketserver.StreamRequestHandler):
 
     def handle(self):
         self.wfile.write(b"220 sink.test\r\n")
-        for line in self.rfile:
-            verb = line[:4].upper()
-            if verb == b"DATA":
-                self.wfile.write(b"354 Go on\r\n")
+        for chunk in iter(self.rfile.read1, b""):
+            verbs = [line[:4].upper() for line in chunk.splitlines()]
+            self.wfile.write(b"".join(_REPLIES.get(verb, _OK) for verb in verbs))
+            if verbs[-1] == b"DATA":
                 self.server.take(self._data())
-            self.wfile.write(b"221 Bye\r\n" if verb == b"QUIT" else b"250 OK\r\n")
+                self.wfile.write(_OK)
 
     def _data(self):
         data = b""

@@ -35,7 +35,6 @@ def query(path, statement):
 @pytest.mark.parametrize("number", FORMATS)
 def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     assert "No faults" in adopt(nomic, number).cli("audit")
-    assert "Player By this ministry Total" in nomic.write("Rob", "report").text
     nomic.grant("Rob", "Fish AS, Fish 2C")
     nomic.grant("Bob", "Fish KD")
     nomic.cli("points Rob --add 5 --reason prize")
@@ -44,6 +43,7 @@ def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     turn = table(nomic, 3).turn
     nomic.write(mover(nomic, 3), "attack draw pile\nattack discard")
     assert table(nomic, 3).turn == turn + 1
+    assert "Player By this ministry Total" in nomic.write("Rob", "report").text
     nomic.cli("nweek next")
     assert "No faults" in nomic.cli("audit")
 

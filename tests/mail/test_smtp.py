@@ -14,12 +14,19 @@ from tests.mail.samples import ALICE, DEALER, configured, free_port, mail
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 
+either_way = pytest.mark.parametrize("pipelines", [False, True])
+
 LETTER = mail("From here on\n.\nRed AS\n")
 
 
 class Server:
-    def __init__(self):
+    def __init__(self, pipelines):
         self.letters, self.connections, self.answers = [], [], {}
+        self.extensions = ["250-PIPELINING"] if pipelines else []
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        session.host_name = hostname
+        return [responses[0], *self.extensions, *responses[1:]]
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         envelope.mail_from = address
@@ -45,8 +52,8 @@ def authenticate(server, session, envelope, mechanism, login):
 
 
 @contextmanager
-def serving(settings=None, **options):
-    server, port = Server(), free_port()
+def serving(settings=None, pipelines=False, **options):
+    server, port = Server(pipelines), free_port()
     controller = Controller(server, "127.0.0.1", port, server_hostname="smtp.test", **options)
     smtp = {"host": "127.0.0.1", "port": port, "security": "none"} | (settings or {})
     controller.start()
@@ -64,8 +71,9 @@ def requiring_login(tls, **settings):
     )
 
 
-def test_letters_share_a_connection_until_it_goes_stale():
-    with serving() as (server, postman):
+@either_way
+def test_letters_share_a_connection_until_it_goes_stale(pipelines):
+    with serving(pipelines=pipelines) as (server, postman):
         postman.send(ALICE, LETTER)
         postman.send(ALICE, LETTER)
         first = server.connections[0]
@@ -87,13 +95,14 @@ def test_letters_share_a_connection_until_it_goes_stale():
         ("MAIL", "553 Not your address", TryLater),
     ],
 )
-def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure):
-    with serving() as (server, postman):
+@either_way
+def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure, pipelines):
+    with serving(pipelines=pipelines) as (server, postman):
         server.answers[step] = answer
         with pytest.raises(failure, match=answer[:3]) as error:
             postman.send(ALICE, LETTER)
         postman.send(ALICE, LETTER)
-    assert len(server.letters) == 1
+    assert server.letters == [(DEALER, [ALICE], LETTER)]
     assert "Red AS" not in str(error.value)
 
 
