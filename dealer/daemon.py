@@ -20,6 +20,8 @@ log = logging.getLogger("dealer")
 POLL_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 HANG_UP_SECONDS = 5
+# In a backlog the sender is woken after so many messages, and marks their letters in one commit.
+RUN = 10
 
 
 class Daemon:
@@ -67,7 +69,7 @@ class Daemon:
         self._repeat(self._send, self._letters_wait, lambda f: self._note(memos.SMTP_FAULT, f))
 
     def _work(self) -> bool:
-        busy = intake.act_on_next(self.desk)
+        busy = intake.act_on_all(self.desk, RUN) > 0
         # While the mailbox is out of reach, a move that was made in time may be lying in it.
         if not busy and self._caught_up and time.monotonic() > self._time_kept + POLL_SECONDS:
             self._time_kept = time.monotonic()

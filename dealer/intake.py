@@ -24,9 +24,11 @@ log = logging.getLogger("dealer")
 _NOT_SOUGHT = Proof(False, "", ())
 
 
-def act_on_all(desk: Desk) -> None:
-    while act_on_next(desk):
-        pass
+def act_on_all(desk: Desk, most: int | None = None) -> int:
+    count = 0
+    while count != most and act_on_next(desk):
+        count += 1
+    return count
 
 
 def act_on_next(desk: Desk) -> bool:

@@ -50,6 +50,7 @@ class Cursor:
         self.tokens: list[Token] = []
         self.at = 0
         self.state, self.sender, self.forum = state, sender, forum
+        self.names = roster.names(state)
         self.partner: int | None = None  # of the last Trade statement in this message
 
     def peek(self, ahead: int = 0) -> Token:
@@ -116,13 +117,12 @@ class Cursor:
         return Refusal(f"I expected {what} {place}.{hint}")
 
     def maybe_player(self) -> int | None:
-        return self.longest(roster.names(self.state))
+        return self.longest(self.names)
 
     def player(self) -> int:
         if player := self.maybe_player():
             return player
-        names = roster.names(self.state)
-        hints = (suggestion(excerpt(self.rest(size)), names) for size in (1, 2, 4))
+        hints = (suggestion(excerpt(self.rest(size)), self.names) for size in (1, 2, 4))
         hint = next(filter(None, hints), ' Send "points" for the list of players.')
         raise self.expected("a player's name", hint)
 

@@ -7,7 +7,6 @@ from dealer.commands.base import Question
 from dealer.commands.catalogue import read_command
 from dealer.commands.cursor import Cursor
 from dealer.commands.tokens import END, Gap, Token, excerpt
-from rules import roster
 from rules.errors import Refusal
 
 _MANNERS = ("please", "thanks", "thank you", "cheers", "now", "too", "as well")
@@ -102,7 +101,7 @@ def _begins_anew(cursor: Cursor) -> bool:
         return False
     if first.word[0] in "-~_=" or first.word in prose.GREETINGS - {"right", "ok", "okay"}:
         return True
-    if cursor.longest(roster.names(cursor.state)) == cursor.sender and cursor.sender:
+    if cursor.sender and cursor.maybe_player() == cursor.sender:
         return True
     tag_question = any("?" in token.word for token in rest[:2])
     return first.text[0].isupper() and not tag_question

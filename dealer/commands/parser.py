@@ -20,7 +20,6 @@ from dealer.commands.tokens import (
     without_our_letters,
     words,
 )
-from rules import roster
 from rules.errors import Refusal
 from rules.state import State
 
@@ -77,11 +76,12 @@ def lookalikes(text: str, state: State, why: str, forum: bool = False) -> list[S
 
 def _is_assent(cursor: Cursor) -> bool:
     """A plain "yes", give or take good manners and the writer's name."""
-    tokens = [token for ahead in range(12) if (token := cursor.peek(ahead)) is not END]
-    said = {token.word for token in tokens}
-    if said.isdisjoint(_ASSENT) or len(tokens) == 12 or any(token.quoted for token in tokens):
+    if cursor.peek(11) is not END:
         return False
-    own = (name for name, player in roster.names(cursor.state).items() if player == cursor.sender)
+    said = {token.word for token in cursor.tokens}
+    if said.isdisjoint(_ASSENT) or any(token.quoted for token in cursor.tokens):
+        return False
+    own = (name for name, player in cursor.names.items() if player == cursor.sender)
     return said <= _ASSENT | _AROUND_ASSENT | {word for name in own for word in words(name)}
 
 
@@ -89,7 +89,7 @@ class _Reader:
     def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
         self.parsed = Parsed()
-        players = roster.names(cursor.state).items()
+        players = cursor.names.items()
         names = (words(name)[0] for name, player in players if player != cursor.state.dealer)
         self.lead = prose.Lead(frozenset(names) - {"i", "a", "the"})
         self.near_misses = 0

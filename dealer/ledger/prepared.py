@@ -10,9 +10,11 @@ from typing import Any
 
 from sqlalchemy import ClauseElement, insert
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlmodel import Session, SQLModel
 
-_DIALECT = sqlite.dialect(paramstyle="named")
+# With named parameters, the driver would let go of the interpreter once for each.
+_DIALECT = sqlite.dialect(paramstyle="qmark")
 
 
 def driver(session: Session) -> sqlite3.Connection:
@@ -22,11 +24,15 @@ def driver(session: Session) -> sqlite3.Connection:
 
 class Prepared:
     def __init__(self, statement: ClauseElement, **defaults: object) -> None:
-        compiled = statement.compile(dialect=_DIALECT)
-        self._sql, self._defaults = str(compiled), {**(compiled.params or {}), **defaults}
-        self._columns = [
-            (column.name, column.type.result_processor(_DIALECT, None))
-            for column in getattr(statement, "selected_columns", ())
+        compiled = SQLiteCompiler(_DIALECT, statement)
+        self._sql, self._order = str(compiled), compiled.positiontup or []
+        self._defaults = {**(compiled.params or {}), **defaults}
+        columns = getattr(statement, "selected_columns", ())
+        self._names = [column.name for column in columns]
+        self._conversions = [
+            (column.name, convert)
+            for column in columns
+            if (convert := column.type.result_processor(_DIALECT, None))
         ]
 
     @classmethod
@@ -37,20 +43,19 @@ class Prepared:
     def run(self, session: Session, /, **values: object) -> sqlite3.Cursor:
         if session.in_transaction():  # The ORM has been used, and may have changes to write first.
             session.flush()
-        stored = {k: v.timestamp() if type(v) is datetime else v for k, v in values.items()}
-        return driver(session).execute(self._sql, self._defaults | stored)
+        given = map((self._defaults | values).__getitem__, self._order)
+        stored = [each.timestamp() if type(each) is datetime else each for each in given]
+        return driver(session).execute(self._sql, stored)
 
     def rows(self, session: Session, /, **values: object) -> list[Any]:
         """Copies, with the table's own attributes. Changing one does not change the ledger."""
-        return [
-            SimpleNamespace(
-                **{
-                    name: convert(value) if convert else value
-                    for (name, convert), value in zip(self._columns, row, strict=True)
-                }
-            )
-            for row in self.run(session, **values)
-        ]
+        return [self._copy(row) for row in self.run(session, **values).fetchall()]
 
     def first(self, session: Session, /, **values: object) -> Any:
         return next(iter(self.rows(session, **values)), None)
+
+    def _copy(self, row: tuple[Any, ...]) -> SimpleNamespace:
+        fields = dict(zip(self._names, row, strict=True))
+        for name, convert in self._conversions:
+            fields[name] = convert(fields[name])
+        return SimpleNamespace(**fields)

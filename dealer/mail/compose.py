@@ -1,19 +1,18 @@
 """A letter as bytes, marked so that neither robots nor the Dealer will answer it."""
 
 import binascii
-import re
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
 from email.header import Header
 from email.utils import format_datetime, quote
+from hashlib import sha256
 
 from dealer.config import Config
 from dealer.mail.charsets import tidy
 from dealer.mail.headers import LOOP_HEADER, domain, message_ids
 
 _LONGEST_LINE = 998  # RFC 5322, 2.1.1
-_LINE_END = re.compile(r"\r\n?")
 
 
 def new_message_id(config: Config) -> str:
@@ -48,12 +47,13 @@ def compose(
         "MIME-Version": "1.0",
     }
     head = "".join(f"{field}: {value}\n" for field, value in fields.items() if value)
-    body = _part("plain", text) if html is None else _alternatives(text, html)
+    body = _part("plain", text) if html is None else _alternatives(text, html, message_id)
     return (head + body).replace("\n", "\r\n").encode()
 
 
-def _alternatives(text: str, html: str) -> str:
-    boundary = f"=_{secrets.token_hex(12)}"
+def _alternatives(text: str, html: str, message_id: str) -> str:
+    # The Message-ID is random, so no text can hold this; and a letter sent twice is the same.
+    boundary = f"=_{sha256(message_id.encode()).hexdigest()[:24]}"
     return (
         f'Content-Type: multipart/alternative;\n boundary="{boundary}"\n\n'
         f"--{boundary}\n{_part('plain', text)}\n"
@@ -63,7 +63,7 @@ def _alternatives(text: str, html: str) -> str:
 
 
 def _part(subtype: str, text: str) -> str:
-    text = _LINE_END.sub("\n", text).removesuffix("\n") + "\n"
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     encoding = "7bit"
     if not text.isascii() or "\0" in text or max(map(len, text.split("\n"))) > _LONGEST_LINE:
         encoding = "quoted-printable"
