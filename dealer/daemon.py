@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 
-from dealer import intake, receiving, schedule, sending
+from dealer import receiving, schedule, sending, worker
 from dealer.desk import Desk
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
@@ -20,8 +20,8 @@ log = logging.getLogger("dealer")
 POLL_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 HANG_UP_SECONDS = 5
-# In a backlog the sender is woken after so many messages, and marks their letters in one commit.
-RUN = 10
+# A pause after each batch, so that mail which is streaming in shares the next one's commit.
+GATHER_SECONDS = 0.02
 
 
 class Daemon:
@@ -36,7 +36,7 @@ class Daemon:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """On the way out it stops taking mail, then finishes the message and letters in hand."""
+        """On the way out it stops taking mail, then finishes the messages and letters in hand."""
         config = self.desk.config
         with locks.alone(config), locks.sending(config), ExitStack() as stack:
             stack.callback(self._postman.close)
@@ -69,14 +69,17 @@ class Daemon:
         self._repeat(self._send, self._letters_wait, lambda f: self._note(memos.SMTP_FAULT, f))
 
     def _work(self) -> bool:
-        busy = intake.act_on_all(self.desk, RUN) > 0
-        # While the mailbox is out of reach, a move that was made in time may be lying in it.
-        if not busy and self._caught_up and time.monotonic() > self._time_kept + POLL_SECONDS:
-            self._time_kept = time.monotonic()
-            busy = schedule.keep_time(self.desk)
-        if busy:
+        if count := worker.act_on_batch(self.desk):
             self._letters_wait.set()
-        return busy
+            if count < worker.BATCH:
+                self.stop.wait(GATHER_SECONDS)
+            return True
+        # While the mailbox is out of reach, a move that was made in time may be lying in it.
+        if self._caught_up and time.monotonic() > self._time_kept + POLL_SECONDS:
+            self._time_kept = time.monotonic()
+            if schedule.keep_time(self.desk):
+                self._letters_wait.set()
+        return False
 
     def _send(self) -> bool:
         if count := sending.send_batch(self.desk, self._postman):

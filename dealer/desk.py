@@ -39,19 +39,18 @@ class Desk:
             return self.head(session).state
 
     @contextmanager
-    def transaction(self, mail: int | None = None) -> Iterator[Transaction]:
-        """`mail` is the message that brings it about, if any does."""
+    def transaction(self) -> Iterator[Transaction]:
         with self._locked() as session:
-            transaction = Transaction(self.config, session, self.head(session), self.clock(), mail)
+            transaction = Transaction(self.config, session, self.head(session), self.clock())
             yield transaction
-            transaction.close()
+            transaction.post_letters()
         self._head = transaction.head  # Only now is it true.
 
     @contextmanager
     def rehearsal(self) -> Iterator[Transaction]:
         """A transaction that is thrown away."""
         with self._locked() as session:
-            yield Transaction(self.config, session, self.head(session), self.clock(), None)
+            yield Transaction(self.config, session, self.head(session), self.clock())
             discard(session)
 
     def _locked(self) -> AbstractContextManager[Session]:

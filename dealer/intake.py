@@ -1,14 +1,12 @@
 """One message's way through: read it, prove its sender, run its commands, mark it done."""
 
-import logging
-import traceback
 from dataclasses import replace
-from pathlib import Path
+
+from sqlmodel import Session
 
 from dealer import confirm, copies, loops
+from dealer.config import Config
 from dealer.conversation import Conversation, channel_of
-from dealer.desk import Desk
-from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
 from dealer.ledger.schema import Mail
 from dealer.letters import public
@@ -19,67 +17,38 @@ from dealer.transaction import Transaction
 from rules import views
 from rules.state import State
 
-log = logging.getLogger("dealer")
 
-_NOT_SOUGHT = Proof(False, "", ())
-
-
-def act_on_all(desk: Desk, most: int | None = None) -> int:
-    count = 0
-    while count != most and act_on_next(desk):
-        count += 1
-    return count
-
-
-def act_on_next(desk: Desk) -> bool:
-    """Deal with the oldest message that waits. False if none does."""
-    with desk.ledger.reading() as session:
-        if not (mail := inbox.next_waiting(session)):
-            return False
-        state = desk.head(session).state
-    try:
-        _act(desk, mail, _read(desk, mail, state))
-    except TryLater:
-        raise
-    except Exception as error:
-        _set_aside(desk, mail.id, error)
-    return True
-
-
-def _read(desk: Desk, mail: Mail, state: State) -> Reading:
-    message = read(mail.raw, desk.config)
+def reading_of(mail: Mail, config: Config, session: Session, state: State) -> Reading:
+    message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
-    with desk.ledger.reading() as session:
-        return understand(message, session, state)
+    return understand(message, session, state)
 
 
-def _act(desk: Desk, mail: Mail, reading: Reading) -> None:
-    proof = _NOT_SOUGHT
-    if reading.wants_answer:  # It may ask DNS, so it comes before the write lock.
-        proof = prove(
-            mail.raw,
-            reading.message,
-            desk.config,
-            believed=mail.believed,
-            subject_is_command=reading.from_subject,
-        )
-    with desk.transaction(mail.id) as transaction:
-        still_next = inbox.next_number(transaction.session) == mail.id
-        if not still_next or not reading.holds_in(transaction.state):
-            return  # Another process got in first. Start again from what is true now.
-        message = reading.message
-        mail.status, mail.kind, mail.public = "done", message.kind, message.public
-        mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
-        mail.commands = "\n".join(reading.commands)
-        mail.proven, mail.proof = proof.proven, proof.how
-        if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
-            mail.proven, mail.proof = False, "its signature has been accepted once already"
-        mail.outcome = _handle(transaction, mail, reading)
-        inbox.conclude(transaction.session, mail)
-    level = logging.INFO if mail.status == "done" else logging.WARNING
-    sender = transaction.state.name(mail.player) if mail.player else "no player"
-    log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
+def proof_of(mail: Mail, config: Config, reading: Reading) -> Proof:
+    """It may ask DNS, so it must not be sought under the write lock."""
+    if not reading.wants_answer:
+        return Proof(False, "")
+    return prove(
+        mail.raw,
+        reading.message,
+        config,
+        believed=mail.believed,
+        subject_is_command=reading.from_subject,
+    )
+
+
+def act_on(transaction: Transaction, mail: Mail, reading: Reading, proof: Proof) -> None:
+    transaction.turn_to(mail.id)
+    message = reading.message
+    mail.status, mail.kind, mail.public = "done", message.kind, message.public
+    mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
+    mail.commands = "\n".join(reading.commands)
+    mail.proven, mail.proof = proof.proven, proof.how
+    if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
+        mail.proven, mail.proof = False, "its signature has been accepted once already"
+    mail.outcome = _handle(transaction, mail, reading)
+    inbox.conclude(transaction.session, mail)
 
 
 def _handle(transaction: Transaction, mail: Mail, reading: Reading) -> str:
@@ -129,14 +98,3 @@ def _converse(transaction: Transaction, mail: Mail, reading: Reading, player: in
     if transaction.state.entry == entry_before and loops.hush(conversation, mail, message):
         return "not answered: it may be from an auto-responder"
     return outcome or "no command"
-
-
-def _set_aside(desk: Desk, number: int, error: Exception) -> None:
-    # The error's own text could hold cards, so only its kind and its place are kept.
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    fault = f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
-    with desk.ledger.writing() as session:
-        mail = session.get_one(Mail, number)
-        if mail.status == "waiting":
-            mail.status, mail.outcome = "aside", fault
-    log.error("message %d is set aside: %s", number, fault)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dealer import intake, receiving, schedule, sending
+from dealer import receiving, schedule, sending, worker
 from dealer.desk import Desk
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
@@ -28,4 +28,4 @@ def catch_up(desk: Desk, since: datetime | None = None) -> None:
         memos.note(desk.ledger, memos.IMAP_FAULT, str(error))
         raise
     finally:
-        intake.act_on_all(desk)
+        worker.act_on_all(desk)

@@ -13,7 +13,7 @@ from rules.state import State
 
 class Reading(NamedTuple):
     message: Message
-    state: State  # by whose names and packs it was read
+    state: State  # that in which it was read
     player: int | None
     parsed: Parsed
     from_subject: bool = False
@@ -41,8 +41,11 @@ class Reading(NamedTuple):
         commands = self.parsed.commands
         return [each.spell(self.state) for each in commands if each.on_forum] or self.commands
 
-    def holds_in(self, state: State) -> bool:
-        return state.players == self.state.players and state.ruleset == self.state.ruleset
+    def holds_in(self, session: Session, state: State) -> bool:
+        """Whether it still reads the same. Names, packs and who sits at a table all bear on it."""
+        if state.entry == self.state.entry:
+            return True
+        return understand(self.message, session, state) == self._replace(state=state)
 
 
 def understand(message: Message, session: Session, state: State) -> Reading:

@@ -32,7 +32,7 @@ def keep_time(desk: Desk) -> bool:
         if not due and not inbox.to_chase(session, now):
             return False
     with desk.transaction() as transaction:
-        if inbox.next_number(transaction.session):
+        if inbox.waiting_numbers(transaction.session, 1):
             return False
         for action in list(game.due(transaction.state, now)):
             transaction.act(action, "daemon")

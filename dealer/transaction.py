@@ -19,19 +19,20 @@ from rules.state import State
 
 
 class Transaction:
-    def __init__(
-        self, config: Config, session: Session, head: Head, now: datetime, mail: int | None
-    ) -> None:
-        self.config, self.session, self.head, self.now, self.mail = config, session, head, now, mail
-        self.mailbag = Mailbag(config, self.secret)
-        self.dispatch = Dispatch(config, session, now, mail)
+    def __init__(self, config: Config, session: Session, head: Head, now: datetime) -> None:
+        self.config, self.session, self.head, self.now = config, session, head, now
         self.report: views.Report | None = None  # the one that it has published, if any
-        self._announcements: list[Draft] = []
         self._fresh_secrets: dict[str, bytes] = {}
+        self._begin_letters(None)
 
     @property
     def state(self) -> State:
         return self.head.state
+
+    def turn_to(self, mail: int) -> None:
+        """What follows is this message's doing, and has letters of its own."""
+        self.post_letters()
+        self._begin_letters(mail)
 
     def decide(self, action: Action, actor: Actor, note: str = "") -> tuple[Entry, State]:
         """What the action would come to, with nothing kept."""
@@ -71,11 +72,17 @@ class Transaction:
     def secret(self, commitment: str) -> bytes:
         return self._fresh_secrets.get(commitment) or journal.secret(self.session, commitment)
 
-    def close(self) -> None:
+    def post_letters(self) -> None:
         self.mailbag.close(self.state)
         for draft in self._announcements:
             self.dispatch.to_forum(draft, self.state)
         self.dispatch.to_players(self.mailbag, self.state)
+
+    def _begin_letters(self, mail: int | None) -> None:
+        self.mail = mail
+        self.mailbag = Mailbag(self.config, self.secret)
+        self.dispatch = Dispatch(self.config, self.session, self.now, mail)
+        self._announcements: list[Draft] = []
 
     def _publish(self, before: State) -> None:
         since_last = list(journal.entries(self.session, before.clock.report + 1))

@@ -10,7 +10,7 @@ import tomli_w
 from click.testing import CliRunner
 from sqlmodel import select
 
-from dealer import config, intake, receiving, schedule
+from dealer import config, receiving, schedule, worker
 from dealer.cli import main
 from dealer.commands.cursor import read_cards
 from dealer.desk import Desk, found
@@ -123,7 +123,7 @@ class Nomic:
 
     def deliver(self, raw):
         receiving.receive(self.desk, raw, "a test")
-        intake.act_on_all(self.desk)
+        worker.act_on_all(self.desk)
         return self.letters()
 
     def write(self, name, text, **fields):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dealer import intake, receiving
+from dealer import receiving, worker
 from dealer.cli.access import open_desk, send
 from dealer.cli.terminal import log_to_stderr, show
 from dealer.letters.render import counted
@@ -34,6 +34,6 @@ def ingest(paths: tuple[Path, ...]) -> None:
             with desk.ledger.writing() as session:
                 receiving.keep(desk, session, fetched, "ingest")
             taken += 1
-    intake.act_on_all(desk)
+    worker.act_on_all(desk)
     send(desk)
     show(f"Took {counted(taken, 'message')}. `dealer mail list` shows what became of each.")

@@ -6,7 +6,7 @@ import sys
 import click
 from sqlmodel import Session
 
-from dealer import intake, sending
+from dealer import sending, worker
 from dealer.cli.access import complete_player, open_desk
 from dealer.cli.terminal import json_option, show, show_json, show_table
 from dealer.ledger import inbox, journal, outbox
@@ -128,7 +128,7 @@ def retry(numbers: tuple[str, ...]) -> None:
                 outbox.requeue(each, desk.clock())
             else:
                 _set_aside(each).status = "waiting"
-    intake.act_on_all(desk)
+    worker.act_on_all(desk)
     sending.send_unless_running(desk)
     show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
 

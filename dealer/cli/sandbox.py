@@ -76,7 +76,7 @@ class Sandbox:
         """The last letter to each address, once the daemon has no more to do."""
         for _ in range(1000):
             with self.desk.ledger.reading() as session:
-                if not inbox.next_number(session) and not outbox.unsent(session):
+                if not inbox.waiting_numbers(session, 1) and not outbox.unsent(session):
                     letters, self._sink.letters = self._sink.letters, {}
                     return letters
             time.sleep(0.02)

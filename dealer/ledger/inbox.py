@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
+from itertools import accumulate
 
 from sqlalchemy import bindparam, text
 from sqlalchemy.orm import defer
@@ -12,9 +13,10 @@ from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Mail, SpentSignature
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
+_BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(Mail).options(defer(Mail.raw))  # type: ignore[arg-type]
-_WAITING = select(Mail).where(text("status = 'waiting'")).order_by(col(Mail.id)).limit(1)
+_WAITING = select(Mail).where(text("status = 'waiting'")).order_by(col(Mail.id))
 _CONCLUSIONS = [key for key, field in Mail.model_fields.items() if not field.is_required()]
 
 _RECEIVE = Prepared.insert(Mail)
@@ -25,8 +27,10 @@ _NAMESAKES = Prepared(
     .order_by(col(Mail.id).desc())
     .limit(20)  # Some clients give every message the same Message-ID.
 )
-_NEXT = Prepared(_WAITING)
-_NEXT_NUMBER = Prepared(_WAITING.with_only_columns(col(Mail.id)))
+_OLDEST = Prepared(_WAITING.limit(bindparam("most", 0)))
+_OLDEST_SIZES = Prepared(
+    _WAITING.with_only_columns(col(Mail.id), func.length(Mail.raw)).limit(bindparam("most", 0))
+)
 _CONCLUDE = Prepared(
     update(Mail)
     .where(col(Mail.id) == bindparam("id", 0))
@@ -54,15 +58,15 @@ def receive(
     return row.lastrowid or 0
 
 
-def next_waiting(session: Session) -> Mail | None:
-    """A copy, to be filled in and given to `conclude`."""
-    mail: Mail | None = _NEXT.first(session)
-    return mail
+def waiting(session: Session, most: int) -> list[Mail]:
+    """The oldest, as copies to be filled in and given to `conclude`. A large one comes alone."""
+    sizes = [size for _, size in _OLDEST_SIZES.run(session, most=most)]
+    fitting = sum(total <= _BYTES_AT_ONCE for total in accumulate(sizes))
+    return _OLDEST.rows(session, most=fitting or 1) if sizes else []
 
 
-def next_number(session: Session) -> int | None:
-    mail = _NEXT_NUMBER.first(session)
-    return mail.id if mail else None
+def waiting_numbers(session: Session, most: int) -> list[int]:
+    return [number for number, _ in _OLDEST_SIZES.run(session, most=most)]
 
 
 def conclude(session: Session, mail: Mail) -> None:

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
-from dealer import intake
+from dealer import worker
 from dealer.cli import main
 from dealer.daemon import Daemon
 from dealer.errors import TryLater
@@ -101,10 +101,10 @@ def test_acknowledged_mail_waits_and_is_not_set_aside(make_traders, trouble):
     before = dump(nomic)
     with trouble(nomic):
         with pytest.raises(TryLater):
-            intake.act_on_all(nomic.desk)
+            worker.act_on_all(nomic.desk)
         assert nomic.hand("Rob") == {"Red AS"}
     assert dump(nomic) == before
-    intake.act_on_all(nomic.desk)
+    worker.act_on_all(nomic.desk)
     assert_traded(nomic, 1)
 
 

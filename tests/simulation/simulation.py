@@ -21,6 +21,7 @@ class Step(NamedTuple):
     letters: list
     deed: tuple | None = None  # the Minister's, or None for mail
     refused: bool = False
+    raw: bytes = b""  # the message, if it is mail
 
 
 class Simulation:
@@ -168,7 +169,7 @@ class Simulation:
         self.counts["messages"] += 1
         letters = self.driver.deliver(raw)
         assert len(codes_in(letters)) == codes_expected, (codes_expected, letters.text)
-        self._compare(Step(story, letters))
+        self._compare(Step(story, letters, raw=raw))
         return codes_in(letters)
 
     def _wait(self, hours=None):
