@@ -32,6 +32,7 @@ _CITING = _pattern(r"(?:quoting|zitat von|citando|citeren|selon|in article|in me
 _DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|.*@.*>)")
 _SAID = _pattern(r"^on .*(?<!\bi) (?:said|sent):$|(?<!\bi) said on .*\d:$|^thus spake ")
 _USENET = _pattern(r"> wrote in(?: message| news:|$)")
+_WROTE_WHEN = _pattern(r"(?!i )(?:\S+ ){1,3}wrote(?: (?:on|at|last|this|yesterday)\b[^.!?]{0,20})?")
 _COLONS = (":", "：")
 _ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
 # Dropping one of these would turn the inside of a proposal, comment or letter into commands.
@@ -52,7 +53,7 @@ _RULE = _pattern(r"[-_=*~]{3,}")
 _MAILMAN_RULE = "_" * 47
 _FOOTER = _pattern(phrases.LIST_FOOTER)
 _SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
-_SIGN = re.compile(r"[:：@<>\[‐–—]|\d\d|[-_=*~]{2}|(?i:above this line)")
+_SIGN = re.compile(r"[:：@<>\[‐–—]|\d\d|[-_=*~]{2}|(?i:above this line| wrote)")
 _OPENING_WORD = _pattern(
     rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}|{_NOTES_FIELD.pattern}"
 )
@@ -69,6 +70,8 @@ def introduction_lines(window: Sequence[str]) -> int:
     if _BRACKET.search(first):
         return 0
     if _DIVIDER.fullmatch(first) or _USENET.search(first):
+        return 1
+    if _WROTE_WHEN.fullmatch(first) and not any(window[1:2]):  # typed by hand, with no colon
         return 1
     wraps = _opens_with_date(first) or _NAMED_OPENING.match(first) or _CITING.match(first)
     text = ""
@@ -147,7 +150,8 @@ def _is_header_block(window: Sequence[str]) -> bool:
         return bool(_NOTES_FIELD.match(first)) and _count(_NOTES_FIELD, window) >= 3
     lines = [line for line in window if line][:5]
     if _FROM_FIELD.match(first):
-        return bool(_ADDRESS.search(first) or _count(_OTHER_FIELD, lines))
+        stands_alone = len(first.split()) <= 4 and not any(window[1:2])
+        return bool(stands_alone or _ADDRESS.search(first) or _count(_OTHER_FIELD, lines))
     if _OTHER_FIELD.match(first):
         return _count(_FROM_FIELD, lines) > 0 and _count(_ANY_FIELD, lines[:2]) == 2
     # Labels in a language that is not listed.

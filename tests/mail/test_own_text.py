@@ -29,6 +29,7 @@ ATTRIBUTIONS = [
     "Bob <bob@example.org> writes:",
     "Bob wrote:",
     "On Friday, Bob said:",
+    "Bob wrote on Tuesday",
     '"Bob" <bob@example.org> wrote in message news:1@example.org...',
     ">>> Bob <bob@example.org> 5/1/2026 12:00 PM >>>",
 ]
@@ -41,6 +42,7 @@ UNMARKED_QUOTES = [
     "----- Forwarded message from Bob\n<bob@example.org> -----",
     "________________________________\nFrom: Bob\nSent: Friday\nTo: Alice",
     "*De :* Bob\n\n*Envoyé :* vendredi\n\n*Objet :* cartes",
+    "From: Bob",
     "Date: Friday\nSubject: cards\nFrom: Bob",
     "发件人： Bob\n发送时间： 2026-05-01",
     "Oddi wrth: Bob <bob@example.org>\nAnfonwyd: Gwener\nAt: Alice\nPwnc: cardiau",
@@ -101,6 +103,7 @@ def test_other_things_that_are_not_the_senders(text):
         f"{{{{\nA proposal\n----\n{THEIRS}\n}}}}\n{MINE}",
         f"If the cards\nsent from Bob arrive,\nI {MINE}",
         f"As Bob wrote last week, pairs are good.\n{MINE}",
+        f"Bob wrote on Tuesday\nthat pairs are good.\n{MINE}",
         f"To: whom it may concern\n{MINE}",
         f"{LETTER}\n{MINE}",
     ],
