@@ -44,9 +44,8 @@ def keep_time(desk: Desk) -> bool:
 
 
 def next_nweek(transaction: Transaction, actor: Actor, left_out: Sequence[int] = ()) -> None:
-    for action in advance(
-        transaction.state, transaction.config.schedule, transaction.now, left_out
-    ):
+    schedule = transaction.config.schedule
+    for action in advance(transaction.state, schedule, transaction.now, left_out):
         transaction.act(action, actor)
 
 

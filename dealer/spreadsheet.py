@@ -22,15 +22,7 @@ _HEADINGS = {
     "active": ("active",),
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
-_YES_OR_NO = {
-    "": True,
-    "yes": True,
-    "true": True,
-    "1": True,
-    "no": False,
-    "false": False,
-    "0": False,
-}
+_YES, _NO = ("", "yes", "true", "1"), ("no", "false", "0")
 _NOTHING = ("", "-", "–", "—", "none")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -131,12 +123,12 @@ def _row(number: int, values: dict[str, str], state: State) -> Row:
     addresses = re.findall(r"[^\s<>,;:]+@[^\s<>,;]+", values["address"])
     if not addresses:
         raise Refusal(f"{values['name']!r} has no mail address. If this is no player, delete it.")
-    if (active := _YES_OR_NO.get(values["active"].casefold())) is None:
+    if (active := values["active"].casefold()) not in _YES + _NO:
         raise Refusal(f"Write yes or no under active, not {values['active']!r}.")
     cards = () if values["cards"].casefold() in _NOTHING else read_cards(values["cards"], state)
     nicknames = tuple(filter(None, map(str.strip, re.split(r"[;\n]", values["nicknames"]))))
     points = _points(values["points"])
-    return Row(number, values["name"], addresses, points, cards, nicknames, active)
+    return Row(number, values["name"], addresses, points, cards, nicknames, active in _YES)
 
 
 def _points(cell: str) -> int:

@@ -47,9 +47,8 @@ class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
     def decide(self, decision: Decision) -> None:
         reason = self.checked_reason(decision.state)
         _check_free(decision.state, self.cards)
-        decision.record(
-            Granted(self.player, reason, tuple(sorted(card.back for card in self.cards)))
-        )
+        backs = tuple(sorted(card.back for card in self.cards))
+        decision.record(Granted(self.player, reason, backs))
         decision.record(Moved(self.cards, None, self.player, "grant"))
 
 

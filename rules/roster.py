@@ -64,9 +64,8 @@ class Edit(Action, frozen=True, tag="roster.edit/1"):
     def decide(self, decision: Decision) -> None:
         decision.state.check_playing(self.player)
         was = decision.state.players[self.player]
-        now = _well_named(
-            decision.state, self.player, Player(self.name, self.nicknames, self.active)
-        )
+        wanted = Player(self.name, self.nicknames, self.active)
+        now = _well_named(decision.state, self.player, wanted)
         if now != was:
             decision.record(Edited(self.player, now, was))
 

@@ -45,13 +45,12 @@ def deal(
     desk = open_desk()
     state = desk.state()
     players = _chosen(state, names, everyone)
+    packs = {back.casefold(): back for back in state.ruleset.packs}
     suits = SUIT_WORDS | {letter.lower(): letter for letter in SUITS}
     action = dealing.Deal(
         tuple(each for each in players if not everyone or each != state.dealer),
         count,
-        tuple(
-            _one_of(back, "Back", {b.casefold(): b for b in state.ruleset.packs}) for back in backs
-        ),
+        tuple(_one_of(back, "Back", packs) for back in backs),
         suit and _one_of(suit, "Suit", suits),
         rank and _one_of(rank, "Rank", RANK_WORDS),
         reason,

@@ -49,9 +49,9 @@ def _warnings(session: Session, state: State) -> Iterator[str]:
         yield "There is no Dealer: `dealer minister appoint NAME`."
     elif state.term.salt is None:
         yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
-    yield from filter(
-        None, (memos.get(session, key) for key in (memos.IMAP_FAULT, memos.SMTP_FAULT))
-    )
+    for key in (memos.IMAP_FAULT, memos.SMTP_FAULT):
+        if fault := memos.get(session, key):
+            yield fault
     for each in inbox.latest(session, 20, status="aside"):
         yield f"Message {each.id} is set aside: {each.outcome}. See `dealer mail show {each.id}`."
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-20:]:

@@ -28,9 +28,8 @@ class Help(Question, frozen=True):
         cursor.take_near("me")
         introduced = cursor.take_near("with", "on", "about")
         token = cursor.peek()
-        if (
-            token.gap == Gap.LINE and not introduced
-        ):  # The next line is a topic only if it could be nothing else.
+        # The next line is a topic only if it could be nothing else.
+        if token.gap == Gap.LINE and not introduced:
             alone = cursor.peek(1).gap >= Gap.LINE or cursor.is_stop(1)
             return cls((alone and cursor.take(*TOPICS, "reveal", "trade")) or None)
         if token.gap == Gap.PARAGRAPH or token.comma or not token.word.isalpha():

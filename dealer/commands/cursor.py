@@ -1,17 +1,16 @@
-"""A cursor over tokens, which knows how players and cards are written."""
+"""A scanner that knows how players and cards are written."""
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import islice, takewhile
-from typing import TypeVar
+from collections.abc import Iterable
+from itertools import takewhile
 
-from dealer.commands.tokens import END, Gap, Token, excerpt, tokenize, words
+from dealer.commands.scanner import Scanner
+from dealer.commands.tokens import Gap, Token, excerpt
 from rules import roster
 from rules.cards import FACES, RANKS, SUITS, Card, Face, listed
 from rules.errors import Refusal, suggestion
+from rules.ranking import Ranking
 from rules.state import State
-
-T = TypeVar("T")
 
 _SPELLED = "two three four five six seven eight nine ten jack queen king ace"
 RANK_WORDS = {
@@ -26,95 +25,17 @@ SUIT_WORDS = {
     for word in (name.lower(), name.lower()[:-1], symbol)
 }
 _FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
-_ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg", "ie"}
 _NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
 _BEFORE_CARD = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
-_AFTER_AS = {
-    "a",
-    "an",
-    "pair",
-    "two",
-    "three",
-    "four",
-    "five",
-    "straight",
-    "flush",
-    "full",
-    "royal",
-}
+_AFTER_AS = {"a", "an", *(ranking.split()[0].lower() for ranking in Ranking)}
 
 
-class Cursor:
+class Cursor(Scanner):
     def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
-        self._unread = tokenize(text)  # lazily, so that a huge message is refused early
-        self.tokens: list[Token] = []
-        self.at = 0
+        super().__init__(text)
         self.state, self.sender, self.forum = state, sender, forum
         self.names = roster.names(state)
         self.partner: int | None = None  # of the last Trade statement in this message
-
-    def peek(self, ahead: int = 0) -> Token:
-        place = self.at + ahead
-        if place >= len(self.tokens):
-            self.tokens += islice(self._unread, place - len(self.tokens) + 100)
-        return self.tokens[place] if 0 <= place < len(self.tokens) else END
-
-    def is_stop(self, ahead: int = 0) -> bool:
-        """A full stop, but not the dot of an ellipsis, an abbreviation or an address."""
-        word, after = self.peek(ahead).word, self.peek(ahead + 1)
-        if word != "." and not word.startswith(("!", "?")):
-            return False
-        abbreviated = word == "." and self.peek(ahead - 1).word in _ABBREVIATIONS
-        return not abbreviated and (after.gap > Gap.NONE or not after.word[:1].isalnum())
-
-    def rest(self, most: int = 80) -> list[Token]:
-        """From here to the end of the sentence, its stop included."""
-        rest: list[Token] = []
-        for ahead in range(most):
-            token = self.peek(ahead)
-            if token is END or (ahead and token.gap == Gap.PARAGRAPH):
-                break
-            rest.append(token)
-            if self.is_stop(ahead):
-                break
-        return rest
-
-    def sees(self, *phrases: str) -> list[str]:
-        """Those of the phrases that come next."""
-        next_word = self.peek().word
-        return [
-            phrase
-            for phrase in phrases
-            if (expected := words(phrase))[0] == next_word
-            and all(self.peek(ahead).word == word for ahead, word in enumerate(expected))
-        ]
-
-    def take(self, *phrases: str) -> str | None:
-        """Pass over the longest of these that comes next."""
-        if not (seen := self.sees(*phrases)):
-            return None
-        phrase = max(seen, key=lambda phrase: len(words(phrase)))
-        self.at += len(words(phrase))
-        return phrase
-
-    def take_near(self, *phrases: str) -> str | None:
-        """For the optional end of a command, which a new paragraph or list item cannot be."""
-        token = self.peek()
-        return None if token.gap == Gap.PARAGRAPH or token.bullet else self.take(*phrases)
-
-    def longest(self, meanings: Mapping[str, T]) -> T | None:
-        phrase = self.take(*meanings)
-        return meanings[phrase] if phrase else None
-
-    def number(self) -> int | None:
-        if not re.fullmatch(r"[0-9]{1,9}", self.peek().word):
-            return None
-        self.at += 1
-        return int(self.peek(-1).word)
-
-    def expected(self, what: str, hint: str = "") -> Refusal:
-        place = f'at "{excerpt(self.rest(6), 30)}"' if self.rest(1) else "at the end"
-        return Refusal(f"I expected {what} {place}.{hint}")
 
     def maybe_player(self) -> int | None:
         return self.longest(self.names)
@@ -216,7 +137,7 @@ def _may_be_initials(card: Face, gap: Gap, before: Iterable[Face]) -> bool:
     return gap == Gap.PARAGRAPH or (gap == Gap.LINE and all(isinstance(c, Card) for c in before))
 
 
-def in_full(cards: Iterable[Face]) -> tuple[Card, ...]:
+def with_backs(cards: Iterable[Face]) -> tuple[Card, ...]:
     cards = tuple(cards)
     if bare := [card for card in cards if not isinstance(card, Card)]:
         raise Refusal(f"Name every card with its Back. It is missing from {listed(bare)}.")
@@ -230,4 +151,4 @@ def read_cards(text: str, state: State) -> tuple[Card, ...]:
     cursor.take("and", ";", "/", ".")
     if cursor.rest(1):
         raise cursor.expected("a card", cursor.card_hint())
-    return in_full(cards)
+    return with_backs(cards)

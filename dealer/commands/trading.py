@@ -3,7 +3,7 @@
 from typing import Self
 
 from dealer.commands.base import Answer, Command, Order, Question, Seat
-from dealer.commands.cursor import Cursor, in_full
+from dealer.commands.cursor import Cursor, with_backs
 from dealer.commands.tokens import Gap
 from rules import trading
 from rules.action import Action, Event
@@ -48,11 +48,8 @@ class Statement(TradeOrder, frozen=True):
         if opener in _CONDUCTING and not cursor.take("a trade", "a card trade"):
             return None
         if not cursor.take("with"):
-            if (
-                opener in _TRADING
-                and cursor.peek().gap < Gap.PARAGRAPH
-                and cursor.card_after_name()
-            ):
+            goes_on = cursor.peek().gap < Gap.PARAGRAPH
+            if opener in _TRADING and goes_on and cursor.card_after_name():
                 return _offer(cursor, None)
             _pass_fee(cursor)
             return cls(None) if opener in _CONDUCTING else None
@@ -196,7 +193,7 @@ def _offer(cursor: Cursor, partner: int | None) -> Offer:
     partners = set(filter(None, named)) or set(filter(None, [cursor.partner]))
     if len(partners) != 1:
         raise Refusal('Name one partner: "trade with NAME: give CARDS for CARDS".')
-    return Offer(partners.pop(), in_full(give), in_full(get))
+    return Offer(partners.pop(), with_backs(give), with_backs(get))
 
 
 def _pass_fee(cursor: Cursor) -> None:

@@ -144,10 +144,8 @@ class Mailbox:
 
     def _is_ours(self, items: Items) -> bool:
         headers = Headers.of(content(items) or b"")
-        recipients = set(headers.addresses(*_RECIPIENT_FIELDS))
-        return bool(recipients & forum.our_addresses(self._config)) or forum.is_public(
-            headers, self._config
-        )
+        ours = forum.our_addresses(self._config) & {*headers.addresses(*_RECIPIENT_FIELDS)}
+        return bool(ours) or forum.is_public(headers, self._config)
 
 
 def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:

@@ -30,12 +30,10 @@ class Part:
     @property
     def attached(self) -> bool:
         """Whether this is a file, not something typed into the message."""
-        names = self.headers.parameters("content-disposition") | self.headers.parameters(
-            "content-type"
-        )
-        return self.headers.keyword("content-disposition") == "attachment" or any(
-            name.partition("*")[0] in ("name", "filename") for name in names
-        )
+        headers = self.headers
+        names = headers.parameters("content-disposition") | headers.parameters("content-type")
+        named = any(name.partition("*")[0] in ("name", "filename") for name in names)
+        return named or headers.keyword("content-disposition") == "attachment"
 
     def walk(self) -> Iterator["Part"]:
         yield self
