@@ -30,7 +30,7 @@ def text_of(letter):
 
 class Sink:
     def __init__(self):
-        self.letters = []
+        self.letters, self.refusals = [], {}  # the answer to RCPT, by address
         self.port = free_port()
         self.settings = {"host": "127.0.0.1", "port": self.port, "security": "none"}
 
@@ -41,6 +41,10 @@ class Sink:
 
     def __exit__(self, *_):
         self._server.stop()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
         self.letters.append(message_from_bytes(envelope.original_content, policy=policy.default))

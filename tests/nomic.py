@@ -78,7 +78,7 @@ class Nomic:
                 addresses.assign(transaction.session, self.config, state, number, address)
             if players:
                 transaction.act(ministry.Appoint(1, transaction.commit_to_secret()))
-        self.opening_letters = self.letters()
+        self.letters()  # A test sees only those that follow.
 
     def clock(self):
         return datetime.now(UTC) + self.ahead

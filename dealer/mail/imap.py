@@ -62,8 +62,7 @@ class _Waiting:
 
 class Mailbox:
     def __init__(self, config: Config, store: Store, since: datetime) -> None:
-        if config.imap is None:
-            raise Refusal("There is no mailbox to read. Add an [imap] section to the config.")
+        assert config.imap
         self._config = config
         self._settings = config.imap
         self._store = store

@@ -32,8 +32,7 @@ log = logging.getLogger(__name__)
 @contextmanager
 def listening(config: Config, accept: Accept) -> Iterator[None]:
     """Call `accept(raw, believed)` for each message, one at a time, on a thread of its own."""
-    if config.listen is None:
-        raise Refusal("There is nothing to listen on. Add a [listen] section to the config.")
+    assert config.listen
     # aiosmtpd logs what clients send, which can be a player's cards.
     logging.getLogger("mail.log").setLevel(logging.CRITICAL)
     connection = partial(

@@ -162,6 +162,19 @@ def test_looking_at_a_hand_mails_nothing_unless_asked(nomic):
     assert len(nomic.letters()) == 4
 
 
+def test_state_shows_hands_steps_and_every_kind_of_table(nomic):
+    nomic.grant("Rob", "Red AS")
+    nomic.write("Rob", "trade with Bob: give Red AS for Blue 2C")
+    nomic.write("Rob", "attack new with Bob\nattack new with Bob\nattack new with Carol")
+    nomic.write("Bob", "attack 1 join\nattack 2 join\nattack 1 resign")
+    shown = flat(nomic.cli("state"))
+    assert "Rob 10 Red AS" in shown
+    assert "Rob's offer to Bob: Red AS for Blue 2C" in shown
+    assert "Table 1 has ended. Won by: Rob." in shown
+    assert re.search(r"Table 2: [RB]ob to move. Drawn: \w+. Draw pile: 41.", shown)
+    assert "Table 3 waits for Carol." in shown
+
+
 def test_a_name_stays_text_in_letters_tables_and_csv(nomic):
     nomic.cli("player add '<b>[red]' b@example.org")
     nomic.cli("player add =1+1 sum@example.org")
