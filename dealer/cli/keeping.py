@@ -48,8 +48,11 @@ def backup(file: Path) -> None:
     Example:
       dealer backup "backups/$(date +%F).db"
     """
+    desk = open_desk()
+    # One level only: a longer path that is missing is more likely a disk that is not mounted.
+    file.parent.mkdir(mode=0o700, exist_ok=True)
     with working("Copying"):
-        sqlite.copy(open_desk().ledger.path, file)
+        sqlite.copy(desk.ledger.path, file)
     show(f"Wrote {file}.")
 
 

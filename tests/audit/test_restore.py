@@ -89,7 +89,7 @@ def test_a_backup_is_one_private_file_and_overwrites_nothing(nomic):
     content = backup.read_bytes()
     assert backup.stat().st_mode & 0o777 == 0o600
     assert "exists already" in nomic.cli(f"backup {backup}", status=1)
-    assert "Cannot create" in nomic.cli(f"backup {nomic.folder / 'nowhere/b.db'}", status=1)
+    assert "No such file" in nomic.cli(f"backup {nomic.folder / 'no/where/b.db'}", status=1)
     restore(nomic, backup)
     assert backup.read_bytes() == content
     assert list(nomic.folder.glob("*backup*")) == [backup]

@@ -8,23 +8,46 @@ from pathlib import Path
 
 import pytest
 
+from tests.audit.games import save_mbox
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def test_the_ministers_page_can_be_followed_from_top_to_bottom(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/minister.md").read_text(), re.DOTALL)
-    script = f'dealer() {{ "{sys.executable}" -m dealer "$@"; }}\n{"".join(blocks)}'
+def run(script, folder):
+    """In a shell, answering yes to every question."""
     done = subprocess.run(
-        ["sh", "-ec", f"{script}dealer verify term.json sent"],
-        cwd=tmp_path,
+        ["sh", "-ec", f'dealer() {{ echo y | "{sys.executable}" -m dealer "$@"; }}\n{script}'],
+        cwd=folder,
         env=os.environ | {"DEALER_CONFIG": "config.toml"},
-        stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert "No faults." in done.stdout
+    return done.stdout
+
+
+def test_the_ministers_page_can_be_followed_from_top_to_bottom(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/minister.md").read_text(), re.DOTALL)
+    assert "No faults." in run(f"{''.join(blocks)}dealer verify term.json sent", tmp_path)
+
+
+def test_the_auditors_page_can_be_followed_too(nomic):
+    nomic.grant("Rob", "Red AS, Blue AS")
+    [receipt] = nomic.write("Rob", "reveal Red AS, Blue AS").to("Rob")
+    (nomic.folder / "robs-receipt.txt").write_text(receipt.text)
+    for name in ("list-archive.mbox", "my-dealer-mail.mbox"):
+        save_mbox(nomic, nomic.folder / name)
+    page = (ROOT / "docs/auditing.md").read_text()
+    script = "\n".join(re.findall(r"(?m)(?:^    |\| `|proof; `)(dealer [^`\n]*)", page))
+    ours = {"412": str(nomic.state.entry), "show 42": "show 1", "2027-01-04": "*"}
+    for example, real in ours.items():
+        script = script.replace(example, real)
+    nomic.desk.ledger.close()
+    shown = run(script, nomic.folder)
+    assert shown.count("No faults.") == 3
+    assert "is undone" in shown
+    assert "Restored." in shown
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
