@@ -58,8 +58,8 @@ class Transaction:
         self.mailbag.tell(state, entry, seal)
         if isinstance(action, report.Publish):
             self._publish(before)
-        elif news := [event for event in entry.events if event.public and event.announced]:
-            draft = public.announcement(self.config, views.public(state), news, seal)
+        elif events := [event for event in entry.events if event.public and event.announced]:
+            draft = public.announcement(self.config, views.public(state), events, seal)
             self._announcements.append(draft)
         return entry
 

@@ -1,14 +1,14 @@
 """Acting on the mail that waits, in order of arrival.
 
-Messages that wait together share a commit, which costs as much as the work on one of them.
-The outcome is the same as if each had come alone.
+Messages that wait together share a commit, and the outcome is the same as if each had come alone.
 """
 
 import logging
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from dealer import intake
 from dealer.desk import Desk
@@ -22,9 +22,10 @@ from rules.state import State
 log = logging.getLogger("dealer")
 
 BATCH = 20
-BATCH_SECONDS = 0.1  # Slow DNS for later messages must not hold up the first.
+BATCH_SECONDS = 0.1
 
 Examined = tuple[Mail, Reading, Proof]
+T = TypeVar("T")
 
 
 def act_on_all(desk: Desk) -> None:
@@ -39,7 +40,7 @@ def act_on_batch(desk: Desk, most: int = BATCH) -> int:
             return 0
         state = desk.head(session).state
     try:
-        _act(desk, list(_examined(desk, waiting, state)))
+        _act(desk, _examined(desk, waiting, state))
     except TryLater:
         raise
     except Exception as error:
@@ -49,15 +50,14 @@ def act_on_batch(desk: Desk, most: int = BATCH) -> int:
     return len(waiting)
 
 
-def _examined(desk: Desk, waiting: Sequence[Mail], state: State) -> Iterator[Examined]:
+def _examined(desk: Desk, waiting: Sequence[Mail], state: State) -> list[Examined]:
     """The slow steps, which need no write lock."""
     with desk.ledger.reading() as session:
         readings = [intake.reading_of(mail, desk.config, session, state) for mail in waiting]
-    deadline = time.monotonic() + BATCH_SECONDS
-    for mail, reading in zip(waiting, readings, strict=True):
-        yield mail, reading, intake.proof_of(mail, desk.config, reading)
-        if time.monotonic() > deadline:
-            return
+    return [
+        (mail, reading, intake.proof_of(mail, desk.config, reading))
+        for mail, reading in _briefly(zip(waiting, readings, strict=True))
+    ]
 
 
 def _act(desk: Desk, batch: Sequence[Examined]) -> None:
@@ -66,7 +66,7 @@ def _act(desk: Desk, batch: Sequence[Examined]) -> None:
     with desk.transaction() as transaction:
         session = transaction.session
         numbers = inbox.waiting_numbers(session, len(batch))
-        for number, (mail, reading, proof) in zip(numbers, batch, strict=False):
+        for number, (mail, reading, proof) in _briefly(zip(numbers, batch, strict=False)):
             if number != mail.id or not reading.holds_in(session, transaction.state):
                 break
             intake.act_on(transaction, mail, reading, proof)
@@ -75,6 +75,15 @@ def _act(desk: Desk, batch: Sequence[Examined]) -> None:
         level = logging.INFO if mail.status == "done" else logging.WARNING
         sender = transaction.state.name(mail.player) if mail.player else "no player"
         log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
+
+
+def _briefly(items: Iterable[T]) -> Iterator[T]:
+    """The first, and more while there is time: slow DNS or long replies must hold up nobody."""
+    deadline = time.monotonic() + BATCH_SECONDS
+    for item in items:
+        yield item
+        if time.monotonic() > deadline:
+            return
 
 
 def _set_aside(desk: Desk, number: int, error: Exception) -> None:
