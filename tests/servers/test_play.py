@@ -1,13 +1,16 @@
 """Play through real Postfix, Mailman 3 and Dovecot. A route's tests share a game, but no cards."""
 
 import smtplib
+from contextlib import closing
 
 import pytest
 from sqlmodel import select
 
 from dealer.ledger import journal
 from dealer.ledger.schema import Mail
+from dealer.mail.smtp import LetterDeferred, Postman
 from rules.pooker import Revealed
+from tests.mail.samples import mail
 from tests.nomic import PLAYERS
 from tests.servers.players import words_in
 from tests.servers.processes import PATIENCE_SECONDS, awaited
@@ -20,8 +23,8 @@ def dealt_with(game, subject, copies=1):
 
     def done():
         with game.desk.ledger.reading() as session:
-            mail = [each for each in session.exec(select(Mail)) if subject in each.subject]
-        return mail if len(mail) >= copies else None
+            found = [each for each in session.exec(select(Mail)) if subject in each.subject]
+        return found if len(found) >= copies else None
 
     return awaited(done)
 
@@ -101,3 +104,12 @@ def test_postfix_takes_no_mail_for_the_outside(network):
         client.mail("rob@example.org")
         code, words = client.rcpt("someone@elsewhere.test")
     assert code // 100 == 5, words
+
+
+def test_a_pipelined_refusal_is_blamed_on_its_own_letter(game, players):
+    letter = mail("After the refusal.\n", From=game.config.game.address, To="rob@example.org")
+    with closing(Postman(game.config)) as postman:
+        with pytest.raises(LetterDeferred, match=r"someone@elsewhere\.test \(554 5\.7\.1\)"):
+            postman.send("someone@elsewhere.test", letter)
+        postman.send("rob@example.org", letter)
+    assert awaited(lambda: "After the refusal." in map(words_in, players.received("Rob")))
