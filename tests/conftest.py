@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.daemons import Sink
 from tests.nomic import WARY, Nomic
 
 settings.register_profile(
@@ -37,3 +38,9 @@ def nomic(make_nomic):
 def wary(make_nomic):
     """The default: nothing is believed without proof."""
     return make_nomic(auth=WARY)
+
+
+@pytest.fixture
+def sink():
+    with Sink() as server:
+        yield server

@@ -16,7 +16,8 @@ from dealer.commands.cursor import read_cards
 from dealer.desk import Desk, found
 from dealer.ledger import addresses
 from dealer.ledger.schema import Letter
-from rules import by_hand, ministry, roster
+from rules import amendment, by_hand, ministry, roster
+from rules.attack_poker.events import Tables
 from tests.mail.samples import DEALER, FORUM, LIST_ID, mail, post
 
 TRUSTING = {"dkim": False, "trust": ["private"]}
@@ -100,6 +101,9 @@ class Nomic:
     def points(self, name):
         return self.state.points[self.number(name)]
 
+    def table(self, number=1):
+        return Tables.of(self.state).get(number)
+
     def letters(self):
         """Those that have been queued since the last look."""
         with self.desk.ledger.reading() as session:
@@ -116,6 +120,9 @@ class Nomic:
 
     def grant(self, name, cards):
         return self.act(by_hand.Grant(self.number(name), read_cards(cards, self.state), "a test"))
+
+    def amend(self, reason="Proposal 7", **changes):
+        return self.act(amendment.Amend(amendment.amended(self.state.ruleset, changes), reason))
 
     def message(self, name, text, *, public=False, **fields):
         usual = {"From": address_of(name), "Message_ID": f"<{next(self._ids)}@example.org>"}

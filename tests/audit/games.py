@@ -8,7 +8,7 @@ from sqlmodel import select
 from dealer.ledger import journal
 from dealer.ledger.schema import Letter
 from dealer.mail.compose import compose
-from rules import amendment, ministry, trading
+from rules import ministry, trading
 from rules.attack_poker.events import Tables
 
 ROSTER = """name,address,points,cards
@@ -48,21 +48,13 @@ def save_mbox(nomic, path, chosen=None):
     return path
 
 
-def amend(nomic, **changes):
-    nomic.act(amendment.Amend(amendment.amended(nomic.state.ruleset, changes), "Proposal 7"))
-
-
 def trade(nomic, first, gives, second, gets):
     nomic.post(first, f"trade with {second}: give {gives} for {gets}")
     return nomic.post(second, f"trade with {first}: give {gets} for {gives}")
 
 
-def table(nomic, number):
-    return Tables.of(nomic.state).get(number)
-
-
 def mover(nomic, number):
-    return nomic.state.name(table(nomic, number).mover)
+    return nomic.state.name(nomic.table(number).mover)
 
 
 def start_table(nomic, host, guest):
@@ -73,7 +65,7 @@ def start_table(nomic, host, guest):
 
 
 def take_turn(nomic, number):
-    if not table(nomic, number).source:
+    if not nomic.table(number).source:
         nomic.write(mover(nomic, number), f"attack {number} draw pile")
     nomic.write(mover(nomic, number), f"attack {number} discard")
 
@@ -118,7 +110,7 @@ def _first_term(nomic):
     nomic.cli("player edit Carol --nickname Caz")
     nomic.write("Carol", "attack new with Dave")
     nomic.cli("player remove Dave --yes")
-    amend(nomic, packs=["Red", "Blue", "Fish", "Green"], attack_poker={"prize": 2})
+    nomic.amend(packs=["Red", "Blue", "Fish", "Green"], attack_poker={"prize": 2})
     nomic.cli("nweek next")
 
 

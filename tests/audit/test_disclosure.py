@@ -12,7 +12,7 @@ from rules.attack_poker.events import Ended
 from rules.attack_poker.table import shuffled
 from rules.dealing import Dealt
 from tests.audit.forging import FACE, cut, faults, rewrite, with_event
-from tests.audit.games import entries, letters, save_mbox, secrets, start_table, table, take_turn
+from tests.audit.games import entries, letters, save_mbox, secrets, start_table, take_turn
 from tests.nomic import Letters
 
 
@@ -86,7 +86,7 @@ def test_no_running_secret_is_disclosed_even_with_every_entry_opened(long_game, 
     nomic = long_game.nomic
     every = " ".join(f"--entry {entry.number}" for entry in entries(nomic))
     disclosed, text = player.gets(nomic, every), player.file.read_text()
-    running = {nomic.state.term.commitment, table(nomic, long_game.running).commitment}
+    running = {nomic.state.term.commitment, nomic.table(long_game.running).commitment}
     vault = secrets(nomic)
     assert disclosed["secrets"].keys() == vault.keys() - running
     assert not any(vault[commitment].hex() in text for commitment in running)
@@ -112,8 +112,8 @@ def test_a_new_term_shows_nothing_of_its_hands(ended, player):
 
 def test_a_running_table_shows_neither_its_pile_nor_the_drawn_card(nomic, player):
     number = start_table(nomic, "Rob", "Bob")
-    pack = shuffled(secrets(nomic)[table(nomic, number).commitment])
-    assert table(nomic, number).source == "pile"
+    pack = shuffled(secrets(nomic)[nomic.table(number).commitment])
+    assert nomic.table(number).source == "pile"
     player.gets(nomic)
     assert {face[0] for face in FACE.finditer(player.file.read_text())} == set(pack[:10])
 
@@ -123,7 +123,7 @@ def test_an_ended_table_is_checked_while_the_term_runs(nomic, player):
     take_turn(nomic, number)
     nomic.write("Rob", "attack resign")
     disclosed = player.gets(nomic)
-    assert list(disclosed["secrets"]) == [table(nomic, number).commitment]
+    assert list(disclosed["secrets"]) == [nomic.table(number).commitment]
     assert "not disclosed: 7.\n" in player.verifies()  # Only the invitation needs the roster.
 
     rewrite(nomic, nomic.state.entry, with_event(Ended, winners=(2,)))

@@ -3,7 +3,6 @@
 import csv
 import io
 
-from tests.audit.games import amend
 from tests.nomic import PLAYERS
 
 
@@ -23,7 +22,7 @@ def test_a_card_that_never_moved_has_no_entries(played):
 
 
 def test_a_card_of_a_retired_pack_can_still_be_followed(played):
-    amend(played, packs=["Red", "Blue"])
+    played.amend(packs=["Red", "Blue"])
     assert numbers(played, "--card 'Fish 2C'") == [7, 10, 11, 14]
 
 

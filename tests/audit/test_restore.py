@@ -16,7 +16,7 @@ from dealer.ledger.locks import alone
 from dealer.receiving import receive
 from rules.by_hand import Adjust
 from tests.audit.forging import faults
-from tests.audit.games import letters, mover, save_mbox, start_table, table
+from tests.audit.games import letters, mover, save_mbox, start_table
 from tests.daemons import eventually, hand_over, serving
 from tests.durability.trading import TRUSTING_THE_LIST, offers
 from tests.mail.imap_server import imap_server
@@ -226,4 +226,4 @@ def test_nobody_is_timed_out_by_the_age_of_the_backup(nomic):
         patch.setattr(restoring, "Desk", partial(Desk, clock=lambda: nomic.clock() + timedelta(9)))
         restore(nomic, backup)
     nomic.wait(days=9)
-    assert (mover(nomic, number), table(nomic, number).turn) == (waited_for, 1)
+    assert (mover(nomic, number), nomic.table(number).turn) == (waited_for, 1)

@@ -12,7 +12,7 @@ from rules.dealing import Dealt
 from rules.ministry import Restore
 from rules.report import Reported
 from tests.audit.forging import FACE, cut, faults, reseal, rewrite, tamper, with_event
-from tests.audit.games import amend, save_mbox, secrets
+from tests.audit.games import save_mbox, secrets
 
 EDIT = (
     "UPDATE journal SET body = CAST(replace(body, 'Fish KD', 'Fish KH') AS BLOB) WHERE number = 8"
@@ -34,7 +34,7 @@ def test_an_honest_game_with_everything_in_it_passes(long_game, tmp_path):
 
 
 def test_the_past_is_judged_by_the_rules_then_in_force(played):
-    amend(played, trading={"fee": 3}, pooker={"scores": {"Pair": 9}}, packs=["Blue"])
+    played.amend(trading={"fee": 3}, pooker={"scores": {"Pair": 9}}, packs=["Blue"])
     assert "No faults" in played.cli("audit")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.audit.forging import FACE
-from tests.audit.games import amend, entries, trade
+from tests.audit.games import entries, trade
 
 DEEDS = {
     "a grant": lambda nomic: nomic.grant("Bob", "Fish 9C"),
@@ -93,7 +93,7 @@ def test_the_entries_in_the_way_are_named_and_can_be_undone_first(game):
         lambda nomic: nomic.cli("points Rob --set 0 --reason spent"),
         lambda nomic: nomic.cli("player remove Rob --yes"),
         lambda nomic: nomic.cli("minister vacate --yes"),
-        lambda nomic: amend(nomic, packs=["Blue", "Fish"]),
+        lambda nomic: nomic.amend(packs=["Blue", "Fish"]),
     ],
     ids=["card given out", "points spent", "player left", "vacancy", "pack retired"],
 )
@@ -112,6 +112,6 @@ def test_spending_is_in_the_way_only_if_too_little_is_left(game):
 
 def test_an_undo_takes_back_the_score_of_the_day(game):
     DEEDS["a Reveal"](game)
-    amend(game, pooker={"scores": {"Pair": 9}})
+    game.amend(pooker={"scores": {"Pair": 9}})
     undo(game, 9)
     assert game.points("Rob") == 10

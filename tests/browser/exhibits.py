@@ -1,7 +1,5 @@
 """A made-up game's pages and letters, as files that a browser can open."""
 
-from tests.site import games
-
 HAND = "Red AS, Blue AS, Red KH, Blue KD, Red KC, Red 10D, Fish 7H, Corporate 2C, Blue 4S, Red 4H"
 
 
@@ -12,7 +10,7 @@ def exhibit(nomic):
     nomic.grant(name(2), HAND)
     asked = {
         "hand": (2, "hand"),
-        "turn": (games.table(nomic, 2).mover, "attack show"),
+        "turn": (nomic.table(2).mover, "attack show"),
         "confirmation": (2, "reveal Red AS, Blue AS"),
         "help": (2, "help"),
         "report": (2, "report"),

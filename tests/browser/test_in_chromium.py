@@ -29,7 +29,7 @@ def shown(request, tmp_path_factory):
     players = games.PLAYERS if request.param == "plain" else games.AWKWARD_PLAYERS
     nomic = games.play_a_season(Nomic(tmp_path_factory.mktemp("game"), players, auth=WARY))
     if request.param == "awkward":
-        games.amend(nomic, {"trading": {"fee": 2}}, "See example.org/" + "proposal" * 20)
+        nomic.amend("See example.org/" + "proposal" * 20, trading={"fee": 2})
         nomic.act(report.Publish())
     yield nomic, exhibit(nomic)
     nomic.desk.ledger.close()

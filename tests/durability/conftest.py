@@ -2,15 +2,8 @@ import pytest
 
 from dealer import sending
 from rules.by_hand import Adjust
-from tests.daemons import Sink
 from tests.durability.trading import TRUSTING_THE_LIST
 from tests.mail.samples import free_port
-
-
-@pytest.fixture
-def sink():
-    with Sink() as server:
-        yield server
 
 
 @pytest.fixture

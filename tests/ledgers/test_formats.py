@@ -12,7 +12,7 @@ from dealer.ledger import upgrade
 from dealer.ledger.database import Ledger
 from rules import codec
 from rules.action import Action, Event
-from tests.audit.games import entries, mover, table, trade
+from tests.audit.games import entries, mover, trade
 
 HERE = Path(__file__).parent
 FORMATS = range(1, upgrade.current_format() + 1)
@@ -40,9 +40,9 @@ def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     nomic.cli("points Rob --add 5 --reason prize")
     trade(nomic, "Rob", "Fish 2C", "Bob", "Fish KD")
     assert {"Fish AS", "Fish KD"} <= nomic.hand("Rob")
-    turn = table(nomic, 3).turn
+    turn = nomic.table(3).turn
     nomic.write(mover(nomic, 3), "attack draw pile\nattack discard")
-    assert table(nomic, 3).turn == turn + 1
+    assert nomic.table(3).turn == turn + 1
     assert "Player By this ministry Total" in nomic.write("Rob", "report").text
     nomic.cli("nweek next")
     assert "No faults" in nomic.cli("audit")

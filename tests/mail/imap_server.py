@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from imapclient import IMAPClient
 
+from tests.daemons import listens
 from tests.mail.samples import free_port
 
 USER, PASSWORD = "demouser", "demopass"
@@ -55,17 +56,12 @@ def imap_server():
         command += ["--no-service", service]
     with subprocess.Popen([*command, "--no-tls", "dict"], stderr=subprocess.DEVNULL) as process:
         try:
-            while not _answers(port):
+            while not listens(port):
                 assert process.poll() is None, "pymap did not start"
                 time.sleep(0.05)
             yield ImapServer(port)
         finally:
             process.kill()
-
-
-def _answers(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Proxy:

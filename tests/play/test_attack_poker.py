@@ -6,7 +6,6 @@ from hashlib import sha256
 import pytest
 
 from rules import ministry
-from rules.attack_poker.events import Tables
 
 
 def invite(game, guests="Bob"):
@@ -16,10 +15,6 @@ def invite(game, guests="Bob"):
 def start(game):
     [invitation] = invite(game).to("Bob")
     return game.reply("Bob", invitation, "join")
-
-
-def board(game, number=1):
-    return Tables.of(game.state).get(number)
 
 
 def notice(game, letters):
@@ -38,7 +33,7 @@ def test_a_whole_game_by_plain_replies_survives_restarts(wary):
     assert "has begun" in letters.to("forum").text
     wary.act(ministry.Vacate())  # Tables do not depend on the office.
     for step in range(300):
-        if board(wary).ended:
+        if wary.table().ended:
             break
         name, letter = notice(wary, letters)
         letters = wary.reply(name, letter, moves(letter)[step * 7 % len(moves(letter))])
@@ -46,7 +41,7 @@ def test_a_whole_game_by_plain_replies_survives_restarts(wary):
         if step % 10 == 0:
             wary.restart()
     secret = re.search(r"was drawn is (\w+)", letters.to("forum").text)[1]
-    assert sha256(b"dealer-secret-1" + bytes.fromhex(secret)).hexdigest() == board(wary).commitment
+    assert sha256(b"dealer-secret-1" + bytes.fromhex(secret)).hexdigest() == wary.table().commitment
     table = wary.json("state")["tables"]["1"]
     assert (table["draw_pile"], table["turn"]) == (0, None)
     assert {wary.points(winner) for winner in table["winners"]} == {13}
@@ -68,7 +63,7 @@ def test_a_preview_does_not_show_the_next_card(wary):
     name, letter = notice(wary, start(wary))
     name, letter = notice(wary, wary.reply(name, letter, "discard"))
     assert "That would be accepted" in wary.write(name, "preview attack draw").text
-    assert board(wary).source is None
+    assert wary.table().source is None
 
 
 @pytest.mark.parametrize("proven", [False, True])
@@ -84,9 +79,9 @@ def test_a_reply_to_an_old_notice_does_nothing_to_a_later_turn(nomic, wary, prov
     )
     letters += game.reply(name, old, "attack draw pile")
     assert letters.text.count("an earlier turn") == 2
-    assert (board(game).turn, board(game).source) == (3, None)
+    assert (game.table().turn, game.table().source) == (3, None)
     game.reply(name, letters[-1], "draw pile")  # The refusal is itself a fresh notice.
-    assert board(game).source == "pile"
+    assert game.table().source == "pile"
 
 
 def test_an_illegal_move_is_refused_with_the_legal_ones(wary):
@@ -100,7 +95,7 @@ def test_an_illegal_move_is_refused_with_the_legal_ones(wary):
 def test_a_forged_move_needs_a_code_that_lasts_one_turn(wary):
     name, letter = notice(wary, start(wary))
     code = wary.write(name, "attack discard").code
-    assert board(wary).turn == 1
+    assert wary.table().turn == 1
     wary.reply(name, letter, "discard")
     assert "void" in wary.write(name, f"confirm {code}").text
 
@@ -121,7 +116,7 @@ def test_the_daemon_reminds_then_discards_and_the_third_time_resigns(wary):
     for _ in range(4):
         letters = wary.wait(hours=96)
     assert f"{name} missed three turns" in letters.text
-    assert wary.number(name) not in board(wary).winners != ()
+    assert wary.number(name) not in wary.table().winners != ()
 
 
 def test_at_several_tables_a_reply_knows_its_own(wary):
@@ -131,7 +126,7 @@ def test_at_several_tables_a_reply_knows_its_own(wary):
     assert "Say which" in wary.write("Bob", "attack join").text
     assert "attack 2 show" in wary.write("Bob", "attack show").text
     assert "no game" in wary.reply("Bob", first[0], "decline").to("Rob").text
-    assert (board(wary, 1).ended, board(wary, 2).invited) == (True, (3, 1))
+    assert (wary.table(1).ended, wary.table(2).invited) == (True, (3, 1))
 
 
 def test_a_player_who_leaves_is_out_and_the_last_one_wins(wary):

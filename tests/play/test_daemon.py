@@ -13,12 +13,6 @@ from tests.nomic import WARY, address_of
 
 
 @pytest.fixture
-def sink():
-    with Sink() as sink:
-        yield sink
-
-
-@pytest.fixture
 def mailbox():
     with imap_server() as server:
         yield server

@@ -6,15 +6,9 @@ import pytest
 
 from dealer import sending
 from dealer.ledger import outbox
-from tests.daemons import Sink, eventually, serving
+from tests.daemons import eventually, serving
 
 ROB, BOB = "rob@example.org", "bob@example.org"
-
-
-@pytest.fixture
-def sink():
-    with Sink() as sink:
-        yield sink
 
 
 @pytest.fixture

@@ -109,6 +109,29 @@ def test_a_table_seats_two_to_six(invited):
     Pure(players=7).refuses(actions.Invite(1, invited, ""), "two to six")
 
 
+def test_a_move_out_of_its_time_or_place_is_refused():
+    game = Pure(players=4)
+    game.do(actions.Invite(1, (2,), game.commit(b"table")))
+    game.refuses(actions.Draw(1, 1, "pile"), "Play has not begun")
+    game.refuses(actions.AnswerInvitation(1, 1, joins=True), "You have joined")
+    game.refuses(actions.AnswerInvitation(3, 1, joins=True), "You are not at table 1")
+    game.do(actions.AnswerInvitation(2, 1, joins=True))
+    first, second = table(game).seats
+    game.refuses(actions.Draw(first, 1, "discard"), "drawn already")
+    game.refuses(actions.PlayCard(second, 1, Play("discard")), f"P{first}'s turn")
+    game.do(actions.PlayCard(first, 1, Play("discard")))
+    game.refuses(actions.PlayCard(second, 1, Play("discard")), "Draw a card first")
+    game.do(actions.Resign(second, 1))
+    game.refuses(actions.Resign(first, 1), "is over")
+
+
+def test_a_player_sits_at_no_more_than_ten_tables():
+    game = Pure()
+    for _ in range(10):
+        game.do(actions.Invite(1, (2,), ""))
+    game.refuses(actions.Invite(1, (2,), ""), "10 tables already")
+
+
 def accounted_for(board, secret):
     pile = shuffled(secret)[52 - board.draw_pile :]
     in_hand = [board.drawn(secret)] if board.source == "pile" else []

@@ -12,7 +12,7 @@ from dealer.site.record import public_record
 from rules import by_hand, dealing, nweek, report
 from rules.cards import Card
 from tests.nomic import Nomic
-from tests.site.games import open_table, play, reveal, table
+from tests.site.games import open_table, play, reveal
 from tests.site.reading import site_of
 
 HASH = re.compile(r"\b[0-9a-f]{64}\b")
@@ -85,7 +85,7 @@ def test_a_running_table_keeps_its_secret_and_its_drawn_card(nomic):
     number = open_table(nomic, 2, 3)
     with nomic.desk.ledger.reading() as session:
         secrets = journal.all_secrets(session)
-    drawn = table(nomic).drawn(secrets[table(nomic).commitment])
+    drawn = nomic.table().drawn(secrets[nomic.table().commitment])
     site = site_of(nomic)
     assert drawn
     assert len(site[f"table-{number}.html"].cards) == 10
