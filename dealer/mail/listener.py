@@ -146,7 +146,8 @@ class _Smtp(SMTP):
                 data += await self._reader.readuntil(b".\r\n")
             except asyncio.LimitOverrunError as overrun:
                 data += await self._reader.readexactly(overrun.consumed)
-        raw = bytes(data[:-3].replace(b"\r\n.", b"\r\n")[2:])  # RFC 5321, 4.5.2
+        del data[-3:], data[:2]  # in place, since it may be 25 MiB
+        raw = bytes(data).removeprefix(b".").replace(b"\r\n.", b"\r\n")  # RFC 5321, 4.5.2
         return None if too_large or len(raw) > limits.MESSAGE_BYTES else raw
 
 

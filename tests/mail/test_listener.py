@@ -31,6 +31,7 @@ def test_the_bytes_arrive_as_they_were_sent(protocol):
         mail(),
         mail("x" * 200_000 + ".\n"),
         mail(".\n..\n.hand\nThe end.\n"),
+        b".\r\n",
         b"Subject: bare\n\nline feeds \xff\r\n",
     ]
     with connected(protocol) as (client, taken):
