@@ -24,7 +24,7 @@ def measure(plan):
         def each(rounds, trial):
             return medians(rounds, {size: partial(trial, size) for size in sizes})
 
-        # The large audit takes most of a minute, so it is run once, amid those of the small.
+        # The large audit is slow, so it is run once, amid those of the small.
         before, once, *after = (_audit(games[size]) for size in (small, large, small, small))
         audits = {small: statistics.median([before, *after]), large: once}
         yield from _compared("audit, an entry", audits, "µs", LINEAR)
