@@ -1,6 +1,7 @@
 """dealer check."""
 
 import sys
+from contextlib import closing
 
 import click
 
@@ -56,11 +57,8 @@ def _try_receiving(desk: Desk) -> str:
 
 
 def _try_sending(desk: Desk) -> str:
-    postman = Postman(desk.config)
-    try:
+    with closing(Postman(desk.config)) as postman:
         postman.check()
-    finally:
-        postman.close()
     if smtp := desk.config.smtp:
         return f"reached SMTP at {smtp.host}"
     return f"letters go to the Maildir {desk.config.game.maildir}: there is no [smtp]"

@@ -127,7 +127,7 @@ def retry(numbers: tuple[str, ...]) -> None:
             if isinstance(each, Letter):
                 outbox.requeue(each, desk.clock())
             else:
-                _set_aside(each).status = "waiting"
+                _must_be_aside(each).status = "waiting"
     worker.act_on_all(desk)
     sending.send_unless_running(desk)
     show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
@@ -146,11 +146,11 @@ def dismiss(numbers: tuple[str, ...]) -> None:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     with open_desk().ledger.writing() as session:
         for each in (_find(session, number) for number in numbers):
-            (each if isinstance(each, Letter) else _set_aside(each)).status = "dismissed"
+            (each if isinstance(each, Letter) else _must_be_aside(each)).status = "dismissed"
     show(f"Dismissed {counted(len(numbers), 'item')}.")
 
 
-def _set_aside(message: Mail) -> Mail:
+def _must_be_aside(message: Mail) -> Mail:
     if message.status not in ("aside", "dismissed"):
         raise Refusal(f"Message {message.id} is {message.status}, not set aside.")
     return message

@@ -74,12 +74,8 @@ def _annotated(piece: Piece, block: Block) -> list[str]:
 def _wrapped(text: str, first: str = "", later: str = "") -> Iterator[str]:
     """Unlike textwrap, it knows that some scripts take two columns to a letter."""
     measure = len if text.isascii() else width
-    words = list(filter(None, text.split(" ")))
-    if measure(line := first + " ".join(words)) <= COLUMNS:
-        yield line
-        return
     line, space = first, ""
-    for word in words:
+    for word in filter(None, text.split(" ")):
         if space and measure(line) + 1 + measure(word) > COLUMNS:
             yield line
             line, space = later, ""

@@ -67,7 +67,7 @@ class Writer:
     """Writes for one reader, from one view. With no `me`, the reader is the public."""
 
     def __init__(self, config: Config, view: State, me: int | None = None) -> None:
-        self._names: Mapping[str, Any] = templates.globals | {
+        self._names: Mapping[str, Any] = {
             "game": view,
             "me": me,
             "name": view.name,
@@ -81,7 +81,7 @@ class Writer:
     def say(self, label: str, it: object = None) -> str:
         rule, _, block = label.partition(".")
         source = template(f"{rule}.txt")
-        context = source.new_context({**self._names, "it": it}, shared=True)
+        context = source.new_context({**self._names, "it": it})
         return "".join(source.blocks[block](context))
 
     def passage(self, label: str, it: object = None) -> Passage:

@@ -42,10 +42,8 @@ def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
     reports, moments = [], []
     for entry, seal in journal:
         state = game.fold(state, entry)
-        if isinstance(
-            entry.action, by_hand.OpenPosition
-        ):  # The count begins where it was taken over.
-            nweeks.clear()
+        if isinstance(entry.action, by_hand.OpenPosition):
+            nweeks.clear()  # The count begins where the game was taken over.
         nweeks[state.nweek] = state
         unreported.append(entry)
         if isinstance(entry.action, Publish):
