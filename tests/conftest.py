@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.daemons import Sink
-from tests.nomic import WARY, Nomic
+from tests.support.daemons import Sink
+from tests.support.games import play_everything, trade
+from tests.support.nomic import WARY, Nomic
 
 settings.register_profile(
     "seeded",
@@ -44,3 +45,24 @@ def wary(make_nomic):
 def sink():
     with Sink() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def long_game(tmp_path_factory):
+    """It is shared, so no test may change it."""
+    game = play_everything(Nomic(tmp_path_factory.mktemp("long"), players=()))
+    yield game
+    game.nomic.desk.ledger.close()
+
+
+@pytest.fixture
+def played(nomic):
+    """Entries 7 and 8 are grants, 9 a deal, 10 and 11 a Trade, 12 a Reveal and 13 a report."""
+    nomic.grant("Rob", "Red AS, Blue AS, Fish 2C")
+    nomic.grant("Bob", "Fish KD")
+    nomic.cli("deal Rob Bob --back Red")
+    trade(nomic, "Rob", "Fish 2C", "Bob", "Fish KD")
+    nomic.write("Rob", "reveal Red AS, Blue AS")
+    nomic.cli("report --send")
+    assert nomic.state.entry == 13
+    return nomic

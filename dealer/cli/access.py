@@ -6,13 +6,14 @@ from pathlib import Path
 
 import click
 
-from dealer import config, sending
+from dealer import config
 from dealer.cli.terminal import warn
-from dealer.desk import Desk
 from dealer.errors import TryLater
-from dealer.transaction import Transaction
-from rules import roster
+from dealer.play.store import GameStore
+from dealer.play.transaction import Transaction
+from dealer.service import sending
 from rules.errors import Refusal
+from rules.office import roster
 
 reason_option = click.option(
     "--reason", required=True, help="Why: cite the proposal. It is published, so name no secret."
@@ -24,21 +25,21 @@ def config_path() -> Path:
     return path
 
 
-def open_desk() -> Desk:
-    desk = Desk(config.load(config_path()))
+def open_store() -> GameStore:
+    desk = GameStore(config.load(config_path()))
     click.get_current_context().call_on_close(desk.ledger.close)
     return desk
 
 
 @contextmanager
-def acting(desk: Desk) -> Iterator[Transaction]:
+def acting(desk: GameStore) -> Iterator[Transaction]:
     """A transaction, after which its letters are sent."""
     with desk.transaction() as transaction:
         yield transaction
     send(desk)
 
 
-def send(desk: Desk) -> None:
+def send(desk: GameStore) -> None:
     """The deed is done even if its letters must wait, so this is no failure to try again."""
     try:
         sending.send_unless_running(desk)
@@ -48,7 +49,7 @@ def send(desk: Desk) -> None:
 
 def complete_player(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        names = roster.names(Desk(config.load(ctx.find_root().params["config"])).state())
+        names = roster.names(GameStore(config.load(ctx.find_root().params["config"])).state())
     except (Refusal, TryLater):
         return []
     return [name for name in names if name.casefold().startswith(typed.casefold())]

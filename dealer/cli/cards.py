@@ -2,15 +2,15 @@
 
 import click
 
-from dealer.cli.access import acting, open_desk, player_argument, players_argument, reason_option
+from dealer.cli.access import acting, open_store, player_argument, players_argument, reason_option
 from dealer.cli.terminal import ask, show, yes_option
-from dealer.commands.base import Answer
-from dealer.commands.cursor import RANK_WORDS, SUIT_WORDS, read_cards
+from dealer.language.command import Answer
+from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, read_cards
 from dealer.letters.render import counted
-from rules import by_hand, dealing, roster
-from rules.cards import SUITS, listed
 from rules.errors import Refusal, suggestion
-from rules.state import State
+from rules.model.cards import SUITS, listed
+from rules.model.state import State
+from rules.office import dealing, manual, roster
 
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
 _cards_argument = click.argument("cards", nargs=-1, required=True, metavar="CARD...")
@@ -42,8 +42,8 @@ def deal(
       dealer deal --all --count 5 --back Red --back Blue
       dealer deal Rob --suit hearts --reason "Proposal 1204"
     """
-    desk = open_desk()
-    state = desk.state()
+    store = open_store()
+    state = store.state()
     players = _chosen(state, names, everyone)
     packs = {back.casefold(): back for back in state.ruleset.packs}
     suits = SUIT_WORDS | {letter.lower(): letter for letter in SUITS}
@@ -56,7 +56,7 @@ def deal(
         reason,
     )
     ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         before = transaction.state
         transaction.act(action)
     for player in action.players:
@@ -77,7 +77,7 @@ def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
     Example:
       dealer grant Rob "Red AS" --reason "Proposal 1187"
     """
-    show(f"Granted, in entry {_move(by_hand.Grant, name, cards, reason)}.")
+    show(f"Granted, in entry {_move(manual.Grant, name, cards, reason)}.")
 
 
 @click.command()
@@ -91,11 +91,11 @@ def take(name: str, cards: tuple[str, ...], reason: str) -> None:
     Example:
       dealer take Rob "Red AS" "Blue 7H" --reason "Judgement 88"
     """
-    show(f"Taken, in entry {_move(by_hand.Take, name, cards, reason)}.")
+    show(f"Taken, in entry {_move(manual.Take, name, cards, reason)}.")
 
 
-def _move(kind: type[by_hand.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:
-    with acting(open_desk()) as transaction:
+def _move(kind: type[manual.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:
+    with acting(open_store()) as transaction:
         state = transaction.state
         transaction.act(kind(roster.find(state, name), read_cards(", ".join(cards), state), reason))
     return transaction.state.entry
@@ -116,10 +116,10 @@ def points(name: str, add: int | None, balance: int | None, reason: str) -> None
     """
     if (add is None) == (balance is None):
         raise click.UsageError("Give one of --add and --set.")
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         player = roster.find(transaction.state, name)
         change = (add or 0) if balance is None else balance - transaction.state.points[player]
-        transaction.act(by_hand.Adjust(player, change, reason))
+        transaction.act(manual.Adjust(player, change, reason))
     state = transaction.state
     show(f"{state.name(player)} has {counted(state.points[player], 'point')}.")
 
@@ -136,8 +136,8 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
       dealer hand Rob
       dealer hand --all --send
     """
-    desk = open_desk()
-    with acting(desk) if send else desk.rehearsal() as transaction:
+    store = open_store()
+    with acting(store) if send else store.rehearsal() as transaction:
         state = transaction.state
         players = _chosen(state, names, everyone)
         drafts = [transaction.mailbag.answer(state, p, Answer("pooker.hand")) for p in players]

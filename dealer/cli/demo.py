@@ -12,11 +12,12 @@ import click
 from dealer import config
 from dealer.cli.sandbox import Sandbox, open_sandbox
 from dealer.cli.terminal import show
-from dealer.desk import Desk, found
 from dealer.ledger import addresses
-from rules import by_hand, dealing, ministry, roster
-from rules.cards import Card
+from dealer.play.store import GameStore, create_game
 from rules.errors import Refusal
+from rules.model.cards import Card
+from rules.office import dealing, manual, roster
+from rules.office import term as ministry
 
 _CONFIG = """\
 [game]
@@ -54,7 +55,7 @@ def demo(folder: Path | None) -> None:
         raise Refusal(f"{folder} holds a game already. Name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(_CONFIG, encoding="utf-8")
-    found(settings := config.load(path))
+    create_game(settings := config.load(path))
     with open_sandbox(settings) as sandbox:
         for scene in (_deal, _trade, _reveal, _attack, _report):
             scene(sandbox)
@@ -72,15 +73,15 @@ def _heading(text: str) -> None:
     click.secho(f"\n{'#' * 72}\n# {text}\n{'#' * 72}\n", bold=True)
 
 
-def _set_up(desk: Desk) -> None:
+def _set_up(desk: GameStore) -> None:
     with desk.transaction() as transaction:
         for number, name in enumerate(("Orc", "Rob", "Bob"), 1):
             transaction.act(roster.Join(name, points=10))
             address = [f"{name.lower()}@example.test"]
             addresses.assign(transaction.session, desk.config, transaction.state, number, address)
         transaction.act(ministry.Appoint(_ORC, transaction.commit_to_secret()))
-        transaction.act(by_hand.Grant(_ROB, (Card("Red AS"), Card("Fish 7H")), "Proposal 1187"))
-        transaction.act(by_hand.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
+        transaction.act(manual.Grant(_ROB, (Card("Red AS"), Card("Fish 7H")), "Proposal 1187"))
+        transaction.act(manual.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
 
 
 def _deal(sandbox: Sandbox) -> None:

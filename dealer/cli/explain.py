@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from dealer.cli.access import open_desk
+from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json
 from dealer.commands.parser import Unreadable
 from dealer.config import Config
-from dealer.conversation import TOO_MANY
-from dealer.mail.files import messages
-from dealer.mail.message import read
-from dealer.mail.proof import prove
-from dealer.reading import Reading, understand
+from dealer.mail.auth.proof import prove
+from dealer.mail.parsing.message import read
+from dealer.mail.transport.files import messages
+from dealer.play.conversation import TOO_MANY
+from dealer.play.reading import Reading, understand
 
 
 @click.command()
@@ -28,13 +28,13 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
       dealer explain puzzling.eml
       dealer mail show 42 --raw | dealer explain -
     """
-    desk = open_desk()
+    store = open_store()
     for path in paths:
         for fetched in messages(path):
-            with desk.ledger.reading() as session:
-                message = read(fetched.raw, desk.config)
-                reading = understand(message, session, desk.head(session).state)
-            facts = _facts(reading, fetched.raw, desk.config)
+            with store.ledger.reading() as session:
+                message = read(fetched.raw, store.config)
+                reading = understand(message, session, store.head(session).state)
+            facts = _facts(reading, fetched.raw, store.config)
             if as_json:
                 show_json(facts)
             else:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from dealer import receiving, worker
-from dealer.cli.access import open_desk, send
+from dealer.cli.access import open_store, send
 from dealer.cli.terminal import log_to_stderr, show
 from dealer.letters.render import counted
-from dealer.mail.files import messages
+from dealer.mail.transport.files import messages
+from dealer.service import receiving, worker
 from rules.errors import Refusal
 
 
@@ -24,16 +24,16 @@ def ingest(paths: tuple[Path, ...]) -> None:
       dealer ingest move.eml
       dealer ingest - < move.eml
     """
-    desk = open_desk()
+    store = open_store()
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
         raise Refusal(f"There is no {missing[0]}. Nothing was taken.")
     log_to_stderr()
     taken = 0
     for path in paths:
         for fetched in messages(path):
-            with desk.ledger.writing() as session:
-                receiving.keep(desk, session, fetched, "ingest")
+            with store.ledger.writing() as session:
+                receiving.keep(store, session, fetched, "ingest")
             taken += 1
-    worker.act_on_all(desk)
-    send(desk)
+    worker.act_on_all(store)
+    send(store)
     show(f"Took {counted(taken, 'message')}. `dealer mail list` shows what became of each.")

@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from dealer import config
 from dealer.cli.access import config_path
 from dealer.cli.terminal import show, warn
-from dealer.desk import found
+from dealer.play.store import create_game
 from rules.errors import Refusal
 
 _NEXT = """\
@@ -52,7 +52,7 @@ def init(name: str | None, address: str | None, forum: str | None) -> None:
     if settings.game.ledger.exists():
         raise Refusal(f"There is a ledger at {settings.game.ledger} already. Nothing was changed.")
     settings.game.ledger.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    found(settings)
+    create_game(settings)
     show(f"Made the ledger, {settings.game.ledger}.")
     if not settings.smtp:
         show(f"With no [smtp] in the config, letters go to the Maildir {settings.game.maildir}.")

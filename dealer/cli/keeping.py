@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from dealer import config
-from dealer.cli.access import acting, config_path, open_desk, reason_option, send
+from dealer.admin.restore import restore as restore_ledger
+from dealer.cli.access import acting, config_path, open_store, reason_option, send
 from dealer.cli.terminal import ask, show, working, yes_option
 from dealer.ledger import inbox, outbox, sqlite, upgrade
 from dealer.letters.render import counted
-from dealer.restore import restore as restore_ledger
-from rules.cards import listed
-from rules.undo import Undo, Undone
+from rules.engine.undo import Undo, Undone
+from rules.model.cards import listed
 
 
 @click.command()
@@ -27,14 +27,14 @@ def undo(entry: int, reason: str, yes: bool) -> None:
     Example:
       dealer undo 412 --reason "Judgement 91: the Reveal was void"
     """
-    desk = open_desk()
-    with desk.rehearsal() as rehearsal:
+    store = open_store()
+    with store.rehearsal() as rehearsal:
         reversal = rehearsal.act(Undo(entry, reason))
     undone = reversal and reversal.events[0]
     assert isinstance(undone, Undone)
     what = f"{undone.what} that concerned {listed(map(rehearsal.state.name, undone.players))}"
     ask(f"Undo entry {entry}, {what}, and tell the forum?", yes, routine=True)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         transaction.act(Undo(entry, reason))
     show(f"Entry {entry} is undone, by entry {transaction.state.entry}.")
 
@@ -48,11 +48,11 @@ def backup(file: Path) -> None:
     Example:
       dealer backup "backups/$(date +%F).db"
     """
-    desk = open_desk()
+    store = open_store()
     # One level only: a longer path that is missing is more likely a disk that is not mounted.
     file.parent.mkdir(mode=0o700, exist_ok=True)
     with working("Copying"):
-        sqlite.copy(desk.ledger.path, file)
+        sqlite.copy(store.ledger.path, file)
     show(f"Wrote {file}.")
 
 
@@ -74,10 +74,10 @@ def restore(file: Path, yes: bool) -> None:
     ask(f"Put the game back to where it was in {file}?", yes)
     with working("Restoring"):
         replaced = restore_ledger(settings, file)
-    desk = open_desk()
-    send(desk)
-    with desk.ledger.reading() as session:
-        last = desk.head(session).state.entry - 1
+    store = open_store()
+    send(store)
+    with store.ledger.reading() as session:
+        last = store.head(session).state.entry - 1
         messages, letters = (box.counts(session).get("aside", 0) for box in (inbox, outbox))
     show(f"Restored. The last entry that survives is {last}.")
     if replaced:

@@ -8,20 +8,21 @@ import click
 import msgspec
 from sqlmodel import Session, select
 
-from dealer.cli.access import complete_player, open_desk
+from dealer.admin.spreadsheet import as_csv
+from dealer.cli.access import complete_player, open_store
 from dealer.cli.state import step_text
 from dealer.cli.terminal import json_option, show, show_json
-from dealer.commands.cursor import read_cards
+from dealer.language.cursor import read_cards
 from dealer.ledger import journal
-from dealer.ledger.schema import Mail, Sealed
+from dealer.ledger.schema import InboxRow, JournalRow
 from dealer.letters.render import utc
-from dealer.spreadsheet import as_csv
-from rules import roster, views
-from rules.action import Entry, Event
-from rules.cards import Card, listed
-from rules.core import Moved, Paid
-from rules.state import State
-from rules.trades import Stepped
+from rules.engine import views
+from rules.games.trading.events import Stepped
+from rules.model.action import Entry
+from rules.model.cards import Card, listed
+from rules.model.state import Event, State
+from rules.model.transfers import Moved, Paid
+from rules.office import roster
 
 _COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal")
 _PLAYER_FIELDS = {"player", "partner", "dealer", "host", "victim"}
@@ -43,9 +44,9 @@ def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> Non
     """
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
-    desk = open_desk()
-    with desk.ledger.reading() as session:
-        state = desk.head(session).state
+    store = open_store()
+    with store.ledger.reading() as session:
+        state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
         cards = set(read_cards(typed, _with_retired_packs(session, state)) if typed else ())
         rows = list(_rows(session, state, player, cards))
@@ -72,7 +73,9 @@ def _with_retired_packs(session: Session, state: State) -> State:
 def _rows(
     session: Session, state: State, player: int | None, cards: set[Card]
 ) -> Iterator[dict[str, Any]]:
-    proofs = select(Sealed.number, Mail.id, Mail.proof).where(Sealed.mail == Mail.id)
+    proofs = select(JournalRow.number, InboxRow.id, InboxRow.proof).where(
+        JournalRow.mail == InboxRow.id
+    )
     behind = {number: (mail, proof) for number, mail, proof in session.exec(proofs)}
     for entry, seal in journal.sealed(session):
         if player and not _concerns(entry, player):

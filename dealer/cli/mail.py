@@ -6,15 +6,15 @@ import sys
 import click
 from sqlmodel import Session
 
-from dealer import sending, worker
-from dealer.cli.access import complete_player, open_desk
+from dealer.cli.access import complete_player, open_store
 from dealer.cli.terminal import json_option, show, show_json, show_table
 from dealer.ledger import inbox, journal, outbox
-from dealer.ledger.schema import Letter, Mail
+from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import counted, utc
-from dealer.mail.message import read
-from rules import roster
+from dealer.mail.parsing.message import read
+from dealer.service import sending, worker
 from rules.errors import Refusal
+from rules.office import roster
 
 _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
 
@@ -40,9 +40,9 @@ def list_(name: str | None, everything: bool, as_json: bool) -> None:
     Example:
       dealer mail list --all --json
     """
-    desk = open_desk()
-    with desk.ledger.reading() as session:
-        state = desk.head(session).state
+    store = open_store()
+    with store.ledger.reading() as session:
+        state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
         entries = journal.entries_by_mail(session)
         latest = inbox.latest(session, None if everything or as_json else 50, player)
@@ -84,19 +84,19 @@ def show_(number: str, raw: bool) -> None:
       dealer mail show 42
       dealer mail show L7
     """
-    desk = open_desk()
-    with desk.ledger.reading() as session:
+    store = open_store()
+    with store.ledger.reading() as session:
         found = _find(session, number)
         letters = [found] if isinstance(found, Letter) else outbox.answering(session, found.id)
         entries = journal.entries_by_mail(session).get(found.id, [])
-    if isinstance(found, Mail) and raw:
+    if isinstance(found, InboxRow) and raw:
         if sys.stdout.isatty():
             show(found.raw.decode(errors="replace").replace("\r\n", "\n"))
         else:
             click.echo(found.raw, nl=False)
         return
-    if isinstance(found, Mail):
-        message = read(found.raw, desk.config)
+    if isinstance(found, InboxRow):
+        message = read(found.raw, store.config)
         show(f"Message {found.id}, by {found.source}, {utc(found.arrived)}: {found.status}")
         show(f"From:     {message.author}\nSubject:  {message.subject}\nProof:    {found.proof}")
         show(f"Outcome:  {found.outcome}\nEntries:  {' '.join(map(str, entries)) or 'none'}")
@@ -119,17 +119,17 @@ def retry(numbers: tuple[str, ...]) -> None:
       dealer mail retry
       dealer mail retry 42 L7
     """
-    desk = open_desk()
-    with desk.ledger.writing() as session:
+    store = open_store()
+    with store.ledger.writing() as session:
         stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
         chosen = [_find(session, number) for number in numbers] or [*stuck]
         for each in chosen:
             if isinstance(each, Letter):
-                outbox.requeue(each, desk.clock())
+                outbox.requeue(each, store.clock())
             else:
                 _must_be_aside(each).status = "waiting"
-    worker.act_on_all(desk)
-    sending.send_unless_running(desk)
+    worker.act_on_all(store)
+    sending.send_unless_running(store)
     show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
 
 
@@ -144,21 +144,23 @@ def dismiss(numbers: tuple[str, ...]) -> None:
     """
     if not numbers:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
-    with open_desk().ledger.writing() as session:
+    with open_store().ledger.writing() as session:
         for each in (_find(session, number) for number in numbers):
             (each if isinstance(each, Letter) else _must_be_aside(each)).status = "dismissed"
     show(f"Dismissed {counted(len(numbers), 'item')}.")
 
 
-def _must_be_aside(message: Mail) -> Mail:
+def _must_be_aside(message: InboxRow) -> InboxRow:
     if message.status not in ("aside", "dismissed"):
         raise Refusal(f"Message {message.id} is {message.status}, not set aside.")
     return message
 
 
-def _find(session: Session, number: str) -> Mail | Letter:
+def _find(session: Session, number: str) -> InboxRow | Letter:
     if typed := re.fullmatch(r"([Ll]?)([0-9]{1,15})", number):
-        found = session.get(Letter, int(typed[2])) if typed[1] else session.get(Mail, int(typed[2]))
+        found = (
+            session.get(Letter, int(typed[2])) if typed[1] else session.get(InboxRow, int(typed[2]))
+        )
         if found:
             return found
     raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")

@@ -2,12 +2,13 @@
 
 import click
 
-from dealer import once, schedule
-from dealer.cli.access import acting, complete_player, open_desk, player_argument
+from dealer.cli.access import acting, complete_player, open_store, player_argument
 from dealer.cli.terminal import ask, show, warn, yes_option
 from dealer.letters.render import utc
-from rules import ministry, roster
-from rules.nweek import SetClock
+from dealer.service import once, schedule
+from rules.office import roster
+from rules.office import term as ministry
+from rules.office.nweek import SetClock
 
 _VACANCY = "Every card goes back to the pool, and open Trades lapse."
 
@@ -36,8 +37,8 @@ def appoint(name: str, salt_from: str | None, yes: bool) -> None:
     Example:
       dealer minister appoint Orc --salt-from "drand round 5000000"
     """
-    desk = open_desk()
-    state = desk.state()
+    store = open_store()
+    state = store.state()
     number = roster.find(state, name)
     if state.dealer == number:
         show(f"{state.name(number)} is the Dealer already. Nothing has changed.")
@@ -46,7 +47,7 @@ def appoint(name: str, salt_from: str | None, yes: bool) -> None:
         ask(f"End {state.name(state.dealer)}'s term? {_VACANCY}", yes)
     elif state.hand(number):
         ask(f"A Dealer holds no cards. Return {state.name(number)}'s to the pool?", yes)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         if state.dealer:
             transaction.act(ministry.Vacate())
         transaction.act(ministry.Appoint(number, transaction.commit_to_secret(), salt_from))
@@ -66,9 +67,9 @@ def salt(value: str, yes: bool) -> None:
     Example:
       dealer minister salt 9f86d081884c7d65
     """
-    desk = open_desk()
+    store = open_store()
     ask(f"A salt is entered once. Is {value} right?", yes, routine=True)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         transaction.act(ministry.Salt(value))
     show("The salt is entered, and dealing can begin.")
 
@@ -82,10 +83,10 @@ def vacate(yes: bool) -> None:
     Example:
       dealer minister vacate
     """
-    desk = open_desk()
-    if desk.state().term:
+    store = open_store()
+    if store.state().term:
         ask(f"Vacate the office? {_VACANCY}", yes)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         transaction.act(ministry.Vacate())
     show("The office is vacant. `dealer disclose FILE` lets players check the term's deals.")
 
@@ -114,12 +115,12 @@ def next_(left_out: tuple[str, ...], yes: bool) -> None:
     Example:
       dealer nweek next --except Bob --except Carol
     """
-    desk = open_desk()
-    state = desk.state()
+    store = open_store()
+    state = store.state()
     numbers = [roster.find(state, name) for name in left_out]
     ask(f"End nweek {state.nweek}?", yes, routine=True)
-    once.catch_up(desk)
-    with acting(desk) as transaction:
+    once.catch_up(store)
+    with acting(store) as transaction:
         schedule.next_nweek(transaction, "minister", numbers)
     state = transaction.state
     show(f"The report is out, and nweek {state.nweek} has begun.")
@@ -137,7 +138,7 @@ def pause() -> None:
     Example:
       dealer nweek pause
     """
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         transaction.act(SetClock(paused=True))
     show("The schedule is paused.")
 
@@ -150,7 +151,7 @@ def resume() -> None:
     Example:
       dealer nweek resume
     """
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         transaction.act(SetClock(paused=False))
     due = schedule.next_advance(transaction.config, transaction.state)
     show(f"The next nweek begins at {utc(due)}." if due else "The config has no [schedule] yet.")

@@ -2,10 +2,10 @@
 
 import click
 
-from dealer.cli.access import acting, open_desk
+from dealer.cli.access import acting, open_store
 from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
 from dealer.letters import public
-from rules.report import Publish
+from rules.office.report import Publish
 
 
 @click.command()
@@ -20,15 +20,15 @@ def report(send: bool, as_json: bool, yes: bool) -> None:
       dealer report
       dealer report --send
     """
-    desk = open_desk()
+    store = open_store()
     if send:
         ask("Publish the report?", yes, routine=True)
-    with acting(desk) if send else desk.rehearsal() as transaction:
+    with acting(store) if send else store.rehearsal() as transaction:
         transaction.act(Publish())
     view, seal = transaction.report, transaction.head.seal if send else None
     assert view
     if not as_json:
-        show(public.report(desk.config, view, seal).content())
+        show(public.report(store.config, view, seal).content())
         return
     name = view.game.name
     show_json(

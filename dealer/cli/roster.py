@@ -2,10 +2,11 @@
 
 import click
 
-from dealer.cli.access import acting, open_desk, player_argument
+from dealer.cli.access import acting, open_store, player_argument
 from dealer.cli.terminal import ask, json_option, show, show_json, show_table, yes_option
 from dealer.ledger import addresses, codes
-from rules import game, roster
+from rules.engine import game
+from rules.office import roster
 
 
 @click.group()
@@ -33,7 +34,7 @@ def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ..
     Example:
       dealer player add Rob rob@example.org rob@phone.example --points 12
     """
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         transaction.act(roster.Join(name, nicknames, points))
         state, number = transaction.state, len(transaction.state.players)
         addresses.assign(transaction.session, transaction.config, state, number, typed)
@@ -49,9 +50,9 @@ def list_(as_json: bool) -> None:
     Example:
       dealer player list --json
     """
-    desk = open_desk()
-    with desk.ledger.reading() as session:
-        state = desk.head(session).state
+    store = open_store()
+    with store.ledger.reading() as session:
+        state = store.head(session).state
         known = {number: addresses.of(session, number) for number in state.roster}
     records, rows = [], []
     for number, theirs in known.items():
@@ -93,7 +94,7 @@ def edit(
     """
     if not (new_name or typed or more or nicknames) and active is None:
         raise click.UsageError("Say what to change.")
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         session, number = transaction.session, roster.find(transaction.state, name)
         was = transaction.state.players[number]
         nicknames = tuple(filter(None, nicknames)) if nicknames else was.nicknames
@@ -117,11 +118,11 @@ def remove(name: str, yes: bool) -> None:
     Example:
       dealer player remove Rob
     """
-    desk = open_desk()
-    state = desk.state()
+    store = open_store()
+    state = store.state()
     number = roster.find(state, name)
     ask(f"Remove {state.name(number)}, and return eir cards to the pool?", yes)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         for action in list(game.parting(transaction.state, number)):
             transaction.act(action, "daemon")
         transaction.act(roster.Leave(number))

@@ -16,10 +16,10 @@ from aiosmtpd.smtp import Envelope
 
 from dealer.cli.terminal import show
 from dealer.config import Config, Listen, Smtp
-from dealer.daemon import Daemon
-from dealer.desk import Desk
 from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
+from dealer.play.store import GameStore
+from dealer.service.daemon import Daemon
 
 LOOPBACK = "127.0.0.1"
 
@@ -37,7 +37,7 @@ class _Sink:
 
 
 class Sandbox:
-    def __init__(self, desk: Desk, sink: _Sink) -> None:
+    def __init__(self, desk: GameStore, sink: _Sink) -> None:
         self.desk, self._sink = desk, sink
 
     def write(
@@ -103,7 +103,7 @@ def open_sandbox(config: Config) -> Iterator[Sandbox]:
         "smtp": Smtp(host=LOOPBACK, port=server.port, security="none"),
     }
     config = config.model_copy(update=wiring)
-    ours, its = Desk(config), Desk(config)
+    ours, its = GameStore(config), GameStore(config)
     try:
         with Daemon(its).running():
             yield Sandbox(ours, sink)

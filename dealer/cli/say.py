@@ -4,12 +4,12 @@ import sys
 
 import click
 
-from dealer.cli.access import acting, open_desk, player_argument
+from dealer.cli.access import acting, open_store, player_argument
 from dealer.cli.terminal import show
-from dealer.commands.base import Channel
 from dealer.commands.parser import parse
-from dealer.conversation import Conversation
-from rules import roster
+from dealer.language.command import Channel
+from dealer.play.conversation import Conversation
+from rules.office import roster
 
 
 @click.command()
@@ -27,7 +27,7 @@ def say(name: str, text: str, public: bool, reason: str) -> None:
       dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"
       dealer say Bob "trade with Rob" --public
     """
-    with acting(open_desk()) as transaction:
+    with acting(open_store()) as transaction:
         before = transaction.state
         player = roster.find(before, name)
         channel: Channel = "public" if public else "private"

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 
 import click
 
-from dealer import daemon
-from dealer.cli.access import open_desk
+from dealer.cli.access import open_store
 from dealer.cli.terminal import log_to_stderr
-from dealer.once import serve_once
+from dealer.service import daemon
+from dealer.service.once import serve_once
 
 log = logging.getLogger("dealer")
 
@@ -32,13 +32,13 @@ def serve(once: bool, since: datetime | None) -> None:
       dealer serve --once --since 2027-01-01
     """
     gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
-    desk = open_desk()
+    store = open_store()
     log_to_stderr()
     since = since and since.replace(tzinfo=since.tzinfo or UTC)
     if once:
-        serve_once(desk, since)
+        serve_once(store, since)
         return
-    running, listen, imap = daemon.Daemon(desk, since), desk.config.listen, desk.config.imap
+    running, listen, imap = daemon.Daemon(store, since), store.config.listen, store.config.imap
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: running.stop.set())
     with running.running():

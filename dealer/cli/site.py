@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from dealer.cli.access import open_desk
+from dealer.cli.access import open_store
 from dealer.cli.terminal import show, working
 from dealer.ledger import journal
 from dealer.letters.render import Writer
 from dealer.site.folder import write
 from dealer.site.pages import pages
-from dealer.site.record import public_record
+from rules.engine.record import public_record
 from rules.errors import Refusal
 
 
@@ -27,8 +27,8 @@ def site(folder: Path) -> None:
     Example:
       dealer site ~/public_html/cards
     """
-    desk = open_desk()
-    game = desk.config.game
+    store = open_store()
+    game = store.config.game
     for secret in (game.ledger, game.maildir):
         if secret.resolve().is_relative_to(folder.resolve()):
             raise Refusal(
@@ -36,9 +36,9 @@ def site(folder: Path) -> None:
                 f"Give the pages a folder of their own, such as {folder / 'site'}."
             )
     with working("Writing the pages"):
-        with desk.ledger.reading() as session:
+        with store.ledger.reading() as session:
             record = public_record(journal.sealed(session))
-        written = pages(record, game.name, partial(Writer, desk.config))
+        written = pages(record, game.name, partial(Writer, store.config))
         write(folder, written)
     show(f"Wrote {len(written)} pages, up to entry {record.game.entry}.")
     show(f"Open {(folder / 'index.html').resolve().as_uri()}")

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from dealer.cli.access import open_desk
+from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json, show_table
 from dealer.ledger import journal
-from rules.attack_poker.events import Tables
-from rules.attack_poker.table import Table
-from rules.cards import listed
-from rules.state import State
-from rules.trades import Step, Trades
+from rules.games.attack_poker.events import Tables
+from rules.games.attack_poker.table import Table
+from rules.games.trading.events import Step, Trades
+from rules.model.cards import listed
+from rules.model.state import State
 
 
 @click.command()
@@ -23,9 +23,9 @@ def state(as_json: bool) -> None:
     Example:
       dealer state --json
     """
-    desk = open_desk()
-    with desk.ledger.reading() as session:
-        now, seal = desk.head(session)
+    store = open_store()
+    with store.ledger.reading() as session:
+        now, seal = store.head(session)
         secrets = journal.all_secrets(session)
     tables = Tables.of(now).ended | Tables.of(now).running
     facts: dict[str, Any] = {

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import click
 from sqlmodel import Session
 
-from dealer import schedule
-from dealer.cli.access import open_desk
+from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json
 from dealer.ledger import inbox, locks, memos, outbox
 from dealer.letters.render import utc
-from rules.state import State
+from dealer.service import schedule
+from rules.model.state import State
 
 
 @click.command()
@@ -22,20 +22,20 @@ def status(as_json: bool) -> None:
     Example:
       dealer status
     """
-    desk = open_desk()
-    running = locks.daemon_is_running(desk.config)
-    with desk.ledger.reading() as session:
-        state, seal = desk.head(session)
+    store = open_store()
+    running = locks.daemon_is_running(store.config)
+    with store.ledger.reading() as session:
+        state, seal = store.head(session)
         messages, letters = inbox.counts(session), outbox.counts(session)
         warnings = list(_warnings(session, state))
-    due = schedule.next_advance(desk.config, state)
+    due = schedule.next_advance(store.config, state)
     if as_json:
         game = {"nweek": state.nweek, "next_nweek": due, "entry": state.entry, "seal": seal.hex()}
         post = {"daemon": running, "messages": messages, "letters": letters}
         show_json(game | post | {"warnings": warnings})
         return
     ending = f"until {utc(due)}" if due else "paused" if state.clock.paused else "with no schedule"
-    show(f"Game:      {desk.config.game.name}, nweek {state.nweek}, {ending}")
+    show(f"Game:      {store.config.game.name}, nweek {state.nweek}, {ending}")
     show(f"Dealer:    {state.name(state.dealer) if state.dealer else 'none'}")
     show(f"Journal:   entry {state.entry}, seal {seal.hex()}")
     show(f"Daemon:    {'running' if running else 'not running'}")

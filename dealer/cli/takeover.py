@@ -5,19 +5,22 @@ from pathlib import Path
 
 import click
 
-from dealer import once, spreadsheet
-from dealer.cli.access import acting, open_desk
+from dealer.admin import spreadsheet
+from dealer.admin.spreadsheet import Row
+from dealer.cli.access import acting, open_store
 from dealer.cli.ruleset import as_toml
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
-from dealer.durable import new_file
+from dealer.files.atomic import new_file
 from dealer.ledger import addresses
 from dealer.letters.render import counted
-from dealer.spreadsheet import Row
-from dealer.transaction import Transaction
-from rules import by_hand, game, ministry, roster
-from rules.cards import in_order, listed
+from dealer.play.transaction import Transaction
+from dealer.service import once
+from rules.engine import game
 from rules.errors import Refusal
-from rules.report import Publish
+from rules.model.cards import in_order, listed
+from rules.office import manual, roster
+from rules.office import term as ministry
+from rules.office.report import Publish
 
 
 @click.command("import")
@@ -34,9 +37,9 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
     Example:
       dealer import players.csv --nweek 31
     """
-    desk = open_desk()
-    sheet = spreadsheet.read(file, desk.state())
-    with desk.rehearsal() as rehearsal:
+    store = open_store()
+    sheet = spreadsheet.read(file, store.state())
+    with store.rehearsal() as rehearsal:
         players = _load(rehearsal, sheet.rows, nweek)
         state, session = rehearsal.state, rehearsal.session
         preview = [
@@ -52,13 +55,13 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
     if sheet.ignored:
         warn(f"These columns are ignored: {listed(sheet.ignored)}.")
     ask(f"Load {counted(len(players), 'player')} at nweek {state.nweek}, and write to them?", yes)
-    with acting(desk) as transaction:
+    with acting(store) as transaction:
         _load(transaction, sheet.rows, nweek)
     show(f"Loaded.{'' if state.term else ' Next: `dealer minister appoint NAME`.'}")
 
 
 def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[int]:
-    holdings: dict[int, by_hand.Holding] = {}
+    holdings: dict[int, manual.Holding] = {}
     for row in rows:
         try:
             player = _enrol(transaction, row)
@@ -68,9 +71,9 @@ def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[
                 transaction.state.check_may_hold(player)
         except Refusal as fault:
             raise Refusal(f"Nothing was loaded. Row {row.number}: {fault}") from None
-        holdings[player] = by_hand.Holding(player, row.points, in_order(row.cards))
+        holdings[player] = manual.Holding(player, row.points, in_order(row.cards))
     nweek = transaction.state.nweek if nweek is None else nweek
-    transaction.act(by_hand.OpenPosition(tuple(holdings.values()), nweek))
+    transaction.act(manual.OpenPosition(tuple(holdings.values()), nweek))
     return list(holdings)
 
 
@@ -96,15 +99,15 @@ def handover(folder: Path, yes: bool) -> None:
     Example:
       dealer handover for-the-next-dealer
     """
-    desk = open_desk()
-    state = desk.state()
+    store = open_store()
+    state = store.state()
     if any(action for player in state.roster for action in game.parting(state, player)):
         warn("Games are in progress at tables. They go on only while this Dealer's daemon runs.")
     ask("Publish a last report and end the term? Every card goes back to the pool.", yes)
-    once.catch_up(desk)
+    once.catch_up(store)
     folder.mkdir(parents=True, exist_ok=True)
     players, rules = folder / "roster.csv", folder / "rules.toml"
-    with new_file(players) as csv, new_file(rules) as toml, acting(desk) as transaction:
+    with new_file(players) as csv, new_file(rules) as toml, acting(store) as transaction:
         transaction.act(Publish())
         if transaction.state.term:
             transaction.act(ministry.Vacate())

@@ -1,11 +1,14 @@
 """Every command, and the two that are about the others: help and preview."""
 
-from dealer.commands import attack_poker, general, minister, pooker, trading
-from dealer.commands.base import Answer, Command, Order, Question, Seat
-from dealer.commands.cursor import Cursor
-from dealer.commands.tokens import Gap, words
+from dealer.commands import general, minister
+from dealer.games.attack_poker import commands as attack_poker
+from dealer.games.pooker import commands as pooker
+from dealer.games.trading import commands as trading
+from dealer.language.command import Answer, Command, CommandContext, Order, Question
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import Gap, words
 from rules.errors import Refusal, suggestion
-from rules.state import State
+from rules.model.state import State
 
 # Each has its COMMANDS, and a block `help` in the template of its name.
 TOPICS = {
@@ -43,14 +46,17 @@ class Help(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"help {self.topic}" if self.topic else "help"
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (pooker, trading, general)
             commands = [*(each for rule in everyday for each in rule.COMMANDS), Preview, Help]
             return Answer("general.commands", {"usage": _usage(commands), "topics": TOPICS})
         for topic, rule in TOPICS.items():
             if self.topic in (topic, *(word for each in rule.COMMANDS for word in each.openers)):
-                return Answer(f"{rule.__name__.rpartition('.')[2]}.help", _usage(rule.COMMANDS))
+                return Answer(
+                    f"{rule.__name__.removesuffix('.commands').rpartition('.')[2]}.help",
+                    _usage(rule.COMMANDS),
+                )
         hint = suggestion(self.topic, TOPICS) or f" There is on: {', '.join(TOPICS)}."
         raise Refusal(f'There is no help on "{self.topic}".{hint}')
 
@@ -76,7 +82,7 @@ class Preview(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"preview {self.command.spell(state)}"
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         if isinstance(self.command, Question):
             return self.command.answer(seat)
         assert isinstance(self.command, Order)

@@ -3,10 +3,10 @@
 from enum import Enum, auto
 
 from dealer.commands import prose
-from dealer.commands.base import Question
 from dealer.commands.catalogue import read_command
-from dealer.commands.cursor import Cursor
-from dealer.commands.tokens import END, Gap, Token, excerpt
+from dealer.language.command import Question
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import END, Gap, Token, excerpt
 from rules.errors import Refusal
 
 _MANNERS = ("please", "thanks", "thank you", "cheers", "now", "too", "as well")

@@ -1,13 +1,13 @@
 """Commands that belong to no one game: points, rules, report, history, confirm."""
 
-from dealer.commands.base import Answer, Command, Question, Seat
-from dealer.commands.cursor import Cursor
-from dealer.commands.tokens import Gap
+from dealer.language.command import Answer, Command, CommandContext, Question
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import Gap
 from dealer.ledger import codes, journal, memos
-from rules import views
-from rules.core import Moved, Paid
+from rules.engine import views
 from rules.errors import Refusal
-from rules.state import State
+from rules.model.state import State
+from rules.model.transfers import Moved, Paid
 
 HISTORY_ENTRIES = 50
 
@@ -16,7 +16,7 @@ class Points(Question, frozen=True):
     openers = ("points", "score", "standings")
     usage = {"points": "everyone's points"}
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         return Answer("general.points")
 
 
@@ -24,7 +24,7 @@ class Rules(Question, frozen=True):
     openers = ("rules", "ruleset")
     usage = {"rules": "the scores, the fee and the packs"}
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         return Answer("general.rules")
 
 
@@ -32,7 +32,7 @@ class LastReport(Question, frozen=True):
     openers = ("report",)
     usage = {"report": "the last public report"}
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         # Never a fresh one: asking before and after a Trade would show its Backs early.
         return Answer("general.report", memos.get(seat.session, memos.LAST_REPORT))
 
@@ -41,7 +41,7 @@ class History(Question, frozen=True):
     openers = ("history",)
     usage = {"history": "your cards and points, as they came"}
 
-    def answer(self, seat: Seat) -> Answer:
+    def answer(self, seat: CommandContext) -> Answer:
         me = seat.player
         entries = journal.told_to(seat.session, me, HISTORY_ENTRIES)
         lines = []

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from dealer.commands.base import Command, Order, Seat
-from dealer.commands.cursor import Cursor
 from dealer.config import Schedule
-from rules import nweek, report
-from rules.action import Action, Event
+from dealer.language.command import Command, CommandContext, Order
+from dealer.language.cursor import Cursor
 from rules.errors import Refusal
-from rules.state import State
+from rules.model.action import Action
+from rules.model.state import Event, State
+from rules.office import nweek, report
 
 
 class Minister(Order, frozen=True):
@@ -34,7 +34,7 @@ class Minister(Order, frozen=True):
     def spell(self, state: State) -> str:
         return "minister next nweek" if self.advances else "minister report"
 
-    def actions(self, seat: Seat) -> list[Action]:
+    def actions(self, seat: CommandContext) -> list[Action]:
         if seat.player != seat.state.dealer:
             raise Refusal('Only the sitting Dealer may do that. "report" gets you the last report.')
         if self.advances:

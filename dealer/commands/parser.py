@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dealer.commands import prose
-from dealer.commands.base import Command, Question
 from dealer.commands.catalogue import OPENERS, read_command
-from dealer.commands.cursor import Cursor
 from dealer.commands.ending import Ending, ending
 from dealer.commands.general import Confirm
-from dealer.commands.tokens import (
+from dealer.language.command import Command, Question
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import (
     END,
     Gap,
     Token,
@@ -21,7 +21,7 @@ from dealer.commands.tokens import (
     words,
 )
 from rules.errors import Refusal
-from rules.state import State
+from rules.model.state import State
 
 MOST_COMMANDS = 100
 _MOST_SKIPPED = 10

@@ -6,7 +6,7 @@ A doubt is settled by not running the command: the player is told, and can write
 import re
 from dataclasses import dataclass, field
 
-from dealer.commands.tokens import Gap, Token
+from dealer.language.tokens import Gap, Token
 
 
 def _set(words: str) -> frozenset[str]:

@@ -9,7 +9,7 @@ from dealer.config import Config, plain_address
 from dealer.ledger.prepared import Prepared
 from dealer.ledger.schema import Address, Letter
 from rules.errors import Refusal
-from rules.state import State
+from rules.model.state import State
 
 _OF = Prepared(
     select(Address.address)

@@ -8,22 +8,22 @@ from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, select
 
 from dealer.ledger.prepared import Prepared
-from dealer.ledger.schema import Mention, Sealed, Secret
-from rules import codec, game, seals, views
-from rules.action import Entry
+from dealer.ledger.schema import AudienceRow, JournalRow, Secret
+from rules.engine import codec, game, seals, views
+from rules.engine.seals import Link
 from rules.errors import Refusal
-from rules.seals import Link
-from rules.state import State
+from rules.model.action import Entry
+from rules.model.state import State
 
 _PAGE = 1000
 _FROM = Prepared(
-    select(Sealed.number, Sealed.body, Sealed.seal)
-    .where(Sealed.number >= bindparam("first", 1))
-    .order_by(col(Sealed.number))
+    select(JournalRow.number, JournalRow.body, JournalRow.seal)
+    .where(JournalRow.number >= bindparam("first", 1))
+    .order_by(col(JournalRow.number))
     .limit(_PAGE)
 )
-_APPEND = Prepared.insert(Sealed)
-_MENTION = Prepared.insert(Mention)
+_APPEND = Prepared.insert(JournalRow)
+_MENTION = Prepared.insert(AudienceRow)
 _SECRET = Prepared(select(Secret.secret).where(Secret.commitment == bindparam("commitment", "")))
 
 
@@ -57,9 +57,13 @@ def entries(session: Session, first: int = 1) -> Iterator[Entry]:
 
 def told_to(session: Session, player: int, most: int) -> list[Entry]:
     """The last entries of which a player was told, oldest first."""
-    latest = select(Mention.entry).where(Mention.player == player)
-    latest = latest.order_by(col(Mention.entry).desc()).limit(most)
-    rows = select(Sealed).where(col(Sealed.number).in_(latest)).order_by(col(Sealed.number))
+    latest = select(AudienceRow.entry).where(AudienceRow.player == player)
+    latest = latest.order_by(col(AudienceRow.entry).desc()).limit(most)
+    rows = (
+        select(JournalRow)
+        .where(col(JournalRow.number).in_(latest))
+        .order_by(col(JournalRow.number))
+    )
     return [_decoded(row.number, row.body) for row in session.exec(rows)]
 
 
@@ -92,7 +96,7 @@ def highest_number(session: Session) -> int:
 def entries_by_mail(session: Session) -> dict[int, list[int]]:
     """The entries that each message brought about."""
     numbers: dict[int, list[int]] = {}
-    for mail, number in session.exec(select(Sealed.mail, Sealed.number)):
+    for mail, number in session.exec(select(JournalRow.mail, JournalRow.number)):
         if mail:
             numbers.setdefault(mail, []).append(number)
     return numbers

@@ -15,7 +15,7 @@ def sending(config: Config) -> FileLock:
 
 
 @contextmanager
-def alone(config: Config) -> Iterator[None]:
+def daemon_lock(config: Config) -> Iterator[None]:
     """Keeps any other daemon off the ledger."""
     with ExitStack() as stack:
         try:

@@ -69,7 +69,7 @@ def requeue(letter: Letter, now: datetime) -> None:
     letter.status, letter.due, letter.attempts, letter.error = "queued", now, 0, ""
 
 
-def bearing(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
+def with_message_ids(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
     return session.exec(select(Letter).where(col(Letter.message_id).in_(message_ids))).all()
 
 

@@ -29,7 +29,7 @@ def _row_id() -> Any:
     return Field(default=None, primary_key=True)
 
 
-class Sealed(SQLModel, table=True):
+class JournalRow(SQLModel, table=True):
     __tablename__ = "journal"
     # SQLite then remembers the highest number, which lets an audit notice a deleted tail.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -41,9 +41,10 @@ class Sealed(SQLModel, table=True):
     mail: int | None = Field(default=None, foreign_key="mail.id")
 
 
-class Mention(SQLModel, table=True):
+class AudienceRow(SQLModel, table=True):
     """An index of who was told of each entry."""
 
+    __tablename__ = "mention"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     player: int = Field(primary_key=True)
@@ -61,9 +62,10 @@ class Address(SQLModel, table=True):
     place: int  # secrets go to place 0
 
 
-class Mail(SQLModel, table=True):
+class InboxRow(SQLModel, table=True):
     """A message that came in, and then what was made of it."""
 
+    __tablename__ = "mail"
     __table_args__ = (
         _sparse("waiting", "id", "status = 'waiting'"),
         _sparse("chased", "chase_at", "chase_at NOT NULL"),
@@ -91,6 +93,7 @@ class Mail(SQLModel, table=True):
     statements: str = ""
     chase_at: datetime | None = Field(default=None, sa_type=Timestamp)
     raw: bytes
+    gist: str | None = None  # what it asked for, as data; None if it was read in format 1
 
 
 class Letter(SQLModel, table=True):
@@ -130,6 +133,7 @@ class Code(SQLModel, table=True):
     mail: int | None = Field(default=None, foreign_key="mail.id", index=True)
     commands: str = ""
     occasion: str | None = Field(default=None, index=True)
+    understood: str | None = None  # the commands, as data; None if it was issued in format 1
 
 
 class SpentSignature(SQLModel, table=True):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from dealer.durable import new_file
 from dealer.errors import TryLater
+from dealer.files.atomic import new_file
 from rules.errors import Refusal
 
 BUSY_SECONDS = 5.0

@@ -9,7 +9,12 @@ APPLICATION_ID = int.from_bytes(b"Deal")
 
 # STEPS[0] takes format 1 to format 2, and so on. A new tag in the journal needs a step too, if
 # only an empty one, so that older releases refuse the file rather than misread it.
-STEPS: list[list[str]] = []
+STEPS: list[list[str]] = [
+    [
+        "ALTER TABLE mail ADD COLUMN gist VARCHAR",
+        "ALTER TABLE code ADD COLUMN understood VARCHAR",
+    ],
+]
 
 
 def current_format() -> int:

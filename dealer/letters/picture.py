@@ -5,7 +5,7 @@ from zlib import crc32
 
 from markupsafe import Markup
 
-from rules.cards import Face
+from rules.model.cards import Face
 
 # The selector after each symbol keeps a phone from drawing it as an emoji.
 _SUITS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}

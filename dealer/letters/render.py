@@ -8,14 +8,15 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from dealer.config import Config
-from dealer.letters import attack_poker, pieces
+from dealer.games.attack_poker import moves as attack_poker
+from dealer.letters import pieces
 from dealer.letters.picture import picture
 from dealer.letters.pieces import Passage
-from rules.advice import advise
-from rules.attack_poker.events import Tables
-from rules.cards import in_order
-from rules.ranking import Ranking, described
-from rules.state import State
+from rules.games.attack_poker.events import Tables
+from rules.games.pooker.advice import advise
+from rules.model.cards import in_order
+from rules.model.ranking import Ranking, described
+from rules.model.state import State
 
 
 def counted(number: int, noun: str) -> str:

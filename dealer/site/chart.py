@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from rules.views import Public
+from rules.engine.views import Public
 
 MOST_STEPS = 5  # on either axis: a phone has room for no more labels
 

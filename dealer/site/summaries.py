@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from dealer.site.record import Moment, Record
-from rules.attack_poker.events import Ended, Played, Resigned, Started, Tables
-from rules.ministry import Appointed, Salted, Vacated
-from rules.pooker import Revealed
-from rules.undo import Undone
-from rules.views import News
+from rules.engine.record import Moment, Record
+from rules.engine.undo import Undone
+from rules.engine.views import News
+from rules.games.attack_poker.events import Ended, Played, Resigned, Started, Tables
+from rules.games.pooker.actions import Revealed
+from rules.office.term import Appointed, Salted, Vacated
 
 
 @dataclass

@@ -7,9 +7,9 @@ from functools import partial
 from tests.benchmarks import play
 from tests.benchmarks.figures import LINEAR, Figure, interleaved, mebibytes
 from tests.benchmarks.wire import Client, Sink
-from tests.daemons import command, eventually
 from tests.servers import dovecot
 from tests.servers.processes import running
+from tests.support.daemons import command, eventually
 
 
 def measure(plan):

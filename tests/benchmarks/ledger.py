@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from dealer.ledger import journal
-from rules.audit import audit
+from rules.engine.audit import audit
 from tests.benchmarks import history, play, robots
 from tests.benchmarks.commands import mix_rate
 from tests.benchmarks.figures import LINEAR, Figure, mebibytes, medians

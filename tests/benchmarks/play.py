@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import cycle, islice
 
 from dealer.ledger import journal
-from rules import by_hand, dealing
-from rules.cards import listed
-from rules.pooker import Revealed
-from rules.trades import Traded
+from rules.games.pooker.actions import Revealed
+from rules.games.trading.events import Traded
+from rules.model.cards import listed
+from rules.office import dealing, manual
 from tests.benchmarks.wire import message_id
-from tests.mail.samples import free_port, mail, post
-from tests.nomic import Nomic, address_of
+from tests.support.nomic import Nomic, address_of
+from tests.support.samples import free_port, mail, post
 
 PLAYERS = ("Rob", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi", "Ivan", "Judy")
 HAND = 8
@@ -20,7 +20,7 @@ _TRADES_EACH = 4  # between two deals
 def new_game(folder, sink, **sections):
     listen = {"protocol": "lmtp", "port": free_port()}
     game = Nomic(folder, ("Orc", *PLAYERS), smtp=sink.settings, **{"listen": listen} | sections)
-    game.act(*(by_hand.Adjust(game.number(name), 100_000, "for fees") for name in PLAYERS))
+    game.act(*(manual.Adjust(game.number(name), 100_000, "for fees") for name in PLAYERS))
     fill_hands(game)
     return game
 

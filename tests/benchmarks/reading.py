@@ -3,10 +3,10 @@
 from functools import partial
 
 from dealer.commands.parser import parse
-from dealer.mail.message import read
+from dealer.mail.parsing.message import read
 from tests.benchmarks.figures import LINEAR, Figure, medians, seconds
-from tests.mail.samples import mail
-from tests.nomic import Nomic
+from tests.support.nomic import Nomic
+from tests.support.samples import mail
 
 _QUOTED = "Surely the rule lets a player reveal Red KS, Blue KS twice in an nweek?"
 # Nothing here is nearly a command: the parser gives up after so many near misses.

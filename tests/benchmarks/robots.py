@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from tests.benchmarks import play
 from tests.benchmarks.wire import Client, Sink
-from tests.daemons import command
-from tests.mail.samples import DEALER, free_port
-from tests.nomic import address_of
 from tests.servers import mailman
 from tests.servers.processes import running
+from tests.support.daemons import command
+from tests.support.nomic import address_of
+from tests.support.samples import DEALER, free_port
 
 
 class Robot(NamedTuple):

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from tests.browser import chromium
 from tests.browser.exhibits import exhibit
-from tests.nomic import WARY, Nomic
 from tests.site import games
+from tests.support.nomic import WARY, Nomic
 
 SIDE_BY_SIDE = """
 <style>

@@ -7,10 +7,10 @@ import pytest
 
 from dealer.commands.parser import parse
 from dealer.letters.letter import CLOSING, OPENING
-from rules import report
+from rules.office import report
 from tests.browser.exhibits import HAND, exhibit
-from tests.nomic import WARY, Nomic
 from tests.site import games
+from tests.support.nomic import WARY, Nomic
 
 pytestmark = pytest.mark.browser
 

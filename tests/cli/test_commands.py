@@ -14,9 +14,9 @@ from click.testing import CliRunner
 
 from dealer import config
 from dealer.cli import main
-from tests.daemons import Sink
-from tests.mail.samples import free_port
-from tests.nomic import flat
+from tests.support.daemons import Sink
+from tests.support.nomic import flat
+from tests.support.samples import free_port
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.audit.games import save_mbox
+from tests.support.games import save_mbox
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

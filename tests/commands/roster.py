@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 
 from dealer.commands.parser import Unreadable, parse
-from rules.attack_poker.events import Opened
-from rules.ruleset import AttackPoker
-from rules.state import Player, State
+from rules.games.attack_poker.events import Opened
+from rules.model.ruleset import AttackPoker
+from rules.model.state import Player, State
 
 PLAYERS = [
     Player("Orc in a Spacesuit", ("Orc",)),

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from dealer import conversation
-from dealer.mail.compose import compose
-from tests.mail.samples import LIST_ID, multipart, part
-from tests.nomic import WARY
+from dealer.mail.transport.compose import compose
+from dealer.play import conversation
+from tests.support.nomic import WARY
+from tests.support.samples import LIST_ID, multipart, part
 
 
 @pytest.mark.parametrize("words", ["I am away until Monday.", "help", ""])

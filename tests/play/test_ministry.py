@@ -4,11 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dealer import receiving
 from dealer.letters.layout import width
-from rules import ministry, nweek
-from rules.trades import Trades
-from tests.nomic import flat
+from dealer.service import receiving
+from rules.games.trading.events import Trades
+from rules.office import nweek
+from rules.office import term as ministry
+from tests.support.nomic import flat
 
 
 def test_the_report_counts_each_card_once_even_if_it_is_gone(nomic):

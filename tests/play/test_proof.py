@@ -2,10 +2,10 @@
 
 import pytest
 
-from dealer.mail import proof
-from rules.trades import Trades
-from tests.mail import signing
-from tests.mail.samples import DEALER, FORUM
+from dealer.mail.auth import proof
+from rules.games.trading.events import Trades
+from tests.support import signing
+from tests.support.samples import DEALER, FORUM
 
 PAIR = "reveal Red AS, Blue AS"
 OFFER = "trade with Bob: give Red AS for Red KD"

@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.daemons import serving
-from tests.nomic import Nomic
 from tests.servers.network import ROUTES, wired
 from tests.servers.players import Players
 from tests.servers.processes import Missing
+from tests.support.daemons import serving
+from tests.support.nomic import Nomic
 
 
 @pytest.fixture(scope="session")

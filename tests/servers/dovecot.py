@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from imapclient import IMAPClient
 
-from tests.mail.samples import free_port
 from tests.servers.processes import PATIENCE_SECONDS, open_folder, program, running
+from tests.support.samples import free_port
 
 PASSWORD = "ace-of-spades"
 

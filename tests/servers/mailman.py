@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.mail.samples import free_port
 from tests.servers.processes import Missing, open_folder, run, running
+from tests.support.samples import free_port
 
 DOMAIN = "lists.game.test"
 PROGRAMS = Path(__file__).parents[2] / ".venv-mailman" / "bin"

@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from tests.mail.samples import free_port
-from tests.nomic import PLAYERS, WARY, address_of
 from tests.servers import dovecot, mailman, postfix
+from tests.support.nomic import PLAYERS, WARY, address_of
+from tests.support.samples import free_port
 
 _DMARC_ACTIONS = {"kept": "no_mitigation", "rewritten": "munge_from", "wrapped": "wrap_message"}
 

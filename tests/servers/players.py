@@ -5,9 +5,9 @@ import smtplib
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 
-from tests.nomic import PLAYERS, address_of, flat
 from tests.servers.dovecot import Mailbox
 from tests.servers.processes import PATIENCE_SECONDS, awaited
+from tests.support.nomic import PLAYERS, address_of, flat
 
 
 def words_in(message):

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.daemons import eventually, listens
+from tests.support.daemons import eventually, listens
 
 PATIENCE_SECONDS = 60
 

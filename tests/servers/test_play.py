@@ -7,13 +7,13 @@ import pytest
 from sqlmodel import select
 
 from dealer.ledger import journal
-from dealer.ledger.schema import Mail
-from dealer.mail.smtp import LetterDeferred, Postman
-from rules.pooker import Revealed
-from tests.mail.samples import mail
-from tests.nomic import PLAYERS
+from dealer.ledger.schema import InboxRow
+from dealer.mail.transport.smtp import LetterDeferred, Sender
+from rules.games.pooker.actions import Revealed
 from tests.servers.players import words_in
 from tests.servers.processes import PATIENCE_SECONDS, awaited
+from tests.support.nomic import PLAYERS
+from tests.support.samples import mail
 
 pytestmark = pytest.mark.servers
 
@@ -23,7 +23,7 @@ def dealt_with(game, subject, copies=1):
 
     def done():
         with game.desk.ledger.reading() as session:
-            found = [each for each in session.exec(select(Mail)) if subject in each.subject]
+            found = [each for each in session.exec(select(InboxRow)) if subject in each.subject]
         return found if len(found) >= copies else None
 
     return awaited(done)
@@ -108,7 +108,7 @@ def test_postfix_takes_no_mail_for_the_outside(network):
 
 def test_a_pipelined_refusal_is_blamed_on_its_own_letter(game, players):
     letter = mail("After the refusal.\n", From=game.config.game.address, To="rob@example.org")
-    with closing(Postman(game.config)) as postman:
+    with closing(Sender(game.config)) as postman:
         with pytest.raises(LetterDeferred, match=r"someone@elsewhere\.test \(554 5\.7\.1\)"):
             postman.send("someone@elsewhere.test", letter)
         postman.send("rob@example.org", letter)

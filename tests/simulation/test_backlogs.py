@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from dealer import receiving, worker
+from dealer.service import receiving, worker
 from tests.simulation.driver import Driver
 from tests.simulation.simulation import Simulation
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from wcwidth import wcswidth
 
-from dealer.mail.message import read
-from dealer.reading import understand
+from dealer.mail.parsing.message import read
+from dealer.play.reading import understand
 from tests.simulation.driver import Driver
 from tests.simulation.minister import FOUNDERS
 from tests.simulation.twins import Twins

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rules.core import Moved, Paid
-from rules.pooker import Revealed
-from rules.report import Reported
+from rules.games.pooker.actions import Revealed
+from rules.model.transfers import Moved, Paid
+from rules.office.report import Reported
 from tests.simulation.driver import reports_in
 
 

@@ -6,11 +6,11 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from rules.attack_poker.events import Tables
-from tests.nomic import address_of
+from rules.games.attack_poker.events import Tables
 from tests.simulation.driver import Driver, codes_in
 from tests.simulation.model.cards import back_of, face_of, pack
 from tests.simulation.wording import previewed, written
+from tests.support.nomic import address_of
 
 HOLDER = "Rob"
 OTHERS = ("Bob", "Carol")
@@ -58,7 +58,7 @@ class Twins:
         self.steps += 1
         # The same secret for a new table, in both.
         secrets = SimpleNamespace(token_bytes=lambda size: Random(self.steps).randbytes(size))
-        with patch("dealer.transaction.secrets", secrets):
+        with patch("dealer.play.transaction.secrets", secrets):
             letters = [act(game) for game in self.games]
         self.letters += letters[0]
         return [

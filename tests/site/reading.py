@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from tests.nomic import flat
+from tests.support.nomic import flat
 
 
 class Page(HTMLParser):

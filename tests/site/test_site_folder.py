@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from rules import report
+from rules.office import report
 from tests.site.games import reveal
 from tests.site.reading import site_of
 

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 from dealer.ledger import journal
-from dealer.site.record import public_record
-from rules import by_hand, dealing, nweek, report
-from rules.cards import Card
-from tests.nomic import Nomic
+from rules.engine.record import public_record
+from rules.model.cards import Card
+from rules.office import dealing, manual, nweek, report
 from tests.site.games import open_table, play, reveal
 from tests.site.reading import site_of
+from tests.support.nomic import Nomic
 
 HASH = re.compile(r"\b[0-9a-f]{64}\b")
 
@@ -32,7 +32,7 @@ def test_games_that_differ_only_in_hidden_faces_have_the_same_site(make_nomic, m
     games = make_nomic(), make_nomic()  # Their terms' secrets differ, and so will their deals.
     for nomic, (robs, bobs) in zip(games, [("2C", "3C"), ("KD", "QD")], strict=True):
         same_packs = SimpleNamespace(token_bytes=Random(1).randbytes)
-        monkeypatch.setattr("dealer.transaction.secrets", same_packs)
+        monkeypatch.setattr("dealer.play.transaction.secrets", same_packs)
         reveal(nomic, 2, "Red AS, Blue AS")
         nomic.grant("Rob", f"Fish {robs}")
         nomic.grant("Bob", f"Fish {bobs}")
@@ -43,7 +43,7 @@ def test_games_that_differ_only_in_hidden_faces_have_the_same_site(make_nomic, m
         nomic.write("Bob", f"trade with Rob: give Fish {bobs} for Fish {robs}")
         assert f"Fish {bobs}" in nomic.hand("Rob")
         nomic.write("Carol", "trade with Rob: give Fish 9S for Fish 3C")  # held in one game only
-        nomic.act(by_hand.Take(3, (Card(f"Fish {robs}"),), "a fine"))
+        nomic.act(manual.Take(3, (Card(f"Fish {robs}"),), "a fine"))
         play(nomic, open_table(nomic, 2, 3), turns=4)
         nomic.act(report.Publish(), nweek.Begin())
     assert games[0].hand("Carol") != games[1].hand("Carol")
@@ -56,7 +56,7 @@ def test_what_awaits_its_report_moves_only_the_latest_seal(nomic):
     nomic.grant("Rob", "Fish 7H, Corporate 2C")
     nomic.act(
         dealing.Deal((2, 3), 5, suit="H", reason="Hearts week"),
-        by_hand.Take(2, (Card("Fish 7H"),), "A fine"),
+        manual.Take(2, (Card("Fish 7H"),), "A fine"),
     )
     nomic.write("Rob", "trade with Bob: give Corporate 2C for Red 3D")
     after = without_hashes(nomic)
@@ -67,7 +67,7 @@ def test_what_awaits_its_report_moves_only_the_latest_seal(nomic):
 
 
 def test_reasons_appear_with_the_report_that_lists_them(nomic):
-    nomic.act(by_hand.Adjust(2, 5, "Best proposal"))
+    nomic.act(manual.Adjust(2, 5, "Best proposal"))
     nomic.grant("Rob", "Red AS, Blue AS")
     nomic.cli('say Rob "reveal Red AS, Blue AS" --reason "Sent by pigeon"')
     reasons = ("Best proposal", "a test", "Sent by pigeon")

@@ -1,0 +1,1 @@
+"""Work on a whole game: restoring, importing, disclosing and verifying it."""

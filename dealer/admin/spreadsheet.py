@@ -1,0 +1,150 @@
+"""The roster as a spreadsheet: read as people really save it, and written so that it stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dealer.files.text import read_bytes, read_text
+from dealer.language.cursor import read_cards
+from rules.errors import Refusal, suggestion
+from rules.model.cards import Card
+from rules.model.state import State
+
+_HEADINGS = {
+    "name": ("name", "names", "player", "players", "playername"),
+    "address": ("address", "addresses", "email", "emailaddress", "mail", "mailaddress"),
+    "points": ("points", "point", "score", "pts"),
+    "cards": ("cards", "card", "hand"),
+    "nicknames": ("nicknames", "nickname"),
+    "active": ("active",),
+}
+_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
+_YES, _NO = ("", "yes", "true", "1"), ("no", "false", "0")
+_NOTHING = ("", "-", "–", "—", "none")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Row(NamedTuple):
+    number: int
+    name: str
+    addresses: list[str]
+    points: int
+    cards: tuple[Card, ...]
+    nicknames: tuple[str, ...]
+    active: bool
+
+
+class Sheet(NamedTuple):
+    rows: list[Row]
+    ignored: list[str]  # headings
+
+
+def read(path: Path, state: State) -> Sheet:
+    """All of it, or a Refusal that names every faulty row."""
+    records, start = _records(path)
+    headings = records[start]
+    columns = _columns(headings, start + 1)
+    rows, faults = [], []
+    for number, cells in enumerate(records[start + 1 :], start + 2):
+        if any(cells) and cells != headings:
+            try:
+                rows.append(_row(number, _by_column(columns, cells), state))
+            except Refusal as fault:
+                faults.append(f"Row {number}: {fault}")
+    if faults := faults or list(_cards_given_twice(rows)):
+        raise Refusal("\n  ".join([f"Nothing was loaded from {path}.", *faults]))
+    if not rows:
+        raise Refusal(f"{path} has headings but no players.")
+    return Sheet(rows, [h for h, column in zip(headings, columns, strict=True) if h and not column])
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return output.getvalue()
+
+
+def _records(path: Path) -> tuple[list[list[str]], int]:
+    """The cells, and which row has the headings. The separator is the one that yields them."""
+    if read_bytes(path).startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise Refusal(f"{path} is a workbook. Save it as CSV, and import that.")
+    text = read_text(path).rstrip("\x1a")
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            records = [[_cleaned(cell) for cell in record] for record in reader]
+        except csv.Error as error:
+            raise Refusal(f"{path}, line {reader.line_num}: {error}.") from None
+        for start, record in enumerate(records):
+            if {"name", "address"} <= {_COLUMNS.get(_key(cell)) for cell in record}:
+                return records, start
+    raise Refusal(f"{path} has no row of headings with both name and address in it.")
+
+
+def _cleaned(cell: str) -> str:
+    cell = re.sub("[\u200b\u2060\ufeff]", "", cell).strip()
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", heading.casefold())
+
+
+def _columns(headings: list[str], number: int) -> list[str | None]:
+    columns = [_COLUMNS.get(_key(heading)) for heading in headings]
+    for heading, column in zip(headings, columns, strict=True):
+        if column and columns.count(column) > 1:
+            raise Refusal(f"Row {number}: more than one column gives the {column}.")
+        # A misspelt heading would drop everyone's points or cards without a word.
+        if not column and (near := suggestion(heading, {"points", "cards"} - set(columns))):
+            raise Refusal(f"Row {number}: there is no column called {heading!r}.{near}")
+    return columns
+
+
+def _by_column(columns: list[str | None], cells: list[str]) -> dict[str, str]:
+    values = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+    if beyond := [cell for cell in cells[len(columns) :] if cell]:
+        if columns[-1] != "cards":
+            raise Refusal("It has more cells than there are headings. Is a quotation mark missing?")
+        values["cards"] = ", ".join([values["cards"], *beyond])  # a list that was not quoted
+    return dict.fromkeys(_HEADINGS, "") | values
+
+
+def _row(number: int, values: dict[str, str], state: State) -> Row:
+    if not values["name"]:
+        raise Refusal("It has no name.")
+    addresses = re.findall(r"[^\s<>,;:]+@[^\s<>,;]+", values["address"])
+    if not addresses:
+        raise Refusal(f"{values['name']!r} has no mail address. If this is no player, delete it.")
+    if (active := values["active"].casefold()) not in _YES + _NO:
+        raise Refusal(f"Write yes or no under active, not {values['active']!r}.")
+    cards = () if values["cards"].casefold() in _NOTHING else read_cards(values["cards"], state)
+    nicknames = tuple(filter(None, map(str.strip, re.split(r"[;\n]", values["nicknames"]))))
+    points = _points(values["points"])
+    return Row(number, values["name"], addresses, points, cards, nicknames, active in _YES)
+
+
+def _points(cell: str) -> int:
+    if cell.casefold() in _NOTHING:
+        return 0
+    digits = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell)
+    # Three digits after a mark could be thousands or decimals, so those are not guessed at.
+    if not (whole := re.fullmatch(r"'?\+?(\d{1,12})([.,]00?)?", digits)):
+        raise Refusal(f"Write points as a whole number from 0 up, in digits alone, not {cell!r}.")
+    return int(whole[1])
+
+
+def _cards_given_twice(rows: list[Row]) -> Iterator[str]:
+    first: dict[Card, int] = {}
+    for row in rows:
+        for card in row.cards:
+            if card in first:
+                yield f"Row {row.number}: {card} is in row {first[card]} already."
+            first.setdefault(card, row.number)

@@ -1,0 +1,1 @@
+"""How each game is played by mail and shown on the site."""

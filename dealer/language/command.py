@@ -1,0 +1,107 @@
+"""What a command is, and what it is given to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Literal, NamedTuple, Self
+
+from sqlmodel import Session
+
+from dealer.config import Config
+from dealer.language.cursor import Cursor
+from rules.model.action import Action, Actor
+from rules.model.state import Event, SecretLookup, State, Value
+from rules.office.amendment import Amended
+from rules.office.term import Appointed, Vacated
+
+# "bound" is the direct copy of a message that was addressed to the forum too.
+Channel = Literal["private", "bound", "public"]
+
+
+@dataclass(frozen=True)
+class CommandContext:
+    """The game from where one player sits, as eir next command is run."""
+
+    player: int
+    state: State
+    channel: Channel
+    occasion: str | None  # that of the notice which the message answers
+    ticket: str | None  # the same, if the message also bears that notice's live code
+    now: datetime
+    config: Config
+    session: Session
+    secret: SecretLookup
+    commit: Callable[[], str]  # makes a new secret, and gives its commitment
+    decide: Callable[[Action, Actor], object]  # tries an action, and keeps nothing
+
+
+class Answer(NamedTuple):
+    """A passage of the reply: the template block `rule.block`, and what to fill it with."""
+
+    label: str
+    it: object = None
+    occasion: str | None = None
+
+
+class Command(Value, frozen=True):
+    openers: ClassVar[tuple[str, ...]]  # what it can begin with
+    usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
+    on_forum: ClassVar[bool] = False
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> "Command | None":
+        """None if the words are only prose; a Refusal if they are this command, gone wrong."""
+        return cls()
+
+    def spell(self, state: State) -> str:
+        """The short form, which reads back as the same command."""
+        return self.openers[0]
+
+
+class Question(Command, frozen=True):
+    """It changes nothing, and is answered to the registered address, so it needs no proof."""
+
+    def answer(self, seat: CommandContext) -> Answer:
+        raise NotImplementedError
+
+
+class Order(Command, frozen=True):
+    """It changes the game."""
+
+    on_forum = True
+    actor: ClassVar[Actor] = "player"
+    code_only: ClassVar[bool] = False  # no other proof will do
+
+    def actions(self, seat: CommandContext) -> list[Action]:
+        raise NotImplementedError
+
+    def rehearse(self, seat: CommandContext) -> None:
+        """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
+        seat.decide(self.actions(seat)[0], self.actor)
+
+    def preview(self, seat: CommandContext) -> Answer:
+        """Given that it would not be refused: what would happen, from what the player may know."""
+        return Answer("general.allowed")
+
+    def in_full(self, seat: CommandContext) -> Self:
+        """With whatever was left to be understood filled in."""
+        return self
+
+    def instead(self, seat: CommandContext) -> Answer | None:
+        """What to say if there is nothing to do, and yet nothing is wrong."""
+        return None
+
+    def advice(self, seat: CommandContext) -> Answer | None:
+        """What to add to a refusal."""
+        return None
+
+    def needs_proof(self, seat: CommandContext) -> bool:
+        return True
+
+    def statement(self) -> "Order | None":
+        """The part of it that counts only once the forum has seen it."""
+        return None
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        """Whether a code that was sent for it is stale after this event."""
+        return isinstance(event, Appointed | Vacated | Amended)

@@ -1,0 +1,1 @@
+"""Proving who sent a message."""

@@ -1,0 +1,1 @@
+"""From a message's bytes to its author, its kind and the author's own text."""

@@ -1,0 +1,138 @@
+"""Header fields, and the addresses and ids in them.
+
+The standard library's parsers raise, recurse or take quadratic time on some real headers.
+Values are kept as Latin-1, one character to a byte, until something needs them as text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Self
+
+from dealer.mail.parsing.limits import HEADER_BYTES
+
+LOOP_HEADER = "X-Dealer-Loop"
+
+_LONGEST_VALUE = 8192  # of a field that is no list
+
+# Fields and their continuations. An mbox's "From " line may come first.
+_BLOCK = re.compile(rb"(?:(?:[!-9;-~]++[ \t]*+:|[ \t]|From )[^\n]*+\n?)*+")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_FOLD = re.compile(r"\r?\n(?=[ \t])")
+_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
+_PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
+_TOKEN = re.compile(r'\\.?|["()]|[^\\"()]+', re.DOTALL)
+_ANGLED = re.compile(r"<([^<>]*+)>")
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,255}", re.ASCII)
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+
+
+class Headers:
+    """Fields in order, by lower-case name."""
+
+    def __init__(self, block: bytes) -> None:
+        unfolded = _FOLD.sub("", block.decode("latin-1"))
+        self.fields = [
+            (name.lower(), value.strip(" \t\r")) for name, value in _FIELD.findall(unfolded)
+        ]
+        self._values: dict[str, list[str]] = {}
+        for name, value in self.fields:
+            self._values.setdefault(name, []).append(value)
+
+    @classmethod
+    def of(cls, raw: bytes) -> Self:
+        """The headers of a whole message, as far as the limit."""
+        return cls(raw[: header_end(raw, 0, min(len(raw), HEADER_BYTES))])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
+
+    def get(self, name: str) -> str:
+        return self._values.get(name, [""])[0]
+
+    def all(self, name: str) -> list[str]:
+        return self._values.get(name, [])
+
+    def addresses(self, *names: str) -> list[str]:
+        return addresses(value for name in names for value in self.all(name))
+
+    @cached_property
+    def sender(self) -> str:
+        """The address in From, unless there is any doubt which that is."""
+        if len(self.get("from")) > _LONGEST_VALUE:
+            return ""
+        found = list(_mailboxes(self.get("from")))
+        single = len(found) == len(self.all("from")) == 1
+        return found[0] if single and _ADDRESS.fullmatch(found[0]) else ""
+
+    def list_ids(self) -> list[str]:
+        return [
+            value.rpartition("<")[2].partition(">")[0].strip().lower()
+            for value in self.all("list-id")
+        ]
+
+    def keyword(self, name: str) -> str:
+        """A field's value without its parameters and comments: `text/plain`, `base64`."""
+        return self.get(name).partition(";")[0].partition("(")[0].strip().lower()
+
+    def parameters(self, name: str) -> dict[str, str]:
+        found = _PARAMETER.findall(self.get(name), 0, _LONGEST_VALUE)
+        return {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
+
+
+def header_end(raw: bytes, start: int, end: int) -> int:
+    """Where the fields end: at the blank line, or else at the first line that is no field."""
+    if raw.startswith((b"\n", b"\r\n"), start, end):
+        return start
+    block = _BLOCK.match(raw, start, end)
+    stop = block.end() if block else start
+    # One badly folded field must not turn the fields after it into the sender's text.
+    blank = _BLANK_LINE.search(raw, start, end)
+    if stop > start and blank and _FIELD.search(raw[stop : blank.start()].decode("latin-1")):
+        return blank.start() + 1
+    return stop
+
+
+def without_remarks(value: str) -> str:
+    """A field less its comments and quoted strings, in which anyone can write anything."""
+    kept = []
+    depth, in_quotes = 0, False
+    for token in _TOKEN.findall(value):
+        if in_quotes:
+            in_quotes = token != '"'
+        elif token == "(":
+            depth += 1
+        elif depth:
+            depth -= token == ")"
+        elif token == '"':
+            in_quotes = True
+            kept.append('""')
+        else:
+            kept.append(token)
+    return "".join(kept)
+
+
+def addresses(values: Iterable[str]) -> list[str]:
+    """The lower-case addresses in fields such as To."""
+    return [text for value in values for text in _mailboxes(value) if _ADDRESS.fullmatch(text)]
+
+
+def _mailboxes(value: str) -> Iterator[str]:
+    """Whatever stands where an address should. A display name is never taken for one."""
+    for mailbox in without_remarks(value).replace(";", ",").split(","):
+        candidates = _ANGLED.findall(mailbox) or mailbox.rpartition(":")[2].split()
+        yield from (text.strip().lower() for text in candidates if "@" in text)
+
+
+def message_ids(text: str) -> list[str]:
+    """The ids in `text` that are safe to write in a header."""
+    return _MESSAGE_ID.findall(text)
+
+
+def domain(address: str) -> str:
+    return address.rpartition("@")[2]
+
+
+def within(name: str, parent: str) -> bool:
+    """Whether a domain is `parent` or lies under it."""
+    return name == parent or ("." in parent and name.endswith(f".{parent}"))

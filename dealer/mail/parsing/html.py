@@ -1,0 +1,150 @@
+"""HTML mail as plain text, with "> " before whatever its markup shows to be quoted.
+
+This keeps a stack of open elements and no tree: a parser that follows the HTML standard takes
+quadratic time on deep nesting.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from html import unescape
+
+from dealer.mail.parsing.charsets import tidy
+from dealer.mail.parsing.html_roles import BLOCKS, PARAGRAPHS, VOID, Role, role
+
+# Each branch also matches when it is left open, so that nothing is scanned twice.
+_TOKEN = re.compile(
+    r"""<!--.*?(?:-->|\Z)
+      | <(?P<unseen>script|style|title|xml)\b.*?(?:</(?P=unseen)\s*+>|\Z)
+      | <(?P<closing>/?)(?P<tag>[a-z][^\s/>]*+)
+          (?P<attributes>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?
+      | <[!?/][^>]*+>?
+      | (?P<text>[^<]++|<)""",
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
+)
+_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
+_ENDLESS_NUMBER = re.compile(r"&#\d{10,}")  # int() refuses thousands of digits
+_ATTRIBUTION_LINES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    text: str
+    hidden: str  # never shown, or struck through
+    retracts: bool  # whether any of that stood among the sender's own words
+
+
+@dataclass(slots=True)
+class _Element:
+    tag: str = ""
+    quoted: bool = False
+    hidden: bool = False
+    preformatted: bool = False
+    quote_depth: int = 0
+    thread_from_line: int | None = None
+
+
+def render(html: str) -> Rendering:
+    page = _Page()
+    for token in _TOKEN.finditer(html):
+        if token["text"]:
+            page.write(unescape(_ENDLESS_NUMBER.sub("\ufffd", token["text"])))
+        elif token["closing"]:
+            page.close(token["tag"].lower())
+        elif token["tag"]:
+            page.open(token["tag"].lower(), token["attributes"])
+    return page.finish()
+
+
+class _Page:
+    def __init__(self) -> None:
+        self._stack = [_Element()]
+        self._depths: defaultdict[str, list[int]] = defaultdict(list)  # of the open tags
+        self._lines: list[str] = []
+        self._line: list[str] = []
+        self._hidden: list[str] = []
+        self._bullet = ""
+        self._line_quoted = self._rest_quoted = self._retracts = False
+
+    def open(self, tag: str, attributes: str) -> None:
+        parent, meaning = self._stack[-1], role(tag, attributes)
+        self._separate(tag, attributes)
+        self._rest_quoted |= meaning is Role.QUOTES_THE_REST and not parent.quoted
+        if tag == "li":
+            self._bullet = "- "
+        if tag in VOID:
+            return
+        if tag == "blockquote":
+            self._resume_after_attribution(parent)
+        element = _Element(
+            tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
+        )
+        element.quoted |= meaning in (Role.QUOTE, Role.THREAD)
+        element.hidden |= meaning is Role.HIDDEN
+        element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
+        if meaning is Role.THREAD and not parent.quoted:
+            element.thread_from_line = len(self._lines)
+        if meaning in (Role.QUOTE, Role.THREAD) and tag in BLOCKS:
+            element.quote_depth = len(self._stack)
+        self._depths[tag].append(len(self._stack))
+        self._stack.append(element)
+
+    def close(self, tag: str) -> None:
+        if tag in BLOCKS:
+            self._end_line()
+        if tag == "blockquote":
+            self._leave_gap()
+        if not self._depths[tag]:
+            return
+        depth = self._depths[tag][-1]
+        if depth < self._stack[-1].quote_depth and (tag in PARAGRAPHS or tag not in BLOCKS):
+            return  # as in a browser, a stray </font> or </p> does not end a quote
+        while len(self._stack) > depth:
+            self._depths[self._stack.pop().tag].pop()
+
+    def write(self, text: str) -> None:
+        element = self._stack[-1]
+        quoted = element.quoted or self._rest_quoted
+        if element.hidden:
+            self._hidden.append(text)
+            self._retracts |= not quoted and bool(text.strip())
+            return
+        lines = text.split("\n") if element.preformatted else [_WHITESPACE.sub(" ", text)]
+        for number, line in enumerate(lines):
+            if number:
+                self._end_line(even_if_empty=True)
+            if line.strip(" ") or self._line:
+                self._line.append(line)
+                self._line_quoted |= quoted and bool(line.strip())
+
+    def finish(self) -> Rendering:
+        self._end_line()
+        return Rendering("\n".join(self._lines), tidy(" ".join(self._hidden)), self._retracts)
+
+    def _resume_after_attribution(self, parent: _Element) -> None:
+        """A thread that opens with an attribution and a quote is no forward: replies follow."""
+        start, parent.thread_from_line = parent.thread_from_line, None
+        if start is not None and len(self._lines) - start <= _ATTRIBUTION_LINES:
+            parent.quoted = False
+
+    def _separate(self, tag: str, attributes: str) -> None:
+        if self._stack[-1].hidden:
+            return
+        if tag in BLOCKS or tag == "br":
+            self._end_line(even_if_empty=tag == "br")
+        elif tag in ("td", "th"):
+            self.write(" ")
+        # Word makes a paragraph of every line, and shows no gap between them.
+        if tag in PARAGRAPHS and "mso" not in attributes.lower() and not self._depths["li"]:
+            self._leave_gap()
+
+    def _leave_gap(self) -> None:
+        self._end_line(even_if_empty=any(self._lines[-1:]))
+
+    def _end_line(self, even_if_empty: bool = False) -> None:
+        if self._line:
+            text = " ".join(tidy("".join(self._line)).split())
+            self._lines.append(text and "> " * self._line_quoted + self._bullet + text)
+            self._line, self._bullet, self._line_quoted = [], "", False
+        elif even_if_empty:
+            self._lines.append("")

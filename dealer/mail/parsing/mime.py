@@ -1,0 +1,126 @@
+"""A message as a tree of parts (RFC 2046).
+
+Parts are views of the raw bytes, and limits are checked on the way down. The standard library
+builds the whole tree first, line by line, which a hostile message makes cost gigabytes.
+"""
+
+import binascii
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dealer.mail.parsing import limits
+from dealer.mail.parsing.headers import Headers, header_end
+from dealer.mail.parsing.limits import PastLimit
+
+_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,200}\r?(?:\n|\Z)")
+_BLANK_LINE = re.compile(rb"\r?\n|")
+_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
+_BASE64_RUN = re.compile(rb"[^=]{2,}")
+_ENCODINGS = ("base64", "quoted-printable")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    headers: Headers
+    type: str
+    body: memoryview
+    children: tuple["Part", ...] = ()
+
+    @property
+    def attached(self) -> bool:
+        """Whether this is a file, not something typed into the message."""
+        headers = self.headers
+        names = headers.parameters("content-disposition") | headers.parameters("content-type")
+        named = any(name.partition("*")[0] in ("name", "filename") for name in names)
+        return named or headers.keyword("content-disposition") == "attachment"
+
+    def walk(self) -> Iterator["Part"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def content(self, most_bytes: int) -> bytes:
+        """The start of the body, with its transfer encoding undone."""
+        # Quoted-printable, the most wasteful, takes a little over three bytes for one.
+        data = bytes(self.body[: 4 * most_bytes])
+        match self.headers.keyword("content-transfer-encoding"):
+            case "base64":
+                data = _from_base64(data)
+            case "quoted-printable":
+                data = binascii.a2b_qp(data)
+        return data[:most_bytes]
+
+
+def parse(raw: bytes) -> Part:
+    """The whole tree, or PastLimit."""
+    if len(raw) > limits.MESSAGE_BYTES:
+        raise PastLimit(limits.TOO_LARGE)
+    return _Parser(raw).part(0, len(raw), depth=0)
+
+
+class _Parser:
+    def __init__(self, raw: bytes) -> None:
+        self._raw = raw
+        self._parts = self._boundaries = self._header_bytes = 0
+
+    def part(self, start: int, end: int, depth: int, default: str = "text/plain") -> Part:
+        if depth > limits.DEPTH:
+            raise PastLimit(limits.TOO_DEEP)
+        headers, start = self._headers(start, end)
+        kind = headers.keyword("content-type")
+        kind = kind if "/" in kind else default
+        spans: Iterator[tuple[int, int]] = iter(())
+        if kind.startswith("multipart/"):
+            spans = self._spans(headers.parameters("content-type").get("boundary", ""), start, end)
+        elif (
+            kind == "message/rfc822"
+            and headers.keyword("content-transfer-encoding") not in _ENCODINGS
+        ):
+            spans = iter([(start, end)])
+        default = "message/rfc822" if kind == "multipart/digest" else "text/plain"
+        children = tuple(self._child(*span, depth + 1, default) for span in spans)
+        return Part(headers, kind, memoryview(self._raw)[start:end], children)
+
+    def _child(self, start: int, end: int, depth: int, default: str) -> Part:
+        self._parts += 1
+        if self._parts > limits.PARTS:
+            raise PastLimit(limits.TOO_MANY_PARTS)
+        return self.part(start, end, depth, default)
+
+    def _headers(self, start: int, end: int) -> tuple[Headers, int]:
+        """A part's headers, and where its body starts."""
+        stop = header_end(self._raw, start, min(end, start + limits.HEADER_BYTES + 1))
+        self._header_bytes += stop - start
+        if self._header_bytes > limits.HEADER_BYTES:
+            raise PastLimit(limits.TOO_MANY_HEADERS)
+        blank = _BLANK_LINE.match(self._raw, stop, end)
+        return Headers(self._raw[start:stop]), blank.end() if blank else stop
+
+    def _spans(self, boundary: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Where each part of a multipart lies. A missing last boundary is forgiven."""
+        delimiter = b"\n--" + boundary.encode("latin-1")
+        opened = None
+        position = start - 1
+        while boundary and (found := self._raw.find(delimiter, position, end)) >= 0:
+            # Lines that only begin like a boundary are no parts, but cost as much to look at.
+            self._boundaries += 1
+            if self._boundaries > limits.PARTS * limits.DEPTH:
+                raise PastLimit(limits.TOO_MANY_PARTS)
+            position = found + len(delimiter)
+            if rest := _AFTER_BOUNDARY.match(self._raw, position, end):
+                if opened is not None:
+                    yield opened, max(opened, found - (self._raw[found - 1] == ord("\r")))
+                if rest[1]:
+                    return
+                opened = rest.end()
+        if opened is not None:
+            yield opened, end
+
+
+def _from_base64(data: bytes) -> bytes:
+    """Forgives stray characters, missing padding, and padding in the middle."""
+    runs = _BASE64_RUN.findall(data.translate(None, _NOT_BASE64))
+    return b"".join(
+        binascii.a2b_base64(run[: -1 if len(run) % 4 == 1 else None] + b"==") for run in runs
+    )

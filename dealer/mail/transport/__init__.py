@@ -1,0 +1,1 @@
+"""Moving mail in and out: IMAP, SMTP, LMTP and files."""

@@ -1,0 +1,76 @@
+"""Messages from files: an .eml, an mbox, a Maildir, a folder of .eml files, or a pipe."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from dealer.mail.parsing.limits import MEBIBYTE, MESSAGE_BYTES
+from dealer.mail.transport.fetched import Fetched
+from rules.errors import Refusal
+
+# The time of day tells it from a sentence that starts with "From".
+_ENVELOPE_LINE = re.compile(rb"From \S* +\w{3},? [\w ]{5,12} \d\d?:\d\d")
+_ESCAPED_FROM = re.compile(rb">+From ")
+
+
+def messages(path: Path) -> Iterator[Fetched]:
+    """In order of arrival. A huge message is cut one byte past the limit, for `read` to refuse."""
+    try:
+        if path == Path("-"):
+            yield Fetched(_single(sys.stdin.buffer), datetime.now(UTC))
+        elif path.is_dir():
+            for member in _members(path):
+                with member.open("rb") as file:
+                    yield Fetched(_single(file), _modified(file))
+        else:
+            with path.open("rb") as file:
+                is_mbox = path.suffix.lower() != ".eml" and file.peek().startswith(b"From ")
+                for raw in _mbox(file) if is_mbox else [_single(file)]:
+                    yield Fetched(raw, _modified(file))
+    except OSError as error:
+        raise Refusal(f"Cannot read {error.filename or path}: {error.strerror}.") from error
+
+
+def _members(folder: Path) -> list[Path]:
+    if (folder / "new").is_dir() or (folder / "cur").is_dir():
+        found = [*folder.glob("new/[!.]*"), *folder.glob("cur/[!.]*")]
+    elif not (found := list(folder.glob("*.[eE][mM][lL]"))):
+        raise Refusal(f"{folder} is not a Maildir, and holds no .eml files.")
+    return sorted(
+        filter(Path.is_file, found), key=lambda file: (file.stat().st_mtime_ns, file.name)
+    )
+
+
+def _modified(file: BinaryIO) -> datetime:
+    return datetime.fromtimestamp(os.fstat(file.fileno()).st_mtime, UTC)
+
+
+def _single(file: BinaryIO) -> bytes:
+    """One message, whatever its text holds: a sender must not be able to append a second."""
+    first = file.readline(MESSAGE_BYTES + 1)
+    if first.startswith(b"From ") and not first.startswith(b"From :"):
+        first = b""
+    return first + file.read(MESSAGE_BYTES + 1 - len(first))
+
+
+def _mbox(file: BinaryIO) -> Iterator[bytes]:
+    file.readline(MEBIBYTE)
+    message = bytearray()
+    for line in iter(partial(file.readline, MEBIBYTE), b""):
+        if _ENVELOPE_LINE.match(line):
+            yield _less_separator(message)
+            message.clear()
+        elif len(message) <= MESSAGE_BYTES + 2:
+            message += line[1:] if _ESCAPED_FROM.match(line) else line
+    yield _less_separator(message)
+
+
+def _less_separator(message: bytearray) -> bytes:
+    """An mbox puts a blank line after each message."""
+    blank = 2 if message.endswith(b"\n\r\n") else int(message.endswith(b"\n\n"))
+    return bytes(message[: min(len(message) - blank, MESSAGE_BYTES + 1)])

@@ -1,0 +1,155 @@
+"""Taking mail by SMTP or LMTP. A message is acknowledged only after it is committed."""
+
+import asyncio
+import ipaddress
+import logging
+import os
+import re
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from aiosmtpd.lmtp import LMTP
+from aiosmtpd.smtp import SMTP, Envelope, syntax
+
+from dealer.config import Config, Listen
+from dealer.mail.parsing import limits
+from dealer.mail.parsing.headers import domain
+from rules.errors import Refusal
+
+Accept = Callable[[bytes, bool], None]
+
+_TRY_LATER = "451 4.3.0 The Dealer cannot take mail just now. Try again later."
+_PLAIN_PATH = re.compile(r"<([\w.+=-]+@[\w.-]+)> *(.*)", re.ASCII)
+_END_OF_DATA = b"\r\n.\r\n"
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def listening(config: Config, accept: Accept) -> Iterator[None]:
+    """Call `accept(raw, believed)` for each message, one at a time, on a thread of its own."""
+    assert config.listen
+    # aiosmtpd logs what clients send, which can be a player's cards.
+    logging.getLogger("mail.log").setLevel(logging.CRITICAL)
+    connection = partial(
+        _Lmtp if config.listen.protocol == "lmtp" else _Smtp,
+        _Handler(config.game.address, accept),
+        hostname=domain(config.game.address),  # or else it asks DNS
+        ident="Dealer",
+        data_size_limit=limits.MESSAGE_BYTES,
+        enable_SMTPUTF8=True,
+    )
+    with _bound(config.listen) as port:
+        loop, stop = asyncio.new_event_loop(), asyncio.Event()
+
+        async def serve() -> None:
+            server = await loop.create_server(partial(connection, loop=loop), sock=port)
+            await stop.wait()
+            server.close()
+
+        def run() -> None:
+            # Leaving the runner cancels the open connections.
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(serve())
+
+        thread = threading.Thread(target=run, name="listener", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            loop.call_soon_threadsafe(stop.set)
+            thread.join()
+
+
+def _bound(listen: Listen) -> socket.socket:
+    family = socket.AF_INET6 if ":" in listen.host else socket.AF_INET
+    try:
+        port = socket.create_server((listen.host, listen.port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise Refusal(
+            f"Cannot listen on {listen.host}:{listen.port}: {cause}. "
+            "Stop any other `dealer serve`, or change listen.host or listen.port."
+        ) from None
+    # Or each line of a reply after the first waits 40 ms for the client's delayed ACK.
+    port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return port
+
+
+class _Handler:
+    def __init__(self, address: str, accept: Accept) -> None:
+        self._address = address
+        self._accept = accept
+
+    async def handle_RCPT(
+        self, server: SMTP, session: object, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
+        if address.lower() != self._address:
+            return "550 5.1.1 There is no such mailbox here."
+        envelope.rcpt_tos.append(address)
+        return "250 2.1.5 OK"
+
+    async def handle_exception(self, error: Exception) -> str:
+        """aiosmtpd's own answer is a permanent 500 that holds the exception's text."""
+        log.warning("Asked a sender to try again later, after %s.", type(error).__name__)
+        return _TRY_LATER
+
+    async def take(self, raw: bytes, sender: str | None, peer: Any) -> str:
+        if sender in ("<>", ""):
+            raw = b"Return-Path: <>\r\n" + raw
+        try:
+            self._accept(raw, ipaddress.ip_address(peer[0]).is_loopback)
+        except Exception as error:
+            return await self.handle_exception(error)
+        return "250 2.0.0 OK"
+
+
+class _Smtp(SMTP):
+    """Reads DATA in bulk: aiosmtpd refuses long lines, and keeps an object for every line."""
+
+    line_length_limit = 65536
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's full parser costs as much as storing the message, and is seldom needed."""
+        plain = _PLAIN_PATH.fullmatch(arg)
+        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
+
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        envelope, session = self.envelope, self.session
+        if not (envelope and session and envelope.rcpt_tos):
+            await self.push("503 5.5.1 RCPT must come first.")
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        raw = await self._read_data()
+        if raw is None:
+            status = f"552 5.3.4 {limits.TOO_LARGE}"
+        else:
+            status = await self.event_handler.take(raw, envelope.mail_from, session.peer)
+        self.envelope = Envelope()
+        # LMTP answers once for each recipient (RFC 2033, 4.2).
+        for _ in envelope.rcpt_tos if isinstance(self, LMTP) else range(1):
+            await self.push(status)
+
+    async def _read_data(self) -> bytes | None:
+        """The message, or None if it is too large."""
+        data, too_large = bytearray(b"\r\n"), False
+        while not data.endswith(_END_OF_DATA):
+            if len(data) > limits.MESSAGE_BYTES + len(_END_OF_DATA):
+                too_large = True
+                del data[: -len(_END_OF_DATA)]
+            try:
+                data += await self._reader.readuntil(b".\r\n")
+            except asyncio.LimitOverrunError as overrun:
+                data += await self._reader.readexactly(overrun.consumed)
+        del data[-3:], data[:2]  # in place, since it may be 25 MiB
+        raw = bytes(data).removeprefix(b".").replace(b"\r\n.", b"\r\n")  # RFC 5321, 4.5.2
+        return None if too_large or len(raw) > limits.MESSAGE_BYTES else raw
+
+
+class _Lmtp(_Smtp, LMTP):
+    pass

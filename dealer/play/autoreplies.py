@@ -1,0 +1,28 @@
+"""An auto-responder that does not say what it is would be answered for ever, but for this."""
+
+from itertools import takewhile
+
+from dealer.language.command import Answer
+from dealer.ledger import inbox
+from dealer.ledger.schema import InboxRow
+from dealer.mail.parsing.message import Message
+from dealer.play.conversation import Conversation
+from dealer.play.dispatch import DAY
+
+MOST_IDLE_REPLIES = 5
+
+
+def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message) -> bool:
+    """Drops the reply, if this is one message too many in a row to ask for nothing new."""
+    if message.kind != "private" or (mail.commands and not message.is_reply):
+        return False
+    transaction = conversation.transaction
+    latest = inbox.latest(transaction.session, MOST_IDLE_REPLIES, mail.player)
+    earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
+    mail.idle = not mail.commands or any(each.commands == mail.commands for each in earlier[:1])
+    streak = len(list(takewhile(lambda each: each.idle, [mail, *earlier])))
+    if streak == MOST_IDLE_REPLIES:
+        conversation.say(Answer("general.falling_silent"))
+    elif streak > MOST_IDLE_REPLIES:
+        transaction.mailbag.reply(conversation.player).body.clear()
+    return streak > MOST_IDLE_REPLIES

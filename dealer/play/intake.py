@@ -1,0 +1,104 @@
+"""One message's way through: read it, prove its sender, run its commands, mark it done."""
+
+from dataclasses import replace
+
+from sqlmodel import Session
+
+from dealer.config import Config
+from dealer.ledger import inbox, outbox
+from dealer.ledger.schema import InboxRow
+from dealer.letters import public
+from dealer.mail.auth.proof import Proof, prove
+from dealer.mail.parsing.message import read
+from dealer.play import autoreplies, confirm, duplicates
+from dealer.play.conversation import Conversation, channel_of
+from dealer.play.reading import Reading, understand
+from dealer.play.transaction import Transaction
+from rules.engine import views
+from rules.model.state import State
+
+
+def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -> Reading:
+    message = read(mail.raw, config)
+    if mail.fault:
+        message = replace(message, fault=mail.fault, own_text="")
+    return understand(message, session, state)
+
+
+def proof_of(mail: InboxRow, config: Config, reading: Reading) -> Proof:
+    """It may ask DNS, so it must not be sought under the write lock."""
+    if not reading.wants_answer:
+        return Proof(False, "")
+    return prove(
+        mail.raw,
+        reading.message,
+        config,
+        believed=mail.believed,
+        subject_is_command=reading.from_subject,
+    )
+
+
+def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Proof) -> None:
+    transaction.turn_to(mail.id)
+    message = reading.message
+    mail.status, mail.kind, mail.public = "done", message.kind, message.public
+    mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
+    mail.commands = "\n".join(reading.commands)
+    mail.proven, mail.proof = proof.proven, proof.how
+    if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
+        mail.proven, mail.proof = False, "its signature has been accepted once already"
+    mail.outcome = _handle(transaction, mail, reading)
+    inbox.conclude(transaction.session, mail)
+
+
+def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
+    message = reading.message
+    if message.kind == "forum" or (message.public and message.kind != "own"):
+        confirm.void_exposed(transaction, message)
+    if message.digest:
+        mail.status = "aside"
+        return "a digest, which is never run; have the list send the Dealer single posts"
+    if message.bounced and (
+        letters := outbox.with_message_ids(transaction.session, message.bounced)
+    ):
+        for letter in letters:
+            letter.status, letter.error = "bounced", f"see message {mail.id}"
+        return f"the bounce of letter {letters[0].id}"
+    if not reading.wants_answer:
+        return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
+    if not reading.player:
+        notice = public.to_stranger(transaction.config, views.public(transaction.state))
+        told = mail.proven and message.author and transaction.dispatch.to_stranger(notice, message)
+        return f"from a stranger, who was {'' if told else 'not '}told so"
+    return _converse(transaction, mail, reading, reading.player)
+
+
+def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player: int) -> str:
+    message = reading.message
+    first = duplicates.first_copy(transaction, reading)
+    mail.identity = None if first else reading.identity
+    borne = confirm.reply_context(transaction, message, player)
+    channel = channel_of(message.kind, message.public)
+    conversation = Conversation(transaction, player, channel, mail.proven, borne)
+    entry_before = transaction.state.entry
+    if first:
+        duplicates.second_copy(conversation, mail, first)
+    elif message.fault:
+        conversation.past_limit(message.fault)
+    else:
+        conversation.reply_to(reading.parsed)
+        conversation.leave_statements_with(mail)
+
+    transaction.dispatch.answering = message
+    if conversation.code_from:
+        mail.proof = f"a code from {conversation.code_from}"
+    else:
+        transaction.dispatch.budget = "proven" if mail.proven else "unproven"
+    outcome = ", ".join(conversation.outcomes)
+    if first:
+        return f"a copy of message {first.id}" + (outcome and f": {outcome}")
+    if transaction.state.entry == entry_before and autoreplies.suppress_reply(
+        conversation, mail, message
+    ):
+        return "not answered: it may be from an auto-responder"
+    return outcome or "no command"

@@ -1,0 +1,70 @@
+"""A ledger open for business, with the game as it stood when the desk last looked."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
+
+from sqlmodel import Session
+
+from dealer.config import Config
+from dealer.files.atomic import new_file
+from dealer.ledger import journal, memos
+from dealer.ledger.database import Ledger, discard
+from dealer.ledger.journal import Head
+from dealer.play.transaction import Transaction
+from rules.model.ruleset import Ruleset
+from rules.model.state import State
+from rules.office.amendment import Found
+
+
+def _wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class GameStore:
+    """Any number of processes may have one on the same ledger."""
+
+    def __init__(self, config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
+        self.config, self.clock = config, clock
+        self.ledger = Ledger(config.game.ledger)
+        self._head = Head()
+
+    def head(self, session: Session) -> Head:
+        """Catches up on whatever has been written since this desk last looked."""
+        self._head = head = journal.catch_up(session, self._head)
+        return head
+
+    def state(self) -> State:
+        with self.ledger.reading() as session:
+            return self.head(session).state
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        with self._locked() as session:
+            transaction = Transaction(self.config, session, self.head(session), self.clock())
+            yield transaction
+            transaction.post_letters()
+        self._head = transaction.head  # Only now is it true.
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Transaction]:
+        """A transaction that is thrown away."""
+        with self._locked() as session:
+            yield Transaction(self.config, session, self.head(session), self.clock())
+            discard(session)
+
+    def _locked(self) -> AbstractContextManager[Session]:
+        if not self._head.state.entry:
+            self.state()  # The first fold is long, and need not hold up other writers.
+        return self.ledger.writing()
+
+
+def create_game(config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
+    """Make the ledger, with its first entry."""
+    with new_file(config.game.ledger) as path:
+        Ledger.create(path)
+        desk = GameStore(config.with_ledger(path), clock)
+        with desk.transaction() as transaction:
+            transaction.act(Found(Ruleset()))
+            memos.put(transaction.session, memos.FOUNDED, transaction.now)
+        desk.ledger.close()

@@ -1,0 +1,1 @@
+"""The daemon: it receives mail, acts on it, sends letters and keeps time."""

@@ -1,0 +1,1 @@
+"""The rules as one machine: deciding, folding, undoing, storing, sealing and auditing entries."""

@@ -1,0 +1,58 @@
+"""From the journal to what has been made public. The pages are given this and nothing else."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rules.engine import game, seals, views
+from rules.engine.views import News, Public, Report
+from rules.games.attack_poker.events import AtTable
+from rules.model.action import Entry
+from rules.model.state import State
+from rules.office import manual
+from rules.office.report import Publish
+
+
+class Moment(NamedTuple):
+    """One piece of news, with the game and the seal as its entry left them."""
+
+    news: News
+    game: Public
+    seal: bytes
+
+
+class Published(NamedTuple):
+    report: Report
+    seal: bytes
+
+
+class Record(NamedTuple):
+    game: Public
+    seal: bytes
+    nweeks: list[Public]  # the game as each nweek ended, and as it is in this one
+    reports: list[Published]
+    moments: list[Moment]  # announced, or played face up; other news waits for its report
+
+    def of(self, *labels: str) -> list[Moment]:
+        return [moment for moment in self.moments if moment.news.event.label in labels]
+
+
+def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
+    state, seal = State(), seals.BEFORE_FIRST
+    nweeks: dict[int, State] = {}
+    unreported: list[Entry] = []
+    reports, moments = [], []
+    for entry, seal in journal:
+        state = game.fold(state, entry)
+        if isinstance(entry.action, manual.OpenPosition):
+            nweeks.clear()  # The count begins where the game was taken over.
+        nweeks[state.nweek] = state
+        unreported.append(entry)
+        if isinstance(entry.action, Publish):
+            reports.append(Published(views.report(state, unreported), seal))
+            unreported = []
+        for news in views.news([entry]):
+            if news.event.announced or isinstance(news.event, AtTable):
+                moments.append(Moment(news, views.public(state), seal))
+    return Record(
+        views.public(state), seal, [*map(views.public, nweeks.values())], reports, moments
+    )

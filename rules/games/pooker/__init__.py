@@ -1,0 +1,1 @@
+"""Pooker: Reveal cards that make a poker hand, for points."""

@@ -1,0 +1,1 @@
+"""The Minister's work: terms, the roster, deals, nweeks, amendments and reports."""

@@ -1,0 +1,113 @@
+"""What the Minister enters by hand: named cards, outside points and an opening position."""
+
+from rules.errors import Refusal
+from rules.model.action import Action, Decision
+from rules.model.cards import Card, listed
+from rules.model.state import Event, State, Value
+from rules.model.text import one_line
+from rules.model.transfers import ByHand, Moved, check_backs, check_different, pay
+from rules.office.term import Vacated
+
+
+class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):
+    backs: tuple[str, ...]
+
+
+class Taken(ByHand, frozen=True, tag="by_hand.taken/1"):
+    count: int
+
+
+class Adjusted(ByHand, frozen=True, tag="by_hand.adjusted/1"):
+    points: int
+
+
+class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
+    public = True
+    heading = "The office"
+
+    nweek: int
+
+    def apply(self, state: State) -> State:
+        return state.but(nweek=self.nweek)
+
+
+class NamedCards(Action, frozen=True):
+    player: int
+    cards: tuple[Card, ...]
+    reason: str
+
+    def checked_reason(self, state: State) -> str:
+        state.in_office()
+        state.check_may_hold(self.player)
+        check_different(self.cards)
+        return one_line(self.reason, "A reason")
+
+
+class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
+    def decide(self, decision: Decision) -> None:
+        reason = self.checked_reason(decision.state)
+        _check_free(decision.state, self.cards)
+        backs = tuple(sorted(card.back for card in self.cards))
+        decision.record(Granted(self.player, reason, backs))
+        decision.record(Moved(self.cards, None, self.player, "grant"))
+
+
+class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
+    def decide(self, decision: Decision) -> None:
+        state = decision.state
+        reason = self.checked_reason(state)
+        if lacking := state.not_held(self.player, self.cards):
+            raise Refusal(f"{state.name(self.player)} does not hold {listed(lacking)}.")
+        decision.record(Taken(self.player, reason, len(self.cards)))
+        decision.record(Moved(self.cards, self.player, None, "take"))
+
+
+class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
+    player: int
+    points: int
+    reason: str
+
+    def decide(self, decision: Decision) -> None:
+        decision.state.check_playing(self.player)
+        reason = one_line(self.reason, "A reason")
+        if self.points:
+            pay(decision, self.player, self.points, "outside")
+            decision.record(Adjusted(self.player, reason, self.points))
+
+
+class Holding(Value, frozen=True):
+    player: int
+    points: int
+    cards: tuple[Card, ...]
+
+
+class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
+    """Takes over a game in progress. Its cards may wait for the first Dealer, but no later one."""
+
+    holdings: tuple[Holding, ...]
+    nweek: int
+
+    def decide(self, decision: Decision) -> None:
+        ever_vacated = False
+        for event in (event for entry in decision.past(1) for event in entry.events):
+            if isinstance(event, Moved | PositionOpened):
+                raise Refusal("Play has begun on this ledger. Import into a new one.")
+            ever_vacated |= isinstance(event, Vacated)
+        for holding in self.holdings:
+            player = holding.player
+            pay(decision, player, holding.points - decision.state.points[player], "opening")
+            if holding.cards:
+                if ever_vacated:
+                    decision.state.in_office()
+                decision.state.check_may_hold(player)
+                check_different(holding.cards)
+                _check_free(decision.state, holding.cards)
+                decision.record(Moved(holding.cards, None, player, "opening"))
+        decision.record(PositionOpened(self.nweek))
+
+
+def _check_free(state: State, cards: tuple[Card, ...]) -> None:
+    check_backs(cards, state.ruleset.packs, "given out")
+    for card in cards:
+        if holder := state.holders.get(card):
+            raise Refusal(f"{card} is held by {state.name(holder)}. Take it from em first.")

@@ -1,0 +1,64 @@
+"""docs/formats.md is exact enough to check a game by."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from rules.engine import codec, seals
+from rules.games.attack_poker.table import seated, shuffled
+from rules.model import chance
+from rules.model.action import Action
+from rules.model.cards import listed, pack
+from rules.model.state import Event
+from rules.office.dealing import Dealt
+from tests.support.forging import rewrite, with_event
+
+HERE = Path(__file__).parent
+PAGE = (HERE.parents[1] / "docs/formats.md").read_text()
+
+
+def outsider(file):
+    """With no site-packages and no current folder, it cannot import the project."""
+    command = [sys.executable, "-I", "-S", HERE / "outsider.py", file]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_the_vectors_are_true():
+    section = PAGE.partition("## Test vectors")[2].partition("\n## ")[0]
+    vectors = dict(re.findall(r"^\| (.+) \| `(.+)` \|$", section, re.MULTILINE))
+    secret, pool = bytes(range(32)), pack("Red") + pack("Blue")
+    leaf = seals.leaf(bytes(range(16)), vectors.pop("body").encode())
+    assert vectors == {
+        "commitment": chance.commitment(secret),
+        'lot("draw", "", 1, 1, "Red 10H")': chance.lot(secret, "draw", "", 1, 1, "Red 10H").hex(),
+        'lot("order", "", 1, 1)': chance.lot(secret, "order", "", 1, 1).hex(),
+        "draws": listed(chance.draw(secret, "", *nth, pool) for nth in ((1, 1), (2, 1), (1, 2))),
+        "top of the pack": listed(shuffled(secret)[:6]),
+        "seats of 1, 2, 3": listed(map(str, seated(secret, (1, 2, 3)))),
+        "leaf": leaf.hex(),
+        "seal": seals.seal(seals.BEFORE_FIRST, leaf).hex(),
+    }
+
+
+def test_every_tag_is_listed_with_its_fields():
+    for kind in (*codec.tagged(Action), *codec.tagged(Event)):
+        assert f"| `{kind.__struct_config__.tag}` | {listed(kind.__struct_fields__)} |" in PAGE
+
+
+def test_an_outsider_checks_the_kept_disclosure():
+    result = outsider(HERE.parent / "released/disclosure-1.json")
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout) == {"cards": 8, "tables": 1, "draws": 2}
+
+
+def test_an_outsider_follows_a_short_pool_and_catches_a_chosen_card(nomic, tmp_path):
+    nomic.cli("deal --all --count 2 --rank A --back Red")
+    nomic.cli("deal Rob --back Blue")
+    nomic.cli("minister vacate --yes")
+    nomic.cli(f"disclose {tmp_path / 'honest'} --yes")
+    assert json.loads(outsider(tmp_path / "honest").stdout) == {"cards": 5}
+    rewrite(nomic, 8, with_event(Dealt, cards=pack("Fish")[:1]))
+    nomic.cli(f"disclose {tmp_path / 'crooked'} --yes")
+    assert "AssertionError: a deal" in outsider(tmp_path / "crooked").stderr

@@ -1,0 +1,208 @@
+"""Proof of sender, and forgeries of it."""
+
+import base64
+import re
+
+import pytest
+
+from dealer.mail.auth import proof
+from dealer.mail.parsing.message import read
+from tests.support import signing
+from tests.support.samples import ALICE, DEALER, FORUM, configured, mail, post
+from tests.support.signing import COVERED, sign
+
+HOP = "Received: from somewhere by mx\n"
+FINDINGS = {
+    "mx.google.com": [
+        "mx.google.com;\n dkim={verdict} header.i=@{domain} header.s=s1 header.b=AbC;\n"
+        " spf=pass (google.com: domain of a@{domain} designates it) smtp.mailfrom=a@{domain}"
+    ],
+    "messagingengine.com": [
+        "phl-mx-03.messagingengine.com; x-csa=none; x-ptr=pass smtp.helo=out.{domain}",
+        "phl-mx-03.messagingengine.com; bimi=skipped (DMARC Policy is not at enforcement)",
+        "phl-mx-03.messagingengine.com; arc=none (no signatures found)",
+        "phl-mx-03.messagingengine.com;\n dkim={verdict} (2048-bit key; x) header.d={domain};\n"
+        " dmarc={verdict} policy.published-domain-policy=none header.from={domain}",
+    ],
+    "mx.microsoft.com": [
+        "spf=pass (sender IP is 192.0.2.1)\n smtp.mailfrom={domain}; dkim=none (not signed)\n"
+        " header.d=none;dmarc={verdict} action=none header.from={domain};compauth=pass reason=100"
+    ],
+    "mx.game.test": [
+        "mx.game.test; dmarc=none (p=none dis=none) header.from={domain}",
+        'mx.game.test;\n\tdkim={verdict} (2048-bit key) header.d={domain} header.b="AbC/+"',
+    ],
+}
+
+
+def prove(raw, *, believed=True, subject_is_command=False, lookup=signing.lookup, **auth):
+    config = configured(auth=auth)
+    options = {"believed": believed, "subject_is_command": subject_is_command, "lookup": lookup}
+    return proof.prove(raw, read(raw, config), config, **options)
+
+
+def block(server, verdict="pass", domain="example.org"):
+    fields = "".join(f"Authentication-Results: {value}\n" for value in FINDINGS[server])
+    return fields.format(verdict=verdict, domain=domain)
+
+
+def with_number(raw, change):
+    """The same message, with the number that is its signature written differently."""
+    found = re.search(rb"\sb=([^;]*?)\r\n(?! )", raw)
+    return raw.replace(found[1], base64.b64encode(change(base64.b64decode(found[1]))))
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        sign(mail()),
+        sign(mail()).replace(b"\r\n", b"\n"),
+        sign(mail("a  b \t\n"), canonicalize=(b"relaxed", b"relaxed")),
+        sign(mail(From="alice@mail.example.org")),
+        sign(mail(To="bob@example.org", Cc=FORUM)),
+        sign(sign(mail()), "relay.test"),
+        sign(mail(), covered=["from", "to"]),
+        b"List-Id: <business.lists.game.test>\r\n" + sign(mail(To=FORUM)),
+    ],
+    ids=range(8),
+)
+def test_an_aligned_signature_proves(raw):
+    assert prove(raw).how == "DKIM signature of example.org"
+    assert prove(raw).proven
+
+
+@pytest.mark.parametrize(
+    ("raw", "why"),
+    [
+        (mail(), "no DKIM signature"),
+        (sign(mail(), "evil.test"), "no DKIM signature"),
+        (sign(mail(), "ample.org"), "no DKIM signature"),
+        (sign(mail(), "users.example.org"), "no DKIM signature"),
+        (sign(mail()) + b"reveal Red AS\r\n", "could not be verified"),
+        (sign(mail(), signature_algorithm=b"rsa-sha1"), "could not be verified"),
+        (sign(mail(), length=True), "only part of the body"),
+        (sign(mail(To="eve@evil.test")), "no To or Cc"),
+        (sign(mail(), covered=["from", "subject"]), "no To or Cc"),
+        (f"To: {DEALER}\r\n".encode() + sign(mail(To="eve@evil.test")), "no To or Cc"),
+        (f"From: {ALICE}\r\n".encode() + sign(mail(From="eve@example.org")), "no single author"),
+        (b"Subject: reveal Red AS\r\n" + sign(mail()), "doubled"),
+        (b"Content-Type: text/html\r\n" + sign(mail(Content_Type="text/plain")), "doubled"),
+        (b"DKIM-Signature: d=example.org; h=from:to; b=\xff\r\n" + mail(), "could not be"),
+        (sign(post(From=FORUM, Reply_To=ALICE), "lists.game.test"), "proves only the list"),
+        (sign(post(From="orc@game.test"), "game.test", [*COVERED, "list-id"]), "the list's own"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_a_signature_does_not_prove(raw, why):
+    found = prove(raw)
+    assert (found.proven, found.signatures) == (False, ())
+    assert why in found.how
+
+
+def test_a_subject_that_is_the_command_must_be_signed():
+    assert prove(sign(mail()), subject_is_command=True).proven
+    assert not prove(sign(mail(), covered=["from", "to"]), subject_is_command=True).proven
+
+
+def test_a_replay_cannot_pass_for_a_new_signature():
+    once = sign(mail())
+    (known,) = prove(once).signatures
+    modulus = signing.private_key().public_key().public_numbers().n
+    plus_modulus = with_number(once, lambda data: (int.from_bytes(data) + modulus).to_bytes(129))
+    assert prove(with_number(once, lambda data: b"\0" + data)).signatures in [(known,), ()]
+    assert prove(with_number(once, lambda data: data)).signatures == (known,)
+    assert not prove(plus_modulus).proven
+    assert known in prove(sign(once, covered=["from", "to"])).signatures
+
+
+def test_a_long_run_of_blanks_does_not_stall_dkimpy():
+    signed = sign(mail(), canonicalize=(b"relaxed", b"relaxed"))
+    assert prove(signed + b" " * 900_000 + b"\r\n").proven
+    assert not prove(signed + b" " * 900_000 + b"x\r\n").proven
+
+
+def test_dns_is_asked_rarely_and_its_failure_is_no_proof():
+    asked = []
+
+    def failing(name):
+        asked.append(name)
+        raise TimeoutError
+
+    raw = mail()
+    assert not prove(raw, lookup=failing).proven
+    assert not prove(sign(raw), lookup=failing, dkim=False).proven
+    assert asked == []
+    for _ in range(10):
+        raw = sign(raw)
+    assert not prove(raw, lookup=failing).proven
+    assert asked == ["test._domainkey.example.org"] * 4
+
+
+def test_the_usual_look_up_can_be_replaced(monkeypatch):
+    monkeypatch.setattr(proof, "dns_lookup", signing.lookup)
+    assert prove(sign(mail()), lookup=None).proven
+
+
+@pytest.mark.parametrize("server", FINDINGS)
+def test_our_own_servers_findings_prove(server):
+    raw = mail(top=block(server) + HOP)
+    assert prove(raw, authserv_id=server, dkim=False).proven
+    assert not prove(raw, authserv_id=server, believed=False).proven
+    assert not prove(raw, authserv_id="mx.other.test").proven
+    assert not prove(raw).proven
+
+
+@pytest.mark.parametrize("server", FINDINGS)
+def test_findings_that_prove_nothing(server):
+    forgeries = [
+        mail(top=block(server, domain="evil.test")),
+        mail(top=block(server, domain="example.org.evil.test")),
+        mail(top=block(server, "fail") + HOP + block(server)),
+        mail(top=block(server, "fail") + block(server)),
+        mail(top=block(server), To="eve@evil.test"),
+        mail(top=block(server) + "Subject: reveal Red AS\n"),
+        mail(top=block(server) + "DKIM-Signature: d=example.org; l=5; b=YQ==\n"),
+        post(top=block(server)),
+    ]
+    assert [raw for raw in forgeries if prove(raw, authserv_id=server).proven] == []
+
+
+@pytest.mark.parametrize(
+    "finding",
+    [
+        'spf=pass smtp.mailfrom="; dkim=pass header.d=example.org "@evil.test',
+        "spf=pass (a (b); dkim=pass header.d=example.org ) smtp.mailfrom=evil.test",
+        "dkim=pass header.i=example.org@evil.test",
+        "spf=pass smtp.mailfrom=example.org",
+        "spf=none\nAuthentication-Results: mx.google.com; dkim=pass header.d=example.org",
+    ],
+)
+def test_a_sender_cannot_write_into_the_findings(finding):
+    raw = mail(Authentication_Results=f"mx.google.com; {finding}")
+    assert not prove(raw, authserv_id="mx.google.com").proven
+
+
+def test_mail_proven_by_the_server_still_spends_its_signatures():
+    raw = sign(mail(top=block("mx.game.test")))
+    assert prove(raw, authserv_id="mx.game.test", dkim=False).signatures == prove(raw).signatures
+
+
+def test_trusting_private_mail_trusts_no_post():
+    assert prove(mail(), trust=["private"]).proven
+    assert not prove(post(), trust=["private"]).proven
+    assert prove(post(), trust=["private", "forum"]).proven
+
+
+def test_a_trusted_forum_must_be_shown_to_have_sent_the_post():
+    def proven(raw):
+        return prove(raw, trust=["forum"], authserv_id="mx.game.test").proven
+
+    def sent_by(address):
+        return post(Authentication_Results=f"mx.game.test; spf=pass smtp.mailfrom={address}")
+
+    assert proven(sign(post(From=FORUM, Reply_To=ALICE), "lists.game.test"))
+    assert proven(sent_by("business-bounces@lists.game.test"))
+    assert not proven(sent_by("eve@game.test"))
+    assert not proven(post())
+    assert not proven(sign(post(), "evil.test"))
+    assert not proven(sign(mail(To=FORUM), "lists.game.test"))

@@ -1,0 +1,163 @@
+"""Headers, charsets, and mail that no person wrote."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dealer.mail.parsing.message import read
+from tests.support.samples import ALICE, CONFIG, DEALER, mail, multipart, part
+
+OUR_LETTER = f"Message-ID: <ours@game.test>\nReferences: <older@a>\nX-Dealer-Loop: {DEALER}\n\nx"
+
+
+def reading(*body, **fields):
+    return read(mail(*body, **fields), CONFIG)
+
+
+@pytest.mark.parametrize(
+    ("sender", "author"),
+    [
+        ("ALICE@Example.Org", ALICE),
+        (f'"Orc, bob@example.org <bob@example.org>" <{ALICE}>', ALICE),
+        (f"{ALICE} (Bob (the orc) <bob@example.org>)", ALICE),
+        (f".A, B <{ALICE}>", ALICE),
+        (f"{ALICE} <eve@evil.test>", "eve@evil.test"),
+        (f"{ALICE}, bob@example.org", ""),
+        (f"{ALICE}, évé@evil.test", ""),
+        (f"{ALICE}\nFrom : bob@example.org", ""),
+        ("=?utf-8?q?alice=40example.org?=", ""),
+        (None, ""),
+    ],
+)
+def test_the_author_is_the_one_address_in_from(sender, author):
+    assert reading(From=sender).author == author
+
+
+@pytest.mark.parametrize(
+    ("charset", "data", "text"),
+    [
+        ("koi8-r", "рука".encode("koi8-r"), "рука"),
+        ("windows-874", "มือ".encode("cp874"), "มือ"),
+        ("iso-8859-8-i", "יד".encode("iso-8859-8"), "יד"),
+        ("unknown-8bit", "A♠".encode(), "A♠"),
+        ("us-ascii", b"Bob\x92s", "Bob’s"),
+        ("utf-8", b"\xe9\x81", "é"),
+        ("utf-7", b"a+2AA-", "a"),
+        ("unicode_escape", rb"\x41", r"\x41"),
+        ("utf-8", "\ufeffRed\xa0A\u200bS".encode(), "Red AS"),
+    ],
+)
+def test_charsets(charset, data, text):
+    assert reading(data, Content_Type=f"text/plain; charset={charset}").own_text == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body"),
+    [("base64", "aGFu\nZA"), ("BASE64", "aA==YW5k!"), ("quoted-printable", "h=61=\nnd")],
+)
+def test_transfer_encodings(encoding, body):
+    assert reading(body, Content_Transfer_Encoding=encoding).own_text == "hand"
+
+
+def test_flowed_text_is_joined_but_not_across_quotes():
+    flowed = "text/plain; format=flowed"
+    text = "reveal \nRed AS\n> a \n> b \nhand \n-- \nAlice"
+    assert reading(text, Content_Type=flowed).own_text == "reveal Red AS\n\nhand"
+    assert reading("rev \neal", Content_Type=f"{flowed}; DelSp=Yes").own_text == "reveal"
+
+
+@pytest.mark.parametrize(
+    ("header", "subject"),
+    [
+        ("=?utf-8?q?a=0D=0ABcc:_b?=", "a Bcc: b"),
+        ("Red =?utf-8?b?QeI=?=\n =?utf-8?b?maA=?= é", "Red A♠ é"),
+        ("=?utf-8?b?x?=", "=?utf-8?b?x?="),
+        ("x" * 5000, "x" * 900 + "…"),
+        (None, ""),
+    ],
+    ids=range(5),
+)
+def test_the_subject_is_one_decoded_line(header, subject):
+    assert reading(Subject=header).subject == subject
+
+
+def test_replies_are_known_by_prefix_or_header():
+    for subject in ("Re: x", "[B] AW: x", "RE : x", "Re[2]: x", "Fwd: x", "回复：x", "Odp: x"):
+        assert reading(Subject=subject).is_reply
+    assert reading(In_Reply_To="<a@b>").is_reply
+    assert not reading(Subject="reveal: Red AS").is_reply
+
+
+@pytest.mark.parametrize(
+    ("header", "message_id"),
+    [("<[a@b]>", "<[a@b]>"), ("a@b", "<a@b>"), ("<>", ""), ("<a\rb>", ""), ("<é@b>", "")],
+)
+def test_message_ids(header, message_id):
+    assert reading(Message_ID=header).message_id == message_id
+
+
+def test_references_keep_the_root_and_end_with_the_parent():
+    ids = [f"<{number}@a>" for number in range(100)]
+    references = reading(References=" ".join(ids), In_Reply_To=ids[50]).references
+    assert references == (ids[0], *ids[82:], ids[50])
+
+
+def test_broken_headers_do_not_cost_the_text():
+    assert reading(To=":;x", Content_Type="text/plain; name*").own_text == "hand"
+    assert reading(Subject="badly\nfolded").own_text == "hand"
+    assert read(f"From: {ALICE}\nhand\n".encode(), CONFIG).own_text == "hand"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"Auto_Submitted": "auto-replied (vacation)"},
+        {"Return_Path": "<>"},
+        {"X_Autoreply": "yes"},
+        {"Precedence": "bulk"},
+        {"From": "no-reply@example.org"},
+        {"Subject": "Automatic reply: cards"},
+        {"Subject": "Abwesenheitsnotiz: cards"},
+        {"List_Id": "<another.example.org>"},
+    ],
+)
+def test_automatic_mail_that_is_no_bounce(fields):
+    message = reading(In_Reply_To="<ours@game.test>", **fields)
+    assert (message.kind, message.bounced) == ("automatic", ())
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"Auto_Submitted": "no"}, {"Subject": "Re: Undeliverable: x"}, {"Subject": "Out of cards"}],
+)
+def test_a_persons_mail_is_not_automatic(fields):
+    assert reading(**fields).kind == "private"
+
+
+@pytest.mark.parametrize(
+    ("action", "bounced"), [("failed", ("<ours@game.test>",)), ("delayed", ())]
+)
+def test_a_delivery_report_names_the_letter_that_failed(action, bounced):
+    status = part("message/delivery-status", f"Reporting-MTA: dns; x\n\nAction: {action}")
+    message = reading(**multipart("report", status, part("message/rfc822", OUR_LETTER)))
+    assert (message.kind, message.bounced) == ("automatic", bounced)
+
+
+def test_a_bounce_in_plain_text():
+    message = reading(f"No such user.\n\n{OUR_LETTER}", From="MAILER-DAEMON")
+    assert (message.kind, message.bounced) == ("automatic", ("<ours@game.test>",))
+
+
+PIECES = [
+    *(b"\n", b"\r\n", b"\n\n", b" ", b"--b", b"--", b"From: ", b"Subject: =?", b"?q?", b"?=", b"<"),
+    *(b"Content-Type: multipart/mixed; boundary=b\n", b"Content-Type: message/rfc822\n", b">"),
+    *(b"Content-Type: text/html; charset=", b"Content-Transfer-Encoding: base64\n", b"utf-16"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=8), max_size=40).map(b"".join))
+def test_no_bytes_make_read_raise(raw):
+    message = read(raw, CONFIG)
+    assert b"\r" not in (message.own_text + message.subject).encode()
+    assert message.identity

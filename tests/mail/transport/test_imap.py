@@ -1,0 +1,283 @@
+"""Reading a mailbox, against a real IMAP server."""
+
+import base64
+import queue
+import re
+import threading
+import uuid
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from dealer.errors import TryLater
+from dealer.mail.parsing import limits
+from dealer.mail.transport import imap
+from dealer.mail.transport.imap import Mailbox
+from rules.errors import Refusal
+from tests.support.imap_server import Proxy, imap_server
+from tests.support.samples import DEALER, FORUM, LIST_ID, configured, free_port, mail, post
+
+SINCE = datetime(2026, 5, 1, 12, 0, 0, 500_000, UTC)
+ONE, TWO, THREE = (mail(f"{word}\n") for word in ("one", "two", "three"))
+
+
+class Store:
+    def __init__(self):
+        self.positions, self.fetched, self.batches = {}, [], []
+        self.arrivals = queue.Queue()
+
+    def position(self, folder):
+        return self.positions.get(folder)
+
+    def keep(self, folder, position, fetched):
+        self.positions[folder] = position
+        self.fetched += fetched
+        self.batches.append(len(fetched))
+        for each in fetched:
+            self.arrivals.put(each.raw)
+
+    @property
+    def raws(self):
+        return [each.raw for each in self.fetched]
+
+
+class Rig:
+    """A new folder on the server, reached through a proxy."""
+
+    def __init__(self, server, proxy):
+        self.server, self.proxy, self.store = server, proxy, Store()
+        self.folder = self.new_folder()
+
+    def new_folder(self):
+        name = uuid.uuid4().hex
+        with self.server.client() as client:
+            client.create_folder(name)
+        return name
+
+    def deliver(self, *messages, seconds=60, folder=None):
+        arrived = SINCE + timedelta(seconds=seconds)
+        self.server.deliver(*messages, folder=folder or self.folder, arrived=arrived)
+
+    def mailbox(self, **settings):
+        usual = self.server.settings | {"port": self.proxy.port, "folders": [self.folder]}
+        return Mailbox(configured(imap=usual | settings), self.store, SINCE)
+
+    @contextmanager
+    def watching(self, **settings):
+        stop, reports = threading.Event(), queue.Queue()
+        thread = threading.Thread(target=self.mailbox(**settings).watch, args=(stop, reports.put))
+        thread.start()
+        try:
+            yield reports
+        finally:
+            stop.set()
+            thread.join(20)
+        assert not thread.is_alive()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with imap_server() as server:
+        yield server
+
+
+@pytest.fixture
+def rig(server):
+    with Proxy(server) as proxy:
+        yield Rig(server, proxy)
+
+
+def asks_for_body(command, uid):
+    asked = re.search(rb"FETCH (\S+) \(BODY.PEEK\[\]\)", command)
+    return asked and str(uid).encode() in asked[1].split(b",")
+
+
+def uids(rig):
+    with rig.server.client() as client:
+        client.select_folder(rig.folder, readonly=True)
+        return client.search()
+
+
+def test_each_message_is_taken_once(rig):
+    rig.deliver(ONE, TWO)
+    rig.mailbox().fetch()
+    rig.mailbox().fetch()
+    rig.deliver(THREE)
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+    assert rig.store.fetched[0].arrived == datetime(2026, 5, 1, 12, 1, tzinfo=UTC)
+
+
+def test_mail_from_before_the_game_is_left_alone(rig):
+    rig.deliver(ONE, seconds=-(10**8))
+    rig.deliver(TWO, seconds=-1)
+    rig.deliver(THREE, seconds=0)
+    rig.mailbox().fetch()
+    assert rig.store.raws == [THREE]
+
+
+def test_other_mail_is_not_downloaded_and_nothing_is_marked(rig):
+    ours = [
+        mail(To="x@y.test", Cc=DEALER.upper()),
+        mail(To="x@y.test", Delivered_To=DEALER),
+        mail(To=FORUM),
+        post(To="x@y.test"),
+    ]
+    rig.deliver(mail(To=f'"{DEALER}" <old{DEALER}>'), *ours)
+    rig.mailbox().fetch()
+    assert rig.store.raws == ours
+    foreign = uids(rig)[0]
+    assert not any(asks_for_body(command, foreign) for command in rig.proxy.commands)
+    with rig.server.client() as client:
+        client.select_folder(rig.folder, readonly=True)
+        assert client.search("SEEN") == []
+
+
+def test_folders_are_merged_in_order_of_arrival(rig):
+    other = rig.new_folder()
+    rig.deliver(ONE, seconds=1)
+    rig.deliver(TWO, seconds=2, folder=other)
+    rig.deliver(THREE, seconds=3)
+    rig.mailbox(folders=[rig.folder, other]).fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+
+
+def test_a_backlog_comes_in_batches(rig, monkeypatch):
+    monkeypatch.setattr(imap, "_BATCH_MESSAGES", 2)
+    rig.deliver(ONE, TWO, THREE)
+    rig.mailbox().fetch()
+    assert rig.store.batches == [2, 1]
+
+
+def test_a_renumbered_folder_is_read_afresh(rig):
+    rig.deliver(ONE, TWO)
+    rig.mailbox().fetch()
+    with rig.server.client() as client:
+        client.delete_folder(rig.folder)
+        client.create_folder(rig.folder)
+    rig.deliver(THREE)
+    rig.proxy.rewrite = lambda line: re.sub(rb"UIDVALIDITY \d+", b"UIDVALIDITY 7", line)
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+    assert rig.store.position(rig.folder).validity == 7
+
+
+@pytest.mark.parametrize("answer", [b"NO broken", b"NO [UNAVAILABLE] x", b"OK nothing", None])
+def test_an_unfetchable_message_does_not_block_the_next(rig, answer):
+    rig.deliver(ONE, TWO, THREE)
+    broken = uids(rig)[1]
+
+    def intercept(command):
+        if asks_for_body(command, broken) and answer is None:
+            raise ConnectionResetError
+        return asks_for_body(command, broken) and answer
+
+    rig.proxy.intercept = intercept
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO.removesuffix(b"two\r\n"), THREE]
+    assert [bool(each.fault) for each in rig.store.fetched] == [False, True, False]
+
+
+def test_a_busy_server_costs_no_message(rig):
+    rig.deliver(ONE)
+    rig.proxy.intercept = lambda command: b"BODY.PEEK[]" in command and b"NO [UNAVAILABLE] later"
+    with pytest.raises(TryLater):
+        rig.mailbox().fetch()
+    rig.proxy.intercept = lambda command: None
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE]
+
+
+def test_only_the_headers_of_an_oversized_message_are_fetched(rig, monkeypatch):
+    monkeypatch.setattr(limits, "MESSAGE_BYTES", 500)
+    rig.deliver(mail("x" * 500))
+    rig.mailbox().fetch()
+    assert [(each.raw, each.fault) for each in rig.store.fetched] == [(mail(""), limits.TOO_LARGE)]
+
+
+def test_watching_survives_a_connection_dropped_in_idle(rig):
+    idling = threading.Event()
+    rig.proxy.intercept = lambda command: idling.set() if b" IDLE" in command else None
+    with rig.watching() as reports:
+        assert idling.wait(20)
+        rig.proxy.hang_up()
+        rig.deliver(ONE)
+        assert rig.store.arrivals.get(timeout=20) == ONE
+        assert reports.get() is None
+        assert "Cannot talk to" in reports.get()
+
+
+def test_idle_hears_of_new_mail(rig, monkeypatch):
+    monkeypatch.setattr(imap, "_IDLE_SECONDS", 600)
+    idling = threading.Event()
+    rig.proxy.rewrite = lambda line: (line.startswith(b"+ ") and idling.set()) or line
+    with rig.watching(poll_seconds=600):
+        assert idling.wait(20)
+        rig.deliver(ONE)
+        assert rig.store.arrivals.get(timeout=20) == ONE
+
+
+def test_a_server_without_idle_is_polled(rig):
+    rig.proxy.rewrite = lambda line: line.replace(b" IDLE", b"")
+    with rig.watching(poll_seconds=0.05) as reports:
+        assert reports.get(timeout=20) is None
+        rig.deliver(ONE)
+        assert rig.store.arrivals.get(timeout=20) == ONE
+    assert not any(b" IDLE" in command for command in rig.proxy.commands)
+
+
+def test_a_silent_server_does_not_hold_up_a_stop(rig):
+    with rig.watching(poll_seconds=0.05) as reports:
+        assert reports.get(timeout=20) is None
+        rig.proxy.rewrite = lambda line: b""
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"password": "hunter2"}, "refused the login"),
+        ({"folders": ["Nowhere"]}, "imap.folders"),
+        ({"security": "starttls"}, "imap.security"),
+        ({"password": None, "password_env": "NO_SUCH_VARIABLE"}, "not set"),
+        ({"password": None, "password_command": "echo hunter2; exit 3"}, "status 3"),
+    ],
+)
+def test_a_wrong_setting_is_refused_with_the_fix(rig, settings, advice):
+    with pytest.raises(Refusal, match=advice) as refusal:
+        rig.mailbox(**settings).fetch()
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_server_that_is_down_means_try_later(rig):
+    with pytest.raises(TryLater, match="Connection refused"):
+        rig.mailbox(port=free_port()).fetch()
+
+
+def test_the_certificate_is_verified(rig, tls):
+    rig.deliver(ONE)
+    with Proxy(rig.server, tls.context) as secure:
+        with pytest.raises(Refusal, match="not trusted"):
+            rig.mailbox(port=secure.port, security="tls").fetch()
+        assert secure.commands == []
+        rig.mailbox(port=secure.port, security="tls", ca_file=tls.ca_file).fetch()
+    assert rig.store.raws == [ONE]
+
+
+def test_a_token_is_offered_by_xoauth2(rig):
+    # pymap has no XOAUTH2, so the proxy asks for the token and then refuses it.
+    rig.proxy.rewrite = lambda line: b"+ \r\n" if b" NO " in line or b" BAD " in line else line
+
+    def hang_up_on_token(command):
+        if b" " not in command:
+            raise ConnectionResetError
+
+    rig.proxy.intercept = hang_up_on_token
+    with pytest.raises(TryLater):
+        rig.mailbox(password=None, token_command="echo t0ken").fetch()
+    assert base64.b64decode(rig.proxy.commands[-1]) == b"user=demouser\1auth=Bearer t0ken\1\1"
+
+
+def test_list_ids_are_counted(rig):
+    rig.deliver(post(), post(), mail(List_Id="<other.test>"), ONE)
+    assert rig.mailbox().list_ids() == {LIST_ID: 2, "other.test": 1}

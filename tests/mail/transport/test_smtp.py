@@ -1,0 +1,182 @@
+"""Sending, against a real SMTP server."""
+
+import base64
+import stat
+from contextlib import closing, contextmanager
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from dealer.errors import TryLater
+from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
+from tests.support.samples import ALICE, DEALER, configured, free_port, mail
+
+pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
+
+either_way = pytest.mark.parametrize("pipelines", [False, True])
+
+LETTER = mail("From here on\n.\nRed AS\n")
+
+
+class Server:
+    def __init__(self, pipelines):
+        self.letters, self.connections, self.answers = [], [], {}
+        self.extensions = ["250-PIPELINING"] if pipelines else []
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        session.host_name = hostname
+        return [responses[0], *self.extensions, *responses[1:]]
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return self.answers.pop("MAIL", "250 OK")
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.answers.pop("RCPT", "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        if "DATA" not in self.answers:
+            self.letters.append((envelope.mail_from, envelope.rcpt_tos, envelope.content))
+            self.connections.append(server)
+        return self.answers.pop("DATA", "250 OK")
+
+    async def auth_XOAUTH2(self, server, arguments):
+        expected = b"user=orc\1auth=Bearer t0ken\1\1"
+        return AuthResult(success=base64.b64decode(arguments[1]) == expected, handled=False)
+
+
+def authenticate(server, session, envelope, mechanism, login):
+    return AuthResult(success=login.password.decode() in ("secret", "sécret"), handled=False)
+
+
+@contextmanager
+def serving(settings=None, pipelines=False, **options):
+    server, port = Server(pipelines), free_port()
+    controller = Controller(server, "127.0.0.1", port, server_hostname="smtp.test", **options)
+    smtp = {"host": "127.0.0.1", "port": port, "security": "none"} | (settings or {})
+    controller.start()
+    try:
+        with closing(Sender(configured(smtp=smtp))) as postman:
+            yield server, postman
+    finally:
+        controller.stop()
+
+
+def requiring_login(tls, **settings):
+    usual = {"security": "starttls", "ca_file": tls.ca_file, "user": "orc"}
+    return serving(
+        usual | settings, tls_context=tls.context, authenticator=authenticate, auth_required=True
+    )
+
+
+@either_way
+def test_letters_share_a_connection_until_it_goes_stale(pipelines):
+    with serving(pipelines=pipelines) as (server, postman):
+        postman.send(ALICE, LETTER)
+        postman.send(ALICE, LETTER)
+        first = server.connections[0]
+        first.loop.call_soon_threadsafe(first.transport.abort)
+        postman.send(ALICE, LETTER)
+    assert server.letters == [(DEALER, [ALICE], LETTER)] * 3
+    assert [connection is first for connection in server.connections] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "failure"),
+    [
+        ("RCPT", "550 5.1.1 No such user", LetterRejected),
+        ("RCPT", "452 4.2.2 Full", LetterDeferred),
+        ("RCPT", "554 5.7.1 Relay access denied", LetterDeferred),
+        ("RCPT", "421 Closing", TryLater),
+        ("DATA", "554 5.7.1 Spam: Red AS", LetterRejected),
+        ("DATA", "451 Later", LetterDeferred),
+        ("MAIL", "553 Not your address", TryLater),
+    ],
+)
+@either_way
+def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure, pipelines):
+    with serving(pipelines=pipelines) as (server, postman):
+        server.answers[step] = answer
+        with pytest.raises(failure, match=answer[:3]) as error:
+            postman.send(ALICE, LETTER)
+        postman.send(ALICE, LETTER)
+    assert server.letters == [(DEALER, [ALICE], LETTER)]
+    assert "Red AS" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "credential",
+    [
+        {"password": "secret"},
+        {"password": "sécret"},
+        {"password_env": "DEALER_TEST_PASSWORD"},
+        {"password_command": "echo secret; echo notes"},
+        {"token_command": "echo t0ken"},
+    ],
+)
+def test_each_kind_of_login(tls, monkeypatch, credential):
+    monkeypatch.setenv("DEALER_TEST_PASSWORD", "secret")
+    with requiring_login(tls, **credential) as (server, postman):
+        postman.check()
+        assert server.letters == []
+        postman.send(ALICE, LETTER)
+    assert len(server.letters) == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"password": "hunter2"}, "refused the login"),
+        ({"token_command": "echo hunter2"}, "token_command"),
+        ({"password_command": "true"}, "printed nothing"),
+        ({"password": "secret", "ca_file": None}, "not trusted"),
+        ({"password": "secret", "ca_file": "missing.pem"}, "ca_file"),
+        ({"password": "secret", "security": "tls"}, "smtp.security"),
+        ({"user": None}, "smtp.user"),
+    ],
+)
+def test_a_wrong_setting_keeps_the_letter_and_names_the_fix(tls, settings, advice):
+    with (
+        requiring_login(tls, **settings) as (_, postman),
+        pytest.raises(TryLater, match=advice) as error,
+    ):
+        postman.send(ALICE, LETTER)
+    assert "hunter2" not in str(error.value)
+
+
+def test_tls_from_the_start(tls):
+    settings = {"security": "tls", "ca_file": tls.ca_file}
+    with serving(settings, ssl_context=tls.context) as (server, postman):
+        postman.send(ALICE, LETTER)
+    assert len(server.letters) == 1
+
+
+def test_starttls_never_falls_back_to_plain_text():
+    with (
+        serving({"security": "starttls"}) as (_, postman),
+        pytest.raises(TryLater, match="STARTTLS"),
+    ):
+        postman.send(ALICE, LETTER)
+
+
+def test_a_server_that_is_down_means_try_later():
+    with pytest.raises(TryLater, match="Connection refused"):
+        Sender(configured(smtp={"host": "127.0.0.1", "port": free_port()})).check()
+
+
+def test_without_a_server_letters_go_to_a_private_maildir(tmp_path):
+    Sender(configured(game={"maildir": tmp_path / "sent"})).send(ALICE, LETTER)
+    (file,) = (tmp_path / "sent" / "new").iterdir()
+    assert file.read_bytes() == LETTER.replace(b"\r\n", b"\n")
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, tmp_path / "sent")] == [
+        0o600,
+        0o700,
+    ]
+
+
+def test_a_maildir_that_cannot_be_made_means_try_later(tmp_path):
+    (tmp_path / "sent").touch()
+    with pytest.raises(TryLater, match=r"game\.maildir"):
+        Sender(configured(game={"maildir": tmp_path / "sent"})).check()

@@ -1,0 +1,81 @@
+"""What a hand can score, against trying everything."""
+
+import random
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+from rules.games.pooker.actions import scored
+from rules.games.pooker.advice import advise
+from rules.model.cards import in_order, pack
+from rules.model.ruleset import Pooker, Scores
+from tests.support.pure import cards
+
+BOTH = pack("Red") + pack("Blue")
+CORNERS = [
+    BOTH,
+    [card for card in BOTH if card.suit in "SH"],
+    [card for card in BOTH if card.suit == "S"],
+    [card for card in BOTH if card.height >= 9],
+    [card for card in BOTH if card.rank in "A23456" and card.suit in "SH"],
+]
+
+
+def brute_force(hand, rules):
+    subsets = (some for size in range(2, 6) for some in combinations(hand, size))
+    scores = {frozenset(some): score for some in subsets if (score := scored(some, rules).score)}
+
+    @cache
+    def most(left):
+        if not left:
+            return 0
+        first = min(left)
+        using = (
+            s + most(left - some) for some, s in scores.items() if first in some and some <= left
+        )
+        return max([most(left - {first}), *using])
+
+    return max(scores.values(), default=0), most(frozenset(hand))
+
+
+def check_is_playable(advice, hand):
+    used = [card for showdown in advice.together for card in showdown.cards]
+    assert len(set(used)) == len(used)
+    assert set(used) <= set(hand)
+    assert all(len(showdown.cards) <= 5 and showdown.score for showdown in advice.together)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_the_advice_is_the_best_there_is(seed):
+    chance = random.Random(seed)
+    hand = in_order(chance.sample(CORNERS[seed % 5], chance.randint(5, 12)))
+    amended = Pooker(ace_low=False, scores=Scores(*(chance.randint(0, 20) for _ in range(10))))
+    rules = amended if seed % 3 == 0 else Pooker()
+    advice = advise(hand, rules)
+    assert (advice.best.score if advice.best else 0, advice.total) == brute_force(hand, rules)
+    check_is_playable(advice, hand)
+
+
+@pytest.mark.parametrize("corner", CORNERS)
+def test_twenty_cards_are_exact_and_no_split_of_them_does_better(corner):
+    chance = random.Random(20)
+    hand = chance.sample(corner, 20)
+    advice = advise(in_order(hand), Pooker())
+    assert advice.exact
+    check_is_playable(advice, hand)
+    for _ in range(30):
+        chance.shuffle(hand)
+        halves = (advise(in_order(half), Pooker()).total for half in (hand[:10], hand[10:]))
+        assert sum(halves) <= advice.total
+
+
+def test_a_huge_hand_gets_advice_that_is_called_approximate():
+    advice = advise(in_order(BOTH), Pooker())
+    assert not advice.exact
+    assert advice.total >= 300
+    check_is_playable(advice, BOTH)
+
+
+def test_cards_of_other_packs_are_left_out():
+    assert advise(cards("Fish AS, Red AS"), Pooker()).best is None

@@ -1,0 +1,93 @@
+"""The real `dealer serve` in a process of its own, and a real SMTP server for it to send to."""
+
+import signal
+import smtplib
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from email import message_from_bytes, policy
+
+from aiosmtpd.controller import Controller
+
+from tests.support.nomic import flat
+from tests.support.samples import DEALER, free_port
+
+
+def eventually(check, seconds=30):
+    """The check's first true result. The limit is for a hang, not a measure of speed."""
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def text_of(letter):
+    return flat(letter.get_body(("plain",)).get_content())
+
+
+class Sink:
+    def __init__(self):
+        self.letters, self.refusals = [], {}  # the answer to RCPT, by address
+        self.port = free_port()
+        self.settings = {"host": "127.0.0.1", "port": self.port, "security": "none"}
+
+    def __enter__(self):
+        self._server = Controller(self, "127.0.0.1", self.port, server_hostname="sink.test")
+        self._server.start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.stop()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.letters.append(message_from_bytes(envelope.original_content, policy=policy.default))
+        return "250 OK"
+
+    def wait_for(self, recipient, words):
+        def found():
+            mine = (letter for letter in self.letters if letter["to"] == recipient)
+            return [letter for letter in mine if words in text_of(letter)]
+
+        return eventually(found)[-1]
+
+
+def command(nomic, *arguments):
+    return [sys.executable, "-m", "dealer", "--config", str(nomic.config_path), *arguments]
+
+
+def hand_over(nomic, raw):
+    """Gives a message to the daemon's listener."""
+    kind = smtplib.LMTP if nomic.config.listen.protocol == "lmtp" else smtplib.SMTP
+    with kind("127.0.0.1", nomic.config.listen.port, "client.test", timeout=30) as client:
+        client.sendmail("player@example.org", [DEALER], raw)
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serving(nomic):
+    """Yields the file of its log. It must stop cleanly on SIGTERM."""
+    log = nomic.folder / "daemon.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command(nomic, "serve"), stderr=output)
+    try:
+        eventually(lambda: log.read_text() or process.poll() is not None)
+        assert process.poll() is None, log.read_text()
+        if nomic.config.listen:
+            eventually(lambda: listens(nomic.config.listen.port))
+        yield log
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(30) == 0, log.read_text()
+    finally:
+        process.kill()
+        process.wait()
