@@ -8,6 +8,7 @@ from typing import Literal
 from dealer.config import Config
 from dealer.mail.parsing import automatic, body, mailing_list, mime, phrases
 from dealer.mail.parsing.charsets import decode_words
+from dealer.mail.parsing.doubt import Doubtful
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
@@ -39,6 +40,11 @@ class Message:
     other_text: str
     bounced: tuple[str, ...]  # Message-IDs, if it reports a failed delivery
     fault: str | None  # the limit that it is past; it then has no text
+    doubtful: tuple[Doubtful, ...] = ()  # not in `own_text`, but perhaps the writer's
+    quoted: str = ""  # what it certainly quotes, less one level of marks and the attribution
+    topic: str = ""  # the subject, less the tags of gateways and lists
+    presumed_automatic: bool = False  # only its wording, and no header, makes it "automatic"
+    candidates: tuple[str, ...] = ()  # whoever may be the author, the likeliest first
 
 
 def read(raw: bytes, config: Config) -> Message:
@@ -84,6 +90,8 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         other_text=other,
         bounced=automatic.bounced(whole, subject, f"{own}\n{other}") if kind == "automatic" else (),
         fault=fault,
+        topic=_TAGGED.sub("", subject),
+        candidates=(author,) if author else (),
     )
 
 
