@@ -61,6 +61,13 @@ MODULES = {
 # By present module: each name that it has lost, and what that is now, as `module:name`.
 NAMES = {
     "dealer.cli.access": {"open_desk": "dealer.cli.access:open_store"},
+    "dealer.cli.state": {"step_text": "dealer._compat.retired:step_text"},
+    "dealer.commands.catalogue": {
+        "COMMANDS": "dealer._compat.retired:COMMANDS",
+        "OPENERS": "dealer._compat.retired:OPENERS",
+        "TOPICS": "dealer._compat.retired:TOPICS",
+    },
+    "dealer.games.pooker.commands": {"Hand": "dealer.commands.general:Hand"},
     "dealer.language.command": {"Seat": "dealer.language.command:CommandContext"},
     "dealer.ledger.inbox": {"namesakes": "dealer.ledger.inbox:with_identity"},
     "dealer.ledger.locks": {"alone": "dealer.ledger.locks:daemon_lock"},
@@ -80,5 +87,12 @@ NAMES = {
     "dealer.play.store": {
         "Desk": "dealer.play.store:GameStore",
         "found": "dealer.play.store:create_game",
+    },
+    "dealer.site.summaries": {
+        "Standing": "dealer._compat.retired:Standing",
+        "TableGame": "dealer.games.attack_poker.pages:TableGame",
+        "games": "dealer.games.attack_poker.pages:games",
+        "standings": "dealer._compat.retired:standings",
+        "undone": "dealer._compat.retired:undone",
     },
 }

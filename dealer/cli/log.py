@@ -10,18 +10,15 @@ from sqlmodel import Session, select
 
 from dealer.admin.spreadsheet import as_csv
 from dealer.cli.access import complete_player, open_store
-from dealer.cli.state import step_text
 from dealer.cli.terminal import json_option, show, show_json
 from dealer.language.cursor import read_cards
 from dealer.ledger import journal
 from dealer.ledger.schema import InboxRow, JournalRow
 from dealer.letters.render import utc
 from rules.engine import views
-from rules.games.trading.events import Stepped
 from rules.model.action import Entry
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State
-from rules.model.transfers import Moved, Paid
 from rules.office import roster
 
 _COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal")
@@ -66,8 +63,8 @@ def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> Non
 
 def _with_retired_packs(session: Session, state: State) -> State:
     events = (event for entry in journal.entries(session) for event in entry.events)
-    packs = {card.back for event in events for card in _cards(event)} | {*state.ruleset.packs}
-    return state.but(ruleset=msgspec.structs.replace(state.ruleset, packs=tuple(sorted(packs))))
+    packs = {card.back for event in events for card in event.named_cards()} | {*state.ruleset.packs}
+    return state.but(ruleset=state.ruleset.but(packs=tuple(sorted(packs))))
 
 
 def _rows(
@@ -80,7 +77,7 @@ def _rows(
     for entry, seal in journal.sealed(session):
         if player and not _concerns(entry, player):
             continue
-        if cards and not any(cards.intersection(_cards(event)) for event in entry.events):
+        if cards and not any(cards.intersection(event.named_cards()) for event in entry.events):
             continue
         actor = getattr(entry.action, "player", 0) if entry.actor == "player" else None
         values = (
@@ -101,21 +98,9 @@ def _concerns(entry: Entry, player: int) -> bool:
     return player in named or player in views.told(entry)
 
 
-def _cards(event: Event) -> tuple[Card, ...]:
-    if isinstance(event, Stepped):
-        return event.step.give + event.step.get
-    return event.cards if isinstance(event, Moved) else ()
-
-
 def _described(event: Event, state: State) -> str:
-    match event:
-        case Moved():
-            ends = (state.name(end) if end else "the pool" for end in (event.giver, event.taker))
-            return f"{event.how}: {listed(event.cards)} from {' to '.join(ends)}"
-        case Paid():
-            return f"{event.why}: {event.points:+d} to {state.name(event.player)}"
-        case Stepped():
-            return step_text(state, event.step)
+    if line := event.logged(state):
+        return line
     fields = msgspec.to_builtins(event, enc_hook=str)
     del fields["is"]
     return f"{event.label.partition('.')[2].replace('_', ' ')}: {_fields(fields, state)}"

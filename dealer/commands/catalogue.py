@@ -1,23 +1,24 @@
 """Every command, and the two that are about the others: help and preview."""
 
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
 from dealer.commands import general, minister
-from dealer.games.attack_poker import commands as attack_poker
-from dealer.games.pooker import commands as pooker
-from dealer.games.trading import commands as trading
+from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, words
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
 
-# Each has its COMMANDS, and a block `help` in the template of its name.
-TOPICS = {
-    "pooker": pooker,
-    "trading": trading,
-    "attack": attack_poker,
-    "mail": general,
-    "minister": minister,
-}
+
+class Topic(NamedTuple):
+    """A group of commands. The block `help` in its template explains them."""
+
+    template: str
+    commands: tuple[type[Command], ...]
+    everyday: bool  # plain "help" lists its commands
 
 
 class Help(Question, frozen=True):
@@ -34,7 +35,7 @@ class Help(Question, frozen=True):
         # The next line is a topic only if it could be nothing else.
         if token.gap == Gap.LINE and not introduced:
             alone = cursor.peek(1).gap >= Gap.LINE or cursor.is_stop(1)
-            return cls((alone and cursor.take(*TOPICS, "reveal", "trade")) or None)
+            return cls((alone and cursor.take(*topics(), *_moves())) or None)
         if token.gap == Gap.PARAGRAPH or token.comma or not token.word.isalpha():
             return cls()
         if token.word in ("please", "and", "then"):
@@ -47,17 +48,14 @@ class Help(Question, frozen=True):
         return f"help {self.topic}" if self.topic else "help"
 
     def answer(self, seat: CommandContext) -> Answer:
+        known = topics()
         if not self.topic or self.topic in ("help", "preview"):
-            everyday = (pooker, trading, general)
-            commands = [*(each for rule in everyday for each in rule.COMMANDS), Preview, Help]
-            return Answer("general.commands", {"usage": _usage(commands), "topics": TOPICS})
-        for topic, rule in TOPICS.items():
-            if self.topic in (topic, *(word for each in rule.COMMANDS for word in each.openers)):
-                return Answer(
-                    f"{rule.__name__.removesuffix('.commands').rpartition('.')[2]}.help",
-                    _usage(rule.COMMANDS),
-                )
-        hint = suggestion(self.topic, TOPICS) or f" There is on: {', '.join(TOPICS)}."
+            everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
+            return Answer("general.commands", {"usage": _usage(everyday), "topics": list(known)})
+        for name, topic in known.items():
+            if self.topic in (name, *(word for kind in topic.commands for word in kind.openers)):
+                return Answer(f"{topic.template}.help", _usage(topic.commands))
+        hint = suggestion(self.topic, known) or f" There is help on: {', '.join(known)}."
         raise Refusal(f'There is no help on "{self.topic}".{hint}')
 
 
@@ -93,25 +91,51 @@ class Preview(Question, frozen=True):
         return order.preview(seat)
 
 
-COMMANDS: list[type[Command]] = [
-    *(command for rule in TOPICS.values() for command in rule.COMMANDS),
-    Help,
-    Preview,
-]
-OPENERS = {
-    word: [kind for kind in COMMANDS if any(words(each)[0] == word for each in kind.openers)]
-    for word in {words(opener)[0] for command in COMMANDS for opener in command.openers}
-}
+def topics() -> dict[str, Topic]:
+    """Every group of commands, by the word that follows "help"."""
+    games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
+    return games | {
+        "mail": Topic("general", (*general.COMMANDS, Preview, Help), everyday=True),
+        "minister": Topic("minister", minister.COMMANDS, everyday=False),
+    }
+
+
+def all_commands() -> tuple[type[Command], ...]:
+    return tuple(kind for topic in topics().values() for kind in topic.commands)
+
+
+def openers() -> dict[str, list[type[Command]]]:
+    """The commands that can begin with each word."""
+    return _by_first_word(tuple(game.commands for game in GAMES.values()))
 
 
 def read_command(cursor: Cursor) -> Command | None:
+    """The command that begins at the cursor, which then moves past it."""
     start = cursor.at
-    for kind in OPENERS.get(cursor.peek().word, ()):
-        if (opener := cursor.take(*kind.openers)) and (command := kind.read(cursor, opener)):
+    for kind in openers().get(cursor.peek().word, ()):
+        opener = cursor.take(*kind.openers)
+        command = kind.read(cursor, opener) if opener else None
+        if command:
             return command
         cursor.at = start
     return None
 
 
-def _usage(commands: "list[type[Command]]") -> dict[str, str]:
+@cache
+def _by_first_word(_games: object) -> dict[str, list[type[Command]]]:
+    """The argument is only the key of the cache, which is filled again for a new game."""
+    found: dict[str, list[type[Command]]] = {}
+    for kind in all_commands():
+        for word in dict.fromkeys(words(opener)[0] for opener in kind.openers):
+            found.setdefault(word, []).append(kind)
+    return found
+
+
+def _moves() -> list[str]:
+    """The first word of each move that the help shows."""
+    orders = (kind for kind in all_commands() if issubclass(kind, Order))
+    return [form.split()[0] for form in _usage(orders)]
+
+
+def _usage(commands: Iterable[type[Command]]) -> dict[str, str]:
     return {form: does for command in commands for form, does in command.usage.items()}

@@ -1,4 +1,6 @@
-"""Commands that belong to no one game: points, rules, report, history, confirm."""
+"""Commands that belong to no one game: hand, points, rules, report, history, confirm."""
+
+import json
 
 from dealer.language.command import Answer, Command, CommandContext, Question
 from dealer.language.cursor import Cursor
@@ -10,6 +12,20 @@ from rules.model.state import State
 from rules.model.transfers import Moved, Paid
 
 HISTORY_ENTRIES = 50
+
+
+class Hand(Question, frozen=True):
+    openers = ("hand", "cards")
+    usage = {"hand": "your cards, and what they can score"}
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command:
+        if cursor.peek().gap == Gap.SPACE:
+            cursor.take("report")
+        return cls()
+
+    def answer(self, seat: CommandContext) -> Answer:
+        return Answer("general.hand")
 
 
 class Points(Question, frozen=True):
@@ -34,7 +50,8 @@ class LastReport(Question, frozen=True):
 
     def answer(self, seat: CommandContext) -> Answer:
         # Never a fresh one: asking before and after a Trade would show its Backs early.
-        return Answer("general.report", memos.get(seat.session, memos.LAST_REPORT))
+        stored = memos.get(seat.session, memos.LAST_REPORT)
+        return Answer("general.report", json.loads(stored or "[]"))
 
 
 class History(Question, frozen=True):
@@ -46,7 +63,7 @@ class History(Question, frozen=True):
         entries = journal.told_to(seat.session, me, HISTORY_ENTRIES)
         lines = []
         for entry in entries:
-            moves = [event for event in views.told(entry)[me] if isinstance(event, Moved)]
+            moves = [event for event in views.told(entry).get(me, ()) if isinstance(event, Moved)]
             paid = sum(e.points for e in entry.events if isinstance(e, Paid) and e.player == me)
             if moves or paid:
                 lines.append({"entry": entry.number, "at": entry.at, "moves": moves, "paid": paid})
@@ -79,4 +96,4 @@ class Confirm(Command, frozen=True):
         return f"confirm {self.code}" if self.code else "confirm"
 
 
-COMMANDS = (Points, History, LastReport, Rules, Confirm)
+COMMANDS = (Hand, Points, History, LastReport, Rules, Confirm)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dealer.commands import prose
-from dealer.commands.catalogue import OPENERS, read_command
+from dealer.commands.catalogue import openers, read_command
 from dealer.commands.ending import Ending, ending
 from dealer.commands.general import Confirm
 from dealer.language.command import Command, Question
@@ -96,9 +96,10 @@ class _Reader:
 
     def read(self) -> Parsed:
         cursor, lead = self.cursor, self.lead
+        first_words = openers()
         while (token := cursor.peek()) is not END:
             lead.meet(token)
-            if (token.word in OPENERS and self._command()) or (not lead.words and self._typo()):
+            if (token.word in first_words and self._command()) or (not lead.words and self._typo()):
                 if len(self.parsed.commands) > MOST_COMMANDS:
                     return Parsed(too_many=True)
                 continue
@@ -184,7 +185,7 @@ class _Reader:
 @lru_cache(maxsize=4096)
 def _near_verb(word: str) -> str | None:
     meant = (
-        word in OPENERS or word in ("repeal", "review") or word.endswith(("ed", "ing", "s", "r"))
+        word in openers() or word in ("repeal", "review") or word.endswith(("ed", "ing", "s", "r"))
     )
     if meant or word[0] not in "rtp":
         return None

@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 
 class Command(Value, frozen=True):
-    openers: ClassVar[tuple[str, ...]]  # what it can begin with
+    openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with
     usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
     on_forum: ClassVar[bool] = False
 
@@ -101,6 +101,10 @@ class Order(Command, frozen=True):
     def statement(self) -> "Order | None":
         """The part of it that counts only once the forum has seen it."""
         return None
+
+    def closed_by(self, event: Event, player: int) -> bool:
+        """Whether this event ends the business that a waiting statement belongs to."""
+        return False
 
     def outdated_by(self, event: Event, player: int) -> bool:
         """Whether a code that was sent for it is stale after this event."""

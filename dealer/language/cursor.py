@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import takewhile
 
 from dealer.language.scanner import Scanner
-from dealer.language.tokens import Gap, Token, excerpt
+from dealer.language.tokens import Gap, Token, excerpt, tokenize
 from rules.errors import Refusal, suggestion
 from rules.model.cards import FACES, RANKS, SUITS, Card, Face, listed
 from rules.model.ranking import Ranking
@@ -35,10 +36,16 @@ class Cursor(Scanner):
         super().__init__(text)
         self.state, self.sender, self.forum = state, sender, forum
         self.names = roster.names(state)
+        self._by_first_word = _indexed(tuple(self.names.items()))
         self.partner: int | None = None  # of the last Trade statement in this message
 
     def maybe_player(self) -> int | None:
-        return self.longest(self.names)
+        """The player with the longest name that comes next. "Mary, Jane" is not Mary Jane."""
+        for name, player in self._by_first_word.get(self.peek().word, ()):
+            if all(self._has_at(place, token) for place, token in enumerate(name)):
+                self.at += len(name)
+                return player
+        return None
 
     def player(self) -> int:
         if player := self.maybe_player():
@@ -104,6 +111,11 @@ class Cursor(Scanner):
         near = "" if word.casefold() in map(str.casefold, backs) else suggestion(word, backs)
         return near or f" A card is written like {backs[0]} AS or {backs[-1]} 10H."
 
+    def _has_at(self, place: int, expected: Token) -> bool:
+        written = self.peek(place)
+        parted = place > 0 and written.comma and not expected.comma
+        return written.word == expected.word and not parted
+
     def _is_cardish(self, token: Token) -> bool:
         word = token.word
         if word in ("as", "ah", "ad"):
@@ -128,6 +140,16 @@ class Cursor(Scanner):
         """Tells the word in "as a pair" from the Ace of Spades."""
         following = (self.peek(ahead).word for ahead in (2, 3))
         return self.peek(1).word in _AFTER_AS and SUIT_WORDS.keys().isdisjoint(following)
+
+
+@lru_cache(maxsize=8)
+def _indexed(names: tuple[tuple[str, int], ...]) -> dict[str, list[tuple[list[Token], int]]]:
+    """Each name's tokens and player, by its first word, and longest first."""
+    spelled = [(list(tokenize(f"x {name}"))[1:], player) for name, player in names]
+    index: dict[str, list[tuple[list[Token], int]]] = {}
+    for tokens, player in sorted(spelled, key=lambda each: -len(each[0])):
+        index.setdefault(tokens[0].word, []).append((tokens, player))
+    return index
 
 
 def _may_be_initials(card: Face, gap: Gap, before: Iterable[Face]) -> bool:

@@ -28,9 +28,10 @@ def issue(
     mail: int | None = None,
     commands: str = "",
     occasion: str | None = None,
+    understood: str | None = None,
 ) -> str:
     code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
-    purpose = {"mail": mail, "commands": commands, "occasion": occasion}
+    purpose = {"mail": mail, "commands": commands, "occasion": occasion, "understood": understood}
     _ISSUE.run(
         session, code=code, player=player, expires=now + LIFE, after_entry=after_entry, **purpose
     )

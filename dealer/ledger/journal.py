@@ -71,7 +71,7 @@ def append(session: Session, head: Head, entry: Entry, mail: int | None) -> byte
     nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
     seal = seals.seal(head.seal, seals.leaf(nonce, body))
     _APPEND.run(session, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
-    for player in views.told(entry):
+    for player in views.concerned(entry):
         _MENTION.run(session, player=player, entry=entry.number)
     return seal
 

@@ -1,7 +1,10 @@
 """The ledger file's format: telling which it is, and bringing an older one up to date."""
 
+import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
+from dealer.ledger import from_format_1
 from dealer.ledger.sqlite import copy, damaged, opened
 from rules.errors import Refusal
 
@@ -9,10 +12,12 @@ APPLICATION_ID = int.from_bytes(b"Deal")
 
 # STEPS[0] takes format 1 to format 2, and so on. A new tag in the journal needs a step too, if
 # only an empty one, so that older releases refuse the file rather than misread it.
-STEPS: list[list[str]] = [
+STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [
         "ALTER TABLE mail ADD COLUMN gist VARCHAR",
         "ALTER TABLE code ADD COLUMN understood VARCHAR",
+        from_format_1.INDEX_PAYEES,
+        from_format_1.report_as_data,
     ],
 ]
 
@@ -50,6 +55,9 @@ def upgrade(path: Path) -> None:
         copy(path, backup)
         for step in STEPS[found - 1 :]:
             for statement in step:
-                connection.execute(statement)
+                if callable(statement):
+                    statement(connection)
+                else:
+                    connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {current_format()}")
         connection.execute("COMMIT")

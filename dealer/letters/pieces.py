@@ -5,9 +5,9 @@ a piece off with control characters that no user's text can hold.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-GLUE = "\x1d"  # a space at which no line breaks
+GLUE = "\xa0"  # a space at which no line breaks
 _MARK = "\x1e"
 _FIELD = "\x1f"
 
@@ -89,6 +89,23 @@ def parse(said: str) -> Passage:
 def unparse(passage: Passage) -> str:
     """What a template would have to say, to give this passage again."""
     return "\n\n".join("".join(_marked(*piece) for piece in block) for block in passage)
+
+
+def as_data(passage: Passage) -> list[list[dict[str, Any]]]:
+    """The passage in the form in which the ledger keeps it, as JSON."""
+    return [
+        [{"cells": piece.cells} if piece.kind == "row" else piece._asdict() for piece in block]
+        for block in passage
+    ]
+
+
+def repeated(data: list[list[dict[str, Any]]]) -> str:
+    """Say again a passage that `as_data` gave."""
+
+    def piece(kept: dict[str, Any]) -> Piece:
+        return Piece("row", "\t".join(kept["cells"])) if "cells" in kept else Piece(**kept)
+
+    return unparse([[piece(kept) for kept in block] for block in data])
 
 
 def _marked(kind: str, text: str, note: str = "") -> str:

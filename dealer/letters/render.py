@@ -5,22 +5,28 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    PackageLoader,
+    StrictUndefined,
+    Template,
+    select_autoescape,
+)
 
 from dealer.config import Config
-from dealer.games.attack_poker import moves as attack_poker
+from dealer.games.registry import GAMES
 from dealer.letters import pieces
 from dealer.letters.picture import picture
 from dealer.letters.pieces import Passage
-from rules.games.attack_poker.events import Tables
-from rules.games.pooker.advice import advise
 from rules.model.cards import in_order
-from rules.model.ranking import Ranking, described
+from rules.model.ranking import described
 from rules.model.state import State
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (abs(number) != 1)}"
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
 
 
 def joined(words: Iterable[str]) -> str:
@@ -32,8 +38,25 @@ def utc(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M} UTC"
 
 
+class WithGames(ChoiceLoader):
+    """Loads templates from one package, and then from those of the games registered by now."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    @property
+    def loaders(self) -> list[BaseLoader]:  # type: ignore[override]
+        packages = (self._package, *(game.package for game in GAMES.values()))
+        return [PackageLoader(package) for package in packages]
+
+
+def game_helpers() -> dict[str, object]:
+    """The names that the games lend to templates."""
+    return {name: helper for game in GAMES.values() for name, helper in game.helpers.items()}
+
+
 templates = Environment(
-    loader=PackageLoader("dealer.letters"),
+    loader=WithGames("dealer.letters"),
     undefined=StrictUndefined,
     autoescape=select_autoescape(),
     trim_blocks=True,
@@ -56,11 +79,8 @@ templates.globals |= {
     "line": pieces.line,
     "table": pieces.table,
     "picture": picture,
-    "rankings": list(Ranking),
-    "advise": advise,
     "described": described,
-    "tables": Tables.of,
-    "moves": attack_poker.moves,
+    "repeated": pieces.repeated,
 }
 
 
@@ -77,6 +97,7 @@ class Writer:
             "address": config.game.address,
             "forum": config.forum and config.forum.address,
             "say": self.say,
+            "from_games": self.from_games,
         }
 
     def say(self, label: str, it: object = None) -> str:
@@ -84,6 +105,11 @@ class Writer:
         source = template(f"{rule}.txt")
         context = source.new_context({**self._names, "it": it})
         return "".join(source.blocks[block](context))
+
+    def from_games(self, block: str, it: object = None) -> list[str]:
+        """What each game that has this block says in it."""
+        having = (name for name in GAMES if block in template(f"{name}.txt").blocks)
+        return [self.say(f"{name}.{block}", it) for name in having]
 
     def passage(self, label: str, it: object = None) -> Passage:
         return pieces.parse(self.say(label, it))
@@ -98,5 +124,6 @@ class Writer:
 @cache
 def template(name: str) -> Template:
     loaded = templates.get_template(name)
-    loaded.globals = dict(loaded.globals)  # As a ChainMap, they are slow to copy for each letter.
+    # A plain dict, since a ChainMap is slow to copy for each letter.
+    loaded.globals = {**loaded.globals, **game_helpers(), "hosted": GAMES.values()}
     return loaded

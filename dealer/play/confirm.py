@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dealer.commands import stored
 from dealer.commands.parser import parse
 from dealer.language.command import Answer, Command, Order
 from dealer.ledger import codes, journal, outbox
@@ -69,11 +70,14 @@ def chosen(transaction: Transaction, typed: str | None, borne: ReplyContext) -> 
 
 def redeem(transaction: Transaction, code: Code) -> list[Command]:
     """The commands that the code spelled out, if they still mean what they meant."""
-    commands = parse(code.commands, transaction.state, code.player).commands
+    if code.understood:
+        commands = stored.loads(code.understood)
+    else:  # Format 1 kept only the words.
+        commands = parse(code.commands, transaction.state, code.player).commands
     orders = [command for command in commands if isinstance(command, Order)]
     for entry in journal.entries(transaction.session, code.after_entry + 1):
         for event in entry.events:
-            # The commands name players, and a name may by now be someone else's.
+            # The letter named players, and its reader may by now take a name for another's.
             renamed = isinstance(event, Edited | Left) and _loses_name(event, code.commands)
             if renamed or any(order.outdated_by(event, code.player) for order in orders):
                 code.void = "the game has moved on since it was sent"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from dealer.commands import stored
 from dealer.commands.general import Confirm
 from dealer.commands.parser import MOST_COMMANDS, Parsed, Unreadable
 from dealer.language.command import Answer, Channel, Command, CommandContext, Order, Question
@@ -166,6 +167,7 @@ class Conversation:
             state.entry,
             mail=transaction.mail,
             commands=commands,
+            understood=stored.dumps(self.held),
         )
         transaction.mailbag.reply(self.player).code = code
         self.say(Answer("general.confirm", {"code": code, "proven": self.proven}))
@@ -173,7 +175,7 @@ class Conversation:
     def _note_statement(self, order: Order, seat: CommandContext) -> None:
         unseen = self.transaction.config.forum and self.channel != "public"
         if unseen and (statement := order.statement()):
-            self.statements.append(f"{seat.state.entry} {statement.spell(seat.state)}")
+            self.statements.append(f"{seat.state.entry} {stored.dumps([statement])}")
 
     def _refuse(self, command: Command, refusal: Refusal) -> str:
         self.say(Answer("general.refused", refusal))

@@ -1,8 +1,8 @@
-"""A post that is also sent straight to the Dealer comes twice, in either order, and runs once."""
+"""Running a message once, though it comes twice: straight to the Dealer, and through the list."""
 
+from dealer.commands import stored
 from dealer.commands.parser import parse
-from dealer.games.trading.commands import TradeOrder
-from dealer.language.command import Answer
+from dealer.language.command import Answer, Order
 from dealer.ledger import codes, inbox, journal
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import read
@@ -10,31 +10,28 @@ from dealer.play.conversation import Conversation
 from dealer.play.reading import Reading, understand
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
+from rules.model.state import State
 
 
 def first_copy(transaction: Transaction, reading: Reading) -> InboxRow | None:
+    """The earlier message that this one is a copy of, if there is one."""
     for earlier in inbox.with_identity(transaction.session, reading.identity):
-        # It is read afresh, since names and packs may have changed in between.
-        message = read(earlier.raw, transaction.config)
-        if understand(message, transaction.session, reading.state).gist == reading.gist:
+        if reading.fingerprints & _fingerprints(transaction, earlier):
             return earlier
     return None
 
 
 def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> None:
-    """It may bring the publicity, or the proof, that the first one lacked."""
+    """Let a copy bring the publicity, or the proof, that the first one lacked."""
+    transaction = conversation.transaction
     if mail.public and not first.public:
         # Its author meant it for the forum, so whatever proved the direct copy proves this.
-        conversation.proven |= first.proven and first.kind == "forum"
-        waiting = _awaited(first)
+        if first.proven and first.kind == "forum":
+            conversation.proven = True
+        waiting = _awaited(first, transaction.state)
         first.public, first.statements, first.chase_at = True, "", None
-        conversation.run(
-            statement
-            for after, text in waiting
-            for statement in parse(text, conversation.transaction.state).commands
-            if isinstance(statement, TradeOrder) and not _closed(conversation, statement, after)
-        )
-    if mail.proven and (code := codes.unused_for(conversation.transaction.session, first.id)):
+        conversation.run(each for after, each in waiting if not _closed(conversation, each, after))
+    if mail.proven and (code := codes.unused_for(transaction.session, first.id)):
         try:
             conversation.redeem(code, by_code=False)
         except Refusal as refusal:
@@ -42,22 +39,40 @@ def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> 
 
 
 def chase_statements(transaction: Transaction) -> None:
-    """Gmail merges the list's copy of a message with the direct one, so it may never come."""
+    """Ask for a statement again if the list's copy is overdue. Gmail merges the two copies."""
+    state = transaction.state
     for mail in inbox.to_chase(transaction.session, transaction.now):
         mail.chase_at = None
-        if mail.player and mail.player in transaction.state.roster:
-            statements = dict.fromkeys(text for _, text in _awaited(mail))
-            notice = Answer("trading.post_again", list(statements))
-            transaction.mailbag.answer(transaction.state, mail.player, notice)
+        if not mail.player or mail.player not in state.roster:
+            continue
+        by_template: dict[str, list[str]] = {}
+        for statement in dict.fromkeys(each for _, each in _awaited(mail, state)):
+            by_template.setdefault(stored.template_of(statement), []).append(statement.spell(state))
+        for template, statements in by_template.items():
+            notice = Answer(f"{template}.post_again", statements)
+            transaction.mailbag.answer(state, mail.player, notice)
 
 
-def _awaited(mail: InboxRow) -> list[tuple[int, str]]:
-    lines = (line.partition(" ") for line in mail.statements.splitlines())
-    return [(int(after), text) for after, _, text in lines]
+def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:
+    if mail.gist is not None:
+        return set(mail.gist.split())
+    message = read(mail.raw, transaction.config)  # Format 1 kept only the bytes.
+    return understand(message, transaction.session, transaction.state).fingerprints
 
 
-def _closed(conversation: Conversation, statement: TradeOrder, after: int) -> bool:
-    """A statement that comes after its Trade is over must not open another."""
+def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:
+    """The statements that wait for the list's copy, each with the entry before it."""
+    awaited: list[tuple[int, Order]] = []
+    for line in mail.statements.splitlines():
+        after, _, kept = line.partition(" ")
+        # Format 1 kept only the words.
+        commands = stored.loads(kept) if kept.startswith("[") else parse(kept, state).commands
+        awaited += [(int(after), each) for each in commands if isinstance(each, Order)]
+    return awaited
+
+
+def _closed(conversation: Conversation, statement: Order, after: int) -> bool:
+    """Whether the statement's business has ended since. It must not then open another."""
     since = journal.entries(conversation.transaction.session, after + 1)
     events = (event for entry in since for event in entry.events)
     return any(statement.closed_by(event, conversation.player) for event in events)

@@ -77,6 +77,7 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     message = reading.message
     first = duplicates.first_copy(transaction, reading)
     mail.identity = None if first else reading.identity
+    mail.gist = " ".join(sorted(reading.fingerprints))
     borne = confirm.reply_context(transaction, message, player)
     channel = channel_of(message.kind, message.public)
     conversation = Conversation(transaction, player, channel, mail.proven, borne)

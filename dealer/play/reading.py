@@ -41,6 +41,17 @@ class Reading(NamedTuple):
         commands = self.parsed.commands
         return [each.spell(self.state) for each in commands if each.on_forum] or self.commands
 
+    @property
+    def fingerprints(self) -> set[str]:
+        """Hashes of its words and of its gist. Copies of a message share at least one.
+
+        A list may change the words, and a change of names between two copies the gist.
+        """
+        texts = [" ".join(self.message.own_text.split()), "\n".join(self.gist)]
+        if self.from_subject or not any(texts):
+            texts[0] += self.message.subject
+        return {sha256(text.encode()).hexdigest()[:32] for text in texts}
+
     def holds_in(self, session: Session, state: State) -> bool:
         """Whether it still reads the same. Names, packs and who sits at a table all bear on it."""
         if state.entry == self.state.entry:

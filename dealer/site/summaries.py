@@ -1,29 +1,19 @@
-"""The record, sorted the ways in which the pages tell it: by player, by table and by term."""
+"""The public record summed up for the pages: the standings, and the terms of office."""
 
-from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from rules.engine.record import Moment, Record
-from rules.engine.undo import Undone
-from rules.engine.views import News
-from rules.games.attack_poker.events import Ended, Played, Resigned, Started, Tables
-from rules.games.pooker.actions import Revealed
+from rules.engine.record import Record
+from rules.engine.views import News, Public
 from rules.office.term import Appointed, Salted, Vacated
 
 
-@dataclass
-class Standing:
+class Place(NamedTuple):
+    """A player's row in the standings."""
+
     place: int
     player: int
     points: int
-    showdowns: int
-    tables_won: int
-
-
-@dataclass
-class TableGame:
-    moves: list[Moment]  # the deal, and every change to the board since
-    secret: str | None = None
 
 
 @dataclass
@@ -33,41 +23,14 @@ class TermRecord:
     vacated: News | None = None
 
 
-def standings(record: Record) -> list[Standing]:
-    """Those who are level share a place."""
-    game, reversed_entries = record.game, undone(record)
+def places(game: Public) -> list[Place]:
+    """The standings, leader first. Those who are level share a place."""
     players = sorted(game.roster, key=lambda player: -game.points[player])
     points = [game.points[player] for player in players]
-    showdowns = Counter(
-        news.event.player
-        for news in (moment.news for moment in record.moments)
-        if isinstance(news.event, Revealed) and news.entry not in reversed_entries
-    )
-    won = Counter(winner for table in Tables.of(game).ended.values() for winner in table.winners)
     return [
-        Standing(points.index(total) + 1, player, total, showdowns[player], won[player])
+        Place(points.index(total) + 1, player, total)
         for player, total in zip(players, points, strict=True)
     ]
-
-
-def undone(record: Record) -> dict[int, News]:
-    """The reversal of each entry that has one."""
-    every = (moment.news for moment in record.moments)
-    return {news.event.entry: news for news in every if isinstance(news.event, Undone)}
-
-
-def games(record: Record) -> dict[int, TableGame]:
-    """By table, for those at which play began."""
-    played: dict[int, TableGame] = {}
-    for moment in record.moments:
-        match event := moment.news.event:
-            case Started():
-                played[event.table] = TableGame([moment])
-            case Played() | Resigned():
-                played[event.table].moves.append(moment)
-            case Ended():
-                played[event.table].secret = event.secret
-    return played
 
 
 def terms(record: Record) -> list[TermRecord]:

@@ -33,6 +33,7 @@ class OldNames:
 
 class _Alias(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
+        import_module("rules.games")  # Old code expects every ruleset to have their sections.
         sys.modules[self.name] = import_module(self.path)
 
 

@@ -35,9 +35,20 @@ MODULES = {
 # By present module: each name that it has lost, and what that is now, as `module:name`.
 NAMES = {
     "rules.engine.audit": {"Witness": "rules.engine.audit:SavedLetter"},
+    "rules.engine.game": {
+        "GAMES": "rules._compat.retired:GAMES",
+        "RULES": "rules._compat.retired:RULES",
+    },
     "rules.model.action": {
         "Past": "rules.model.action:JournalReader",
         "Vault": "rules.model.state:SecretLookup",
+    },
+    "rules.model.ruleset": {
+        "AttackPoker": "rules.games.attack_poker.settings:AttackPoker",
+        "Hours": "rules.games.attack_poker.settings:Hours",
+        "Pooker": "rules.games.pooker.settings:Pooker",
+        "Scores": "rules.games.pooker.settings:Scores",
+        "Trading": "rules.games.trading.settings:Trading",
     },
     "rules.model.state": {"Part": "rules.model.state:RuleState"},
 }

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.engine import game, seals, views
+from rules.engine.undo import Undone
 from rules.engine.views import News, Public, Report
-from rules.games.attack_poker.events import AtTable
 from rules.model.action import Entry
 from rules.model.state import State
 from rules.office import manual
@@ -35,6 +35,11 @@ class Record(NamedTuple):
     def of(self, *labels: str) -> list[Moment]:
         return [moment for moment in self.moments if moment.news.event.label in labels]
 
+    def undone(self) -> dict[int, News]:
+        """The news of each undo, by the number of the entry that it reversed."""
+        every = (moment.news for moment in self.moments)
+        return {news.event.entry: news for news in every if isinstance(news.event, Undone)}
+
 
 def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
     state, seal = State(), seals.BEFORE_FIRST
@@ -51,7 +56,7 @@ def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
             reports.append(Published(views.report(state, unreported), seal))
             unreported = []
         for news in views.news([entry]):
-            if news.event.announced or isinstance(news.event, AtTable):
+            if news.event.announced or news.event.self_contained:
                 moments.append(Moment(news, views.public(state), seal))
     return Record(
         views.public(state), seal, [*map(views.public, nweeks.values())], reports, moments

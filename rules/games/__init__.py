@@ -1,1 +1,8 @@
-"""The games that are played with the cards."""
+"""The games that are played with the cards. This list is the only place that names them all."""
+
+from rules.games import attack_poker, pooker, trading
+from rules.model.registry import register
+
+register(pooker.RULES)
+register(trading.RULES)
+register(attack_poker.RULES)

@@ -1,20 +1,24 @@
 """The ruleset: every value that an amendment can change without a change of code."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from operator import itemgetter
+from typing import Annotated, Any, Self
 
+import msgspec
 from msgspec import Meta, Struct
 
-from rules.model.ranking import Ranking
-
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
-Hours = Annotated[int, Meta(gt=0, le=100_000)] | Annotated[float, Meta(gt=0, le=100_000)]
 Backs = tuple[str, ...]
+Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
 
-_PACKS = ("Red", "Blue", "Fish", "Corporate")
+STANDARD_PACKS = ("Red", "Blue", "Fish", "Corporate")
+
+_DEFAULTS: dict[str, Any] = {}
+_TYPES: dict[str, Any] = {}
 
 
 class Values(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """A section of the ruleset. Every field has a default."""
 
 
 class Dealing(Values, frozen=True):
@@ -22,43 +26,37 @@ class Dealing(Values, frozen=True):
     backs: Backs = ("Red", "Blue")
 
 
-class Trading(Values, frozen=True):
-    backs: Backs = _PACKS
-    fee: Count = 1
-    open_nweeks: Count = 2
+class Ruleset(dict[str, Any]):
+    """The values in force, by their keys in an amendment. It is never changed in place.
+
+    It is a dict, and not a struct, because each game adds a section when it is registered.
+    """
+
+    packs: Backs
+    dealing: Dealing
+
+    def __init__(self, **values: Any) -> None:
+        # The given order is kept, since a sealed amendment lists its changes in that order.
+        super().__init__(values | {k: v for k, v in _DEFAULTS.items() if k not in values})
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Make one from plain data, or raise a `msgspec.ValidationError` that names the key."""
+        fields = [(key, _TYPES[key], default) for key, default in _DEFAULTS.items()]
+        shape = msgspec.defstruct("Ruleset", fields, bases=(Values,))
+        checked = msgspec.convert(values, shape, strict=False)
+        return cls(**{key: getattr(checked, key) for key in values})
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these keys changed."""
+        return type(self)(**self | changes)
 
 
-class Scores(Values, frozen=True, rename={each.name.lower(): each.value for each in Ranking}):
-    five_of_a_kind: Count = 20
-    royal_flush: Count = 20
-    straight_flush: Count = 18
-    four_of_a_kind: Count = 16
-    full_house: Count = 14
-    flush: Count = 12
-    straight: Count = 11
-    three_of_a_kind: Count = 5
-    two_pair: Count = 3
-    pair: Count = 1
-
-    def of(self, ranking: Ranking | None) -> int:
-        return getattr(self, ranking.name.lower()) if ranking else 0
+def declare(key: str, kind: Any, default: Any) -> None:
+    """Give every ruleset this key, which can then be read as an attribute too."""
+    _TYPES[key], _DEFAULTS[key] = kind, default
+    setattr(Ruleset, key, property(itemgetter(key)))
 
 
-class Pooker(Values, frozen=True):
-    backs: Backs = ("Red", "Blue")
-    ace_low: bool = True
-    scores: Scores = Scores()
-
-
-class AttackPoker(Values, frozen=True):
-    prize: Count = 0
-    remind_hours: Hours = 48
-    turn_hours: Hours = 96
-
-
-class Ruleset(Values, frozen=True):
-    packs: Annotated[Backs, Meta(min_length=1, max_length=20)] = _PACKS
-    dealing: Dealing = Dealing()
-    trading: Trading = Trading()
-    pooker: Pooker = Pooker()
-    attack_poker: AttackPoker = AttackPoker()
+declare("packs", Packs, STANDARD_PACKS)
+declare("dealing", Dealing, Dealing())

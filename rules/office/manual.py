@@ -10,14 +10,20 @@ from rules.office.term import Vacated
 
 
 class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):
+    undone_as = "a grant"
+
     backs: tuple[str, ...]
 
 
 class Taken(ByHand, frozen=True, tag="by_hand.taken/1"):
+    undone_as = "a take"
+
     count: int
 
 
 class Adjusted(ByHand, frozen=True, tag="by_hand.adjusted/1"):
+    undone_as = "a change of points"
+
     points: int
 
 

@@ -1,6 +1,7 @@
 """A letter is a witness in whatever form it was kept."""
 
 import base64
+import re
 import textwrap
 from html import escape
 
@@ -109,3 +110,15 @@ def test_a_file_with_no_seal_is_refused_rather_than_taken_to_agree(nomic, tmp_pa
 
 def test_a_missing_file_is_named(nomic, tmp_path):
     assert "lost.eml" in nomic.cli(f"audit --against {tmp_path / 'lost.eml'}", status=1)
+
+
+def test_the_deal_is_found_however_the_template_words_it(nomic, receipt, tmp_path):
+    (saved := tmp_path / "saved").write_text(receipt.text.replace("You were dealt", "Here come"))
+    assert witnesses([saved])[0].dealt == nomic.hand("Rob")
+
+
+def test_the_deal_is_found_in_a_letter_of_the_first_release(nomic, receipt, tmp_path):
+    old = re.sub(r"Dealt under seal:[^.]*\.", "", receipt.text)
+    (saved := tmp_path / "saved").write_text(old)
+    assert old != receipt.text
+    assert witnesses([saved])[0].dealt == nomic.hand("Rob")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from dealer.commands.parser import Unreadable, parse
 from rules.games.attack_poker.events import Opened
-from rules.model.ruleset import AttackPoker
+from rules.games.attack_poker.settings import AttackPoker
 from rules.model.state import Player, State
 
 PLAYERS = [

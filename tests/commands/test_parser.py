@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dealer.commands.catalogue import COMMANDS, OPENERS
+from dealer.commands.catalogue import all_commands, openers
 from dealer.commands.parser import parse
 from tests.commands.roster import ROB, STATE, read
 
@@ -277,13 +277,13 @@ def test_a_message_of_more_than_a_hundred_commands_has_none():
 
 
 def test_every_form_in_the_help_is_a_command():
-    for form in (form for command in COMMANDS for form in command.usage):
+    for form in (form for command in all_commands() for form in command.usage):
         [spelled] = read(form.replace("CODE", "2ABCDEFGHJ"))
         assert spelled != "?"
 
 
 WORDS = sorted(
-    set(OPENERS)
+    set(openers())
     | {"with", "Bob", "'s", "Red", "AS", "10", "of", "♠", "for", "as", "a", "pair", "I", "if", "2"}
     | set('\n,.:;?()-"')
     | {"\n\n", "[[", "]]", "{{", "}}", "and", "new", "anyway"}

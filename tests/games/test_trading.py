@@ -7,6 +7,7 @@ import pytest
 from rules.games.trading.events import Trades
 from rules.office import manual, nweek
 from rules.office import term as ministry
+from tests.support.games import trade
 
 ROBS = "trade with Bob: give Red AS, Fish 2C for Red KD, Blue 7H"
 BOBS = "trade with Rob: give Blue 7H, Red KD for Red AS, Fish 2C"
@@ -166,3 +167,10 @@ def test_a_bad_offer_is_refused_and_the_partner_hears_nothing(game, offer, becau
     [letter] = letters = game.write("Rob", offer)
     assert because in letters.text
     assert (letter.recipient, standing(game)) == ("rob@example.org", 0)
+
+
+def test_the_dealers_history_has_the_fees(nomic):
+    nomic.grant("Rob", "Red AS")
+    nomic.grant("Bob", "Red KD")
+    trade(nomic, "Rob", "Red AS", "Bob", "Red KD")
+    assert f"entry {nomic.state.entry}: +2 points" in nomic.write("Orc", "history").text

@@ -202,3 +202,18 @@ def test_a_stranger_is_answered_once_a_day_in_private_and_only_if_proven(nomic, 
     assert not nomic.write("Eve", "help")
     nomic.wait(days=1)
     assert nomic.write("Eve", "help")
+
+
+def test_a_code_runs_what_was_understood_and_not_its_words_read_again(make_nomic):
+    game = make_nomic(players=("Orc", "Rob", "Mary", "Jane", "Mary Jane"), auth={"dkim": False})
+    game.write("Rob", f"confirm {game.write('Rob', 'attack new with Mary and Jane').code}")
+    assert game.table().invited == (3, 4)
+
+
+def test_a_copy_is_known_though_a_name_in_it_has_passed_to_another_player(nomic):
+    nomic.write("Rob", OFFER, **BOTH_WAYS)
+    nomic.cli("player edit Bob --name Robert")
+    nomic.cli("player edit Carol --name Bob")
+    nomic.write("Rob", OFFER, public=True, **BOTH_WAYS)
+    assert {step.partner for step in Trades.of(nomic.state).steps} == {3}
+    assert steps(nomic) == ["offer", "statement"]

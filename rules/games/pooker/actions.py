@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from itertools import combinations
 
 from rules.errors import Refusal
+from rules.games.pooker.settings import Pooker
 from rules.model.action import Decision, Move
 from rules.model.cards import Card, Face, listed
 from rules.model.ranking import Ranking, contained
-from rules.model.ruleset import Pooker
 from rules.model.state import Event, State, Value
 from rules.model.transfers import Moved, check_backs, check_different, pay
 
@@ -21,6 +21,7 @@ class Showdown(Value, frozen=True):
 class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
     public = True
     announced = True
+    undone_as = "a Reveal"
 
     player: int
     showdown: Showdown
@@ -43,7 +44,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
         pay(decision, self.player, showdown.score, "score")
 
     def judged(self, state: State) -> Showdown:
-        rules = state.ruleset.pooker
+        rules = Pooker.of(state)
         state.in_office()
         state.check_may_hold(self.player)
         check_size(self.cards)
@@ -89,7 +90,7 @@ def with_back(state: State, player: int, face: Face) -> Card:
     """The card that a player means, where e may have left out its Back."""
     if isinstance(face, Card):
         return face
-    backs = state.ruleset.pooker.backs
+    backs = Pooker.of(state).backs
     held = [card for card in state.hand(player) if card.face == face and card.back in backs]
     if not held:
         raise Refusal(f'You hold no {face} of a Pooker pack. Send "hand" to see your cards.')

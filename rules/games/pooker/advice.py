@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, permutations
 
 from rules.games.pooker.actions import Showdown, scored
+from rules.games.pooker.settings import Pooker
 from rules.model.cards import SUITS, Card, in_order
 from rules.model.ranking import KINDS, Ranking, runs
-from rules.model.ruleset import Pooker
 from rules.model.state import Value
 
 EXACT_UP_TO = 20

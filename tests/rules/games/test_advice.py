@@ -8,8 +8,8 @@ import pytest
 
 from rules.games.pooker.actions import scored
 from rules.games.pooker.advice import advise
+from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import in_order, pack
-from rules.model.ruleset import Pooker, Scores
 from tests.support.pure import cards
 
 BOTH = pack("Red") + pack("Blue")

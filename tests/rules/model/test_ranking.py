@@ -9,9 +9,9 @@ import pytest
 import treys
 
 from rules.games.pooker.actions import extras, scored
+from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import FACES, RANKS, Card, Face
 from rules.model.ranking import Ranking, described, strength
-from rules.model.ruleset import Pooker, Scores
 from tests.support.pure import cards
 
 ONE_PACK = (0, 4, 36, 624, 3744, 5108, 10200, 54912, 123552, 1098240, 1302540)
