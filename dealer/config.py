@@ -1,4 +1,4 @@
-"""The config file: where the game lives and how mail reaches it. Game rules are in the ledger."""
+"""Reads and checks the config file, which says where the game lives and how mail reaches it."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z0-9-]+(\.[a-z0-9-]+)*"
 
 
 def plain_address(text: str) -> str:
-    """An address in the one form in which it is stored and compared."""
+    """An address in lower case, as it is stored. Raises ValueError if it is not one."""
     address = text.strip().lower()
     if not _ADDRESS.fullmatch(address):
         raise ValueError(f"{text!r} is not a plain ASCII mail address, like rob@example.org")
@@ -44,10 +44,14 @@ Port = Annotated[int, Field(ge=1, le=65535)]
 
 
 class Section(BaseModel):
+    """A table of the config file. Unknown keys are refused."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
 class Game(Section):
+    """The game's name, address and files."""
+
     name: Line
     ledger: File = Path("ledger.db")
     address: Address
@@ -55,23 +59,29 @@ class Game(Section):
 
 
 class Forum(Section):
+    """The mailing list on which public moves are made."""
+
     address: Address
     list_id: Line
 
     @field_validator("list_id")
     @classmethod
     def _bare(cls, header: str) -> str:
-        """People paste the whole header: `Business <business.example.org>`."""
+        """The id alone, since people paste the whole header: `Business <business.example.org>`."""
         return header.rpartition("<")[2].strip("> ").lower()
 
 
 class Listen(Section):
+    """Where the daemon takes mail by SMTP or LMTP."""
+
     protocol: Literal["smtp", "lmtp"] = "smtp"
     host: Line = "127.0.0.1"
     port: Port = 8025
 
 
 class Account(Section):
+    """A mail server, and how to log in to it."""
+
     host: Line
     port: Port | None = None
     security: Literal["tls", "starttls", "none"] = "tls"
@@ -94,26 +104,36 @@ class Account(Section):
 
 
 class Imap(Account):
+    """The mailbox that the Dealer reads."""
+
     user: Line
     folders: tuple[Line, ...] = Field(default=("INBOX",), min_length=1)
     poll_seconds: float = Field(default=30, gt=0, le=600)
 
 
 class Smtp(Account):
+    """The server that the Dealer sends through."""
+
     security: Literal["tls", "starttls", "none"] = "starttls"
 
 
 class Auth(Section):
+    """What counts as proof of who wrote a message."""
+
     dkim: bool = True
     authserv_id: Line | None = None
     trust: tuple[Literal["forum", "private"], ...] = ()
 
 
 class Limits(Section):
+    """How many letters the Dealer may send."""
+
     replies_per_hour: int = Field(default=60, ge=0, le=1_000_000)
 
 
 class Schedule(Section):
+    """When the daemon begins each nweek."""
+
     every_days: float = Field(gt=0, le=3660)
     first: datetime
 
@@ -137,6 +157,8 @@ class Schedule(Section):
 
 
 class Config(Section):
+    """The whole config file. The game's rules are not here, but in the ledger."""
+
     game: Game
     forum: Forum | None = None
     listen: Listen | None = None
@@ -153,6 +175,7 @@ class Config(Section):
         return self
 
     def with_ledger(self, path: Path) -> Self:
+        """A copy that names another ledger file."""
         return self.model_copy(update={"game": self.game.model_copy(update={"ledger": path})})
 
 
@@ -164,6 +187,7 @@ def load(path: Path) -> Config:
 
 
 def parse(text: str, path: Path) -> Config:
+    """Check a config's text, or refuse with every fault. Its paths are relative to `path`."""
     values = parse_toml(text, path)
     try:
         return Config.model_validate(values, context={"folder": path.absolute().parent})
@@ -182,6 +206,7 @@ def keys() -> list[str]:
 
 
 def _describe(fault: ErrorDetails) -> str:
+    """One of pydantic's errors as a line for the Minister."""
     key = ".".join(part for part in fault["loc"] if isinstance(part, str))
     match fault["type"]:
         case "extra_forbidden":

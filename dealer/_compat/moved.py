@@ -17,6 +17,7 @@ MODULES = {
     "dealer.dispatch": "dealer.play.dispatch",
     "dealer.durable": "dealer.files.atomic",
     "dealer.intake": "dealer.play.intake",
+    "dealer.ledger.prepared": "dealer._compat.prepared",
     "dealer.letters.attack_poker": "dealer.games.attack_poker.moves",
     "dealer.loops": "dealer.play.autoreplies",
     "dealer.mail.account": "dealer.mail.transport.account",

@@ -4,9 +4,9 @@ import re
 import secrets
 from datetime import datetime, timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, insert, select
 
-from dealer.ledger.prepared import Prepared
+from dealer.ledger.database import execute
 from dealer.ledger.schema import Code
 
 LIFE = timedelta(days=7)
@@ -16,7 +16,7 @@ _DIGITS = "23456789"
 _ALPHABET = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"
 PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.ASCII)
 
-_ISSUE = Prepared.insert(Code)
+_ISSUE = insert(Code)
 
 
 def issue(
@@ -32,8 +32,14 @@ def issue(
 ) -> str:
     code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
     purpose = {"mail": mail, "commands": commands, "occasion": occasion, "understood": understood}
-    _ISSUE.run(
-        session, code=code, player=player, expires=now + LIFE, after_entry=after_entry, **purpose
+    execute(
+        session,
+        _ISSUE,
+        code=code,
+        player=player,
+        expires=now + LIFE,
+        after_entry=after_entry,
+        **purpose,
     )
     return code
 

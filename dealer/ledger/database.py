@@ -1,38 +1,43 @@
-"""The open ledger, and the two ways into it: to read, and to write."""
+"""Opens the ledger, and gives out sessions that read it or write it."""
 
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import CursorResult, Executable, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel
 
 from dealer.ledger import sqlite, upgrade
-from dealer.ledger.prepared import driver
 from dealer.ledger.schema import APPEND_ONLY
 from rules.errors import Refusal
 
 
 class Ledger:
+    """An open ledger file, upgraded to the current format. Threads may share it."""
+
     def __init__(self, path: Path) -> None:
         if not path.exists():
             raise Refusal(f"There is no ledger at {path}. Run `dealer init` to make one.")
         upgrade.upgrade(path)
         self.path = path
-        # Parameters hold cards and codes, which must stay out of error messages.
         self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=NullPool, hide_parameters=True
+            "sqlite://",
+            creator=self._connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            pool_use_lifo=True,
+            hide_parameters=True,  # They hold cards and codes, which must stay out of errors.
         )
-        self._idle: list[Session] = []
         # Our own threads queue here. In SQLite's busy handler they would sleep and poll.
-        self._turn = threading.Lock()
+        self._write_lock = threading.Lock()
 
     @staticmethod
     def create(path: Path) -> None:
-        """Lay out an empty file."""
+        """Create the ledger's tables in an empty file."""
         with sqlite.opened(path) as connection:
             connection.execute(f"PRAGMA application_id = {upgrade.APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {upgrade.current_format()}")
@@ -40,57 +45,44 @@ class Ledger:
         with ledger.writing() as session:
             SQLModel.metadata.create_all(session.connection())
             for trigger in APPEND_ONLY:
-                driver(session).execute(trigger)
+                session.connection().exec_driver_sql(trigger)
         ledger.close()
 
     def close(self) -> None:
-        while self._idle:
-            connection = self._idle.pop().get_bind()
-            assert isinstance(connection, Connection)
-            connection.close()
+        """Close the connections that are not in use."""
+        self._engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """One consistent view, which holds up no writer."""
+        """A session that sees one consistent snapshot, and holds up no writer."""
         with self._session("BEGIN") as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """All or nothing. The lock is taken first, so what is read here cannot go stale."""
-        if not self._turn.acquire(timeout=2 * sqlite.BUSY_SECONDS):
+        """A session that commits all of its changes or none.
+
+        It takes the write lock first, so nothing that it reads can go stale.
+        """
+        if not self._write_lock.acquire(timeout=2 * sqlite.BUSY_SECONDS):
             raise sqlite.locked(self.path)
         try:
             with self._session("BEGIN IMMEDIATE") as session:
                 yield session
-                if session.in_transaction():  # The ORM has been used.
-                    session.commit()
-                driver(session).commit()
+                session.commit()
         finally:
-            self._turn.release()
+            self._write_lock.release()
 
     @contextmanager
     def _session(self, begin: str) -> Iterator[Session]:
         try:
-            session = self._idle_session()
-            try:
-                driver(session).execute(begin)
+            with Session(self._engine, expire_on_commit=False) as session:
+                session.connection().exec_driver_sql(begin)
                 yield session
-            finally:
-                discard(session)
-                self._idle.append(session)
         except DBAPIError as error:
             raise sqlite.explained(self.path, error.orig) or error from None
         except sqlite3.Error as error:
             raise sqlite.explained(self.path, error) or error from None
-
-    def _idle_session(self) -> Session:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            connection = self._engine.connect()
-            info = {"driver": connection.connection.driver_connection}
-            return Session(connection, expire_on_commit=False, info=info)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite.connect(self.path)
@@ -99,8 +91,15 @@ class Ledger:
         return connection
 
 
+def execute(session: Session, statement: Executable, /, **values: object) -> CursorResult[Any]:
+    """Run a statement through SQLAlchemy Core, after any changes that the session holds.
+
+    It is for what every message runs: a statement built once takes a fifth of the ORM's time.
+    """
+    session.flush()
+    return session.connection().execute(statement, values)
+
+
 def discard(session: Session) -> None:
-    """Forget whatever the session has read, and whatever it has written and not committed."""
-    if session.in_transaction() or session.identity_map:
-        session.close()
-    driver(session).rollback()
+    """Roll a session back, and forget the rows that it has loaded."""
+    session.close()

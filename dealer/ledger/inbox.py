@@ -1,4 +1,4 @@
-"""Mail that has come in. It is kept here, whole, before anyone is told that it arrived."""
+"""Stores incoming messages. Each is kept whole before its sender is told that it arrived."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from sqlalchemy import bindparam, text
 from sqlalchemy.orm import defer
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.prepared import Prepared
+from dealer.ledger.database import execute
 from dealer.ledger.schema import InboxRow, SpentSignature
 
 BEFORE_RESTORE = "it came before the restore, and may have been run then"
@@ -18,29 +18,27 @@ _BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(InboxRow).options(defer(InboxRow.raw))  # type: ignore[arg-type]
 _WAITING = select(InboxRow).where(text("status = 'waiting'")).order_by(col(InboxRow.id))
-_CONCLUSIONS = [key for key, field in InboxRow.model_fields.items() if not field.is_required()]
+# The columns that are filled in when a message is acted on.
+_CONCLUSIONS = [
+    "status",
+    *(
+        key
+        for key, field in InboxRow.model_fields.items()
+        if not field.is_required() and key != "id"
+    ),
+]
 
-_RECEIVE = Prepared.insert(InboxRow)
-_SAME_BYTES = Prepared(
-    select(InboxRow.id).where(InboxRow.digest == bindparam("digest", b"")).limit(1)
-)
-_NAMESAKES = Prepared(
+_RECEIVE = insert(InboxRow)
+_SAME_BYTES = select(InboxRow.id).where(InboxRow.digest == bindparam("digest")).limit(1)
+_SAME_IDENTITY = (
     select(InboxRow.id)
-    .where(InboxRow.identity == bindparam("identity", b""))
+    .where(InboxRow.identity == bindparam("identity"))
     .order_by(col(InboxRow.id).desc())
     .limit(20)  # Some clients give every message the same Message-ID.
 )
-_OLDEST = Prepared(_WAITING.limit(bindparam("most", 0)))
-_OLDEST_SIZES = Prepared(
-    _WAITING.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw)).limit(
-        bindparam("most", 0)
-    )
-)
-_CONCLUDE = Prepared(
-    update(InboxRow)
-    .where(col(InboxRow.id) == bindparam("id", 0))
-    .values({key: bindparam(key, None) for key in ("status", *_CONCLUSIONS) if key != "id"})
-)
+_OLDEST = _WAITING.limit(bindparam("most"))
+_OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
+_CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
 def receive(
@@ -53,42 +51,48 @@ def receive(
     fault: str | None = None,
     aside: str | None = None,
 ) -> int:
-    """`aside` is the reason, if it is to wait for the Minister rather than be acted on."""
+    """Store a message, and return its number. An exact copy of an earlier one is never run.
+
+    With `aside`, which gives the reason, it waits for the Minister instead of being acted on.
+    """
     digest = sha256(raw).digest()
     status, outcome = ("aside", aside) if aside else ("waiting", "")
-    if raw and (same := _SAME_BYTES.first(session, digest=digest)):
-        status, outcome, raw = "done", f"a copy of message {same.id}", b""
+    if raw and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
+        status, outcome, raw = "done", f"a copy of message {same}", b""
     arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault, "raw": raw}
-    row = _RECEIVE.run(session, **arrival, digest=digest, status=status, outcome=outcome)
-    return row.lastrowid or 0
+    row = execute(session, _RECEIVE, **arrival, digest=digest, status=status, outcome=outcome)
+    return row.lastrowid
 
 
 def waiting(session: Session, most: int) -> list[InboxRow]:
-    """The oldest, as copies to be filled in and given to `conclude`. A large one comes alone."""
-    sizes = [size for _, size in _OLDEST_SIZES.run(session, most=most)]
-    fitting = sum(total <= _BYTES_AT_ONCE for total in accumulate(sizes))
-    return _OLDEST.rows(session, most=fitting or 1) if sizes else []
+    """The oldest waiting messages, as many as fit in memory together. A large one comes alone."""
+    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most).all()]
+    if not sizes:
+        return []
+    fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
+    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
 
 
 def waiting_numbers(session: Session, most: int) -> list[int]:
-    return [number for number, _ in _OLDEST_SIZES.run(session, most=most)]
+    """The numbers of the oldest waiting messages."""
+    return [row.id for row in execute(session, _OLDEST_SIZES, most=most).all()]
 
 
 def conclude(session: Session, mail: InboxRow) -> None:
-    _CONCLUDE.run(session, **vars(mail))
+    """Save what was made of a message that `waiting` returned, perhaps in another session."""
+    execute(session, _CONCLUDE, number=mail.id, **{key: getattr(mail, key) for key in _CONCLUSIONS})
 
 
 def with_identity(session: Session, identity: bytes) -> Iterator[InboxRow]:
-    """Earlier messages with the same author and Message-ID."""
-    return (
-        session.get_one(InboxRow, row.id) for row in _NAMESAKES.rows(session, identity=identity)
-    )
+    """Earlier messages with the same author and Message-ID, newest first."""
+    rows = execute(session, _SAME_IDENTITY, identity=identity).all()
+    return (session.get_one(InboxRow, number) for (number,) in rows)
 
 
 def latest(
     session: Session, most: int | None, player: int | None = None, status: str | None = None
 ) -> Sequence[InboxRow]:
-    """Newest first."""
+    """The latest messages, newest first, without their bytes."""
     query = _WITHOUT_RAW.order_by(col(InboxRow.id).desc()).limit(most)
     if player:
         query = query.where(InboxRow.player == player)
@@ -98,15 +102,17 @@ def latest(
 
 
 def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:
+    """Messages whose copy from the list is overdue."""
     return session.exec(_WITHOUT_RAW.where(col(InboxRow.chase_at) <= now)).all()
 
 
 def counts(session: Session) -> dict[str, int]:
+    """How many messages have each status."""
     return dict(session.exec(select(InboxRow.status, func.count()).group_by(InboxRow.status)).all())
 
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:
-    """False if any of these signatures has been accepted before."""
+    """Record DKIM signatures as spent. Returns False, and records none, if any was already."""
     if any(session.get(SpentSignature, digest) for digest in signatures):
         return False
     session.add_all(SpentSignature(digest=digest) for digest in set(signatures))

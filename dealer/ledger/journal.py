@@ -1,13 +1,13 @@
-"""The journal: sealed entries, the one truth about the game, and the secrets beside it."""
+"""Reads and appends to the journal of sealed entries, and keeps the secrets behind its deals."""
 
 import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, text
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, insert, select
 
-from dealer.ledger.prepared import Prepared
+from dealer.ledger.database import execute
 from dealer.ledger.schema import AudienceRow, JournalRow, Secret
 from rules.engine import codec, game, seals, views
 from rules.engine.seals import Link
@@ -16,15 +16,15 @@ from rules.model.action import Entry
 from rules.model.state import State
 
 _PAGE = 1000
-_FROM = Prepared(
+_FROM = (
     select(JournalRow.number, JournalRow.body, JournalRow.seal)
-    .where(JournalRow.number >= bindparam("first", 1))
+    .where(JournalRow.number >= bindparam("first"))
     .order_by(col(JournalRow.number))
     .limit(_PAGE)
 )
-_APPEND = Prepared.insert(JournalRow)
-_MENTION = Prepared.insert(AudienceRow)
-_SECRET = Prepared(select(Secret.secret).where(Secret.commitment == bindparam("commitment", "")))
+_APPEND = insert(JournalRow)
+_MENTION = insert(AudienceRow)
+_SECRET = select(Secret.secret).where(Secret.commitment == bindparam("commitment"))
 
 
 class Head(NamedTuple):
@@ -35,23 +35,25 @@ class Head(NamedTuple):
 
 
 def catch_up(session: Session, head: Head) -> Head:
-    state, seal = head
-    for entry, seal in sealed(session, state.entry + 1):  # noqa: B007 - the last seal is kept
-        state = game.fold(state, entry)
-    return Head(state, seal)
+    """Fold the entries that come after `head`, and return the new head."""
+    for entry, seal in sealed(session, head.state.entry + 1):
+        head = Head(game.fold(head.state, entry), seal)
+    return head
 
 
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
+    """Each entry from number `first` on, with its seal. Refuses if one is missing or damaged."""
     # A page at a time, so that a caller who stops early leaves no statement open.
-    while page := _FROM.run(session, first=first).fetchall():
-        for number, body, seal in page:
-            if number != first:
+    while page := execute(session, _FROM, first=first).all():
+        for row in page:
+            if row.number != first:
                 raise _damaged(first)
-            yield _decoded(number, body), seal
+            yield _decoded(row.number, row.body), row.seal
             first += 1
 
 
 def entries(session: Session, first: int = 1) -> Iterator[Entry]:
+    """Each entry from number `first` on."""
     return (entry for entry, _ in sealed(session, first))
 
 
@@ -68,16 +70,17 @@ def told_to(session: Session, player: int, most: int) -> list[Entry]:
 
 
 def append(session: Session, head: Head, entry: Entry, mail: int | None) -> bytes:
+    """Seal and store the entry that follows `head`. Returns its seal."""
     nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
     seal = seals.seal(head.seal, seals.leaf(nonce, body))
-    _APPEND.run(session, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
+    execute(session, _APPEND, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
     for player in views.concerned(entry):
-        _MENTION.run(session, player=player, entry=entry.number)
+        execute(session, _MENTION, player=player, entry=entry.number)
     return seal
 
 
 def links(session: Session) -> list[Link]:
-    """The chain as it is stored, believing nothing about it."""
+    """Every row as it is stored, neither decoded nor checked, for an audit."""
     rows = session.connection().execute(
         text(
             "SELECT number, CAST(nonce AS BLOB), CAST(body AS BLOB), CAST(seal AS BLOB) "
@@ -88,13 +91,13 @@ def links(session: Session) -> list[Link]:
 
 
 def highest_number(session: Session) -> int:
-    """The highest that an entry has ever had."""
+    """The highest entry number ever used, even if that entry has been deleted."""
     query = text("SELECT seq FROM sqlite_sequence WHERE name = 'journal'")
     return session.connection().scalar(query) or 0
 
 
 def entries_by_mail(session: Session) -> dict[int, list[int]]:
-    """The entries that each message brought about."""
+    """The numbers of the entries that each message led to, by message number."""
     numbers: dict[int, list[int]] = {}
     for mail, number in session.exec(select(JournalRow.mail, JournalRow.number)):
         if mail:
@@ -103,16 +106,20 @@ def entries_by_mail(session: Session) -> dict[int, list[int]]:
 
 
 def keep_secret(session: Session, commitment: str, secret: bytes) -> None:
+    """Store a secret under its commitment."""
     session.add(Secret(commitment=commitment, secret=secret))
 
 
 def secret(session: Session, commitment: str) -> bytes:
-    if not (row := _SECRET.first(session, commitment=commitment)):
+    """The secret behind a commitment."""
+    found: bytes | None = execute(session, _SECRET, commitment=commitment).scalar()
+    if found is None:
         raise Refusal("A secret is missing from the ledger. The Minister should run an audit.")
-    return bytes(row.secret)
+    return found
 
 
 def all_secrets(session: Session) -> dict[str, bytes]:
+    """Every secret, by commitment."""
     return {row.commitment: row.secret for row in session.exec(select(Secret))}
 
 

@@ -1,4 +1,4 @@
-"""Locks between the processes that share a ledger. The system lets go of them when one dies."""
+"""Locks between the processes that share a ledger. A process that dies releases its own."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,13 +10,13 @@ from dealer.errors import TryLater
 
 
 def sending(config: Config) -> FileLock:
-    """Whoever holds it empties the outbox."""
+    """The lock that a process must hold to send letters."""
     return _lock(config, "sending")
 
 
 @contextmanager
 def daemon_lock(config: Config) -> Iterator[None]:
-    """Keeps any other daemon off the ledger."""
+    """Hold the lock that only one daemon can have. Raises TryLater if another has it."""
     with ExitStack() as stack:
         try:
             stack.enter_context(_lock(config, "daemon").acquire(timeout=1))
@@ -26,6 +26,7 @@ def daemon_lock(config: Config) -> Iterator[None]:
 
 
 def daemon_is_running(config: Config) -> bool:
+    """Whether some process holds the daemon's lock."""
     try:  # It waits a moment, since another command may be asking the same.
         with _lock(config, "daemon").acquire(timeout=0.1, poll_interval=0.01):
             return False

@@ -1,4 +1,4 @@
-"""Small things that the ledger remembers by name."""
+"""Small named values in the ledger, such as when it was made."""
 
 from datetime import datetime
 
@@ -15,21 +15,24 @@ SMTP_FAULT = "smtp fault"
 
 
 def get(session: Session, key: str) -> str:
+    """A memo's value, or the empty string."""
     memo = session.get(Memo, key)
     return memo.value if memo else ""
 
 
 def moment(session: Session, key: str) -> datetime | None:
+    """A memo's value as a time, if it is set."""
     value = get(session, key)
     return datetime.fromisoformat(value) if value else None
 
 
 def put(session: Session, key: str, value: object) -> None:
+    """Set a memo."""
     session.merge(Memo(key=key, value=str(value)))
 
 
 def note(ledger: Ledger, key: str, value: str) -> None:
-    """For what seldom changes, such as a mail server's health: it writes only if it must."""
+    """Set a memo in a transaction of its own. It takes the write lock only if the value differs."""
     with ledger.reading() as session:
         if get(session, key) == value:
             return

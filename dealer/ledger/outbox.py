@@ -1,86 +1,97 @@
-"""Letters on their way out. Each is sent at least once, always under the same Message-ID."""
+"""Stores outgoing letters. Each is sent at least once, always under the same Message-ID."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, text
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.prepared import Prepared
+from dealer.ledger.database import execute
 from dealer.ledger.schema import Letter
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
 
-_QUEUE = Prepared.insert(Letter)
-_DUE = Prepared(
+_QUEUE = insert(Letter)
+_DUE = (
     select(Letter)
-    .where(text("status = 'queued'"), Letter.due <= bindparam("now", None))
+    .where(text("status = 'queued'"), Letter.due <= bindparam("now"))
     .order_by(col(Letter.due), col(Letter.id))
-    .limit(bindparam("most", 0))
+    .limit(bindparam("most"))
 )
-_SPENT = Prepared(
+_SPENT = (
     select(Letter.due)
-    .where(Letter.recipient == bindparam("to", ""), Letter.budget == bindparam("budget", ""))
-    .where(Letter.due > bindparam("since", None))
+    .where(Letter.recipient == bindparam("to"), Letter.budget == bindparam("budget"))
+    .where(Letter.due > bindparam("since"))
     .order_by(col(Letter.due).desc())
-    .offset(bindparam("later", 0))
+    .offset(bindparam("later"))
     .limit(1)
 )
 # The text is the record. The HTML says the same at five times the size.
-_SENT = Prepared(
+_SENT = (
     update(Letter)
-    .where(col(Letter.id) == bindparam("letter", 0), col(Letter.status) == "queued")
+    .where(col(Letter.id) == bindparam("letter"), col(Letter.status) == "queued")
     .values(status="sent", error="", html=None)
 )
 
 
 def queue(session: Session, **columns: object) -> None:
-    _QUEUE.run(session, **columns)
+    """Add a letter, given the columns of `Letter`."""
+    execute(session, _QUEUE, **columns)
 
 
 def due(session: Session, now: datetime, most: int) -> list[Letter]:
-    return _DUE.rows(session, now=now, most=most)
+    """The queued letters whose time has come, oldest first."""
+    return list(session.exec(_DUE, params={"now": now, "most": most}))
 
 
 def next_slot(
     session: Session, recipient: str, budget: str, now: datetime, most: int, period: timedelta
 ) -> datetime:
-    """When one more letter can go, if only `most` of this budget may in any `period`."""
-    oldest = _SPENT.first(session, to=recipient, budget=budget, since=now - period, later=most - 1)
-    return oldest.due + period if oldest else now
+    """When a recipient can have another letter, if a budget allows `most` in any `period`."""
+    oldest: datetime | None = execute(
+        session, _SPENT, to=recipient, budget=budget, since=now - period, later=most - 1
+    ).scalar()
+    return oldest + period if oldest else now
 
 
 def mark_sent(session: Session, letters: Sequence[int]) -> None:
-    for letter in letters:
-        _SENT.run(session, letter=letter)
+    """Record that the mail server has taken these letters."""
+    if letters:
+        session.connection().execute(_SENT, [{"letter": letter} for letter in letters])
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:
+    """Record a failed attempt. The letter is tried again, ever later, only given `retry_from`."""
     row = session.get_one(Letter, letter)
     row.attempts, row.error = row.attempts + 1, error
     if retry_from and row.attempts < MOST_ATTEMPTS:
-        row.due = retry_from + min(HOUR, timedelta(seconds=15 << min(row.attempts, 10)))
+        row.due = retry_from + min(HOUR, timedelta(seconds=15 * 2 ** min(row.attempts, 10)))
     else:
         row.status = "failed"
 
 
 def requeue(letter: Letter, now: datetime) -> None:
+    """Queue a letter afresh, whatever became of it before."""
     letter.status, letter.due, letter.attempts, letter.error = "queued", now, 0, ""
 
 
 def with_message_ids(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
+    """The letters that have any of these Message-IDs."""
     return session.exec(select(Letter).where(col(Letter.message_id).in_(message_ids))).all()
 
 
 def answering(session: Session, mail: int) -> Sequence[Letter]:
+    """The letters that a message led to."""
     return session.exec(select(Letter).where(Letter.mail == mail).order_by(col(Letter.id))).all()
 
 
 def unsent(session: Session) -> Sequence[Letter]:
+    """The letters that have neither been delivered nor dismissed, oldest first."""
     query = select(Letter).where(col(Letter.status).in_(("queued", "failed", "bounced", "aside")))
     return session.exec(query.order_by(col(Letter.id))).all()
 
 
 def counts(session: Session) -> dict[str, int]:
+    """How many letters have each status."""
     return dict(session.exec(select(Letter.status, func.count()).group_by(Letter.status)).all())

@@ -1,4 +1,4 @@
-"""The ledger's tables. Only the journal is the game; the rest is how mail got to it and from it."""
+"""The ledger's tables: the journal, which is the game, and the mail that goes in and out."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -8,7 +8,7 @@ from sqlmodel import Field, SQLModel
 
 
 class Timestamp(TypeDecorator[datetime]):
-    """Seconds since 1970, since SQLite forgets time zones."""
+    """Stores a time as seconds since 1970, because SQLite forgets time zones."""
 
     impl = Float
     cache_ok = True
@@ -30,6 +30,8 @@ def _row_id() -> Any:
 
 
 class JournalRow(SQLModel, table=True):
+    """One entry of the journal, encoded and sealed."""
+
     __tablename__ = "journal"
     # SQLite then remembers the highest number, which lets an audit notice a deleted tail.
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -52,18 +54,22 @@ class AudienceRow(SQLModel, table=True):
 
 
 class Secret(SQLModel, table=True):
+    """A secret from which cards are drawn. The journal holds only its commitment."""
+
     commitment: str = Field(primary_key=True)
     secret: bytes
 
 
 class Address(SQLModel, table=True):
+    """One mail address of a player."""
+
     address: str = Field(primary_key=True)
     player: int = Field(index=True)
     place: int  # secrets go to place 0
 
 
 class InboxRow(SQLModel, table=True):
-    """A message that came in, and then what was made of it."""
+    """A message that came in, and what was made of it."""
 
     __tablename__ = "mail"
     __table_args__ = (
@@ -97,6 +103,8 @@ class InboxRow(SQLModel, table=True):
 
 
 class Letter(SQLModel, table=True):
+    """A letter that the Dealer has written, and what became of it."""
+
     __table_args__ = (
         _sparse("queued", "due", "status = 'queued'"),
         _sparse("answers", "mail", "mail NOT NULL"),
@@ -122,7 +130,7 @@ class Letter(SQLModel, table=True):
 
 
 class Code(SQLModel, table=True):
-    """It stands either for the commands of one message, or for one occasion to move."""
+    """A code mailed to a player. It confirms held commands, or proves a reply on a turn."""
 
     code: str = Field(primary_key=True)
     player: int
@@ -145,6 +153,8 @@ class SpentSignature(SQLModel, table=True):
 
 
 class Memo(SQLModel, table=True):
+    """A small named value."""
+
     key: str = Field(primary_key=True)
     value: str
 

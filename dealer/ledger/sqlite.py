@@ -1,4 +1,4 @@
-"""The ledger as an SQLite file: opening it, copying it, and saying what is wrong with it."""
+"""Opens and copies the ledger's SQLite file, and explains SQLite's errors."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ BUSY_SECONDS = 5.0
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Never creates the file, and leaves transactions to the caller."""
+    """Connect to an existing file. The caller begins its own transactions."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
     return sqlite3.connect(
         uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -21,15 +21,17 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def locked(path: Path) -> TryLater:
+    """The error for a ledger that another program has locked."""
     return TryLater(f"{path} is locked by another program. Nothing was done; try again.")
 
 
 def damaged(path: Path) -> Refusal:
+    """The error for a file that cannot be read as a ledger."""
     return Refusal(f"{path} is not a ledger, or is damaged. `dealer restore` takes a backup.")
 
 
 def explained(path: Path, error: BaseException | None) -> Exception | None:
-    """A database error in the Minister's terms, unless it is a fault of ours."""
+    """A database error in the Minister's terms, or None if it points to a bug."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return locked(path)
@@ -46,6 +48,7 @@ def explained(path: Path, error: BaseException | None) -> Exception | None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that is closed afterwards, and whose errors are explained."""
     try:
         with closing(connect(path)) as connection:
             yield connection
@@ -54,7 +57,7 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def copy(source: Path, target: Path) -> None:
-    """A whole and consistent copy, even while the daemon writes."""
+    """Copy a ledger to a new file. The copy is consistent even while the daemon writes."""
     with new_file(target) as scratch, opened(scratch) as duplicate:
         with opened(source) as original:
             original.backup(duplicate)

@@ -1,4 +1,4 @@
-"""The ledger file's format: telling which it is, and bringing an older one up to date."""
+"""Tells a ledger file's format, and brings an older one up to date."""
 
 import sqlite3
 from collections.abc import Callable
@@ -23,11 +23,12 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
 
 
 def current_format() -> int:
+    """The format that this release writes."""
     return len(STEPS) + 1
 
 
 def format_of(path: Path) -> int:
-    """Writes nothing, so that a ledger which is refused is also untouched."""
+    """The file's format. Refuses, without writing, a file that this release cannot read."""
     with opened(path) as connection:
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise Refusal(f"{path} is not a Dealer's ledger.")
@@ -43,7 +44,7 @@ def format_of(path: Path) -> int:
 
 
 def upgrade(path: Path) -> None:
-    """All the steps or none, after a copy of the file as it was."""
+    """Bring a ledger to the current format in one transaction, after making a backup."""
     if format_of(path) == current_format():
         return
     with opened(path) as connection:

@@ -1,4 +1,4 @@
-"""What IMAP and SMTP logins share: the secret, verified TLS, and words for what went wrong."""
+"""What IMAP and SMTP logins share: the secret, verified TLS, and the wording of errors."""
 
 import os
 import ssl
@@ -26,7 +26,7 @@ def secret(account: Account, section: str) -> str:
 
 
 def tls_context(account: Account, section: str) -> ssl.SSLContext:
-    """Without one of these, smtplib and imaplib accept any certificate."""
+    """A context that verifies certificates. Without one, smtplib and imaplib accept any."""
     try:
         return ssl.create_default_context(cafile=account.ca_file)
     except OSError as error:
@@ -36,6 +36,7 @@ def tls_context(account: Account, section: str) -> ssl.SSLContext:
 
 
 def bad_certificate(account: Account, section: str, error: ssl.SSLCertVerificationError) -> str:
+    """The error text for a certificate that is not trusted."""
     return (
         f"The certificate of {account.host} is not trusted: {error.verify_message.rstrip('.')}. "
         f"Check {section}.host, or name your own authority in {section}.ca_file."
@@ -43,7 +44,7 @@ def bad_certificate(account: Account, section: str, error: ssl.SSLCertVerificati
 
 
 def bad_login(account: Account, section: str) -> str:
-    """Leaves out the server's answer, which may repeat the password."""
+    """The error text for a refused login. It omits the reply, which may repeat the password."""
     fix = (
         f"{section}.token_command"
         if account.token_command
@@ -53,6 +54,7 @@ def bad_login(account: Account, section: str) -> str:
 
 
 def unreachable(account: Account, section: str, port: int, error: Exception) -> str:
+    """The error text for a connection that failed or was lost."""
     cause = getattr(error, "strerror", None) or "the connection was lost or timed out"
     return (
         f"Cannot talk to {account.host}:{port}: {cause}. "
@@ -61,6 +63,7 @@ def unreachable(account: Account, section: str, port: int, error: Exception) -> 
 
 
 def _first_line(command: str, key: str) -> str:
+    """Run the shell command of a config key, and return its first line of output."""
     try:
         done = subprocess.run(
             command,

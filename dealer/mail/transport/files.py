@@ -1,4 +1,4 @@
-"""Messages from files: an .eml, an mbox, a Maildir, a folder of .eml files, or a pipe."""
+"""Reads messages from an .eml file, an mbox, a Maildir, a folder of .eml files, or a pipe."""
 
 import os
 import re
@@ -19,7 +19,10 @@ _ESCAPED_FROM = re.compile(rb">+From ")
 
 
 def messages(path: Path) -> Iterator[Fetched]:
-    """In order of arrival. A huge message is cut one byte past the limit, for `read` to refuse."""
+    """The messages at a path, in order of arrival. The path `-` is standard input.
+
+    A huge message is cut one byte past the size limit, so that it is refused later.
+    """
     try:
         if path == Path("-"):
             yield Fetched(_single(sys.stdin.buffer), datetime.now(UTC))
@@ -37,10 +40,13 @@ def messages(path: Path) -> Iterator[Fetched]:
 
 
 def _members(folder: Path) -> list[Path]:
+    """The message files in a Maildir or a folder, oldest first."""
     if (folder / "new").is_dir() or (folder / "cur").is_dir():
         found = [*folder.glob("new/[!.]*"), *folder.glob("cur/[!.]*")]
-    elif not (found := list(folder.glob("*.[eE][mM][lL]"))):
-        raise Refusal(f"{folder} is not a Maildir, and holds no .eml files.")
+    else:
+        found = list(folder.glob("*.[eE][mM][lL]"))
+        if not found:
+            raise Refusal(f"{folder} is not a Maildir, and holds no .eml files.")
     return sorted(
         filter(Path.is_file, found), key=lambda file: (file.stat().st_mtime_ns, file.name)
     )
@@ -51,7 +57,7 @@ def _modified(file: BinaryIO) -> datetime:
 
 
 def _single(file: BinaryIO) -> bytes:
-    """One message, whatever its text holds: a sender must not be able to append a second."""
+    """Read a file as one message. It is never split, so a sender cannot append a second."""
     first = file.readline(MESSAGE_BYTES + 1)
     if first.startswith(b"From ") and not first.startswith(b"From :"):
         first = b""
@@ -59,6 +65,7 @@ def _single(file: BinaryIO) -> bytes:
 
 
 def _mbox(file: BinaryIO) -> Iterator[bytes]:
+    """Split an mbox into messages. `mailbox.mbox` would also split at "From now on"."""
     file.readline(MEBIBYTE)
     message = bytearray()
     for line in iter(partial(file.readline, MEBIBYTE), b""):
@@ -71,6 +78,7 @@ def _mbox(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _less_separator(message: bytearray) -> bytes:
-    """An mbox puts a blank line after each message."""
-    blank = 2 if message.endswith(b"\n\r\n") else int(message.endswith(b"\n\n"))
-    return bytes(message[: min(len(message) - blank, MESSAGE_BYTES + 1)])
+    """A message without the blank line that an mbox puts after it."""
+    if message.endswith((b"\n\n", b"\n\r\n")):
+        message = message.removesuffix(b"\n").removesuffix(b"\r")
+    return bytes(message[: MESSAGE_BYTES + 1])

@@ -1,10 +1,9 @@
-"""Taking mail by SMTP or LMTP. A message is acknowledged only after it is committed."""
+"""Takes mail by SMTP or LMTP. A message is acknowledged only after it is committed."""
 
 import asyncio
 import ipaddress
 import logging
 import os
-import re
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -23,7 +22,6 @@ from rules.errors import Refusal
 Accept = Callable[[bytes, bool], None]
 
 _TRY_LATER = "451 4.3.0 The Dealer cannot take mail just now. Try again later."
-_PLAIN_PATH = re.compile(r"<([\w.+=-]+@[\w.-]+)> *(.*)", re.ASCII)
 _END_OF_DATA = b"\r\n.\r\n"
 
 log = logging.getLogger(__name__)
@@ -66,6 +64,7 @@ def listening(config: Config, accept: Accept) -> Iterator[None]:
 
 
 def _bound(listen: Listen) -> socket.socket:
+    """A socket that listens where the config says."""
     family = socket.AF_INET6 if ":" in listen.host else socket.AF_INET
     try:
         port = socket.create_server((listen.host, listen.port), family=family)
@@ -81,6 +80,8 @@ def _bound(listen: Listen) -> socket.socket:
 
 
 class _Handler:
+    """Accepts mail for the game's address only, and hands each message on."""
+
     def __init__(self, address: str, accept: Accept) -> None:
         self._address = address
         self._accept = accept
@@ -94,11 +95,12 @@ class _Handler:
         return "250 2.1.5 OK"
 
     async def handle_exception(self, error: Exception) -> str:
-        """aiosmtpd's own answer is a permanent 500 that holds the exception's text."""
+        """Ask the sender to try later. aiosmtpd would answer 500, with the exception's text."""
         log.warning("Asked a sender to try again later, after %s.", type(error).__name__)
         return _TRY_LATER
 
     async def take(self, raw: bytes, sender: str | None, peer: Any) -> str:
+        """Hand a message on, and return the reply for its sender."""
         if sender in ("<>", ""):
             raw = b"Return-Path: <>\r\n" + raw
         try:
@@ -109,14 +111,9 @@ class _Handler:
 
 
 class _Smtp(SMTP):
-    """Reads DATA in bulk: aiosmtpd refuses long lines, and keeps an object for every line."""
+    """An SMTP session that reads DATA in bulk, because aiosmtpd refuses long lines."""
 
     line_length_limit = 65536
-
-    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        """aiosmtpd's full parser costs as much as storing the message, and is seldom needed."""
-        plain = _PLAIN_PATH.fullmatch(arg)
-        return (plain[1], plain[2]) if plain else super()._getaddr(arg)
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -132,7 +129,8 @@ class _Smtp(SMTP):
             status = await self.event_handler.take(raw, envelope.mail_from, session.peer)
         self.envelope = Envelope()
         # LMTP answers once for each recipient (RFC 2033, 4.2).
-        for _ in envelope.rcpt_tos if isinstance(self, LMTP) else range(1):
+        answers = len(envelope.rcpt_tos) if isinstance(self, LMTP) else 1
+        for _ in range(answers):
             await self.push(status)
 
     async def _read_data(self) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Where letters go in a game that has no SMTP server."""
+"""Writes letters to a Maildir, for a game that has no SMTP server."""
 
 import secrets
 import time
@@ -8,12 +8,13 @@ from dealer.files.atomic import put_in_place
 
 
 def create(maildir: Path) -> None:
+    """Make the Maildir's folders, for their owner only, unless they exist."""
     for folder in (maildir, maildir / "tmp", maildir / "new", maildir / "cur"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def deliver(maildir: Path, raw: bytes) -> None:
-    """Unlike `mailbox.Maildir.add`, this is for the owner only, and survives a power cut."""
+    """Add a letter. Unlike `mailbox.Maildir.add`, it keeps the file private to its owner."""
     create(maildir)
     seconds, nanoseconds = divmod(time.time_ns(), 10**9)
     scratch = maildir / "tmp" / f"{seconds}.{nanoseconds:09}R{secrets.token_hex(8)}.dealer"

@@ -4,7 +4,7 @@ import base64
 import re
 import smtplib
 import ssl
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from dealer.config import Config, Smtp
@@ -15,7 +15,7 @@ from rules.errors import Refusal
 
 _PORTS = {"tls": 465, "starttls": 587, "none": 25}
 _TIMEOUT_SECONDS = 30
-_GO_AHEAD, _CLOSING = 354, 421
+_CLOSING = 421
 _CHECK_SENDER = "Check that smtp.user is set, and may send as game.address."
 _STATUS = re.compile(rb"[245]\.\d{1,3}\.\d{1,3}")
 # Some servers wait for the recipient before they refuse us.
@@ -24,8 +24,6 @@ _ABOUT_US = re.compile(
     rb"|(?:sender address|client host|helo command) rejected",
     re.IGNORECASE,
 )
-
-_Reply = tuple[int, bytes]
 
 
 class LetterRejected(Exception):
@@ -51,17 +49,16 @@ class Sender:
                 maildir.deliver(self._config.game.maildir, raw)
             return
         with self._talking(settings):
-            client, replies = self._begin(settings, recipient)
-            code, answer = next(replies)
-            if code // 100 == 2:
-                code, answer = next(replies)
-            if code == _GO_AHEAD:
-                client.send(raw.replace(b"\n.", b"\n..") + b".\r\n")  # RFC 5321, 4.5.2
-                code, answer = client.getreply()
-                if code // 100 == 2:
-                    return
-            self._hang_up()  # Some replies may be unread, so the next letter starts afresh.
-            raise _failure(settings, recipient, code, answer)
+            try:
+                self._submit(settings, recipient, raw)
+            except smtplib.SMTPSenderRefused as error:
+                status = _status(*error.args[:2])
+                refused = f"{settings.host} refused mail from {error.sender} ({status})."
+                raise TryLater(f"{refused} {_CHECK_SENDER}") from None
+            except smtplib.SMTPRecipientsRefused as error:
+                raise _failure(settings, recipient, *error.recipients[recipient]) from None
+            except smtplib.SMTPDataError as error:
+                raise _failure(settings, recipient, *error.args) from None
 
     def check(self) -> None:
         """Connect and log in, and send nothing."""
@@ -79,21 +76,15 @@ class Sender:
                 self._client.quit()
         self._hang_up()
 
-    def _begin(self, settings: Smtp, recipient: str) -> tuple[smtplib.SMTP, Iterator[_Reply]]:
-        """A connection that has accepted our sender, and its replies to RCPT and DATA."""
+    def _submit(self, settings: Smtp, recipient: str, raw: bytes) -> None:
+        """Send on the open connection, or on a new one if that has gone stale."""
         sender = self._config.game.address
-        commands = (f"MAIL FROM:<{sender}>", f"RCPT TO:<{recipient}>", "DATA")
-        if self._client:  # The last one will do, unless it has gone stale.
-            with suppress(OSError):
-                if next(replies := _replies(self._client, commands))[0] == 250:
-                    return self._client, replies
+        if self._client:
+            with suppress(smtplib.SMTPServerDisconnected, smtplib.SMTPSenderRefused):
+                self._client.sendmail(sender, recipient, raw)
+                return
             self._hang_up()
-        client = self._connect(settings)
-        code, answer = next(replies := _replies(client, commands))
-        if code != 250:
-            refused = f"{settings.host} refused mail from {sender} ({_status(code, answer)})."
-            raise TryLater(f"{refused} {_CHECK_SENDER}")
-        return client, replies
+        self._connect(settings).sendmail(sender, recipient, raw)
 
     def _connect(self, settings: Smtp) -> smtplib.SMTP:
         secret = account.secret(settings, "smtp") if settings.user else ""
@@ -133,14 +124,6 @@ class Sender:
             raise TryLater(
                 f"Cannot write to {folder}: {error.strerror}. Check game.maildir."
             ) from None
-
-
-def _replies(client: smtplib.SMTP, commands: Sequence[str]) -> Iterator[_Reply]:
-    """The commands go together if the server allows it (RFC 2920), and otherwise as asked for."""
-    if not client.has_extn("pipelining"):
-        return map(client.docmd, commands)
-    client.send("".join(f"{command}\r\n" for command in commands))
-    return (client.getreply() for _ in commands)
 
 
 def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> None:

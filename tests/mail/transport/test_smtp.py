@@ -14,19 +14,12 @@ from tests.support.samples import ALICE, DEALER, configured, free_port, mail
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 
-either_way = pytest.mark.parametrize("pipelines", [False, True])
-
 LETTER = mail("From here on\n.\nRed AS\n")
 
 
 class Server:
-    def __init__(self, pipelines):
+    def __init__(self):
         self.letters, self.connections, self.answers = [], [], {}
-        self.extensions = ["250-PIPELINING"] if pipelines else []
-
-    async def handle_EHLO(self, server, session, envelope, hostname, responses):
-        session.host_name = hostname
-        return [responses[0], *self.extensions, *responses[1:]]
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         envelope.mail_from = address
@@ -52,8 +45,8 @@ def authenticate(server, session, envelope, mechanism, login):
 
 
 @contextmanager
-def serving(settings=None, pipelines=False, **options):
-    server, port = Server(pipelines), free_port()
+def serving(settings=None, **options):
+    server, port = Server(), free_port()
     controller = Controller(server, "127.0.0.1", port, server_hostname="smtp.test", **options)
     smtp = {"host": "127.0.0.1", "port": port, "security": "none"} | (settings or {})
     controller.start()
@@ -71,9 +64,8 @@ def requiring_login(tls, **settings):
     )
 
 
-@either_way
-def test_letters_share_a_connection_until_it_goes_stale(pipelines):
-    with serving(pipelines=pipelines) as (server, postman):
+def test_letters_share_a_connection_until_it_goes_stale():
+    with serving() as (server, postman):
         postman.send(ALICE, LETTER)
         postman.send(ALICE, LETTER)
         first = server.connections[0]
@@ -95,9 +87,8 @@ def test_letters_share_a_connection_until_it_goes_stale(pipelines):
         ("MAIL", "553 Not your address", TryLater),
     ],
 )
-@either_way
-def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure, pipelines):
-    with serving(pipelines=pipelines) as (server, postman):
+def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure):
+    with serving() as (server, postman):
         server.answers[step] = answer
         with pytest.raises(failure, match=answer[:3]) as error:
             postman.send(ALICE, LETTER)

@@ -1,6 +1,6 @@
-"""The few statements that every message runs, compiled once and given straight to the driver.
+"""Statements that are compiled once and given straight to the SQLite driver.
 
-Through the ORM they would take three quarters of the daemon's time. Everything else uses it.
+Kept for code that was written against release 1.0. New code uses `dealer.ledger.database.execute`.
 """
 
 import sqlite3
@@ -18,11 +18,15 @@ _DIALECT = sqlite.dialect(paramstyle="qmark")
 
 
 def driver(session: Session) -> sqlite3.Connection:
-    connection: sqlite3.Connection = session.info["driver"]
+    """The SQLite connection under a session."""
+    connection = session.connection().connection.driver_connection
+    assert isinstance(connection, sqlite3.Connection)
     return connection
 
 
 class Prepared:
+    """One compiled statement. Keyword arguments give its parameters."""
+
     def __init__(self, statement: ClauseElement, **defaults: object) -> None:
         compiled = SQLiteCompiler(_DIALECT, statement)
         self._sql, self._order = str(compiled), compiled.positiontup or []
@@ -41,14 +45,13 @@ class Prepared:
         return cls(insert(table), **{k: f.default for k, f in fields if not f.is_required()})
 
     def run(self, session: Session, /, **values: object) -> sqlite3.Cursor:
-        if session.in_transaction():  # The ORM has been used, and may have changes to write first.
-            session.flush()
+        session.flush()
         given = map((self._defaults | values).__getitem__, self._order)
         stored = [each.timestamp() if type(each) is datetime else each for each in given]
         return driver(session).execute(self._sql, stored)
 
     def rows(self, session: Session, /, **values: object) -> list[Any]:
-        """Copies, with the table's own attributes. Changing one does not change the ledger."""
+        """Run the query. Each row is a copy, so changing it does not change the ledger."""
         return [self._copy(row) for row in self.run(session, **values).fetchall()]
 
     def first(self, session: Session, /, **values: object) -> Any:
