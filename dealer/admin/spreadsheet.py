@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from dealer.files.text import read_bytes, read_text
 from dealer.language.cursor import read_cards
-from rules.errors import Refusal, suggestion
+from rules.errors import Refusal
 from rules.model.cards import Card
 from rules.model.state import State
 
@@ -43,7 +44,7 @@ class Sheet(NamedTuple):
 
 
 def read(path: Path, state: State) -> Sheet:
-    """All of it, or a Refusal that names every faulty row."""
+    """Read the whole roster, or raise a Refusal that names every faulty row."""
     records, start = _records(path)
     headings = records[start]
     columns = _columns(headings, start + 1)
@@ -62,13 +63,18 @@ def read(path: Path, state: State) -> Sheet:
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    """Write rows as CSV. A cell that a spreadsheet would run as a formula gets an apostrophe."""
     output = io.StringIO()
     csv.writer(output, lineterminator="\n").writerows(
         [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
         for row in rows
     )
     return output.getvalue()
+
+
+def nicknames_cell(nicknames: Iterable[str]) -> str:
+    """Nicknames as one cell. One with a semicolon is put in double quotes, which no name holds."""
+    return "; ".join(f'"{name}"' if ";" in name else name for name in nicknames)
 
 
 def _records(path: Path) -> tuple[list[list[str]], int]:
@@ -103,9 +109,16 @@ def _columns(headings: list[str], number: int) -> list[str | None]:
         if column and columns.count(column) > 1:
             raise Refusal(f"Row {number}: more than one column gives the {column}.")
         # A misspelt heading would drop everyone's points or cards without a word.
-        if not column and (near := suggestion(heading, {"points", "cards"} - set(columns))):
-            raise Refusal(f"Row {number}: there is no column called {heading!r}.{near}")
+        for missing in {"points", "cards"} - set(columns):
+            if not column and _is_slip_for(_key(heading), missing):
+                raise Refusal(
+                    f"Row {number}: there is no column called {heading!r}. Did you mean {missing}?"
+                )
     return columns
+
+
+def _is_slip_for(typed: str, heading: str) -> bool:
+    return typed[:1] == heading[0] and bool(get_close_matches(typed, [heading], cutoff=0.8))
 
 
 def _by_column(columns: list[str | None], cells: list[str]) -> dict[str, str]:
@@ -126,9 +139,14 @@ def _row(number: int, values: dict[str, str], state: State) -> Row:
     if (active := values["active"].casefold()) not in _YES + _NO:
         raise Refusal(f"Write yes or no under active, not {values['active']!r}.")
     cards = () if values["cards"].casefold() in _NOTHING else read_cards(values["cards"], state)
-    nicknames = tuple(filter(None, map(str.strip, re.split(r"[;\n]", values["nicknames"]))))
+    nicknames = _nicknames(values["nicknames"])
     points = _points(values["points"])
     return Row(number, values["name"], addresses, points, cards, nicknames, active in _YES)
+
+
+def _nicknames(cell: str) -> tuple[str, ...]:
+    rows = csv.reader(cell.splitlines(), delimiter=";", skipinitialspace=True)
+    return tuple(name.strip() for row in rows for name in row if name.strip())
 
 
 def _points(cell: str) -> int:

@@ -33,14 +33,14 @@ def open_store() -> GameStore:
 
 @contextmanager
 def acting(desk: GameStore) -> Iterator[Transaction]:
-    """A transaction, after which its letters are sent."""
+    """Open a transaction, and send its letters after the commit."""
     with desk.transaction() as transaction:
         yield transaction
     send(desk)
 
 
 def send(desk: GameStore) -> None:
-    """The deed is done even if its letters must wait, so this is no failure to try again."""
+    """Send what is queued. A mail server's fault is only a warning, since the deed is done."""
     try:
         sending.send_unless_running(desk)
     except TryLater as error:

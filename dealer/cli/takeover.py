@@ -126,6 +126,9 @@ def _roster(transaction: Transaction) -> str:
     rows: list[tuple[object, ...]] = [("name", "address", "points", "nicknames", "active")]
     for number in state.roster:
         player, theirs = state.players[number], addresses.of(transaction.session, number)
-        nicknames, active = "; ".join(player.nicknames), "yes" if player.active else "no"
+        nicknames, active = (
+            spreadsheet.nicknames_cell(player.nicknames),
+            "yes" if player.active else "no",
+        )
         rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
     return spreadsheet.as_csv(rows)

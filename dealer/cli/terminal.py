@@ -1,4 +1,4 @@
-"""Talking to whoever is at the terminal. Players' text is never markup or an escape sequence."""
+"""Printing and asking at the terminal. Players' text is never markup or an escape sequence."""
 
 import json
 import logging
@@ -48,7 +48,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def ask(question: str, yes: bool, *, routine: bool = False) -> None:
-    """Routine work, which a script or cron may do, is asked about only at a terminal."""
+    """Stop unless the user agrees. Routine work, which cron may do, asks only at a terminal."""
     if yes or (routine and not sys.stdin.isatty()):
         return
     try:

@@ -1,4 +1,4 @@
-"""Files that get their name only once they are whole and on the disk."""
+"""Writing a file so that it gets its name only once it is whole."""
 
 import os
 from collections.abc import Iterator
@@ -11,26 +11,38 @@ from rules.errors import Refusal
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """A file for its owner alone, which gets its name only once it is complete."""
-    if path.exists():
-        raise Refusal(f"{path} exists already, and will not be overwritten. Choose another name.")
+    """Yield a scratch file, for its owner alone, that then becomes `path`. It never overwrites."""
+    taken = Refusal(f"{path} exists already, and will not be overwritten. Choose another name.")
+    if path.exists():  # This only saves the work. The claim below is what makes sure.
+        raise taken
+    with scratch_for(path) as scratch:
+        yield scratch
+        _flush(scratch)
+        try:
+            path.touch(mode=0o600, exist_ok=False)
+        except FileExistsError:
+            raise taken from None
+        put_in_place(scratch, path)
+
+
+@contextmanager
+def scratch_for(path: Path) -> Iterator[Path]:
+    """Yield a hidden file beside `path`, which is removed unless it has been renamed."""
     try:
         descriptor, name = mkstemp(prefix=f".{path.name}.", dir=path.parent)
     except OSError as error:
         raise Refusal(f"Cannot create {path}: {error.strerror}.") from error
     os.close(descriptor)
-    scratch = Path(name)
     try:
-        yield scratch
-        put_in_place(scratch, path)
+        yield Path(name)
     finally:
-        scratch.unlink(missing_ok=True)
+        Path(name).unlink(missing_ok=True)
 
 
 def put_in_place(scratch: Path, path: Path) -> None:
-    """Renames it, in a way that outlasts a power cut."""
+    """Rename a file, in a way that outlasts a power cut."""
     _flush(scratch)
-    scratch.rename(path)
+    scratch.replace(path)
     _flush(path.parent)
 
 

@@ -1,11 +1,19 @@
-"""Files that people type and save, in whatever encoding their editor chose."""
+"""Reading the files that people type and save, in whatever encoding their editor chose."""
 
-import codecs
+import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from bs4 import UnicodeDammit
+
 from rules.errors import Refusal
+
+_STRING_OR_SPACE = re.compile(
+    r"""("{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*)|\xa0""",
+    re.DOTALL,
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -16,31 +24,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """The file's text, with plain line ends. It may be in any form of Unicode, or Windows-1252."""
     data = read_bytes(path)
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeError as error:
-        raise Refusal(f"Cannot tell how {path} is encoded. Save it as UTF-8.") from error
+    text = UnicodeDammit(data, [json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    """Parse TOML, taking a no-break space between its words for a space, as web pages write it."""
     try:
-        return tomllib.loads(text.replace("\xa0", " "))  # as pasted from a web page
+        return tomllib.loads(_STRING_OR_SPACE.sub(lambda found: found[1] or " ", text))
     except tomllib.TOMLDecodeError as error:
         hint = ' Use straight quotes: ".' if set(text) & set("“”‘’") else ""
         raise Refusal(f"{path} is not valid TOML: {error}.{hint}") from error
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"

@@ -20,12 +20,12 @@ Channel = Literal["private", "bound", "public"]
 
 @dataclass(frozen=True)
 class CommandContext:
-    """The game from where one player sits, as eir next command is run."""
+    """What a command is run with: who sent it and how, and the game as it stands."""
 
     player: int
     state: State
     channel: Channel
-    occasion: str | None  # that of the notice which the message answers
+    occasion: str | None  # the id of the turn whose notice the message answers
     ticket: str | None  # the same, if the message also bears that notice's live code
     now: datetime
     config: Config
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
     label: str
     it: object = None
-    occasion: str | None = None
+    occasion: str | None = None  # the id of the turn, if it calls on the reader to move
 
 
 class Command(Value, frozen=True):
@@ -50,7 +50,7 @@ class Command(Value, frozen=True):
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> "Command | None":
-        """None if the words are only prose; a Refusal if they are this command, gone wrong."""
+        """Read the rest of the command. None if it is only prose; a Refusal if it is garbled."""
         return cls()
 
     def spell(self, state: State) -> str:
@@ -59,14 +59,14 @@ class Command(Value, frozen=True):
 
 
 class Question(Command, frozen=True):
-    """It changes nothing, and is answered to the registered address, so it needs no proof."""
+    """A command that changes nothing. It needs no proof, since only the player gets the answer."""
 
     def answer(self, seat: CommandContext) -> Answer:
         raise NotImplementedError
 
 
 class Order(Command, frozen=True):
-    """It changes the game."""
+    """A command that changes the game."""
 
     on_forum = True
     actor: ClassVar[Actor] = "player"
@@ -80,15 +80,15 @@ class Order(Command, frozen=True):
         seat.decide(self.actions(seat)[0], self.actor)
 
     def preview(self, seat: CommandContext) -> Answer:
-        """Given that it would not be refused: what would happen, from what the player may know."""
+        """What an order that is not refused would do, as far as the player may know."""
         return Answer("general.allowed")
 
     def in_full(self, seat: CommandContext) -> Self:
-        """With whatever was left to be understood filled in."""
+        """The order with what the player left out, such as a Back or a table, filled in."""
         return self
 
     def instead(self, seat: CommandContext) -> Answer | None:
-        """What to say if there is nothing to do, and yet nothing is wrong."""
+        """The reply when this order would change nothing; otherwise None."""
         return None
 
     def advice(self, seat: CommandContext) -> Answer | None:

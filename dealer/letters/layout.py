@@ -1,8 +1,8 @@
 """A passage as plain text, in lines of at most 72 columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from wcwidth import wcswidth
+from wcwidth import wcswidth, wrap
 
 from dealer.letters.pieces import GLUE, Block, Passage, Piece
 
@@ -14,7 +14,7 @@ def text(passage: Passage) -> str:
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else max(wcswidth(text.replace(GLUE, " ")), 0)
+    return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
 def _block(block: Block) -> list[str]:
@@ -24,7 +24,7 @@ def _block(block: Block) -> list[str]:
 
 
 def _table(rows: list[list[str]]) -> list[str]:
-    """One that is too wide for the page is cut into several, each with the first column."""
+    """A table's lines. One that is too wide is cut into several, each with the first column."""
     columns = enumerate(zip(*rows, strict=True))
     first, *others = (_column(cells, of_figures=place > 0) for place, cells in columns)
     parts = [first]
@@ -45,7 +45,7 @@ def _column(cells: tuple[str, ...], of_figures: bool) -> list[str]:
 def _lines(piece: Piece, block: Block) -> Iterable[str]:
     match piece.kind:
         case "heading":
-            lines = list(_wrapped(piece.text))
+            lines = _wrapped(piece.text)
             return [*lines, "-" * max(map(width, lines))]
         case "echo":
             return _wrapped(piece.text, "> ", "> ")
@@ -59,8 +59,8 @@ def _lines(piece: Piece, block: Block) -> Iterable[str]:
 
 
 def _annotated(piece: Piece, block: Block) -> list[str]:
-    """Notes stand in a column beside their lines or, where there is no room, under them."""
-    lines = list(_wrapped(piece.text, "  ", "  " if piece.kind == "drawn" else "    "))
+    """A command or a row of cards, with its note beside it or, if there is no room, under it."""
+    lines = _wrapped(piece.text, "  ", "  " if piece.kind == "drawn" else "    ")
     if not piece.note:
         return lines
     sizes = (width(each.text) for each in block if each.note)
@@ -71,17 +71,11 @@ def _annotated(piece: Piece, block: Block) -> list[str]:
     return [*lines, *_wrapped(piece.note, " " * 6, " " * 6)]
 
 
-def _wrapped(text: str, first: str = "", later: str = "") -> Iterator[str]:
-    """Unlike textwrap, it knows that some scripts take two columns to a letter."""
-    measure = len if text.isascii() else width
-    line, space = first, ""
-    for word in filter(None, text.split(" ")):
-        if space and measure(line) + 1 + measure(word) > COLUMNS:
-            yield line
-            line, space = later, ""
-        line, space = line + space + word, " "
-        while measure(line) > COLUMNS:
-            cut = next(size for size in range(COLUMNS, 0, -1) if measure(line[:size]) <= COLUMNS)
-            yield line[:cut]
-            line = later + line[cut:]
-    yield line
+def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
+    """The text in lines that fit, each after its indent."""
+    text = " ".join(filter(None, text.split(" ")))
+    if width(first + text) <= COLUMNS:
+        return [first + text]
+    return wrap(
+        text, COLUMNS, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
+    )

@@ -54,12 +54,12 @@ def drawn(faces: Iterable[str], note: str = "") -> str:
 
 
 def line(text: str) -> str:
-    """It is not wrapped, and keeps its spaces."""
+    """A line that is not wrapped, and keeps its spaces."""
     return _marked("line", text)
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
-    """A block of its own. The first row is the head, and every column but the first is figures."""
+    """A table. The first row is the head, and every column but the first is figures."""
     marked = "".join(_marked("row", "\t".join(map(str, row))) for row in rows)
     return f"\n\n{marked}\n\n"
 
@@ -69,7 +69,7 @@ def cards(faces: Iterable[str]) -> str:
 
 
 def parse(said: str) -> Passage:
-    """Blank lines set the blocks apart."""
+    """Split what a template said into pieces, and at blank lines into blocks."""
     passage: Passage = [[]]
     for text in said.split("\n"):
         block = passage[-1]

@@ -1,4 +1,4 @@
-"""An auto-responder that does not say what it is would be answered for ever, but for this."""
+"""Stop answering a sender who looks like an auto-responder, so that a mail loop ends."""
 
 from itertools import takewhile
 
@@ -13,7 +13,7 @@ MOST_IDLE_REPLIES = 5
 
 
 def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message) -> bool:
-    """Drops the reply, if this is one message too many in a row to ask for nothing new."""
+    """Drop the reply if too many messages in a row have asked nothing new. True if dropped."""
     if message.kind != "private" or (mail.commands and not message.is_reply):
         return False
     transaction = conversation.transaction

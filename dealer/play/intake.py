@@ -26,7 +26,7 @@ def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -
 
 
 def proof_of(mail: InboxRow, config: Config, reading: Reading) -> Proof:
-    """It may ask DNS, so it must not be sought under the write lock."""
+    """Authenticate the sender. Uses DNS, so call it outside the write lock."""
     if not reading.wants_answer:
         return Proof(False, "")
     return prove(

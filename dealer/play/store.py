@@ -1,4 +1,4 @@
-"""A ledger open for business, with the game as it stood when the desk last looked."""
+"""Opening and creating a game's ledger."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -22,7 +22,7 @@ def _wall_clock() -> datetime:
 
 
 class GameStore:
-    """Any number of processes may have one on the same ledger."""
+    """Opens transactions on a ledger and caches its state. Processes may share the ledger."""
 
     def __init__(self, config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
         self.config, self.clock = config, clock
@@ -30,7 +30,7 @@ class GameStore:
         self._head = Head()
 
     def head(self, session: Session) -> Head:
-        """Catches up on whatever has been written since this desk last looked."""
+        """The latest state and seal, after folding in any entries that are new."""
         self._head = head = journal.catch_up(session, self._head)
         return head
 

@@ -3,15 +3,15 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
+from dealer.files.atomic import scratch_for
 from rules.errors import Refusal
 
 # Every page begins so, which is how a later run knows its own.
 OPENING = "<!DOCTYPE html>\n<!-- Written by `dealer site`, which will replace or remove it. -->\n"
 
 Page = Callable[[], str]
-"""Rendered only as it is written, so that a long game is never in memory whole."""
+"""Renders one page. It is called as the page is written, so a site is never in memory whole."""
 
 
 def write(folder: Path, pages: Mapping[str, Page]) -> None:
@@ -30,7 +30,7 @@ def write(folder: Path, pages: Mapping[str, Page]) -> None:
 
 
 def _make(folder: Path) -> None:
-    """Open to all whatever the umask, unless it was there already."""
+    """Make the folder, open to all whatever the umask, unless it is there already."""
     if not folder.exists():
         _make(folder.parent)
         folder.mkdir()
@@ -45,12 +45,8 @@ def _is_ours(path: Path) -> bool:
 
 
 def _replace(path: Path, text: str) -> None:
-    """In one step, so that a reader never gets half a page."""
-    with NamedTemporaryFile(dir=path.parent, prefix=".dealer-", delete=False) as file:
-        scratch = Path(file.name)
-    try:
+    """Replace a page in one step, so that a reader never gets half of it."""
+    with scratch_for(path) as scratch:
         scratch.write_bytes(text.encode())
         scratch.chmod(0o644)
         scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)

@@ -99,3 +99,14 @@ def test_the_next_dealer_starts_from_the_handover(nomic, empty):
     empty.cli(f"import {folder}/roster.csv --yes")
     assert empty.json("player list") == nomic.json("player list")
     assert (empty.state.ruleset, empty.state.holders) == (nomic.state.ruleset, {})
+
+
+def test_a_column_that_only_resembles_one_of_ours_is_ignored(empty):
+    assert "ignored: Awards" in load(empty, b"name,address,Awards\nRob,rob@example.org,Champion\n")
+
+
+def test_a_nickname_with_a_semicolon_survives_a_handover(nomic, empty):
+    nomic.cli("player edit Rob --nickname 'tl;dr' --nickname Robbie")
+    nomic.cli(f"handover {nomic.folder}/next --yes")
+    empty.cli(f"import {nomic.folder}/next/roster.csv --yes")
+    assert empty.state.players[2].nicknames == ("tl;dr", "Robbie")
