@@ -1,4 +1,4 @@
-"""Knowing mail that no person wrote, which is never answered or acted on (RFC 3834)."""
+"""Knowing mail that no person wrote: bounces and automatic replies (RFC 3834)."""
 
 import re
 
@@ -25,6 +25,26 @@ _MOST_IDS = 100
 
 
 def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
+    """Why a message seems to be automatic, by its headers or its subject. None if it does not."""
+    return why_marked(headers, public) or why_presumed(headers, subject, to_forum=public)
+
+
+def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
+    """Why a subject is like a robot's, unless a person plainly wrote it."""
+    away = _AWAY.match(topic)
+    if not (away or _FAILURE.match(topic)):
+        return None
+    # A robot answers one message, to one address, and puts that message's subject after a colon.
+    answers = "in-reply-to" in headers or "references" in headers
+    adds_words = bool(away and away[0].endswith(("(", "-")))
+    by_hand = to_forum or "cc" in headers or adds_words
+    if by_hand and not answers and "auto" not in topic.lower():
+        return None
+    return f"its subject is that of {'an automatic reply' if away else 'a bounce'}"
+
+
+def why_marked(headers: Headers, public: bool) -> str | None:
+    """Which header marks a message as automatic. None if none does."""
     precedence = headers.keyword("precedence") or headers.keyword("x-precedence")
     vendor_field = next((name for name in _VENDOR_FIELDS if name in headers), None)
     signs = (
@@ -34,8 +54,6 @@ def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
         (_is_from_daemon(headers), "it comes from a mail system"),
         (_NO_REPLY.match(headers.sender), "it comes from an address that takes no replies"),
         (vendor_field, f"it bears the header {vendor_field}"),
-        (_AWAY.match(subject), "its subject is that of an automatic reply"),
-        (_FAILURE.match(subject), "its subject is that of a bounce"),
         (precedence == "auto_reply", "it is marked as an automatic reply"),
         # Lists put these on the posts of people.
         (not public and precedence in ("bulk", "junk"), "it is marked as bulk mail"),
@@ -52,6 +70,8 @@ def bounced(whole: Part, subject: str, text: str) -> tuple[str, ...]:
     if not _reports_failure(whole.headers, subject, text):
         return ()
     enclosed = [part.headers.get("message-id") for part in whole.walk() if part is not whole]
+    # Microsoft replaces a letter's Message-ID, and keeps ours in a field of its own.
+    enclosed += [part.headers.get("x-microsoft-original-message-id") for part in whole.walk()]
     answered = [whole.headers.get("in-reply-to"), whole.headers.get("x-original-message-id")]
     # The References of the returned letter name earlier letters, which did arrive.
     returned = re.findall(r"message-id:\s{0,20}(<[^<>\s]*+>)", text, re.IGNORECASE)

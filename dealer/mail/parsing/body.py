@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator
 
-from dealer.mail.parsing import charsets, html, limits, own_text
+from dealer.mail.parsing import alternatives, charsets, html, limits
+from dealer.mail.parsing.doubt import PICTURE, SortedText
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 
 _TYPED = ("text/plain", "text/html")
+_PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
 
 
 def texts(post: Part, whole: Part) -> tuple[str, str]:
     """The sender's own text in `post`, and all other text in `whole`, which holds it."""
-    typed = {id(part) for part in _typed_parts(post)}
-    body = _Body(whole, typed)
-    own, rest = own_text.split(body.shown(post))
-    return own, "\n".join(filter(None, [rest, *body.not_shown()]))
+    return sort(post, whole, is_reply=False)[:2]
+
+
+def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
+    """Sort the text of `post` by whose it is. The rest of `whole`, which holds it, is nobody's."""
+    renderings = _typed_renderings(post)
+    plain = _shown(post, renderings, "text/plain")
+    rich = _shown(post, renderings, "text/html")
+    form = alternatives.Form(_together(plain, renderings), is_reply)
+    if list(map(id, plain)) == list(map(id, rich)):
+        text = form.sorted
+    else:
+        text = alternatives.choose(form, alternatives.Form(_together(rich, renderings), is_reply))
+    rest = _not_shown(whole, renderings, shown={id(part) for part in plain + rich})
+    return text._replace(other="\n".join(filter(None, [text.other, *rest])))
 
 
 def _typed_parts(part: Part) -> Iterator[Part]:
@@ -38,65 +51,67 @@ def _shown_children(part: Part) -> Iterator[Part]:
         yield child
 
 
-class _Body:
-    def __init__(self, whole: Part, typed: set[int]) -> None:
-        self._whole = whole
-        self._contents: dict[int, bytes] = {}
-        self._renderings: dict[int, html.Rendering] = {}
-        self._shown: set[int] = set()
-        room = limits.TEXT_BYTES
-        for part in whole.walk():
-            if id(part) in typed:
-                self._contents[id(part)] = content = part.content(room + 1)
-                room -= len(content)
-                if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
-                    raise PastLimit(limits.TOO_MUCH_TEXT)
+def _typed_renderings(post: Part) -> dict[int, html.Rendering]:
+    """The text of each typed part, by the part's id. Raises PastLimit."""
+    contents = []
+    room = limits.TEXT_BYTES
+    for part in _typed_parts(post):
+        content = part.content(room + 1)
+        room -= len(content)
+        if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
+            raise PastLimit(limits.TOO_MUCH_TEXT)
+        contents.append((part, content))
+    return {id(part): _render(part, content) for part, content in contents}
 
-    def shown(self, post: Part) -> str:
-        parts = self._chosen(post)
-        self._shown = {id(part) for part in parts}
-        return "\n\n".join(self._rendering(part).text for part in parts)
 
-    def not_shown(self) -> Iterator[str]:
-        """Unused alternatives, hidden text, and as much of the attachments as the limit allows."""
-        room = limits.TEXT_BYTES
-        for part in self._whole.walk():
-            if part.type == "message/rfc822" and part.children:
-                fields = part.children[0].headers
-                yield charsets.decode_words(fields.get("subject")[:2000])
-            elif id(part) in self._contents:
-                rendering = self._rendering(part)
-                yield "" if id(part) in self._shown else rendering.text
-                yield rendering.hidden
-            elif part.type.startswith(("text/", "message/", "multipart/")) and not part.children:
-                content = part.content(room)
-                room -= len(content)
-                rendering = _render(part, content)
-                yield from (rendering.text, rendering.hidden)
+def _shown(part: Part, renderings: dict[int, html.Rendering], preferred: str) -> list[Part]:
+    """The text and pictures that a client shows in turn, if it prefers this type of text."""
+    if id(part) in renderings or part.type.startswith("image/"):
+        return [part]
+    if part.attached or not part.type.startswith("multipart/"):
+        return []
+    choices = [_shown(child, renderings, preferred) for child in _shown_children(part)]
+    if part.type != "multipart/alternative":
+        return [leaf for choice in choices for leaf in choice]
+    choices = [choice for choice in choices if any(id(leaf) in renderings for leaf in choice)]
+    if preferred == "text/html":
+        choices.reverse()  # the last is the richest, and is the one that clients show
+    suited = (choice for choice in choices if any(leaf.type == preferred for leaf in choice))
+    return next(suited, choices[0] if choices else [])
 
-    def _chosen(self, part: Part) -> list[Part]:
-        if id(part) in self._contents:
-            return [part]
-        choices = [chosen for child in part.children if (chosen := self._chosen(child))]
-        if part.type != "multipart/alternative" or not choices:
-            return [leaf for choice in choices for leaf in choice]
-        return max(choices, key=self._merit)
 
-    def _merit(self, parts: list[Part]) -> tuple[bool, ...]:
-        """Plain text is best, unless it is empty, or hides that words were struck or quoted."""
-        renderings = [self._rendering(part) for part in parts]
-        text = "\n".join(rendering.text for rendering in renderings)
-        return (
-            any(rendering.retracts for rendering in renderings),
-            bool(text.strip()),
-            text.startswith(">") or "\n>" in text,
-            parts[0].type == "text/plain",
-        )
+def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.Rendering:
+    """Several parts as one text."""
+    pieces = [renderings.get(id(part), _PICTURE) for part in parts]
+    asides: dict[int, str] = {}
+    first_line = 0
+    for piece in pieces:
+        asides |= {first_line + number: why for number, why in piece.asides.items()}
+        first_line += piece.text.count("\n") + 2
+    return html.Rendering(
+        text="\n\n".join(piece.text for piece in pieces),
+        hidden=" ".join(piece.hidden for piece in pieces),
+        retracts=any(piece.retracts for piece in pieces),
+        asides=asides,
+    )
 
-    def _rendering(self, part: Part) -> html.Rendering:
-        if id(part) not in self._renderings:
-            self._renderings[id(part)] = _render(part, self._contents[id(part)])
-        return self._renderings[id(part)]
+
+def _not_shown(
+    whole: Part, renderings: dict[int, html.Rendering], shown: set[int]
+) -> Iterator[str]:
+    """Unused alternatives, hidden text, and as much of the attachments as the limit allows."""
+    room = limits.TEXT_BYTES
+    for part in whole.walk():
+        if part.type == "message/rfc822" and part.children:
+            yield charsets.decode_words(part.children[0].headers.get("subject")[:2000])
+        elif id(part) in renderings:
+            yield "" if id(part) in shown else renderings[id(part)].text
+            yield renderings[id(part)].hidden
+        elif part.type.startswith(("text/", "message/", "multipart/")) and not part.children:
+            content = part.content(room)
+            room -= len(content)
+            rendering = _render(part, content)
+            yield from (rendering.text, rendering.hidden)
 
 
 def _render(part: Part, content: bytes) -> html.Rendering:
@@ -110,14 +125,14 @@ def _render(part: Part, content: bytes) -> html.Rendering:
 
 
 def _unflowed(text: str, delete_space: bool) -> Iterator[str]:
-    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    """Join each line that ends in a space to the next, if that is quoted as deeply (RFC 3676)."""
     flowing_at = None
-    for line in text.replace("\r\n", "\n").split("\n"):
+    for line in text.replace("\r\n", "\n").split("\n", limits.LINES):
         content = line.lstrip(">")
         depth = len(line) - len(content)
         content = content.removeprefix(" ")
         if depth != flowing_at or content == "-- " or not content:
-            yield "\n" + ">" * depth + " " * bool(depth)
+            yield f"\n{'>' * depth} " if depth else "\n"
         flows = content.endswith(" ") and content != "-- "
         flowing_at = depth if flows else None
         yield content[:-1] if flows and delete_space else content

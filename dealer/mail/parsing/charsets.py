@@ -1,44 +1,46 @@
-"""Bytes to text, whatever the sender's client claimed about them."""
+"""Turning a message's bytes into text."""
 
 import codecs
 import re
-from contextlib import suppress
 from email.errors import HeaderParseError
 from email.header import decode_header
 
-# Names that Python lacks, and charsets whose name clients use for a larger one.
-_MEANT = {
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "iso-8859-1": "cp1252",
-    "iso-8859-8-i": "iso-8859-8",
-    "iso-2022-jp": "iso2022_jp_ext",
-    "ks_c_5601-1987": "cp949",
-    "shift_jis": "cp932",
-    "unicode-1-1-utf-7": "utf-7",
-    "windows-31j": "cp932",
-    "windows-874": "cp874",
-    "x-mac-roman": "mac-roman",
-    "x-sjis": "cp932",
-}
-# Python's own codecs are no charsets, and punycode takes quadratic time.
-_NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape"}
+import webencodings
 
+# Browsers have dropped these, so webencodings has too. Mail still uses them.
+_MAIL_ONLY = re.compile(
+    r"(?:unicode-1-1-)?utf-7|utf-32|iso-2022-(?:kr|jp-2)|hz-gb-2312|(?:cp|ibm)(?:437|85[02])"
+    r"|cp9(?:32|36|49|50)"
+)
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
-    "\u2060-\u2069\ud800-\udfff\ufeff\ufffc]"
+    "\u2060-\u2069\ud800-\udfff\ufeff]+"
 )
+_WINDOWS_1252 = [bytes([byte]).decode("cp1252", "ignore") for byte in range(256)]
+
+
+def _stray_byte(error: UnicodeError) -> tuple[str, int]:
+    """Read a byte that does not fit its charset as Windows-1252, where most such come from."""
+    assert isinstance(error, UnicodeDecodeError)
+    return _WINDOWS_1252[error.object[error.start]], error.start + 1
+
+
+codecs.register_error("dealer.stray_byte", _stray_byte)
 
 
 def decode(data: bytes, charset: str = "") -> str:
-    declared = _MEANT.get(charset.lower(), charset[:40])
-    for name in filter(None, (declared, "utf-8", "cp1252")):
-        with suppress(LookupError, ValueError, RuntimeError):
-            if codecs.lookup(name).name not in _NOT_CHARSETS:
-                return data.decode(name)
-    return data.decode("latin-1")
+    """Decode text in its declared charset. A bad byte spoils nothing around it."""
+    return webencodings.decode(data, _encoding(charset.lower()), "dealer.stray_byte")[0]
+
+
+def _encoding(label: str) -> webencodings.Encoding:
+    """The encoding that a label names. ASCII and unknown labels are read as UTF-8."""
+    if _MAIL_ONLY.fullmatch(label):
+        return webencodings.Encoding(label, codecs.lookup(label))
+    named = None if "ascii" in label else webencodings.lookup(label)
+    return named or webencodings.UTF8
 
 
 def tidy(text: str) -> str:

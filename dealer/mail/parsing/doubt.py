@@ -1,9 +1,22 @@
-"""Text that may or may not be the writer's own."""
+"""A message's text, sorted by whether it is the writer's own: certainly, perhaps, or not."""
 
 from typing import NamedTuple
 
 PICTURE = "\ufffc"
 """Stands in the writer's text where a picture was."""
+
+# Each completes "I am not sure that you meant this, because ...".
+UNDER_HEADER = "it stands below what looks like the heading of someone else's message"
+IN_ATTRIBUTION = "it stands in a line that introduces a quote"
+WRAPPED_QUOTE = "it may be the end of the quoted line above it"
+INDENTED = "it is set off as a quote would be"
+SIGNATURE = "it seems to be part of your signature"
+FOOTER = "it seems to be part of a footer"
+BANNER = "it seems to be part of a notice that a mail system added"
+STRUCK = "some of it seems to be hidden or struck out"
+ONE_FORM = "it is in only one of your message's two forms, plain text and HTML"
+FORMS_DIFFER = "your message's two forms, plain text and HTML, say different things"
+TOO_LONG = "it comes after more text than I can sort from quotes"
 
 
 class Doubtful(NamedTuple):
@@ -12,3 +25,12 @@ class Doubtful(NamedTuple):
     text: str
     why: str  # completes "I am not sure that you meant this, because ..."
     replaces: bool = False  # it is a rival reading of the whole own text
+
+
+class SortedText(NamedTuple):
+    """The writer's own text and all the rest. `doubtful` and `quoted` are drawn from the rest."""
+
+    own: str = ""
+    other: str = ""
+    doubtful: tuple[Doubtful, ...] = ()
+    quoted: str = ""

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Self
+from urllib.parse import unquote
 
 from dealer.mail.parsing.limits import HEADER_BYTES
 
@@ -21,6 +22,7 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
 _FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
 _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
+_PIECE = re.compile(r"(?P<name>[\w-]+)\*(?:(?P<number>[0-9]{1,3})\*?)?")
 _TOKEN = re.compile(r'\\.?|["()]|[^\\"()]+', re.DOTALL)
 _ANGLED = re.compile(r"<([^<>]*+)>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,255}", re.ASCII)
@@ -28,7 +30,7 @@ _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 
 
 class Headers:
-    """Fields in order, by lower-case name."""
+    """The header fields of a message or a part, in order. Names are in lower case."""
 
     def __init__(self, block: bytes) -> None:
         unfolded = _FOLD.sub("", block.decode("latin-1"))
@@ -48,6 +50,7 @@ class Headers:
         return name in self._values
 
     def get(self, name: str) -> str:
+        """The value of the topmost field of this name, or "" if there is none."""
         return self._values.get(name, [""])[0]
 
     def all(self, name: str) -> list[str]:
@@ -66,6 +69,7 @@ class Headers:
         return found[0] if single and _ADDRESS.fullmatch(found[0]) else ""
 
     def list_ids(self) -> list[str]:
+        """The id in each List-Id field, without its description."""
         return [
             value.rpartition("<")[2].partition(">")[0].strip().lower()
             for value in self.all("list-id")
@@ -76,8 +80,22 @@ class Headers:
         return self.get(name).partition(";")[0].partition("(")[0].strip().lower()
 
     def parameters(self, name: str) -> dict[str, str]:
+        """A field's parameters, with those that RFC 2231 splits or encodes made whole."""
         found = _PARAMETER.findall(self.get(name), 0, _LONGEST_VALUE)
-        return {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
+        values = {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
+        return _extended(values) | values
+
+
+def _extended(values: dict[str, str]) -> dict[str, str]:
+    """The parameters that are written `name*=` or `name*0=`, under their plain names."""
+    pieces = (_PIECE.fullmatch(key) for key in values)
+    joined: dict[str, str] = {}
+    for piece in sorted(filter(None, pieces), key=lambda piece: int(piece["number"] or 0)):
+        value = values[piece[0]]
+        if piece[0].endswith("*"):  # percent-encoded, after a charset and a language
+            value = unquote(value.split("'", 2)[-1], "latin-1")
+        joined[piece["name"]] = joined.get(piece["name"], "") + value
+    return joined
 
 
 def header_end(raw: bytes, start: int, end: int) -> int:
@@ -103,7 +121,7 @@ def without_remarks(value: str) -> str:
         elif token == "(":
             depth += 1
         elif depth:
-            depth -= token == ")"
+            depth -= 1 if token == ")" else 0
         elif token == '"':
             in_quotes = True
             kept.append('""')
@@ -130,6 +148,7 @@ def message_ids(text: str) -> list[str]:
 
 
 def domain(address: str) -> str:
+    """The part of an address after its @."""
     return address.rpartition("@")[2]
 
 

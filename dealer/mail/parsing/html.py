@@ -6,11 +6,13 @@ quadratic time on deep nesting.
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, partial
 from html import unescape
 
+from dealer.mail.parsing import doubt, limits, style_sheets
 from dealer.mail.parsing.charsets import tidy
-from dealer.mail.parsing.html_roles import BLOCKS, PARAGRAPHS, VOID, Role, role
+from dealer.mail.parsing.html_roles import BLOCKS, PARAGRAPHS, VOID, Role, attributes_of, role
 
 # Each branch also matches when it is left open, so that nothing is scanned twice.
 _TOKEN = re.compile(
@@ -22,16 +24,24 @@ _TOKEN = re.compile(
       | (?P<text>[^<]++|<)""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
-_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _ENDLESS_NUMBER = re.compile(r"&#\d{10,}")  # int() refuses thousands of digits
+_TAG = re.compile(r"<[^<>]*+>")
 _ATTRIBUTION_LINES = 2
+_ASIDES = {
+    Role.SIGNATURE: doubt.SIGNATURE,
+    Role.INDENT: doubt.INDENTED,
+    Role.PERHAPS_HIDDEN: doubt.STRUCK,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Rendering:
+    """A part of a message as plain text."""
+
     text: str
     hidden: str  # never shown, or struck through
     retracts: bool  # whether any of that stood among the sender's own words
+    asides: dict[int, str] = field(default_factory=dict)  # why "> " lines may be no quote
 
 
 @dataclass(slots=True)
@@ -41,12 +51,20 @@ class _Element:
     hidden: bool = False
     preformatted: bool = False
     quote_depth: int = 0
+    aside: str = ""  # why its text is in doubt, if it is
     thread_from_line: int | None = None
 
 
 def render(html: str) -> Rendering:
-    page = _Page()
+    """Render a page as its reader saw it."""
+    page = _Page(style_sheets.hiding(html))
+    tags = 0
     for token in _TOKEN.finditer(html):
+        if token[0][0] == "<":
+            tags += 1
+        if tags > limits.TAGS:
+            page.write_unsorted(_TAG.sub(" ", html[token.start() :]))
+            break
         if token["text"]:
             page.write(unescape(_ENDLESS_NUMBER.sub("\ufffd", token["text"])))
         elif token["closing"]:
@@ -57,7 +75,12 @@ def render(html: str) -> Rendering:
 
 
 class _Page:
-    def __init__(self) -> None:
+    """The text of a page so far, and the elements that are open."""
+
+    def __init__(self, sheet: style_sheets.Hiding) -> None:
+        self._role = cache(partial(role, sheet=sheet))
+        self._asides: dict[int, str] = {}
+        self._line_aside = ""
         self._stack = [_Element()]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)  # of the open tags
         self._lines: list[str] = []
@@ -67,11 +90,13 @@ class _Page:
         self._line_quoted = self._rest_quoted = self._retracts = False
 
     def open(self, tag: str, attributes: str) -> None:
-        parent, meaning = self._stack[-1], role(tag, attributes)
+        parent, meaning = self._stack[-1], self._role(tag, attributes)
         self._separate(tag, attributes)
         self._rest_quoted |= meaning is Role.QUOTES_THE_REST and not parent.quoted
         if tag == "li":
             self._bullet = "- "
+        if tag == "img" and meaning is not Role.HIDDEN and not parent.hidden:
+            self.write(_picture(attributes))
         if tag in VOID:
             return
         if tag == "blockquote":
@@ -79,12 +104,13 @@ class _Page:
         element = _Element(
             tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
         )
+        element.aside = parent.aside or _ASIDES.get(meaning, "")
         element.quoted |= meaning in (Role.QUOTE, Role.THREAD)
         element.hidden |= meaning is Role.HIDDEN
         element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
         if meaning is Role.THREAD and not parent.quoted:
             element.thread_from_line = len(self._lines)
-        if meaning in (Role.QUOTE, Role.THREAD) and tag in BLOCKS:
+        if meaning in (Role.QUOTE, Role.THREAD, Role.INDENT) and tag in BLOCKS:
             element.quote_depth = len(self._stack)
         self._depths[tag].append(len(self._stack))
         self._stack.append(element)
@@ -109,20 +135,28 @@ class _Page:
             self._hidden.append(text)
             self._retracts |= not quoted and bool(text.strip())
             return
-        lines = text.split("\n") if element.preformatted else [_WHITESPACE.sub(" ", text)]
+        lines = text.split("\n", limits.LINES) if element.preformatted else [text]
         for number, line in enumerate(lines):
             if number:
                 self._end_line(even_if_empty=True)
-            if line.strip(" ") or self._line:
+            if line.strip():
+                self._line_quoted |= quoted
+                self._line_aside = self._line_aside or element.aside
+            if line.strip(" \t\r\n\f") or self._line:
                 self._line.append(line)
-                self._line_quoted |= quoted and bool(line.strip())
+
+    def write_unsorted(self, text: str) -> None:
+        """Add the rest of a page whose markup was not followed."""
+        self._end_line()
+        self._line, self._line_aside = [text], doubt.TOO_LONG
 
     def finish(self) -> Rendering:
         self._end_line()
-        return Rendering("\n".join(self._lines), tidy(" ".join(self._hidden)), self._retracts)
+        hidden = tidy(" ".join(self._hidden))
+        return Rendering("\n".join(self._lines), hidden, self._retracts, self._asides)
 
     def _resume_after_attribution(self, parent: _Element) -> None:
-        """A thread that opens with an attribution and a quote is no forward: replies follow."""
+        """Stop quoting in a thread that opens with an attribution and a quote: replies follow."""
         start, parent.thread_from_line = parent.thread_from_line, None
         if start is not None and len(self._lines) - start <= _ATTRIBUTION_LINES:
             parent.quoted = False
@@ -144,7 +178,20 @@ class _Page:
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:
             text = " ".join(tidy("".join(self._line)).split())
-            self._lines.append(text and "> " * self._line_quoted + self._bullet + text)
-            self._line, self._bullet, self._line_quoted = [], "", False
+            if text and self._line_aside and not self._line_quoted:
+                self._asides[len(self._lines)] = self._line_aside
+            mark = "> " if self._line_quoted or self._line_aside else ""
+            self._lines.append(f"{mark}{self._bullet}{text}" if text else "")
+            self._line, self._bullet = [], ""
+            self._line_quoted, self._line_aside = False, ""
         elif even_if_empty:
             self._lines.append("")
+
+
+def _picture(attribute_text: str) -> str:
+    """What an image stands for in the text. Some clients send an emoji, such as a suit, as one."""
+    attributes = attributes_of(attribute_text)
+    if attributes.get("width") in ("0", "1"):  # a tracker
+        return ""
+    alt = attributes.get("alt", "")
+    return alt if 0 < len(alt) <= 2 and not alt.isascii() and not alt.isalnum() else doubt.PICTURE

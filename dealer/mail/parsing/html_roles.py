@@ -3,6 +3,8 @@
 import re
 from enum import Enum, auto
 
+from dealer.mail.parsing.style_sheets import HIDING, Hiding
+
 PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "hr"})
 BLOCKS = PARAGRAPHS | {
     *("address", "article", "blockquote", "center", "dd", "div", "dl", "dt", "footer", "header"),
@@ -14,16 +16,10 @@ VOID = frozenset(
 
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
 _HIDDEN_TAGS = {"s", "strike", "del", "template"}
-_MEANINGFUL_TAGS = {*_HIDDEN_TAGS, "blockquote", "q"}
-_HIDDEN_STYLE = re.compile(
-    r"display:none|visibility:hidden|mso-hide:all|line-through"
-    r"|(?:^|;)(?:font-size|opacity|max-height):0(?:\.0+)?[a-z%]{0,3}(?:[;!]|$)"
-)
 # Ids and classes. Outlook on the web puts "x_" before those that it passes on.
 _QUOTES = {
-    *("gmail_signature", "moz-signature", "signature", "ms-outlook-mobile-signature"),
-    *("applemailsignature", "protonmail_signature_block", "moz-forward-container"),
-    *("yahoo_quoted", "protonmail_quote", "zmail_extra", "tutanota_quote", "quoted-text"),
+    *("moz-forward-container", "yahoo_quoted", "protonmail_quote", "zmail_extra"),
+    *("tutanota_quote", "quoted-text"),
 }
 _QUOTES_THE_REST = {
     *("divrplyfwdmsg", "appendonsend", "stopspelling", "olk_src_body_section", "zwchr"),
@@ -33,37 +29,61 @@ _QUOTES_THE_REST = {
 
 
 class Role(Enum):
+    """What an element says about the text inside it."""
+
     PLAIN = auto()
     PREFORMATTED = auto()
     HIDDEN = auto()
     QUOTE = auto()
     THREAD = auto()  # Gmail's wrapper, both of a forward and of quotes with replies between them
     QUOTES_THE_REST = auto()
+    SIGNATURE = auto()
+    INDENT = auto()  # a bare blockquote, which editors make both to quote and to indent
+    PERHAPS_HIDDEN = auto()
 
 
-def role(tag: str, attribute_text: str) -> Role:
-    if not attribute_text and tag not in _MEANINGFUL_TAGS:
-        return Role.PLAIN
+def attributes_of(attribute_text: str) -> dict[str, str]:
+    """A tag's attributes, in lower case."""
     found = _ATTRIBUTE.findall(attribute_text.lower())
-    attributes = {name: "".join(values) for name, *values in reversed(found)}
+    return {name: "".join(values) for name, *values in reversed(found)}
+
+
+def role(tag: str, attribute_text: str, sheet: Hiding | None = None) -> Role:
+    """The role of an element, on a page whose style sheets hide `sheet`."""
+    attributes = attributes_of(attribute_text)
     style = "".join(attributes.get("style", "").split())
     labels = f"{attributes.get('id', '')} {attributes.get('class', '')}"
     names = {name.removeprefix("x_") for name in labels.split()}
+    selectors = _selectors(tag, attributes)
     if names & _QUOTES_THE_REST:
         return Role.QUOTES_THE_REST
-    if tag in _HIDDEN_TAGS or "hidden" in attributes or _HIDDEN_STYLE.search(style):
+    hidden = tag in _HIDDEN_TAGS or "hidden" in attributes or HIDING.search(style)
+    if hidden or (sheet and selectors & sheet.certain):
         return Role.HIDDEN
     if tag == "blockquote":
-        # Gmail's "indent" button makes a blockquote with no border.
-        indented = attributes.keys() == {"style"} and "40px;border:none" in style
-        return Role.PLAIN if indented else Role.QUOTE
-    if (
-        tag == "q"
-        or names & _QUOTES
-        or attributes.get("type") == "cite"
-        or "yahoo_quoted" in labels
-    ):
+        return _role_of_blockquote(attributes, style)
+    if tag == "q" or names & _QUOTES or attributes.get("type") == "cite":
+        return Role.QUOTE
+    if "yahoo_quoted" in labels:  # after a prefix that changes
         return Role.QUOTE
     if "gmail_quote" in names:
         return Role.THREAD
+    if "signature" in labels:
+        return Role.SIGNATURE
+    if sheet and selectors & sheet.possible:
+        return Role.PERHAPS_HIDDEN
     return Role.PREFORMATTED if "white-space:pre" in style else Role.PLAIN
+
+
+def _role_of_blockquote(attributes: dict[str, str], style: str) -> Role:
+    if attributes.keys() - {"style", "dir"} or "border-left" in style:
+        return Role.QUOTE
+    # Gmail's "indent" button makes a blockquote with no border.
+    return Role.PLAIN if "40px;border:none" in style else Role.INDENT
+
+
+def _selectors(tag: str, attributes: dict[str, str]) -> set[str]:
+    """The simple CSS selectors that match an element."""
+    names = [f".{name}" for name in attributes.get("class", "").split()]
+    names += [f"#{name}" for name in attributes.get("id", "").split()]
+    return {"*", tag, *names, *(tag + name for name in names)}

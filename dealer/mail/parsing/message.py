@@ -1,34 +1,28 @@
 """Reading a message: what kind it is, who wrote it, and which of its words are eir own."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 from dealer.config import Config
-from dealer.mail.parsing import automatic, body, mailing_list, mime, phrases
-from dealer.mail.parsing.charsets import decode_words
-from dealer.mail.parsing.doubt import Doubtful
+from dealer.mail.parsing import automatic, body, mailing_list, mime, subjects
+from dealer.mail.parsing.doubt import Doubtful, SortedText
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 
 Kind = Literal["private", "forum", "automatic", "own"]
 
-_SUBJECT_CHARACTERS = 900
 _MOST_REFERENCES = 20
-_LIST_TAGS = r"(?:\[[^\]]*+\] ?)*+"
-_TAGGED = re.compile(rf"^{_LIST_TAGS}")
-_REPLY = re.compile(
-    rf"{_LIST_TAGS}{phrases.REPLY_PREFIX}\.? ?(?:[\[(^]\d+[\])]?)? ?[:：]|\[fwd?:", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """What a message says of itself, and its text. Nothing here is proven."""
+
     kind: Kind
     why: str  # the reason for the kind
-    author: str  # who it claims to be from; see `proof`
+    author: str  # who it claims to be from; see `dealer.mail.auth.proof`
     public: bool  # it came through the list, and was not merely addressed there
     digest: bool
     message_id: str
@@ -48,7 +42,7 @@ class Message:
 
 
 def read(raw: bytes, config: Config) -> Message:
-    """Takes any bytes at all, in time that is linear in their length."""
+    """Read a message. Any bytes at all will do, and the time is linear in their length."""
     try:
         whole = mime.parse(raw)
     except PastLimit as limit:
@@ -62,18 +56,24 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
     if public and config.forum:
         post = mailing_list.unwrapped(whole, config.forum)
         author = mailing_list.author(post.headers, config.forum)
-    try:
-        own, other = body.texts(post, whole)
-    except PastLimit as limit:
-        own, other, fault = "", "", str(limit)
-
     headers = post.headers
-    subject = _subject(headers)
-    is_reply = bool(headers.get("in-reply-to") or _REPLY.match(subject))
+    subject = subjects.subject(headers)
+    topic = subjects.topic(subject)
+    is_reply = bool(headers.get("in-reply-to")) or subjects.is_reply(subject)
+    try:
+        text = body.sort(post, whole, is_reply=is_reply)
+    except PastLimit as limit:
+        text, fault = SortedText(), str(limit)
+    everything = f"{text.own}\n{text.other}"
     digest = mailing_list.is_digest(whole, subject, is_reply, config)
     if digest:
-        own, other = "", f"{own}\n{other}"
-    kind, why = _kind(headers, subject, config, public=public, digest=digest)
+        text = SortedText(other=everything)
+    kind, why = _kind(headers, config, public=public, digest=digest)
+    presumed = None
+    if kind in ("private", "forum") and not digest:
+        presumed = automatic.why_presumed(headers, topic, to_forum=kind == "forum")
+    if presumed:
+        kind, why = "automatic", presumed
     message_id = _message_id(headers)
     return Message(
         kind=kind,
@@ -82,27 +82,28 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         public=public,
         digest=digest,
         message_id=message_id,
-        identity=message_id or _fingerprint(author, headers.get("date"), subject, own),
+        identity=message_id or _fingerprint(author, headers.get("date"), topic, text.own),
         references=_references(headers),
         subject=subject,
         is_reply=is_reply,
-        own_text=own,
-        other_text=other,
-        bounced=automatic.bounced(whole, subject, f"{own}\n{other}") if kind == "automatic" else (),
+        own_text=text.own,
+        other_text=text.other,
+        bounced=automatic.bounced(whole, topic, everything) if kind == "automatic" else (),
         fault=fault,
-        topic=_TAGGED.sub("", subject),
+        doubtful=text.doubtful,
+        quoted=text.quoted,
+        topic=topic,
+        presumed_automatic=bool(presumed),
         candidates=(author,) if author else (),
     )
 
 
-def _kind(
-    headers: Headers, subject: str, config: Config, *, public: bool, digest: bool
-) -> tuple[Kind, str]:
+def _kind(headers: Headers, config: Config, *, public: bool, digest: bool) -> tuple[Kind, str]:
     if config.game.address in headers.addresses(LOOP_HEADER.lower()):
         return "own", "it bears the Dealer's own loop header"
     if digest:
         return "forum", "it is a digest of the forum"
-    if why := automatic.why_automatic(headers, _TAGGED.sub("", subject), public):
+    if why := automatic.why_marked(headers, public):
         return "automatic", why
     if config.forum and mailing_list.is_robot(headers.sender, config.forum):
         return "automatic", "it is a notice from the list's software"
@@ -113,14 +114,6 @@ def _kind(
     if "list-id" in headers or headers.keyword("precedence") == "list":
         return "automatic", "it came through a list that is not the forum"
     return "private", "it neither came through the list nor is addressed to it"
-
-
-def _subject(headers: Headers) -> str:
-    encoded = headers.get("subject")
-    subject = decode_words(encoded[: 8 * _SUBJECT_CHARACTERS])
-    if len(subject) > _SUBJECT_CHARACTERS or len(encoded) > 8 * _SUBJECT_CHARACTERS:
-        return subject[:_SUBJECT_CHARACTERS] + "…"  # so that half a command is no command
-    return subject
 
 
 def _message_id(headers: Headers) -> str:
@@ -135,8 +128,8 @@ def _references(headers: Headers) -> tuple[str, ...]:
     return tuple(thread[:1] + thread[1:][1 - _MOST_REFERENCES :])  # the root, and the latest
 
 
-def _fingerprint(author: str, date: str, subject: str, own_text: str) -> str:
-    """Made of what a list leaves alone."""
-    fields = (author, date, _TAGGED.sub("", subject), own_text)
+def _fingerprint(author: str, date: str, topic: str, own_text: str) -> str:
+    """An identity for a message with no Message-ID, made of what a list leaves alone."""
+    fields = (author, date, topic, own_text)
     text = "\n".join(" ".join(field.split()) for field in fields)
     return hashlib.sha256(text.encode()).hexdigest()

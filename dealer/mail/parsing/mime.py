@@ -22,6 +22,8 @@ _ENCODINGS = ("base64", "quoted-printable")
 
 @dataclass(frozen=True, slots=True)
 class Part:
+    """A message or one part of it, with the parts that it holds."""
+
     headers: Headers
     type: str
     body: memoryview
@@ -36,6 +38,7 @@ class Part:
         return named or headers.keyword("content-disposition") == "attachment"
 
     def walk(self) -> Iterator["Part"]:
+        """This part and all that it holds, in order."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -53,7 +56,7 @@ class Part:
 
 
 def parse(raw: bytes) -> Part:
-    """The whole tree, or PastLimit."""
+    """Parse a message into its tree of parts. Raises PastLimit."""
     if len(raw) > limits.MESSAGE_BYTES:
         raise PastLimit(limits.TOO_LARGE)
     return _Parser(raw).part(0, len(raw), depth=0)
@@ -110,7 +113,8 @@ class _Parser:
             position = found + len(delimiter)
             if rest := _AFTER_BOUNDARY.match(self._raw, position, end):
                 if opened is not None:
-                    yield opened, max(opened, found - (self._raw[found - 1] == ord("\r")))
+                    line_end = found - 1 if self._raw[found - 1] == ord("\r") else found
+                    yield opened, max(opened, line_end)
                 if rest[1]:
                     return
                 opened = rest.end()
@@ -119,7 +123,7 @@ class _Parser:
 
 
 def _from_base64(data: bytes) -> bytes:
-    """Forgives stray characters, missing padding, and padding in the middle."""
+    """Decode base64, forgiving stray characters, missing padding, and padding in the middle."""
     runs = _BASE64_RUN.findall(data.translate(None, _NOT_BASE64))
     return b"".join(
         binascii.a2b_base64(run[: -1 if len(run) % 4 == 1 else None] + b"==") for run in runs

@@ -1,97 +1,66 @@
-"""Telling the sender's own lines from quotes, forwards, signatures and footers.
+"""Sorting text into what is the writer's own, what is in doubt, and what is quoted."""
 
-A quoted command that is taken for the sender's would run twice, so in doubt a line is not eir own.
-"""
-
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
+from operator import itemgetter
 
-from dealer.mail.parsing import quote_markers
-from dealer.mail.parsing.quote_markers import QUOTE
+from dealer.mail.parsing import armour, doubt, limits, line_labels, quote_markers
+from dealer.mail.parsing.doubt import Doubtful, SortedText
+from dealer.mail.parsing.line_labels import CERTAIN, MARKED_QUOTE, OWN, UNMARKED_QUOTE
+from dealer.mail.parsing.plain_marks import without_marks
+from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
 
-_LETTER_OPENS = "=== The Ministry of Cards"
-_LETTER_ENDS = "=== End of letter"
-_NARROWEST_WRAP, _WIDEST_WRAP = 72, 80
-# Some clients run the attribution on from the sender's last word.
-_RUN_ON = re.compile(
-    r"(?<=[^\s>|-])(?: |-{3} ?)"
-    r"(?=On (?:\w{3,9},? ){0,2}\d[^\n]{0,30}\d:\d\d[^\n]{0,150} wrote:$)",
-    re.MULTILINE,
-)
+_Runs = list[tuple[str, str]]
+"""Passages in order, each after the label that all its lines have."""
 
 
 def split(text: str) -> tuple[str, str]:
-    """The sender's own text, with a blank line where a quote was, and all the rest."""
-    lines = list(_lines(text))
-    own = _owned([line.strip()[: quote_markers.LINE_CHARACTERS] for line in lines])
-    runs: dict[bool, list[str]] = {True: [], False: []}
-    for is_own, run in groupby(zip(own, lines, strict=True), key=lambda pair: pair[0]):
-        runs[is_own].append("\n".join(line.rstrip() for _, line in run).strip("\n"))
-    return "\n\n".join(filter(None, runs[True])), "\n".join(runs[False])
+    """The writer's own text, with a blank line where a quote was, and all the rest."""
+    return sort(text, {}, is_reply=False)[:2]
 
 
-def _lines(text: str) -> Iterator[str]:
-    for line in text.split("\n"):
-        if line.endswith(" wrote:") and not QUOTE.match(line):
-            yield from _RUN_ON.split(line, maxsplit=1)
-        else:
-            yield line
+def sort(text: str, asides: Mapping[int, str], *, is_reply: bool) -> SortedText:
+    """Sort text by whose it is. `asides` says which lines their HTML puts in doubt, and why."""
+    lines = text.split("\n", limits.LINES)
+    unread = lines.pop() if len(lines) > limits.LINES else ""
+    removed = armour.remove(lines) if "-----BEGIN PGP " in text else []
+    labelled = [*line_labels.label(lines, asides, is_reply=is_reply), (doubt.TOO_LONG, unread)]
+    runs = [
+        (label, passage)
+        for label, run in groupby(labelled, key=itemgetter(0))
+        if (passage := "\n".join([line.rstrip() for _, line in run]).strip("\n"))
+    ]
+    return SortedText(
+        own=without_marks("\n\n".join(run for label, run in runs if label == OWN)),
+        other="\n".join([*(run for label, run in runs if label != OWN), *removed]),
+        doubtful=tuple(_doubtful(runs)),
+        quoted=_quoted(runs),
+    )
 
 
-def _owned(lines: list[str]) -> list[bool]:
-    own = [not QUOTE.match(line) for line in lines]
-    end = _drop_markers(lines, own)
-    own[end:] = [False] * (len(lines) - end)
-    _drop_wrapped_quotes(lines, own)
-    _drop_half_quoted_letters(lines, own)
-    return own
+def _doubtful(runs: _Runs) -> Iterator[Doubtful]:
+    passages = [(label, run) for label, run in runs if label not in CERTAIN]
+    for label, run in passages[: limits.DOUBTS]:
+        if passage := without_marks(run):
+            yield Doubtful(passage, label)
+    if rest := passages[limits.DOUBTS :]:
+        yield Doubtful("\n\n".join(run for _, run in rest), doubt.TOO_LONG)
 
 
-def _drop_markers(lines: list[str], own: list[bool]) -> int:
-    """Disown attributions and the like, and say where the sender's text ends for good."""
-    for number, line in enumerate(lines):
-        if not (line and own[number] and quote_markers.could_mark(line)):
-            continue
-        window = lines[number : number + quote_markers.WINDOW_LINES]
-        if quote_markers.ends_own_text(window):
-            return _above_rule(lines, number)
-        if count := quote_markers.introduction_lines(window):
-            if not _quote_follows(lines, number + count):
-                return _above_rule(lines, number)  # nothing shows where this quote ends
-            own[number : number + count] = [False] * count
-        elif quote_markers.is_advertisement(window):
-            own[number] = False
-    return len(lines)
-
-
-def _quote_follows(lines: list[str], start: int) -> bool:
-    following = (lines[number] for number in range(start, len(lines)))
-    return bool(QUOTE.match(next(filter(None, following), "")))
-
-
-def _above_rule(lines: list[str], end: int) -> int:
-    while end and (not lines[end - 1] or quote_markers.is_rule(lines[end - 1])):
-        end -= 1
-    return end
-
-
-def _drop_wrapped_quotes(lines: list[str], own: list[bool]) -> None:
-    """A client that wraps after it has quoted leaves the ends of long lines with no mark."""
-    for number in range(1, len(lines) - 1):
-        above, line, below = lines[number - 1 : number + 2]
-        if line and own[number] and QUOTE.match(above) and QUOTE.match(below):
-            overflowed = _NARROWEST_WRAP - len(line.split()[0]) <= len(above) <= _WIDEST_WRAP
-            own[number] = not overflowed or above.endswith((".", "?", "!", ":"))
-
-
-def _drop_half_quoted_letters(lines: list[str], own: list[bool]) -> None:
-    """Our letter's opening is what shields the rest, so without it the rest must go too."""
-    opening = None
-    for number, line in enumerate(lines):
-        if _LETTER_OPENS in line and not own[number]:
-            opening = number
-        elif _LETTER_ENDS in line and opening is not None:
-            if own[number]:
-                own[opening : number + 1] = [False] * (number + 1 - opening)
-            opening = None
+def _quoted(runs: _Runs) -> str:
+    quotes = (
+        "\n".join(map(quote_markers.unquoted, run.split("\n"))) if label == MARKED_QUOTE else run
+        for label, run in runs
+        if label in (MARKED_QUOTE, UNMARKED_QUOTE)
+    )
+    lines = "\n\n".join(quotes).strip("\n").split("\n", WINDOW_LINES)
+    end = quote_markers.attribution_end(lines[0][:LINE_CHARACTERS])
+    if quote_markers.is_by_a_client(lines[0][:end].strip()):
+        lines[0] = lines[0][end:].lstrip()
+    # Apple Mail puts the attribution inside the quote. One above a deeper quote is not that.
+    window = [line.strip()[:LINE_CHARACTERS] for line in lines[:WINDOW_LINES]]
+    count = quote_markers.introduction_lines(window)
+    if count and not QUOTE.match(next(filter(None, lines[count:]), "")):
+        is_clients = quote_markers.is_by_a_client(" ".join(window[:count]))
+        lines = lines[count:] if is_clients else lines
+    return without_marks("\n".join(lines))

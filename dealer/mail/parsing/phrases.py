@@ -54,6 +54,22 @@ SENT_FROM = _any(r"""
     iphoneから送信""")
 LIST_FOOTER = _any("mailing list, unsubscribe, listinfo, you received this, you receive all")
 
+# In the warnings that gateways add, and the notices that employers do.
+OUTSIDE = _any(r"""
+    extern, \bext\b, outside (?:of )?(?:the|your|our|this), au(?:ß|ss)erhalb, ext[ée]rieur, estern,
+    fuera de, fora d[aeo], buiten (?:de|je|uw), utanför, uden ?for, utenfor, ekstern, ulkopuol,
+    zewnątrz, zewnętrzn, spoza, külső, внешн, извне, εξωτερικ, חיצוני, خارج, 外部, 社外, 외부,
+    often get e-?mail, erhalten nicht (?:oft|häufig), recevez pas souvent, untrusted sender""")
+MAIL_OR_SENDER = _any(r"""
+    mail, messag, sender, \blinks?\b, attachment, organi[sz], nachricht, absender, courriel,
+    expéditeur, correo, mensa[jg]e, remitente, bericht, meddel, viesti, wiadomoś, письм, сообщени,
+    отправител, 邮件, 郵件, メール, 메일""")
+LEGAL = _any("""
+    confiden, privileg, intended, recipient, addressee, in error, by mistake, prohibited, notify,
+    delete, unauthori[sz]ed, disclaimer, liability, virus, vertraulich, empfänger, adressat,
+    irrtümlich, unbefugt, gestattet, destinat[aá], par erreur, interdit, por error, prohibid,
+    riservat, vertrouwelijk, geadresseerde""")
+
 REPLY_PREFIX = _any("""
     re, fwd?, aw, wg, sv, vs, vb, vl, antw, antwort, doorst, r, rif, i, res, enc, rv, tr, réf?,
     odp, pd, vá, ynt, ilt, atb, bls, απ, σχετ, πρθ, отв, ответ, на, відп, השב, תשובה, הועבר, رد,

@@ -1,12 +1,13 @@
-"""The lines with which clients set off what the sender did not type.
+"""Knowing the lines with which clients introduce a quote: attributions and dividers.
 
-Each test looks at a window: a line and the few after it, stripped and cut to a bounded length.
+A window is a line and the few after it, stripped and cut to a bounded length.
 """
 
 import re
 from collections.abc import Sequence
 
-from dealer.mail.parsing import phrases
+from dealer.mail.parsing import boilerplate, header_blocks, phrases
+from dealer.mail.parsing.header_blocks import ADDRESS, CLOCK, DATE
 
 WINDOW_LINES = 8
 LINE_CHARACTERS = 400
@@ -20,47 +21,57 @@ _DASH = "[-_=‐–—]"
 _GROUPWISE = r">>> [^>].{0,200}\d.{0,10} >>>$"  # an attribution, above text with no marks
 
 # "> text", "| text", and Emacs's "Bob> text".
-QUOTE = re.compile(rf"\s*+(?!{_GROUPWISE})(?:[>|＞]|[^\W\d]\w{{0,20}}>(?!\S))")
+QUOTE = re.compile(rf"\s*+(?!{_GROUPWISE})(?:[>|＞]|[^\W\d]\w{{0,20}}+>(?!\S))")
 
-_DATE = _pattern(r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?:\d\d|\d\d?[./-]\d\d?[./-]\d\d)")
-_ADDRESS = _pattern(r"\w@[\w-]+\.\w")
 _WROTE = _pattern(rf"(?<!\w){phrases.WROTE}(?!\w)|{phrases.WROTE_UNSPACED}")
 _WROTE_COLON = _pattern(rf"(?:(?<!\w){phrases.WROTE}|{phrases.WROTE_UNSPACED}) ?[:：]")
 _DATED_OPENING = _pattern(rf"[-* ]*+(?:{phrases.ON}[ ,].{{0,30}}?|\w{{1,12}}\.?, |在|於)?\d")
-_NAMED_OPENING = _pattern(r"[^<.!?]{0,80}(?:\. [^<.!?]{1,30})?<(?:$|[^\s@]++@)")
+_NAMED_OPENING = _pattern(r"[^<.!?]{0,80}+(?:\. [^<.!?]{1,30}+)?<(?:$|[^\s@]++@)")
 _CITING = _pattern(r"(?:quoting|zitat von|citando|citeren|selon|in article|in message) ")
-_DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|.*@.*>)")
+_DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|[^@]*+@.*>)")
 _SAID = _pattern(r"^on .*(?<!\bi) (?:said|sent):$|(?<!\bi) said on .*\d:$|^thus spake ")
 _USENET = _pattern(r"> wrote in(?: message| news:|$)")
 _WROTE_WHEN = _pattern(r"(?!i )(?:\S+ ){1,3}wrote(?: (?:on|at|last|this|yesterday)\b[^.!?]{0,20})?")
 _COLONS = (":", "：")
+_CLOSING_COLON = re.compile(r"[:：](?<!mailto:)(?!\d|//)")
 _ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
 # Dropping one of these would turn the inside of a proposal, comment or letter into commands.
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|=== (?:The Ministry|End of letter)")
 
-_FROM_FIELD = _pattern(rf"\**{phrases.FROM_LABEL}\** ?[:：]")
-_OTHER_FIELD = _pattern(rf"\**{phrases.OTHER_LABEL}\** ?[:：]")
-_ANY_FIELD = _pattern(r"\**[^\W\d][\w -]{0,20}\** ?[:：]")
-_NOTES_FIELD = _pattern(r"(?:to|cc|subject)(?:$|\t|  )")
-_DIVIDER = _pattern(
-    rf"[* ]*+{_DASH}{{2,}}+(?=.*{phrases.MESSAGE}).*{_DASH}{{2}}\**"
-    rf"|{_DASH}{{2,}}+ ?(?:{phrases.FORWARD}|forwarded by ).*"
+_FENCED = re.compile(rf"[* ]*+{_DASH}{{2,}}+(.*[^-_=‐–—*]){_DASH}{{2,}}+\**")
+_LONG_FENCE = re.compile(r"-{5,}+ ?[^\W\d][^\s-]*+(?: [^\s-]++){1,2} ?-{5,}")
+_MESSAGE = _pattern(phrases.MESSAGE)
+_KNOWN_DIVIDER = _pattern(
+    rf"[* ]*+{_DASH}{{2,}}+ ?(?:{phrases.FORWARD}|forwarded by ).*"
     rf"|{phrases.FORWARD} ?[:：]?"
     r"|.{0,30}(?:reply|write) above this line.*"
-    rf"|\[quote[=\]].*|{_GROUPWISE}"
+    rf"|{_GROUPWISE}"
 )
-_RULE = _pattern(r"[-_=*~]{3,}")
-_MAILMAN_RULE = "_" * 47
-_FOOTER = _pattern(phrases.LIST_FOOTER)
 _SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
-_SIGN = re.compile(r"[:：@<>\[‐–—]|\d\d|[-_=*~]{2}|(?i:above this line| wrote)")
+_SIGN = re.compile(r"[:：@<>\[‐–—─━]|\d\d|[-_=*~][-_=*~.]|above this line| wrote")
 _OPENING_WORD = _pattern(
-    rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}|{_NOTES_FIELD.pattern}"
+    rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}"
+    rf"|{header_blocks.NOTES_FIELD.pattern}"
 )
+
+_DAY = r"(?:[^\s\d]{2,12} ){0,2}\d{1,4}(?:st|nd|rd|th|er)?[ ,./年년-]"
+_RUN_ON_STARTS = (
+    re.compile(rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{header_blocks.ANY_FIELD.pattern})"),
+    re.compile(rf"(?<=[ .!?-])(?=[^\Wa-z])(?=(?i:{phrases.ON}) {_DAY})"),
+    re.compile(rf"(?:(?<=  )|(?<=[.!?] ))(?={_DAY})"),
+)
+_RUN_ON_TRIES = 3
+DIVIDER_END = re.compile(r"(?<=----)(?= ?[^\s-][^-:：]{0,20}[:：])")  # where headers are run on
+
+
+def unquoted(line: str) -> str:
+    """A line less one level of quote marks."""
+    mark = QUOTE.match(line)
+    return line[mark.end() :].removeprefix(" ") if mark else line
 
 
 def could_mark(line: str) -> bool:
-    """A quick test that spares most prose the slow ones."""
+    """Whether a line is worth the slow tests. Most prose is not."""
     return bool(_SIGN.search(line) or _OPENING_WORD.match(line))
 
 
@@ -69,7 +80,7 @@ def introduction_lines(window: Sequence[str]) -> int:
     first = window[0]
     if _BRACKET.search(first):
         return 0
-    if _DIVIDER.fullmatch(first) or _USENET.search(first):
+    if is_divider(first) or _USENET.search(first):
         return 1
     if _WROTE_WHEN.fullmatch(first) and not any(window[1:2]):  # typed by hand, with no colon
         return 1
@@ -84,15 +95,68 @@ def introduction_lines(window: Sequence[str]) -> int:
     return 1 if _DATE_AND_NAME.fullmatch(first) else 0
 
 
-def ends_own_text(window: Sequence[str]) -> bool:
-    """Whether a signature, a list's footer or the headers of another message start here."""
-    first = window[0]
-    if first in ("--", _MAILMAN_RULE):
+def is_divider(line: str) -> bool:
+    """Whether this is a line such as "----- Original Message -----"."""
+    if _KNOWN_DIVIDER.fullmatch(line) or line.lower().startswith(("[quote=", "[quote]")):
         return True
-    if _RULE.fullmatch(first):
-        below = [line for line in window[1:4] if line]
-        return bool(below and _FOOTER.search(below[0]))
-    return _is_header_block(window) or _quotes_on_the_same_line(first)
+    fenced = _FENCED.fullmatch(line)
+    return bool(fenced and _MESSAGE.search(fenced[1]))
+
+
+def resembles_divider(line: str) -> bool:
+    """Whether this has a divider's shape, whatever its language: a few words in long dashes."""
+    return bool(_LONG_FENCE.fullmatch(line))
+
+
+def is_by_a_client(introduction: str) -> bool:
+    """Whether an introduction is certainly a mail client's, and not a sentence of the writer's."""
+    if _KNOWN_DIVIDER.fullmatch(introduction):
+        return True
+    stamped = DATE.search(introduction) and CLOCK.search(introduction)
+    addressed = "<" in introduction and ADDRESS.search(introduction)
+    return bool((stamped or addressed) and _WROTE.search(introduction))
+
+
+def is_bare(introduction: str) -> bool:
+    """Whether an introduction is only that, with no room for words of the writer's before it."""
+    short = len(introduction.split()) <= 4
+    return short or _opens_with_date(introduction) or is_divider(introduction)
+
+
+def attribution_end(line: str) -> int:
+    """Where an attribution ends if the quoted words follow on its line, or else 0."""
+    colon = _CLOSING_COLON.search(line)
+    if not colon or not line[colon.end() :].strip("-* ") or _BRACKET.search(line, 0, colon.end()):
+        return 0
+    head = line[: colon.end()]
+    return colon.end() if (DATE.search(head) or "@" in head) and _is_attribution(head) else 0
+
+
+def run_on_start(line: str) -> int | None:
+    """Where an attribution or a divider starts that a client ran together with other text."""
+    if not DATE.search(line) or not _CLOSING_COLON.search(line):
+        return None
+    glued, *dated = _RUN_ON_STARTS
+    if found := glued.search(line):
+        return found.start()
+    if _opens_with_date(line.lstrip()[:LINE_CHARACTERS]):
+        return None
+    for pattern in dated:
+        for start in [found.start() for found in pattern.finditer(line)][:_RUN_ON_TRIES]:
+            tail = line[start : start + LINE_CHARACTERS].strip()
+            if CLOCK.search(tail) and (_is_attribution(tail) or attribution_end(tail)):
+                return start
+    return None
+
+
+def ends_own_text(window: Sequence[str]) -> bool:
+    """Whether a signature, a footer, or a quote with no marks starts here."""
+    return (
+        boilerplate.is_signature_mark(window[0])
+        or boilerplate.opens_footer(window)
+        or header_blocks.is_possible(window)
+        or attribution_end(window[0]) > 0
+    )
 
 
 def is_advertisement(window: Sequence[str]) -> bool:
@@ -102,12 +166,11 @@ def is_advertisement(window: Sequence[str]) -> bool:
     return window[0][0].isupper() or not any(window[1:2])
 
 
-def is_rule(line: str) -> bool:
-    return bool(_RULE.fullmatch(line))
+is_rule = boilerplate.is_rule
 
 
 def _opens_with_date(line: str) -> bool:
-    return bool(_DATED_OPENING.match(line) and _DATE.search(line))
+    return bool(_DATED_OPENING.match(line) and DATE.search(line))
 
 
 def _starts_afresh(line: str, before: str) -> bool:
@@ -116,14 +179,14 @@ def _starts_afresh(line: str, before: str) -> bool:
         return True
     if QUOTE.match(line):
         return before.count("<") <= before.count(">")
-    return bool(_DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
+    return bool(DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
 
 
 def _is_attribution(text: str) -> bool:
     text = text.rstrip("-*. ")
     if not (text.endswith(_COLONS) or _ENDS_IN_WROTE.search(text[-16:])):
         return False
-    dated, addressed = _DATE.search(text), _ADDRESS.search(text)
+    dated, addressed = DATE.search(text), ADDRESS.search(text)
     if not text.endswith(_COLONS):
         return bool(dated or addressed)
     if _WROTE.search(text):
@@ -131,32 +194,7 @@ def _is_attribution(text: str) -> bool:
     if _SAID.search(text):
         return True
     # In a language that is not listed, the shape is enough.
-    return bool(addressed and (dated or _CITING.match(text) or text.endswith(">:")))
-
-
-def _quotes_on_the_same_line(line: str) -> bool:
-    """An attribution with the quoted words straight after its colon."""
-    wrote = any(colon in line for colon in _COLONS) and _WROTE_COLON.search(line)
-    if not wrote or not line[wrote.end() :].strip("-* "):
-        return False
-    return bool(_opens_with_date(line) or _ADDRESS.search(line, 0, wrote.start()))
-
-
-def _is_header_block(window: Sequence[str]) -> bool:
-    """Outlook's way to quote: From, Sent, To and Subject, and then the text with no marks."""
-    first = window[0]
-    if not _ANY_FIELD.match(first):
-        # Lotus Notes writes its labels with no colon.
-        return bool(_NOTES_FIELD.match(first)) and _count(_NOTES_FIELD, window) >= 3
-    lines = [line for line in window if line][:5]
-    if _FROM_FIELD.match(first):
-        stands_alone = len(first.split()) <= 4 and not any(window[1:2])
-        return bool(stands_alone or _ADDRESS.search(first) or _count(_OTHER_FIELD, lines))
-    if _OTHER_FIELD.match(first):
-        return _count(_FROM_FIELD, lines) > 0 and _count(_ANY_FIELD, lines[:2]) == 2
-    # Labels in a language that is not listed.
-    return bool(_ADDRESS.search(first) and _count(_ANY_FIELD, lines[:4]) == 4)
-
-
-def _count(pattern: re.Pattern[str], lines: Sequence[str]) -> int:
-    return sum(bool(pattern.match(line)) for line in lines)
+    if addressed:
+        return bool(dated or _CITING.match(text) or text.endswith((">:", "> :")))
+    stamped = len(DATE.findall(text)) >= 2 and CLOCK.search(text)
+    return bool(stamped) and not re.search(r"\b(?:I|[Mm]y)\b", text)

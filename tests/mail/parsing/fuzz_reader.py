@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the mail reader. From the top of the repository:
+"""Coverage-guided fuzzing of the mail reader, for crashes and time. From the repository's top:
 
 pip install atheris
 python -m tests.mail.parsing.fuzz_reader -max_total_time=600 -max_len=4096 -timeout=5
@@ -6,6 +6,8 @@ python -m tests.mail.parsing.fuzz_reader -max_total_time=600 -max_len=4096 -time
 
 import sys
 import tempfile
+import time
+import zlib
 from pathlib import Path
 
 import atheris
@@ -33,7 +35,29 @@ SEEDS = [
 ]
 
 
+# Small inputs hide what is costly, so the body of one input in so many is repeated to this size.
+TIMED_BYTES, TIMED_ONE_IN = 200_000, 20
+PROSE = b"It was *late*, and Bob had won.\n> Had e?\n<p>The <b>Ace</b> of Spades was gone.</p>\n"
+SLOWEST = 10  # times prose, which leaves room for noise and still catches anything quadratic
+
+
+def seconds(head, body):
+    raw = head + b"\r\n\r\n" + body * (TIMED_BYTES // len(body))
+    start = time.process_time()
+    read(raw, CONFIG)
+    return time.process_time() - start
+
+
+def check_time(raw):
+    head, _, body = raw.partition(b"\r\n\r\n")
+    if body:
+        usual = seconds(b"Content-Type: text/html", PROSE)
+        assert seconds(head, body) <= SLOWEST * usual, "reading is too slow"
+
+
 def check(raw):
+    if zlib.crc32(raw) % TIMED_ONE_IN == 0:
+        check_time(raw)
     message = read(raw, CONFIG)
     (message.own_text + message.other_text + message.subject).encode()
     assert "\r" not in message.own_text

@@ -78,7 +78,7 @@ def test_plain_text_is_preferred_unless_it_hides_something(plain, html, own):
 
 def test_text_goes_on_after_a_picture():
     pieces = part("text/plain", "hand"), part("image/png", "x"), part("text/plain", "points")
-    assert parts("mixed", *pieces).own_text == "hand\n\npoints"
+    assert parts("mixed", *pieces).own_text == "hand\n\n\ufffc\n\npoints"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def refuse_all():
 def test_a_message_past_a_limit_is_refused_within_300_megabytes():
     script = (
         "import resource; resource.setrlimit(resource.RLIMIT_AS, (300_000_000, 300_000_000));"
-        "from tests.mail.test_limits import refuse_all; refuse_all()"
+        "from tests.mail.parsing.test_limits import refuse_all; refuse_all()"
     )
     done = subprocess.run(
         [sys.executable, "-c", script],

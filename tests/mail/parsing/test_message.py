@@ -42,6 +42,14 @@ def test_the_author_is_the_one_address_in_from(sender, author):
         ("unknown-8bit", "A♠".encode(), "A♠"),
         ("us-ascii", b"Bob\x92s", "Bob’s"),
         ("utf-8", b"\xe9\x81", "é"),
+        ("utf-8", "Zoë’s A♠, Ren".encode() + b"\xe9", "Zoë’s A♠, René"),
+        ("us-ascii", "Zoë".encode(), "Zoë"),
+        ("iso-8859-1", b"\x93Zo\xeb\x94", "“Zoë”"),
+        ("ks_c_5601-1987", "똠방".encode("cp949"), "똠방"),
+        ("cp850", "Zoë".encode("cp850"), "Zoë"),
+        ("unicode-1-1-utf-7", "Zoë".encode("utf-7"), "Zoë"),
+        ("utf-16", "Zoë".encode("utf-16"), "Zoë"),
+        ("punycode", b"hand-", "hand-"),
         ("utf-7", b"a+2AA-", "a"),
         ("unicode_escape", rb"\x41", r"\x41"),
         ("utf-8", "\ufeffRed\xa0A\u200bS".encode(), "Red AS"),
@@ -57,6 +65,14 @@ def test_charsets(charset, data, text):
 )
 def test_transfer_encodings(encoding, body):
     assert reading(body, Content_Transfer_Encoding=encoding).own_text == "hand"
+
+
+@pytest.mark.parametrize(
+    "boundary", ['boundary*1="t"; boundary*0=par', "boundary*=us-ascii'en'p%61rt"]
+)
+def test_a_boundary_may_be_split_or_encoded(boundary):
+    body = multipart("mixed", "\nhand", boundary="part")["body"]
+    assert reading(body, Content_Type=f"multipart/mixed; {boundary}").own_text == "hand"
 
 
 def test_flowed_text_is_joined_but_not_across_quotes():
@@ -86,6 +102,21 @@ def test_replies_are_known_by_prefix_or_header():
         assert reading(Subject=subject).is_reply
     assert reading(In_Reply_To="<a@b>").is_reply
     assert not reading(Subject="reveal: Red AS").is_reply
+
+
+@pytest.mark.parametrize(
+    "tag",
+    ["[Extern]", "[B] [SPAM]", "EXTERNAL:", "***SPAM***", "{Spam?}", "(External)", "【外部】"],
+)
+def test_a_gateways_tag_hides_neither_the_topic_nor_a_reply(tag):
+    fresh = reading(Subject=f"{tag} reveal: Red AS")
+    assert (fresh.topic, fresh.is_reply) == ("reveal: Red AS", False)
+    assert reading(Subject=f"{tag} SV: reveal Red AS").is_reply
+
+
+def test_the_writers_own_label_stays_in_the_topic():
+    assert reading(Subject="CFJ: I reveal Red AS").topic == "CFJ: I reveal Red AS"
+    assert reading(Subject="BUS: Re: cards").is_reply
 
 
 @pytest.mark.parametrize(
@@ -132,6 +163,22 @@ def test_automatic_mail_that_is_no_bounce(fields):
 )
 def test_a_persons_mail_is_not_automatic(fields):
     assert reading(**fields).kind == "private"
+
+
+def test_a_subject_alone_only_presumes_a_robot():
+    presumed = reading(Subject="Out of office: cards")
+    assert (presumed.kind, presumed.presumed_automatic) == ("automatic", True)
+    assert presumed.own_text == "hand"
+    assert not reading(Subject="Out of office: x", Auto_Submitted="auto-replied").presumed_automatic
+    assert reading(Subject="Out of the office - but first, my turn").kind == "private"
+
+
+def test_a_bounce_names_the_id_that_microsoft_replaced():
+    returned = "Message-ID: <theirs@x>\nX-Microsoft-Original-Message-ID: <ours@game.test>\n\nx"
+    status = part("message/delivery-status", "Reporting-MTA: dns; x\n\nAction: failed")
+    for kind in ("message/rfc822", "text/rfc822-headers"):
+        message = reading(**multipart("report", status, part(kind, returned)))
+        assert "<ours@game.test>" in message.bounced
 
 
 @pytest.mark.parametrize(

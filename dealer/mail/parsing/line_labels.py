@@ -1,0 +1,234 @@
+"""Telling the writer's own lines from quotes, forwards, signatures and footers.
+
+A quoted move that is taken for the writer's would be one that e never made, so a line is eir own
+only if nothing says otherwise. Each other line is either certainly someone else's, or in doubt.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from dealer.mail.parsing import boilerplate, doubt, header_blocks, limits, quote_markers
+from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
+
+# A line's label is one of these, or else the reason why it is in doubt.
+OWN = "own"
+MARKED_QUOTE = "marked quote"
+UNMARKED_QUOTE = "unmarked quote"
+FRAME = "frame"  # an attribution, a divider or a signature's mark
+CERTAIN = (OWN, MARKED_QUOTE, UNMARKED_QUOTE, FRAME)
+
+_LETTER_OPENS = "=== The Ministry of Cards"
+_LETTER_ENDS = "=== End of letter"
+_NARROWEST_WRAP, _WIDEST_WRAP = 72, 80
+_STRUCK = re.compile("[\u0335\u0336]")
+_MOST_BANNERS = 4
+_DISCLAIMER_LINES = 40  # from the end
+_LEAST_COST = 40  # of the slow tests on a line, in characters
+
+
+def label(lines: list[str], asides: Mapping[int, str], *, is_reply: bool) -> list[tuple[str, str]]:
+    """Each line after its label. A line that is partly the writer's comes back as two."""
+    pieces = list(_pieces(lines, asides))
+    page = _Page([line for _, line in pieces], [label for label, _ in pieces], is_reply)
+    page.label_banners()
+    page.label_markers()
+    page.label_wrapped_quotes()
+    page.label_half_quoted_letters()
+    page.label_disclaimers()
+    return list(zip(page.labels, page.lines, strict=True))
+
+
+def _pieces(lines: list[str], asides: Mapping[int, str]) -> Iterator[tuple[str, str]]:
+    """The lines, as their own marks label them, and cut where an attribution is run on."""
+    budget = limits.MARKER_CHARACTERS
+    for number, line in enumerate(lines):
+        if number in asides:
+            yield asides[number], quote_markers.unquoted(line)
+        elif not line:
+            yield OWN, line
+        elif QUOTE.match(line):
+            yield MARKED_QUOTE, line
+        elif not line.isascii() and _STRUCK.search(line):
+            yield doubt.STRUCK, line
+        elif ":" in line and header_blocks.CLOCK.search(line):
+            budget -= len(line) + _LEAST_COST
+            if budget < 0:
+                yield from ((doubt.TOO_LONG, rest) for rest in lines[number:])
+                return
+            yield from ((OWN, piece) for piece in _cut(line))
+        else:
+            yield OWN, line
+
+
+def _cut(line: str) -> list[str]:
+    start = quote_markers.run_on_start(line)
+    if start is None:
+        return [line]
+    own, rest = line[:start].rstrip("- "), line[start:]
+    return [own, *quote_markers.DIVIDER_END.split(rest, maxsplit=1)]
+
+
+class _Page:
+    """The lines of a text and their labels. Each method takes more lines from the writer."""
+
+    def __init__(self, lines: list[str], labels: list[str], is_reply: bool) -> None:
+        self.lines = lines
+        self.labels = labels
+        self._is_reply = is_reply
+        self._bare = [line.strip()[:LINE_CHARACTERS] for line in lines]
+
+    def label_banners(self) -> None:
+        """Label the warnings that gateways put above the message."""
+        start = 0
+        for _ in range(_MOST_BANNERS):
+            start = self._next_words(start)
+            count = boilerplate.banner_lines(self._window(start))
+            if not count:
+                return
+            start += count
+            while start < len(self.lines) and boilerplate.is_rule(self._bare[start]):
+                start += 1
+            self._take(0, start, doubt.BANNER)
+
+    def label_markers(self) -> None:
+        """Label attributions, headers and signatures, and the unmarked text below them."""
+        budget = limits.MARKER_CHARACTERS
+        below = OWN  # the label of unmarked text from here on
+        for number, line in enumerate(self._bare):
+            if self.labels[number] != OWN:
+                continue
+            if line and below != UNMARKED_QUOTE and quote_markers.could_mark(line):
+                budget -= len(line) + _LEAST_COST
+                below = doubt.TOO_LONG if budget < 0 else self._marker(number, below)
+            if self.labels[number] == OWN:
+                self.labels[number] = below
+
+    def _marker(self, number: int, below: str) -> str:
+        """Label the marker that starts here, if any. Return the label of the text below it."""
+        window = self._window(number)
+        if boilerplate.is_signature_mark(window[0]):
+            self._frame(number, 1)
+            return doubt.SIGNATURE if below == OWN else below
+        if boilerplate.opens_footer(window):
+            self._frame(number, 1)
+            return doubt.FOOTER
+        if header_blocks.is_certain(window):
+            return self._headers(number)
+        if header_blocks.is_possible(window):
+            self._frame(number, 0)
+            return doubt.UNDER_HEADER
+        if end := quote_markers.attribution_end(window[0]):
+            certain = quote_markers.is_by_a_client(window[0][:end]) and self._has_own_above(number)
+            return UNMARKED_QUOTE if certain else doubt.UNDER_HEADER
+        if count := quote_markers.introduction_lines(window):
+            return self._introduction(number, count, below)
+        if self._is_reply and quote_markers.resembles_divider(window[0]):
+            return self._introduction(number, 1, below)
+        if quote_markers.is_advertisement(window):
+            self.labels[number] = doubt.SIGNATURE
+        return below
+
+    def _headers(self, number: int) -> str:
+        count = header_blocks.field_lines(self._window(number))
+        self._frame(number, count)
+        # Below a marked quote may be the writer's answer, or that of whoever is forwarded.
+        return doubt.UNDER_HEADER if self._quote_at(number + count) else UNMARKED_QUOTE
+
+    def _introduction(self, number: int, count: int, below: str) -> str:
+        text = " ".join(self._bare[number : number + count])
+        is_divider = quote_markers.is_divider(text) or quote_markers.resembles_divider(text)
+        after = self._next_filled(number + count)
+        # Proton writes a divider, then an attribution, and then the quote with its marks.
+        more = quote_markers.introduction_lines(self._window(after)) if is_divider else 0
+        if self._quote_at(after + more):
+            self._take(number, after + more, FRAME)
+            if not (is_divider or quote_markers.is_bare(text)):
+                self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
+            return below
+        if is_divider and header_blocks.is_certain(self._window(after)):
+            self._frame(number, count)
+            return below
+        # With nothing above it, the writer's words must be somewhere in the unmarked text.
+        if quote_markers.is_by_a_client(text) and (is_divider or self._has_own_above(number)):
+            self._frame(number, count)
+            if not quote_markers.is_bare(text):
+                self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
+            return UNMARKED_QUOTE
+        self._frame(number, 0)
+        return doubt.UNDER_HEADER
+
+    def label_wrapped_quotes(self) -> None:
+        """Label the ends of long quoted lines, which a client that wraps leaves with no mark."""
+        labels, bare = self.labels, self._bare
+        for number in range(1, len(bare)):
+            follows_quote = labels[number - 1] in (MARKED_QUOTE, doubt.WRAPPED_QUOTE)
+            if not (follows_quote and bare[number] and labels[number] == OWN):
+                continue
+            if _overflowed(bare[number - 1], bare[number]):
+                labels[number] = doubt.WRAPPED_QUOTE
+
+    def label_half_quoted_letters(self) -> None:
+        """Label the rest of a letter of ours whose opening is quoted, since that shields it."""
+        opening = None
+        for number, line in enumerate(self._bare):
+            if _LETTER_OPENS in line and self.labels[number] != OWN:
+                opening = number
+            elif _LETTER_ENDS in line and opening is not None:
+                if self.labels[number] == OWN:
+                    self._take(opening, number + 1, UNMARKED_QUOTE)
+                opening = None
+
+    def label_disclaimers(self) -> None:
+        """Label legal notices and gateways' warnings near the end of the writer's text."""
+        own = [number for number, label in enumerate(self.labels) if label == OWN]
+        for number in own[1:][-_DISCLAIMER_LINES:]:
+            above = self._bare[number - 1]
+            if self._bare[number] and (not above or boilerplate.is_rule(above)):
+                window = self._bare[number : number + _DISCLAIMER_LINES]
+                if count := boilerplate.disclaimer_lines(window):
+                    self._frame(number, 0)
+                    self._take(number, number + count, doubt.FOOTER)
+
+    def _take(self, start: int, end: int, label: str) -> None:
+        """Give a label to those lines in a range that are still the writer's."""
+        self.labels[start:end] = [label if old == OWN else old for old in self.labels[start:end]]
+
+    def _frame(self, number: int, count: int) -> None:
+        """Label a marker's lines, and the blank lines and rules just above it."""
+        start = number
+        while start and self.labels[start - 1] == OWN and self._is_spacing(start - 1):
+            start -= 1
+        self._take(start, number + count, FRAME)
+
+    def _quote_at(self, start: int) -> bool:
+        """Whether a marked quote comes next. An indented block there is one, and is labelled so."""
+        start = end = self._next_filled(start)
+        while end < len(self.lines) and (self.labels[end] == doubt.INDENTED or not self._bare[end]):
+            end += 1
+        self.labels[start:end] = [UNMARKED_QUOTE] * (end - start)
+        return end > start or self.labels[start : start + 1] == [MARKED_QUOTE]
+
+    def _has_own_above(self, number: int) -> bool:
+        return any(self.labels[above] == OWN and self._bare[above] for above in range(number))
+
+    def _next_filled(self, start: int) -> int:
+        return next((n for n in range(start, len(self.lines)) if self._bare[n]), len(self.lines))
+
+    def _next_words(self, start: int) -> int:
+        numbers = range(start, len(self.lines))
+        return next((n for n in numbers if not self._is_spacing(n)), len(self.lines))
+
+    def _is_spacing(self, number: int) -> bool:
+        return not self._bare[number] or boilerplate.is_rule(self._bare[number])
+
+    def _window(self, number: int) -> list[str]:
+        return self._bare[number : number + WINDOW_LINES] or [""]
+
+
+def _overflowed(above: str, line: str) -> bool:
+    """Whether `line` may be what did not fit on the quoted line above it."""
+    width = len(above) + 1 + len(line.split(maxsplit=1)[0])
+    if len(above) > _WIDEST_WRAP:
+        return False
+    goes_on = line[0].islower() and not above.endswith((".", "?", "!", ":"))
+    return width > _NARROWEST_WRAP or (goes_on and width > _NARROWEST_WRAP * 2 // 3)
