@@ -116,6 +116,10 @@ class Smtp(Account):
 
     security: Literal["tls", "starttls", "none"] = "starttls"
 
+    @property
+    def port_or_default(self) -> int:
+        return self.port or {"tls": 465, "starttls": 587, "none": 25}[self.security]
+
 
 class Auth(Section):
     """What counts as proof of who wrote a message."""
@@ -129,6 +133,7 @@ class Limits(Section):
     """How many letters the Dealer may send."""
 
     replies_per_hour: int = Field(default=60, ge=0, le=1_000_000)
+    letters_per_day: int | None = Field(default=None, ge=0, le=100_000_000)  # None: by provider
 
 
 class Schedule(Section):

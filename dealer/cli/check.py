@@ -1,36 +1,61 @@
-"""dealer check."""
+"""`dealer check`: tries the config, the ledger and the mail servers."""
 
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 
 import click
 
 from dealer.cli.access import config_path, open_store
-from dealer.cli.terminal import show, show_table, warn
+from dealer.cli.terminal import show, show_table, warn, working
 from dealer.errors import TryLater
+from dealer.ledger import memos
+from dealer.letters.render import counted
+from dealer.mail.transport import imap_lookups
+from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import receiving
+from dealer.service import health, round_trip
 from rules.errors import Refusal
 
 
 @click.command()
-def check() -> None:
+@click.option("--send", is_flag=True, help="Also send the Dealer a real letter, and wait for it.")
+@click.option("--post", is_flag=True, help="Also post a test to the forum, which everyone sees.")
+@click.option(
+    "--wait",
+    type=click.IntRange(0, 3600),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a test letter may take.",
+)
+def check(send: bool, post: bool, wait: int) -> None:
     """Report every fault in the config, and try the IMAP and SMTP logins.
 
-    It also shows the List-Ids on recent mail, one of which should be forum.list_id.
+    It also shows the List-Ids on recent mail, one of which should be forum.list_id, and looks for
+    the game's mail in the spam folder.
 
     \b
-    Example:
+    Examples:
       DEALER_PASSWORD=... dealer check
+      dealer check --send
     """
     store = open_store()
+    auth, forum = store.config.auth, store.config.forum
+    trials: list[Callable[[GameStore], str]] = [_try_ledger, _try_receiving, _try_sending]
+    if send:
+        trials.append(partial(_try_round_trip, recipient=store.config.game.address, seconds=wait))
+    if post:
+        if not forum:
+            raise Refusal("There is no [forum] in the config to post to.")
+        trials.append(partial(_try_round_trip, recipient=forum.address, seconds=wait))
     show(f"ok      {config_path()}")
-    auth = store.config.auth
     if auth.trust == ("forum",) and not auth.dkim and not auth.authserv_id:
         warn("Trusting the forum does nothing without auth.dkim or auth.authserv_id to know it by.")
     failed = False
-    for trial in (_try_ledger, _try_receiving, _try_sending):
+    for trial in trials:
         try:
             show(f"ok      {trial(store)}")
         except (Refusal, TryLater) as error:
@@ -46,19 +71,44 @@ def _try_ledger(store: GameStore) -> str:
 
 def _try_receiving(store: GameStore) -> str:
     imap, listen, forum = store.config.imap, store.config.listen, store.config.forum
+    if not imap and not listen:
+        return "mail comes in by `dealer ingest` alone: there is no [imap] or [listen]"
     if not imap:
-        way = f"{listen.protocol.upper()} on {listen.host}:{listen.port}" if listen else None
-        return f"mail comes in by {way or '`dealer ingest` alone: there is no [imap] or [listen]'}"
-    if seen := receiving.mailbox(store).list_ids():
+        assert listen
+        return f"mail comes in by {listen.protocol.upper()} on {listen.host}:{listen.port}"
+    mailbox = ImapSession(imap)
+    with mailbox.connected():
+        seen = imap_lookups.list_ids(mailbox, imap.folders)
+        spam = imap_lookups.ours_in_spam(mailbox, store.config)
+    if seen:
         show_table(("List-Id on recent mail", "Messages"), seen.most_common())
     if forum and forum.list_id not in seen:
         warn(f"No recent mail bears the List-Id {forum.list_id}. Is the Dealer subscribed?")
+    for folder, count in spam.items():
+        warn(
+            f"The spam folder {folder!r} holds {counted(count, 'message')} for the game, and is "
+            "not read. Add it to imap.folders, or move them and make a filter."
+        )
+    # A login can succeed while downloads fail.
+    with store.ledger.reading() as session:
+        if fault := memos.get(session, memos.IMAP_FAULT):
+            warn(f"When mail was last fetched: {fault}")
     return f"logged in to IMAP at {imap.host}"
 
 
 def _try_sending(store: GameStore) -> str:
-    with closing(Sender(store.config)) as postman:
-        postman.check()
+    with closing(Sender(store.config)) as sender:
+        sender.check()
+    # Providers mention a spent quota only once they have a letter.
+    with store.ledger.reading() as session:
+        for delay in health.sending_delays(store.config, session, store.clock()):
+            warn(f"When letters were last sent: {delay}")
     if smtp := store.config.smtp:
         return f"reached SMTP at {smtp.host}"
     return f"letters go to the Maildir {store.config.game.maildir}: there is no [smtp]"
+
+
+def _try_round_trip(store: GameStore, recipient: str, seconds: int) -> str:
+    with working(f"Waiting for a test letter to {recipient}"):
+        round_trip.prove(store, recipient, seconds)
+    return f"a test letter to {recipient} was sent, and came back"

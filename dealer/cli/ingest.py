@@ -1,4 +1,4 @@
-"""dealer ingest."""
+"""`dealer ingest`: takes messages from files or a pipe."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""dealer mail: seeing what went wrong with the post, and mending it."""
+"""`dealer mail`: shows what became of messages and letters, and retries or dismisses them."""
 
 import re
 import sys
@@ -8,11 +8,13 @@ from sqlmodel import Session
 
 from dealer.cli.access import complete_player, open_store
 from dealer.cli.terminal import json_option, show, show_json, show_table
+from dealer.errors import TryLater
 from dealer.ledger import inbox, journal, outbox
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import counted, utc
 from dealer.mail.parsing.message import read
-from dealer.service import sending, worker
+from dealer.play.store import GameStore
+from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
 from rules.office import roster
 
@@ -112,7 +114,8 @@ def retry(numbers: tuple[str, ...]) -> None:
     """Run set-aside messages, or send letters again.
 
     With no number, it sends every letter that is queued or has failed. Whatever was set aside or
-    has bounced must be asked for by number.
+    has bounced must be asked for by number. A message that the mailbox would not hand over is
+    fetched again.
 
     \b
     Examples:
@@ -126,17 +129,24 @@ def retry(numbers: tuple[str, ...]) -> None:
         for each in chosen:
             if isinstance(each, Letter):
                 outbox.requeue(each, store.clock())
-            else:
-                _must_be_aside(each).status = "waiting"
-    worker.act_on_all(store)
-    sending.send_unless_running(store)
+                continue
+            _require_status(each, "aside", "dismissed")
+            if not each.place:
+                each.status = "waiting"
+    try:
+        for each in chosen:
+            if isinstance(each, InboxRow) and each.place:
+                _fetch_again(store, each)
+    finally:
+        worker.act_on_all(store)
+        sending.send_unless_running(store)
     show(f"Tried {counted(len(chosen), 'item')} again. `dealer status` shows what is left.")
 
 
 @mail.command()
 @_numbers_argument
 def dismiss(numbers: tuple[str, ...]) -> None:
-    """Give up on set-aside messages and unsent letters, so that `status` stops warning.
+    """Give up on letters, or on waiting or set-aside messages. `retry` can bring them back.
 
     \b
     Example:
@@ -146,14 +156,23 @@ def dismiss(numbers: tuple[str, ...]) -> None:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     with open_store().ledger.writing() as session:
         for each in (_find(session, number) for number in numbers):
-            (each if isinstance(each, Letter) else _must_be_aside(each)).status = "dismissed"
+            if isinstance(each, InboxRow):
+                _require_status(each, "waiting", "aside", "dismissed")
+            each.status = "dismissed"
     show(f"Dismissed {counted(len(numbers), 'item')}.")
 
 
-def _must_be_aside(message: InboxRow) -> InboxRow:
-    if message.status not in ("aside", "dismissed"):
+def _fetch_again(store: GameStore, message: InboxRow) -> None:
+    try:
+        receiving.fetch_again(store, message)
+    except (Refusal, TryLater) as error:
+        advice = f"`dealer mail dismiss {message.id}` gives it up."
+        raise type(error)(f"Message {message.id} was not fetched. {error} {advice}") from None
+
+
+def _require_status(message: InboxRow, *allowed: str) -> None:
+    if message.status not in allowed:
         raise Refusal(f"Message {message.id} is {message.status}, not set aside.")
-    return message
 
 
 def _find(session: Session, number: str) -> InboxRow | Letter:

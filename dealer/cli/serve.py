@@ -1,4 +1,4 @@
-"""dealer serve."""
+"""`dealer serve`: runs the daemon, or does its work once."""
 
 import gc
 import logging
@@ -34,7 +34,8 @@ def serve(once: bool, since: datetime | None) -> None:
     gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
     store = open_store()
     log_to_stderr()
-    since = since and since.replace(tzinfo=since.tzinfo or UTC)
+    if since and not since.tzinfo:
+        since = since.replace(tzinfo=UTC)
     if once:
         serve_once(store, since)
         return

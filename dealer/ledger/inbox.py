@@ -50,18 +50,47 @@ def receive(
     now: datetime,
     fault: str | None = None,
     aside: str | None = None,
+    place: str | None = None,
 ) -> int:
     """Store a message, and return its number. An exact copy of an earlier one is never run.
 
     With `aside`, which gives the reason, it waits for the Minister instead of being acted on.
+    With `place`, it was passed over, and lies there in the mailbox.
     """
     digest = sha256(raw).digest()
     status, outcome = ("aside", aside) if aside else ("waiting", "")
-    if raw and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
+    # Of a message that was passed over there are only headers, which another may share.
+    if raw and not place and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
         status, outcome, raw = "done", f"a copy of message {same}", b""
     arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault, "raw": raw}
-    row = execute(session, _RECEIVE, **arrival, digest=digest, status=status, outcome=outcome)
+    row = execute(
+        session, _RECEIVE, **arrival, place=place, digest=digest, status=status, outcome=outcome
+    )
     return row.lastrowid
+
+
+def complete(session: Session, mail: InboxRow, raw: bytes, fault: str | None) -> None:
+    """Give a passed-over message the bytes that have now been fetched, and let it be acted on."""
+    digest = sha256(raw).digest()
+    same = execute(session, _SAME_BYTES, digest=digest).scalar()
+    mail.digest, mail.fault, mail.place = digest, fault, None
+    if same and same != mail.id:
+        mail.status, mail.outcome, mail.raw = "done", f"a copy of message {same}", b""
+    else:
+        mail.status, mail.outcome, mail.raw = "waiting", "", raw
+
+
+def passed_over(session: Session) -> Sequence[InboxRow]:
+    """Messages that the mailbox would not hand over, and that the Minister has not dismissed."""
+    return session.exec(
+        _WITHOUT_RAW.where(text("place NOT NULL"), InboxRow.status == "aside")
+    ).all()
+
+
+def any_holds(session: Session, word: bytes, after: int) -> bool:
+    """Whether any message with a number above `after` has these bytes in it."""
+    query = select(InboxRow.id).where(InboxRow.id > after, func.instr(InboxRow.raw, word) > 0)
+    return session.exec(query).first() is not None
 
 
 def waiting(session: Session, most: int) -> list[InboxRow]:

@@ -1,7 +1,7 @@
 """Stores outgoing letters. Each is sent at least once, always under the same Message-ID."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
@@ -11,14 +11,12 @@ from dealer.ledger.schema import Letter
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
+_POSTS_AWAITED = timedelta(days=7)
 
 _QUEUE = insert(Letter)
-_DUE = (
-    select(Letter)
-    .where(text("status = 'queued'"), Letter.due <= bindparam("now"))
-    .order_by(col(Letter.due), col(Letter.id))
-    .limit(bindparam("most"))
-)
+_ALL_DUE = select(Letter).where(text("status = 'queued'"), Letter.due <= bindparam("now"))
+_DUE = _ALL_DUE.order_by(col(Letter.due), col(Letter.id)).limit(bindparam("most"))
+_WITH_IDS = select(Letter.id).where(col(Letter.message_id).in_(bindparam("ids", expanding=True)))
 _SPENT = (
     select(Letter.due)
     .where(Letter.recipient == bindparam("to"), Letter.budget == bindparam("budget"))
@@ -31,7 +29,7 @@ _SPENT = (
 _SENT = (
     update(Letter)
     .where(col(Letter.id) == bindparam("letter"), col(Letter.status) == "queued")
-    .values(status="sent", error="", html=None)
+    .values(status="sent", error="", html=None, sent_at=bindparam("now"))
 )
 
 
@@ -45,6 +43,27 @@ def due(session: Session, now: datetime, most: int) -> list[Letter]:
     return list(session.exec(_DUE, params={"now": now, "most": most}))
 
 
+def most_urgent(session: Session, now: datetime, most: int | None) -> list[Letter]:
+    """The queued letters whose time has come, by priority and then oldest first."""
+    query = _ALL_DUE.order_by(col(Letter.priority).desc(), col(Letter.due), col(Letter.id))
+    return list(session.exec(query.limit(most), params={"now": now}))
+
+
+def others_due(session: Session, now: datetime, letter: Letter, most: int) -> list[Letter]:
+    """Some due letters besides this one, those to other recipients first.
+
+    They are picked at random, so that a few which never go cannot hide the rest for ever.
+    """
+    query = _ALL_DUE.where(Letter.id != letter.id)
+    query = query.order_by(col(Letter.recipient) == letter.recipient, func.random())
+    return list(session.exec(query.limit(most), params={"now": now}))
+
+
+def count_sent_since(session: Session, since: datetime) -> int:
+    """How many letters the mail server has taken after a moment."""
+    return session.exec(select(func.count()).where(col(Letter.sent_at) > since)).one()
+
+
 def next_slot(
     session: Session, recipient: str, budget: str, now: datetime, most: int, period: timedelta
 ) -> datetime:
@@ -55,10 +74,11 @@ def next_slot(
     return oldest + period if oldest else now
 
 
-def mark_sent(session: Session, letters: Sequence[int]) -> None:
+def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = None) -> None:
     """Record that the mail server has taken these letters."""
     if letters:
-        session.connection().execute(_SENT, [{"letter": letter} for letter in letters])
+        now = now or datetime.now(UTC)
+        session.connection().execute(_SENT, [{"letter": letter, "now": now} for letter in letters])
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:
@@ -78,7 +98,36 @@ def requeue(letter: Letter, now: datetime) -> None:
 
 def with_message_ids(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
     """The letters that have any of these Message-IDs."""
-    return session.exec(select(Letter).where(col(Letter.message_id).in_(message_ids))).all()
+    rows = execute(session, _WITH_IDS, ids=list(message_ids)).all()
+    return [session.get_one(Letter, row.id) for row in rows]
+
+
+def replied_to(session: Session, references: Sequence[str]) -> Sequence[Letter]:
+    """The letter that a message with these References answers, or none, as a sequence.
+
+    The last reference is the letter's Message-ID, unless the provider replaced that. Then it is
+    the one before, since a private letter ends its own References with its Message-ID.
+    """
+    return with_message_ids(session, references[-1:]) or with_message_ids(
+        session, references[-2:-1]
+    )
+
+
+def posts_not_back(session: Session, forum: str, now: datetime) -> Sequence[Letter]:
+    """The past week's posts to the forum of which the list has sent no copy, oldest first."""
+    query = select(Letter).where(
+        col(Letter.sent_at) > now - _POSTS_AWAITED,
+        col(Letter.came_back).is_(None),
+        Letter.recipient == forum,
+        Letter.status == "sent",
+    )
+    return session.exec(query.order_by(col(Letter.sent_at), col(Letter.id))).all()
+
+
+def any_came_back(session: Session) -> bool:
+    """Whether the list's copy of any of our posts has ever arrived."""
+    query = select(Letter.id).where(col(Letter.came_back).is_not(None))
+    return session.exec(query.limit(1)).first() is not None
 
 
 def answering(session: Session, mail: int) -> Sequence[Letter]:

@@ -1,6 +1,7 @@
 """The ledger's tables: the journal, which is the game, and the mail that goes in and out."""
 
 from datetime import UTC, datetime
+from enum import IntEnum
 from typing import Any
 
 from sqlalchemy import Dialect, Float, Index, TypeDecorator, text
@@ -75,6 +76,7 @@ class InboxRow(SQLModel, table=True):
     __table_args__ = (
         _sparse("waiting", "id", "status = 'waiting'"),
         _sparse("chased", "chase_at", "chase_at NOT NULL"),
+        _sparse("passed_over", "status", "place NOT NULL"),
     )
 
     id: int = _row_id()
@@ -100,6 +102,15 @@ class InboxRow(SQLModel, table=True):
     chase_at: datetime | None = Field(default=None, sa_type=Timestamp)
     raw: bytes
     gist: str | None = None  # what it asked for, as data; None if it was read in format 1
+    place: str | None = None  # where it lies in the mailbox, as JSON, until it can be fetched
+
+
+class Priority(IntEnum):
+    """Which letters go when the daily budget is short. The highest go first."""
+
+    ORDINARY = 0
+    CODE = 1
+    TURN_OR_REPORT = 2
 
 
 class Letter(SQLModel, table=True):
@@ -109,6 +120,7 @@ class Letter(SQLModel, table=True):
         _sparse("queued", "due", "status = 'queued'"),
         _sparse("answers", "mail", "mail NOT NULL"),
         Index("budgeted", "recipient", "budget", "due", sqlite_where=text("budget NOT NULL")),
+        _sparse("sent", "sent_at", "sent_at NOT NULL"),
     )
 
     id: int = _row_id()
@@ -127,6 +139,9 @@ class Letter(SQLModel, table=True):
     subject: str
     text: str
     html: str | None = None
+    priority: int = Field(default=Priority.ORDINARY, sa_column_kwargs={"server_default": "0"})
+    sent_at: datetime | None = Field(default=None, sa_type=Timestamp)
+    came_back: datetime | None = Field(default=None, sa_type=Timestamp)  # from the list
 
 
 class Code(SQLModel, table=True):

@@ -16,6 +16,12 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [
         "ALTER TABLE mail ADD COLUMN gist VARCHAR",
         "ALTER TABLE code ADD COLUMN understood VARCHAR",
+        "ALTER TABLE mail ADD COLUMN place VARCHAR",
+        "CREATE INDEX passed_over ON mail (status) WHERE place NOT NULL",
+        "ALTER TABLE letter ADD COLUMN priority INTEGER DEFAULT '0' NOT NULL",
+        "ALTER TABLE letter ADD COLUMN sent_at FLOAT",
+        "ALTER TABLE letter ADD COLUMN came_back FLOAT",
+        "CREATE INDEX sent ON letter (sent_at) WHERE sent_at NOT NULL",
         from_format_1.INDEX_PAYEES,
         from_format_1.report_as_data,
     ],

@@ -1,7 +1,6 @@
-"""Putting finished letters in the outbox: to whom, in which thread, and how soon."""
+"""Puts finished letters in the outbox, and decides their recipient, thread and time."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.ledger import addresses, codes, outbox
+from dealer.ledger.schema import Priority
 from dealer.letters.letter import Draft
 from dealer.letters.private import PrivateDrafts
 from dealer.mail.parsing.message import Message
@@ -25,6 +25,8 @@ Budget = Literal["proven", "unproven"] | None
 
 @dataclass
 class Dispatch:
+    """Queues the letters that one message, or one action of the Minister's, has led to."""
+
     config: Config
     session: Session
     now: datetime
@@ -33,30 +35,37 @@ class Dispatch:
     budget: Budget = None
 
     def to_forum(self, draft: Draft, state: State) -> None:
+        """Queue a public letter: to the list, or to every player if the game has none."""
+        is_report = state.clock.report in draft.seals
+        priority = Priority.TURN_OR_REPORT if is_report else Priority.ORDINARY
         if self.config.forum:
-            self._queue(draft, self.config.forum.address)
+            self._queue(draft, self.config.forum.address, priority=priority)
             return
         for player in state.roster:
-            self._queue(draft, self._address(player), player=player)
+            self._queue(draft, self._address(player), player=player, priority=priority)
 
     def to_players(self, mailbag: PrivateDrafts, state: State) -> None:
+        """Queue the private letters that have anything in them."""
         for player, drafts in mailbag.drafts.items():
-            for draft in _written(drafts):
-                self._to_player(draft, player, state, player == mailbag.replying_to)
+            for draft in drafts:
+                if draft.body:
+                    self._to_player(draft, player, state, player == mailbag.replying_to)
 
     def to_stranger(self, draft: Draft, message: Message) -> bool:
-        """One a day, at most."""
+        """Queue a reply to someone who is no player, unless e has had one today. True if queued."""
         if outbox.next_slot(self.session, message.author, "stranger", self.now, 1, DAY) > self.now:
             return False
-        self._queue(draft, message.author, budget="stranger", thread=_threaded(draft, message))
+        draft.subject = _reply_subject(message)
+        self._queue(draft, message.author, budget="stranger", thread=_references(message))
         return True
 
     def _to_player(self, draft: Draft, player: int, state: State, is_reply: bool) -> None:
         # Never From, Reply-To or Cc, which anyone can write.
         recipient = self._address(player)
-        fields: dict[str, Any] = {}
+        fields: dict[str, Any] = {"priority": _priority(draft)}
         if is_reply and self.answering:
-            fields["thread"] = _threaded(draft, self.answering)
+            draft.subject = _reply_subject(self.answering)
+            fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
                 due = outbox.next_slot(
                     self.session, recipient, self.budget, self.now, most, outbox.HOUR
@@ -87,12 +96,18 @@ class Dispatch:
         )
 
 
-def _written(drafts: Iterable[Draft]) -> Iterable[Draft]:
-    return (draft for draft in drafts if draft.body)
+def _priority(draft: Draft) -> Priority:
+    if draft.prompts:
+        return Priority.TURN_OR_REPORT
+    return Priority.CODE if draft.code else Priority.ORDINARY
 
 
-def _threaded(draft: Draft, message: Message) -> str:
-    """Gives the draft the message's subject, less any old codes, and returns its References."""
+def _reply_subject(message: Message) -> str:
+    """The subject for a reply to a message, without any old codes."""
     subject = _OLD_MARKS.sub("", message.subject)[:200].strip()
-    draft.subject = f"Re: {subject or 'your message'}"
+    return f"Re: {subject or 'your message'}"
+
+
+def _references(message: Message) -> str:
+    """The References for a reply to a message."""
     return " ".join(filter(None, (*message.references, message.message_id)))

@@ -5,12 +5,12 @@ from dataclasses import replace
 from sqlmodel import Session
 
 from dealer.config import Config
-from dealer.ledger import inbox, outbox
+from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
 from dealer.letters import public
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
-from dealer.play import autoreplies, confirm, duplicates
+from dealer.play import autoreplies, confirm, duplicates, returned
 from dealer.play.conversation import Conversation, channel_of
 from dealer.play.reading import Reading, understand
 from dealer.play.transaction import Transaction
@@ -58,12 +58,9 @@ def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
     if message.digest:
         mail.status = "aside"
         return "a digest, which is never run; have the list send the Dealer single posts"
-    if message.bounced and (
-        letters := outbox.with_message_ids(transaction.session, message.bounced)
-    ):
-        for letter in letters:
-            letter.status, letter.error = "bounced", f"see message {mail.id}"
-        return f"the bounce of letter {letters[0].id}"
+    outcome = returned.note(transaction, mail, message)
+    if outcome:
+        return outcome
     if not reading.wants_answer:
         return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
     if not reading.player:

@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
+from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
@@ -25,21 +27,23 @@ GATHER_SECONDS = 0.02
 
 
 class Daemon:
+    """Runs the game's threads until `stop` is set."""
+
     def __init__(self, desk: GameStore, since: datetime | None = None) -> None:
         self.desk, self.since = desk, since
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
-        self._caught_up = not desk.config.imap
+        self._mailbox: Mailbox | None = None
         self._time_kept = self._last_sent = 0.0
-        self._postman = Sender(desk.config)
+        self._sender = Sender(desk.config)
         self._crash: BaseException | None = None
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """On the way out it stops taking mail, then finishes the messages and letters in hand."""
+        """Run for the length of a `with` block. At its end, the work in hand is finished first."""
         config = self.desk.config
         with locks.daemon_lock(config), locks.sending(config), ExitStack() as stack:
-            stack.callback(self._postman.close)
+            stack.callback(self._sender.close)
             self.desk.state()
             stack.enter_context(self._thread(self._keep_sending))
             stack.enter_context(self._thread(self._keep_working))
@@ -56,36 +60,47 @@ class Daemon:
         self._mail_waits.set()
 
     def _keep_watching(self) -> None:
-        def report(fault: str | None) -> None:
-            self._caught_up = not fault
-            self._note(memos.IMAP_FAULT, fault or "")
-
-        receiving.mailbox(self.desk, self.since, self._mail_waits.set).watch(self.stop, report)
+        self._mailbox = receiving.mailbox(self.desk, self.since, self._mail_waits.set)
+        self._mailbox.watch(self.stop, lambda fault: self._note(memos.IMAP_FAULT, fault or ""))
 
     def _keep_working(self) -> None:
         self._repeat(self._work, self._mail_waits, _log_fault)
 
     def _keep_sending(self) -> None:
-        self._repeat(self._send, self._letters_wait, lambda f: self._note(memos.SMTP_FAULT, f))
+        self._repeat(self._send, self._letters_wait, partial(self._note, memos.SMTP_FAULT))
 
     def _work(self) -> bool:
-        if count := worker.act_on_batch(self.desk):
+        """Act on a batch of messages, or else on the clock. True if more may be waiting."""
+        count = worker.act_on_batch(self.desk)
+        if count:
             self._letters_wait.set()
             if count < worker.BATCH:
                 self.stop.wait(GATHER_SECONDS)
             return True
-        # While the mailbox is out of reach, a move that was made in time may be lying in it.
-        if self._caught_up and time.monotonic() > self._time_kept + POLL_SECONDS:
+        if time.monotonic() > self._time_kept + POLL_SECONDS:
             self._time_kept = time.monotonic()
-            if schedule.keep_time(self.desk):
-                self._letters_wait.set()
+            self._keep_time()
         return False
 
+    def _keep_time(self) -> None:
+        """Act on deadlines, but only up to when the mailbox was last read: a move may lie in it."""
+        read_until = None
+        if self.desk.config.imap:
+            if not self._mailbox or self._mailbox.read_until is None:
+                return
+            unread = timedelta(seconds=time.monotonic() - self._mailbox.read_until)
+            read_until = self.desk.clock() - unread
+        acted = schedule.keep_time(self.desk, read_until)
+        if acted:
+            self._letters_wait.set()
+
     def _send(self) -> bool:
-        if count := sending.send_batch(self.desk, self._postman):
+        """Send a batch of letters. True if more may be due."""
+        count = sending.send_batch(self.desk, self._sender)
+        if count:
             self._last_sent = time.monotonic()
         elif time.monotonic() > self._last_sent + HANG_UP_SECONDS:
-            self._postman.close()
+            self._sender.close()
         return count == sending.BATCH
 
     def _repeat(
@@ -98,22 +113,26 @@ class Daemon:
             try:
                 more = step()
             except TryLater as error:
-                note(fault := str(error))
-                self.stop.wait(delay := min(2 * delay, LONGEST_WAIT_SECONDS))
+                delay, fault = min(2 * delay, LONGEST_WAIT_SECONDS), str(error)
+                note(fault)
+                self.stop.wait(delay)
                 continue
             if fault != "":
-                note(fault := "")
-                delay = POLL_SECONDS
+                delay, fault = POLL_SECONDS, ""
+                note(fault)
             if not more:
                 wake.wait(POLL_SECONDS)
 
     def _note(self, key: str, fault: str) -> None:
+        """Log a mail server's fault, and record it for `dealer status`. Empty text clears it."""
         _log_fault(fault)
         with suppress(TryLater):
             memos.note(self.desk.ledger, key, fault)
 
     @contextmanager
     def _thread(self, job: Callable[[], None]) -> Iterator[None]:
+        """Run a job in a thread for the length of a `with` block. Its crash stops the daemon."""
+
         def run() -> None:
             try:
                 job()

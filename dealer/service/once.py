@@ -1,4 +1,4 @@
-"""The daemon's work done once, in one thread: for cron, and before an nweek or a term ends."""
+"""Does the daemon's work once, in one thread: for cron, and before an nweek or a term ends."""
 
 from datetime import datetime
 
@@ -6,25 +6,27 @@ from dealer.errors import TryLater
 from dealer.ledger import locks, memos
 from dealer.play.store import GameStore
 from dealer.service import receiving, schedule, sending, worker
+from rules.errors import Refusal
 
 
 def serve_once(desk: GameStore, since: datetime | None = None) -> None:
-    """Whatever can be done is done, even if the mailbox is out of reach."""
+    """Fetch, act, keep time and send. Letters are sent even if the mailbox is out of reach."""
     with locks.daemon_lock(desk.config), locks.sending(desk.config):
         try:
+            began = desk.clock()
             catch_up(desk, since)
-            schedule.keep_time(desk)
+            schedule.keep_time(desk, read_until=began if desk.config.imap else None)
         finally:
             sending.send_all(desk)
 
 
 def catch_up(desk: GameStore, since: datetime | None = None) -> None:
-    """Act on all the mail that has reached the Dealer."""
+    """Fetch new mail, and act on all that is waiting, even if the fetch fails."""
     try:
         if desk.config.imap:
             receiving.mailbox(desk, since).fetch()
             memos.note(desk.ledger, memos.IMAP_FAULT, "")
-    except TryLater as error:
+    except (TryLater, Refusal) as error:
         memos.note(desk.ledger, memos.IMAP_FAULT, str(error))
         raise
     finally:

@@ -1,5 +1,6 @@
-"""Mail on its way into the inbox, from a mailbox, a socket or a file."""
+"""Puts mail in the inbox, whether it comes from a mailbox, a socket or a file."""
 
+import json
 import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -8,21 +9,24 @@ from sqlmodel import Session
 
 from dealer.ledger import inbox, memos
 from dealer.ledger.inbox import BEFORE_RESTORE
+from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
-from dealer.mail.transport.fetched import Fetched
+from dealer.mail.transport.fetched import Fetched, Place
 from dealer.mail.transport.imap import Mailbox, Position
 from dealer.play.store import GameStore
+from rules.errors import Refusal
 
 log = logging.getLogger("dealer")
 
 
 def receive(desk: GameStore, raw: bytes, source: str, believed: bool = True) -> int:
-    """Once this returns, the message is safe, and may be acknowledged."""
+    """Commit a message and return its number. It is then safe to acknowledge."""
     with desk.ledger.writing() as session:
         return inbox.receive(session, raw, source=source, believed=believed, now=desk.clock())
 
 
 def keep(desk: GameStore, session: Session, fetched: Fetched, source: str) -> None:
+    """Store a fetched message. It is set aside if it is incomplete, or older than a restore."""
     if len(fetched.raw) > MESSAGE_BYTES:  # Its headers are enough to refuse it by.
         fetched = Fetched(fetched.raw[: HEADER_BYTES // 2], fetched.arrived, TOO_LARGE)
     restored = memos.moment(session, memos.RESTORED)
@@ -38,15 +42,35 @@ def keep(desk: GameStore, session: Session, fetched: Fetched, source: str) -> No
         now=desk.clock(),
         fault=fetched.fault,
         aside=aside,
+        place=json.dumps(fetched.place) if fetched.place else None,
     )
     if aside:
         log.warning("message %d is not run: %s", number, aside)
 
 
+def fetch_again(desk: GameStore, mail: InboxRow) -> None:
+    """Fetch a message that was passed over, and leave it waiting to be acted on."""
+    assert mail.place
+    if not desk.config.imap:
+        raise Refusal("There is no [imap] in the config to fetch it from.")
+    fetched = mailbox(desk).fetch_again(Place(*json.loads(mail.place)))
+    with desk.ledger.writing() as session:
+        mail = session.get_one(InboxRow, mail.id)
+        if not mail.place:
+            return  # Another command got in first.
+        if fetched:
+            inbox.complete(session, mail, fetched.raw, fetched.fault)
+        else:
+            mail.status, mail.outcome, mail.place = "done", "not the game's mail", None
+
+
 def mailbox(
     desk: GameStore, since: datetime | None = None, arrived: Callable[[], None] = lambda: None
 ) -> Mailbox:
-    """With `since`, the folders are read afresh from that date."""
+    """The game's mailbox, which calls `arrived` after each batch that it stores.
+
+    With `since`, the folders are read afresh from that date.
+    """
     with desk.ledger.reading() as session:
         founded = memos.moment(session, memos.FOUNDED)
     assert founded
@@ -54,7 +78,7 @@ def mailbox(
 
 
 class _Store:
-    """A folder's position moves in the same commit that keeps its mail."""
+    """Keeps a mailbox's mail in the ledger, in the same commit that moves its folder's position."""
 
     def __init__(self, desk: GameStore, afresh: bool, arrived: Callable[[], None]) -> None:
         assert desk.config.imap
@@ -64,7 +88,10 @@ class _Store:
     def position(self, folder: str) -> Position | None:
         with self.desk.ledger.reading() as session:
             saved = memos.get(session, self._key(folder))
-        return Position(*map(int, saved.split())) if saved and folder not in self.unread else None
+        if not saved or folder in self.unread:
+            return None
+        validity, uid = saved.split()
+        return Position(int(validity), int(uid))
 
     def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
         with self.desk.ledger.writing() as session:

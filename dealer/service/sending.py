@@ -1,62 +1,125 @@
-"""Emptying the outbox. Only the process that holds the sending lock may do it."""
+"""Sends the letters in the outbox. Only the process that holds the sending lock may do it."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 
 from filelock import Timeout
 
+from dealer.config import Config
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.mail.transport.compose import compose
-from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
+from dealer.mail.transport.smtp import LetterDeferred, LetterInterrupted, LetterRejected, Sender
 from dealer.play.store import GameStore
+from dealer.service import budget
 
 log = logging.getLogger("dealer")
 
 BATCH = 50
+_OTHERS_TO_TRY = 3
+
+
+class _Stuck(Exception):
+    """A letter was interrupted, and it is not yet known whether it or the server is at fault."""
+
+    def __init__(self, letter: Letter, cause: str) -> None:
+        self.letter, self.cause = letter, cause
 
 
 def send_batch(desk: GameStore, postman: Sender) -> int:
-    """How many letters were due. If the server is down, they stay due and TryLater says why."""
+    """Send some of the letters that are due, and return how many were taken up.
+
+    If the account or the connection is at fault, they stay due, and TryLater says why.
+    """
     with desk.ledger.reading() as session:
-        letters = outbox.due(session, desk.clock(), BATCH)
-    sent: list[int] = []
+        letters = budget.next_letters(desk.config, session, desk.clock(), BATCH)
     try:
-        for letter in letters:
-            if _send(desk, postman, letter):
-                sent.append(letter.id)
-    finally:
-        if sent:  # A crash before this line sends them again, which is better than not at all.
-            with desk.ledger.writing() as session:
-                outbox.mark_sent(session, sent)
+        _send_each(desk, postman, letters)
+    except _Stuck as stuck:
+        _get_past(desk, postman, stuck)
     return len(letters)
 
 
 def send_all(desk: GameStore) -> None:
-    postman = Sender(desk.config)
+    """Send every letter that is due, and record for `dealer status` how the server fared."""
     try:
-        while send_batch(desk, postman):
-            pass
+        with closing(Sender(desk.config)) as sender:
+            while send_batch(desk, sender):
+                pass
     except TryLater as error:
         memos.note(desk.ledger, memos.SMTP_FAULT, str(error))
         raise
-    finally:
-        postman.close()
     memos.note(desk.ledger, memos.SMTP_FAULT, "")
 
 
 def send_unless_running(desk: GameStore) -> None:
-    """A command sends the mail that it queued, unless a daemon is there to."""
+    """Send every letter that is due, unless a daemon is running, which will."""
     while not locks.daemon_is_running(desk.config):
         with suppress(Timeout), locks.sending(desk.config).acquire(timeout=0.5):
             send_all(desk)
             return
 
 
-def _send(desk: GameStore, postman: Sender, letter: Letter) -> bool:
-    raw = compose(
-        desk.config,
+def _send_each(desk: GameStore, sender: Sender, letters: Sequence[Letter]) -> list[int]:
+    """Send letters in order, record what became of each, and return the numbers of those sent."""
+    sent: list[int] = []
+    try:
+        for letter in letters:
+            try:
+                sender.send(letter.recipient, _composed(desk.config, letter))
+            except LetterInterrupted as error:
+                raise _Stuck(letter, str(error)) from None
+            except LetterDeferred as error:
+                _record_refusal(desk, letter, str(error), try_again=True)
+            except LetterRejected as error:
+                _record_refusal(desk, letter, str(error), try_again=False)
+            else:
+                sent.append(letter.id)
+    finally:
+        if sent:  # A crash before this line sends them again, which is better than not at all.
+            with desk.ledger.writing() as session:
+                outbox.mark_sent(session, sent, desk.clock())
+    return sent
+
+
+def _get_past(desk: GameStore, sender: Sender, stuck: _Stuck) -> None:
+    """Defer an interrupted letter if the server takes others but not it. Otherwise pause."""
+    letter, now = stuck.letter, desk.clock()
+    with desk.ledger.reading() as session:
+        others = outbox.others_due(session, now, letter, _OTHERS_TO_TRY)
+        others = budget.affordable(desk.config, session, now, others)
+    # With no other letter to try, go by whether this one has been found at fault before.
+    suspect = _send_one_of(desk, sender, others) if others else letter.attempts > 0
+    if not suspect:
+        raise TryLater(f"{stuck.cause} It stopped at letter L{letter.id} to {letter.recipient}.")
+    try:
+        _send_each(desk, sender, [letter])
+    except _Stuck as again:
+        error = f"Other letters go, but not this one: {again.cause}"
+        _record_refusal(desk, letter, error, try_again=True)
+
+
+def _send_one_of(desk: GameStore, sender: Sender, letters: Sequence[Letter]) -> bool:
+    """Try letters until the server takes one, and return whether it did."""
+    for letter in letters:
+        with suppress(_Stuck):
+            sent = _send_each(desk, sender, [letter])
+            if sent:
+                return True
+    return False
+
+
+def _record_refusal(desk: GameStore, letter: Letter, error: str, *, try_again: bool) -> None:
+    log.warning("letter %d was not taken; `dealer status` says why", letter.id)
+    with desk.ledger.writing() as session:
+        outbox.mark_refused(session, letter.id, error, desk.clock() if try_again else None)
+
+
+def _composed(config: Config, letter: Letter) -> bytes:
+    return compose(
+        config,
         recipient=letter.recipient,
         subject=letter.subject,
         text=letter.text,
@@ -64,13 +127,5 @@ def _send(desk: GameStore, postman: Sender, letter: Letter) -> bool:
         message_id=letter.message_id,
         date=letter.written,
         references=letter.thread.split(),
+        cites_itself=letter.player is not None,
     )
-    try:
-        postman.send(letter.recipient, raw)
-    except (LetterDeferred, LetterRejected) as error:
-        log.warning("letter %d was not taken; `dealer status` says why", letter.id)
-        retry_from = desk.clock() if isinstance(error, LetterDeferred) else None
-        with desk.ledger.writing() as session:
-            outbox.mark_refused(session, letter.id, str(error), retry_from)
-        return False
-    return True

@@ -12,7 +12,7 @@ _SERIAL = re.compile(rb"<(\d+)@load\.test>")
 _serials = count(1)
 _OK = b"250 OK\r\n"
 _REPLIES = {
-    b"EHLO": b"250-sink.test\r\n250 PIPELINING\r\n",  # as Postfix and Exim offer
+    b"EHLO": b"250 sink.test\r\n",
     b"DATA": b"354 Go on\r\n",
     b"QUIT": b"221 Bye\r\n",
 }

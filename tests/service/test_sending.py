@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from dealer.errors import TryLater
 from dealer.ledger import outbox
-from dealer.service import sending
-from tests.support.daemons import eventually, serving
+from dealer.service import receiving, sending, worker
+from tests.support.daemons import Sink, eventually, serving
 
 ROB, BOB = "rob@example.org", "bob@example.org"
 
@@ -61,9 +62,76 @@ def test_a_rejected_letter_is_shown_and_can_be_sent_again(nomic, sink):
 
 
 def test_the_daemon_outlasts_a_server_that_is_not_taking_mail(nomic, sink):
-    sink.refusals[ROB] = "421 Try later"
+    sink.refusals.update(dict.fromkeys((ROB, BOB), "421 Try later"))
     with serving(nomic):
         eventually(lambda: "is not taking mail now" in nomic.cli("status"))
         sink.refusals.clear()
         eventually(lambda: "All is well" in nomic.cli("status") and len(sink.letters) == 2)
     assert recipients(sink) == [ROB, BOB]
+
+
+@pytest.mark.parametrize("answer", ["421 4.3.0 Closing", Sink.HANG_UP, "554 5.2.2 Mailbox full"])
+def test_a_letter_that_always_breaks_the_connection_is_named_and_blocks_no_other(
+    nomic, sink, answer
+):
+    sink.verdict = lambda raw: b"Rob's hand" in raw and answer
+    nomic.write("Rob", "help")
+    send_after(nomic)
+    assert sorted(recipients(sink)) == [BOB, ROB]
+    assert f"to {ROB} is queued: Other letters go, but not this one" in nomic.cli("status")
+    send_after(nomic, minutes=1)  # It is alone now, and still does not stop the sender.
+    sink.verdict = lambda raw: None
+    send_after(nomic, hours=1)
+    assert len(sink.letters) == 3
+    assert "All is well" in nomic.cli("status")
+
+
+def test_a_whole_batch_of_such_letters_does_not_hide_a_good_one(nomic, sink):
+    sink.refusals.update(dict.fromkeys((ROB, BOB), "421 Closing"))
+    nomic.cli(f"mail dismiss {nomic.json('mail list')['letters'][-1]['number']}")
+    for _ in range(sending.BATCH):
+        nomic.write("Rob", "hand")
+    nomic.write("Carol", "hand")
+    with pytest.raises(TryLater, match=f"It stopped at letter L[0-9]+ to {ROB}"):
+        send_after(nomic)
+    assert recipients(sink) == ["carol@example.org"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ("550 5.4.5 Daily user sending limit exceeded", "sending quota is used up"),
+        ("554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException", "restricted the account"),
+        ("421 4.7.0 Try again later", "not taking mail now (421 4.7.0)"),
+        (Sink.HANG_UP, "hung up"),
+    ],
+)
+def test_the_providers_bad_day_costs_no_letter_an_attempt(nomic, sink, answer, cause):
+    sink.verdict = lambda raw: answer
+    for _ in range(3):
+        with pytest.raises(TryLater):
+            send_after(nomic)
+    assert cause in nomic.cli("status")
+    assert cause in nomic.cli("check")
+    assert [each["error"] for each in nomic.json("mail list")["letters"]] == ["", ""]
+    sink.verdict = lambda raw: None
+    send_after(nomic)
+    assert recipients(sink) == [ROB, BOB]
+    assert "All is well" in nomic.cli("status")
+
+
+def test_a_spent_quota_is_asked_about_once_for_the_whole_queue(nomic, sink):
+    sink.verdict = lambda raw: "550 5.4.5 Daily user sending limit exceeded"
+    sink.connections.clear()
+    with pytest.raises(TryLater):
+        send_after(nomic)
+    assert len(sink.connections) == 1
+
+
+def test_a_waiting_message_can_be_dismissed_and_brought_back(nomic):
+    number = receiving.receive(nomic.desk, nomic.message("Carol", "hand"), "a test")
+    nomic.cli(f"mail dismiss {number}")
+    worker.act_on_all(nomic.desk)
+    assert not nomic.letters()
+    nomic.cli(f"mail retry {number}")
+    assert "Carol's hand" in nomic.letters().text

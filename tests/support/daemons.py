@@ -16,7 +16,7 @@ from tests.support.samples import DEALER, free_port
 
 
 def eventually(check, seconds=30):
-    """The check's first true result. The limit is for a hang, not a measure of speed."""
+    """Wait for a check's first true result. The limit catches a hang, and measures no speed."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never happened"
@@ -29,8 +29,15 @@ def text_of(letter):
 
 
 class Sink:
+    """An SMTP server that keeps what it is sent, and can be told to misbehave."""
+
+    HANG_UP = "hang up"
+
     def __init__(self):
-        self.letters, self.refusals = [], {}  # the answer to RCPT, by address
+        self.letters, self.raws, self.connections = [], [], set()
+        self.refusals = {}  # the answer to RCPT, by address
+        self.verdict = lambda raw: None  # an answer to DATA, in place of taking the letter
+        self.pass_on = lambda raw: None
         self.port = free_port()
         self.settings = {"host": "127.0.0.1", "port": self.port, "security": "none"}
 
@@ -43,11 +50,19 @@ class Sink:
         self._server.stop()
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        self.connections.add(server)
         envelope.rcpt_tos.append(address)
         return self.refusals.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
-        self.letters.append(message_from_bytes(envelope.original_content, policy=policy.default))
+        raw = envelope.original_content
+        if answer := self.verdict(raw):
+            if answer == self.HANG_UP:
+                server.transport.abort()
+            return answer
+        self.raws.append(raw)
+        self.letters.append(message_from_bytes(raw, policy=policy.default))
+        self.pass_on(raw)
         return "250 OK"
 
     def wait_for(self, recipient, words):

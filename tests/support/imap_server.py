@@ -67,10 +67,13 @@ def imap_server():
 class Proxy:
     """Passes lines on. `intercept(command)` may answer one, or hang up by raising OSError."""
 
+    SILENCE = b"neither answer the command nor pass it on"
+
     def __init__(self, server, tls=None):
         self.commands = []
         self.intercept = lambda command: None
         self.rewrite = lambda response: response
+        self.drop_after = None  # It hangs up after a response that starts so.
         self._server, self._tls = server, tls
         self._sockets = []
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -100,7 +103,10 @@ class Proxy:
         try:
             for command in client.makefile("rb"):
                 self.commands.append(command)
-                if answer := self.intercept(command):
+                answer = self.intercept(command)
+                if answer == self.SILENCE:
+                    continue
+                if answer:
                     client.sendall(command.split()[0] + b" " + answer + b"\r\n")
                 else:
                     server.sendall(command)
@@ -109,7 +115,10 @@ class Proxy:
 
     def _pass_responses(self, server, client):
         for response in server.makefile("rb"):
-            client.sendall(self.rewrite(response))
+            rewritten = self.rewrite(response)
+            client.sendall(rewritten)
+            if self.drop_after and rewritten.startswith(self.drop_after):
+                _close(client, server)
 
 
 def _in_background(work, *arguments):

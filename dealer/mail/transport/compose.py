@@ -1,4 +1,4 @@
-"""A letter as bytes, marked so that neither robots nor the Dealer will answer it."""
+"""Turns a letter into bytes, marked so that the Dealer knows its own and robots do not answer."""
 
 import binascii
 import secrets
@@ -16,6 +16,7 @@ _LONGEST_LINE = 998  # RFC 5322, 2.1.1
 
 
 def new_message_id(config: Config) -> str:
+    """A random Message-ID in the game's domain."""
     return f"<{secrets.token_hex(16)}@{domain(config.game.address)}>"
 
 
@@ -29,19 +30,29 @@ def compose(
     message_id: str,
     date: datetime,
     references: Sequence[str] = (),
+    cites_itself: bool = False,
 ) -> bytes:
+    """A letter as it is sent, in ASCII with CRLF line ends.
+
+    With `cites_itself`, its References end with its own Message-ID. Replies carry References on,
+    so they can be matched to it even if the provider replaces the Message-ID, as Microsoft does.
+    """
     thread = message_ids(" ".join(references))
+    cited = [*thread, *message_ids(message_id)] if cites_itself else thread
+    is_post = config.forum is not None and recipient == config.forum.address
+    automatic = "auto-replied" if thread else "auto-generated"
     name = _one_line(f"{config.game.name} Dealer")
     phrase = f'"{quote(name)}"' if _is_plain(name) else _encoded(name)
     fields = {
         "From": f"{phrase} <{config.game.address}>",
         "To": _one_line(recipient),
+        "Reply-To": "" if is_post else config.game.address,  # Gmail may rewrite From.
         "Subject": _unstructured(subject),
         "Date": format_datetime(date),
         "Message-ID": _one_line(message_id),
         "In-Reply-To": "".join(thread[-1:]),
-        "References": "\n ".join(thread),
-        "Auto-Submitted": "auto-replied" if thread else "auto-generated",
+        "References": "\n ".join(cited),
+        "Auto-Submitted": "" if is_post else automatic,  # Sympa drops a post that has it.
         "X-Auto-Response-Suppress": "All",
         LOOP_HEADER: config.game.address,
         "MIME-Version": "1.0",
@@ -52,6 +63,7 @@ def compose(
 
 
 def _alternatives(text: str, html: str, message_id: str) -> str:
+    """A multipart body with the same letter as text and as HTML."""
     # The Message-ID is random, so no text can hold this; and a letter sent twice is the same.
     boundary = f"=_{sha256(message_id.encode()).hexdigest()[:24]}"
     return (
@@ -63,6 +75,7 @@ def _alternatives(text: str, html: str, message_id: str) -> str:
 
 
 def _part(subtype: str, text: str) -> str:
+    """A text part with its headers, quoted-printable only if it must be."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     encoding = "7bit"
     if not text.isascii() or "\0" in text or max(map(len, text.split("\n"))) > _LONGEST_LINE:
@@ -84,7 +97,7 @@ def _one_line(text: str) -> str:
 
 
 def _is_plain(line: str) -> bool:
-    """Whether it can stand in a header as it is, and be read back the same."""
+    """Whether a line can stand in a header as it is, and be read back the same."""
     return line.isascii() and "=?" not in line and len(line) < _LONGEST_LINE // 3
 
 

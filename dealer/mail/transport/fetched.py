@@ -2,12 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """Where a message lies in an IMAP mailbox. A UID holds only while its UIDVALIDITY does."""
+
+    folder: str
+    validity: int
+    uid: int
 
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
-    """With a `fault`, `raw` is only what could be had: the headers, or nothing."""
+    """A message's bytes. With a `fault` they are only what could be had: headers, or nothing."""
 
     raw: bytes
     arrived: datetime
     fault: str | None = None
+    place: Place | None = None  # given if it was passed over, so that it can be fetched again

@@ -1,7 +1,8 @@
-"""Taking the game's mail from a mailbox, which may be someone's own. Nothing in it is changed."""
+"""Takes the game's mail from a mailbox, which may be someone's own. Nothing in it is changed."""
 
 import heapq
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,21 +12,14 @@ from typing import Protocol
 
 from dealer.config import Config
 from dealer.errors import TryLater
-from dealer.mail.parsing import limits, mailing_list
-from dealer.mail.parsing.headers import Headers
-from dealer.mail.transport.fetched import Fetched
-from dealer.mail.transport.imap_session import ImapSession, Items, content
+from dealer.mail.parsing import limits
+from dealer.mail.transport import imap_lookups
+from dealer.mail.transport.fetched import Fetched, Place
+from dealer.mail.transport.imap_envelope import ENVELOPE, is_ours
+from dealer.mail.transport.imap_session import WHOLE, ImapSession, Items, content
 from rules.errors import Refusal
 
-_RECIPIENT_FIELDS = (
-    *("to", "cc", "bcc", "resent-to", "delivered-to", "x-delivered-to", "x-original-to"),
-    *("envelope-to", "x-envelope-to", "x-forwarded-to"),
-)
-_ENVELOPE = [
-    "INTERNALDATE",
-    "RFC822.SIZE",
-    f"BODY.PEEK[HEADER.FIELDS (LIST-ID {' '.join(_RECIPIENT_FIELDS).upper()})]",
-]
+_HEADERS = ["BODY.PEEK[HEADER]"]
 _BATCH_MESSAGES = 200
 _BATCH_BYTES = 8 * limits.MEBIBYTE
 _IDLE_SECONDS = 10  # mail that lands just before IDLE wakes nobody
@@ -42,7 +36,10 @@ class Position:
 
 
 class Store(Protocol):
-    def position(self, folder: str) -> Position | None: ...
+    """Where a Mailbox keeps what it has fetched."""
+
+    def position(self, folder: str) -> Position | None:
+        """How far a folder has been read, if at all."""
 
     def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
         """Commit the messages and the position together."""
@@ -50,8 +47,9 @@ class Store(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class _Waiting:
-    folder: str
-    position: Position
+    """A message that is still to be downloaded."""
+
+    place: Place
     arrived: datetime
     size: int | None  # unknown if the server would not even describe it
 
@@ -59,20 +57,41 @@ class _Waiting:
     def oversized(self) -> bool:
         return (self.size or 0) > limits.MESSAGE_BYTES
 
+    @property
+    def is_wanted_whole(self) -> bool:
+        return self.size is not None and not self.oversized
+
 
 class Mailbox:
+    """Fetches the game's mail that arrived after `since` into a store, each message once."""
+
     def __init__(self, config: Config, store: Store, since: datetime) -> None:
         assert config.imap
         self._config = config
         self._settings = config.imap
         self._store = store
         self._since = since.astimezone(UTC).replace(microsecond=0)
+        # By time.monotonic: all mail that arrived before this moment has been stored.
+        self.read_until: float | None = None
 
     def fetch(self) -> None:
         """Take everything new, once."""
         session = ImapSession(self._settings)
         with session.connected():
             self._catch_up(session)
+
+    def fetch_again(self, place: Place) -> Fetched | None:
+        """Fetch a message that was passed over. None if it proves not to be the game's."""
+        session = ImapSession(self._settings)
+        with session.connected():
+            validity, _ = session.select(place.folder)
+            if validity != place.validity or place.uid not in session.search("UID", place.uid):
+                raise Refusal(f"It is no longer where it was in the folder {place.folder!r}.")
+            envelope = session.insist(place, ENVELOPE, others=())
+            waiting = _described(place, envelope)
+            if envelope and not is_ours(envelope, self._config):
+                return None
+            return _download(session, waiting, others=())
 
     def watch(self, stop: threading.Event, report: Callable[[str | None], None]) -> None:
         """Take mail as it comes, until `stop`. Reports each failure, and None when caught up."""
@@ -96,65 +115,83 @@ class Mailbox:
 
     def list_ids(self) -> Counter[str]:
         """How often each List-Id occurs on the latest mail."""
-        counts: Counter[str] = Counter()
         session = ImapSession(self._settings)
         with session.connected():
-            for folder in self._settings.folders:
-                session.select(folder)
-                latest = session.search("ALL")[-_BATCH_MESSAGES:]
-                for items in session.fetch(latest, _ENVELOPE).values():
-                    counts.update(Headers.of(content(items) or b"").list_ids())
-        return counts
+            return imap_lookups.list_ids(session, self._settings.folders)
 
     def _catch_up(self, session: ImapSession) -> None:
+        began = time.monotonic()
         # The first folder is surveyed last, which leaves it open for IDLE.
         surveys = {folder: self._survey(session, folder) for folder in self._settings.folders[::-1]}
         queues = (waiting for waiting, _ in surveys.values())
-        for batch in _batches(heapq.merge(*queues, key=lambda waiting: waiting.arrived)):
-            self._store.keep(batch[-1].folder, batch[-1].position, _download(session, batch))
+        queue = list(heapq.merge(*queues, key=lambda waiting: waiting.arrived))
+        newest_first = [each.place for each in reversed(queue) if each.is_wanted_whole]
+        for batch in _batches(queue):
+            self._take(session, batch, newest_first)
         for folder, (_, end) in surveys.items():
             if end != self._store.position(folder):
                 self._store.keep(folder, end, [])
         first = self._settings.folders[0]
         session.resume(first, surveys[first][1].validity)
+        self.read_until = began
 
     def _survey(self, session: ImapSession, folder: str) -> tuple[list[_Waiting], Position]:
         """The game's new mail in a folder, and the position after all that is there."""
         validity, highest = session.select(folder)
         known = self._store.position(folder)
         if known and known.validity == validity:
-            # "n:*" matches the last message even if that is below n.
-            uids = [uid for uid in session.search("UID", f"{known.uid + 1}:*") if uid > known.uid]
-            highest = known.uid
+            uids, highest = session.search_after(known.uid), known.uid
         else:
             # SINCE goes by whole days, in the server's time zone.
-            uids = session.search("SINCE", (self._since - timedelta(days=1)).date())
-        waiting = []
+            uids = session.search_after(0, "SINCE", (self._since - timedelta(days=1)).date())
+        newest_first = [Place(folder, validity, uid) for uid in reversed(uids)]
+        queue = []
         for start in range(0, len(uids), _BATCH_MESSAGES):
             batch = uids[start : start + _BATCH_MESSAGES]
-            described = session.fetch(batch, _ENVELOPE)
+            envelopes = session.fetch(batch, ENVELOPE)
             for uid in batch:
-                items = described.get(uid, {})
-                arrived = (items.get(b"INTERNALDATE") or datetime.now(UTC)).astimezone(UTC)
-                if not items or (arrived >= self._since and self._is_ours(items)):
-                    position = Position(validity, uid)
-                    waiting.append(_Waiting(folder, position, arrived, items.get(b"RFC822.SIZE")))
-        return waiting, Position(validity, max([highest, *uids]))
+                place = Place(folder, validity, uid)
+                envelope = envelopes.get(uid) or session.insist(place, ENVELOPE, newest_first)
+                waiting = _described(place, envelope)
+                if not envelope or (
+                    waiting.arrived >= self._since and is_ours(envelope, self._config)
+                ):
+                    queue.append(waiting)
+        return queue, Position(validity, max([highest, *uids]))
 
-    def _is_ours(self, items: Items) -> bool:
-        headers = Headers.of(content(items) or b"")
-        ours = mailing_list.our_addresses(self._config) & {*headers.addresses(*_RECIPIENT_FIELDS)}
-        return bool(ours) or mailing_list.is_public(headers, self._config)
+    def _take(self, session: ImapSession, batch: list[_Waiting], others: list[Place]) -> None:
+        """Download and store a batch. If it fails half way, what came before is still stored."""
+        folder, validity, _ = batch[0].place
+        session.resume(folder, validity)
+        bodies = session.fetch([each.place.uid for each in batch if each.is_wanted_whole], WHOLE)
+        fetched: list[Fetched] = []
+        try:
+            for waiting in batch:
+                raw = content(bodies.get(waiting.place.uid, {}))
+                fetched.append(
+                    Fetched(raw, waiting.arrived) if raw else _download(session, waiting, others)
+                )
+        finally:
+            if fetched:
+                last = batch[len(fetched) - 1].place
+                self._store.keep(folder, Position(validity, last.uid), fetched)
+
+
+def _described(place: Place, envelope: Items | None) -> _Waiting:
+    if envelope is None:
+        return _Waiting(place, datetime.now(UTC), None)
+    arrived = envelope.get(b"INTERNALDATE") or datetime.now(UTC)
+    return _Waiting(place, arrived.astimezone(UTC), envelope.get(b"RFC822.SIZE", 0))
 
 
 def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
-    """Runs of messages from one folder, each small enough to hold in memory."""
+    """Split the queue into runs from one folder, each small enough to hold in memory."""
     batch: list[_Waiting] = []
     size = 0
     for waiting in queue:
         size += waiting.size or 0
         full = len(batch) == _BATCH_MESSAGES or size > _BATCH_BYTES
-        if batch and (full or waiting.folder != batch[0].folder):
+        if batch and (full or waiting.place.folder != batch[0].place.folder):
             yield batch
             batch, size = [], waiting.size or 0
         batch.append(waiting)
@@ -162,34 +199,29 @@ def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
         yield batch
 
 
-def _download(session: ImapSession, batch: list[_Waiting]) -> list[Fetched]:
-    session.resume(batch[0].folder, batch[0].position.validity)
-    uids = [
-        waiting.position.uid
-        for waiting in batch
-        if waiting.size is not None and not waiting.oversized
-    ]
-    bodies = session.fetch(uids, ["BODY.PEEK[]"])
-    fetched = []
-    for waiting in batch:
-        uid, fault = waiting.position.uid, None
-        if uid not in bodies:
-            unfetchable = _UNFETCHABLE.format(uid=uid, folder=waiting.folder)
-            fault = limits.TOO_LARGE if waiting.oversized else unfetchable
-            if waiting.size is not None:  # or else it may not be ours to read
-                bodies |= session.fetch([uid], ["BODY.PEEK[HEADER]"])
-        fetched.append(Fetched(content(bodies.get(uid, {})) or b"", waiting.arrived, fault))
-    return fetched
+def _download(session: ImapSession, waiting: _Waiting, others: Sequence[Place]) -> Fetched:
+    """Fetch one message, or pass it over if the server gives `others` but never this."""
+    place, headers = waiting.place, None
+    if waiting.oversized:
+        if found := session.insist(place, _HEADERS, others):
+            return Fetched(content(found) or b"", waiting.arrived, limits.TOO_LARGE)
+    elif waiting.is_wanted_whole:  # One that was never described may not be ours to read.
+        if found := session.insist(place, WHOLE, others):
+            return Fetched(content(found) or b"", waiting.arrived)
+        headers = content(session.fetch_one(place, _HEADERS) or {})
+    fault = _UNFETCHABLE.format(uid=place.uid, folder=place.folder)
+    return Fetched(headers or b"", waiting.arrived, fault, place)
 
 
 @contextmanager
 def _interrupting(session: ImapSession, stop: threading.Event) -> Iterator[None]:
-    """See that a silent server cannot hold up a stop."""
+    """Cut the connection soon after `stop` is set, so that a silent server cannot delay it."""
     finished = threading.Event()
 
     def guard() -> None:
         while not finished.wait(0.5):
-            if stop.is_set() and not finished.wait(0.5):
+            if stop.is_set():
+                finished.wait(0.5)  # time to log out in good order
                 session.interrupt()
 
     threading.Thread(target=guard, name="imap-stop", daemon=True).start()

@@ -1,4 +1,4 @@
-"""One read-only conversation with an IMAP server, with its failures put into our words."""
+"""A read-only connection to an IMAP server, whose failures are raised as TryLater or Refusal."""
 
 import re
 import socket
@@ -10,35 +10,43 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from imapclient import IMAPClient, SocketTimeout
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.exceptions import IMAPClientError
 
 from dealer.config import Imap
 from dealer.errors import TryLater
-from dealer.mail.transport import account
+from dealer.mail.transport import account, imap_faults
+from dealer.mail.transport.fetched import Place
 from rules.errors import Refusal
 
 Items = dict[bytes, Any]
 
+WHOLE = ["BODY.PEEK[]"]
+
 _TIMEOUT = SocketTimeout(connect=10, read=60)
-_FETCH_TRIES = 3
+_IDLE_REPLY_SECONDS = 10
+_SHUN_IDLE_SECONDS = 3600
 _GLANCE_SECONDS = 0.25
-# The codes of RFC 5530, and the words of Gmail and Microsoft.
-_PASSING_TROUBLE = re.compile(
-    r"\[(?:INUSE|LIMIT)\]|unavailable|throttled|temporar|try again|system error", re.IGNORECASE
-)
+_FETCH_TRIES = 3
+_SEARCH_WINDOW = 50_000  # imaplib cannot read a line of over about 160,000 UIDs
+_SPAM_NAME = re.compile(r"(?:.*[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
 _FAILURES = (OSError, IMAPClientError)
 
 
 class ImapSession:
+    """Logs in, opens folders, searches and fetches. It changes nothing in the mailbox."""
+
     def __init__(self, settings: Imap) -> None:
         self._settings = settings
         self._port = settings.port or (993 if settings.security == "tls" else 143)
         self._client: Any = None
         self._selected = ("", 0)
+        self._count = self._highest = 0  # the open folder's messages, and its highest UID
+        self._poll_until = 0.0
         self._interrupted = False
 
     @contextmanager
     def connected(self) -> Iterator[None]:
+        """Log in for the length of a `with` block."""
         try:
             with self._in_our_words():
                 self._connect()
@@ -49,7 +57,7 @@ class ImapSession:
             self._hang_up()
 
     def interrupt(self) -> None:
-        """From another thread: make whatever waits for the server fail now."""
+        """Make whatever waits for the server fail now. It is called from another thread."""
         self._interrupted = True
         if client := self._client:
             with suppress(OSError):
@@ -60,58 +68,121 @@ class ImapSession:
         with self._refusing(f"Cannot open the folder {folder!r}. Check imap.folders."):
             status = self._client.select_folder(folder, readonly=True)
         self._selected = (folder, status[b"UIDVALIDITY"])
-        return status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1
+        self._count, self._highest = status.get(b"EXISTS", 0), status.get(b"UIDNEXT", 1) - 1
+        return status[b"UIDVALIDITY"], self._highest
 
     def resume(self, folder: str, validity: int) -> None:
-        """Return to a folder whose UIDs are already known."""
+        """Return to a folder whose UIDs are already known. Raises TryLater if they have changed."""
         if self._selected != (folder, validity) and self.select(folder)[0] != validity:
             raise TryLater(f"The folder {folder!r} was renumbered while it was being read.")
 
+    def spam_folders(self) -> list[str]:
+        """The folders that are marked as spam (RFC 6154), or named so."""
+        return [
+            name
+            for flags, _, name in self._client.list_folders()
+            if b"\\Noselect" not in flags and (b"\\Junk" in flags or _SPAM_NAME.fullmatch(name))
+        ]
+
     def search(self, *criteria: object) -> list[int]:
+        """The UIDs of the open folder's messages that match, in order."""
         self._client.noop()  # Dovecot shows new mail only after one
         return sorted(self._client.search(list(criteria)))
 
+    def search_after(self, uid: int, *criteria: object) -> list[int]:
+        """Like `search`, but only above a UID, and for any number of results."""
+        found: list[int] = []
+        while self._count > _SEARCH_WINDOW and uid + _SEARCH_WINDOW < self._highest:
+            found += self.search("UID", f"{uid + 1}:{uid + _SEARCH_WINDOW}", *criteria)
+            uid += _SEARCH_WINDOW
+        # "n:*" matches the last message even if that is below n.
+        return found + [
+            each for each in self.search("UID", f"{uid + 1}:*", *criteria) if each > uid
+        ]
+
+    def latest(self, most: int, *criteria: object) -> list[int]:
+        """Like `search`, but only among the last `most` messages."""
+        if not self._count:
+            return []
+        return self.search(f"{max(1, self._count - most + 1)}:*", *criteria)
+
     def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
-        """The items of each message, less any that the server cannot give though it is up."""
-        found: dict[int, Items] = {}
-        busy = False
-        for group in [uids, *([uid] for uid in uids for _ in range(_FETCH_TRIES))]:
-            if not all(uid in found for uid in group):
-                try:
-                    found |= self._try_fetch(group, items)
-                except IMAPClientError as error:
-                    busy |= _will_pass(error)
-        # "Not now" is believed until other messages come and this one still does not.
-        if busy and not found:
-            raise TryLater(f"{self._settings.host} cannot hand over mail just now.")
-        return found
+        """Ask once for these messages. Any or all may be missing from the result: see `insist`."""
+        try:
+            answer = self._client.fetch(uids, items)
+        except _FAILURES as error:
+            if imap_faults.general_cause(error):
+                raise
+            if imap_faults.hung_up(error):  # as Dovecot does on a damaged message
+                self._reconnect()
+            return {}
+        if items == WHOLE:  # No message is empty, though a server in trouble may say so.
+            return {uid: found for uid, found in answer.items() if content(found)}
+        return {uid: found for uid, found in answer.items() if content(found) is not None}
+
+    def insist(self, place: Place, items: list[str], others: Sequence[Place]) -> Items | None:
+        """Fetch one message, or return None on evidence that it alone is at fault.
+
+        The evidence is that it fails each time, while between the tries the server gives the same
+        items of one of `others`. Without that, the fault is taken to be a passing one: TryLater.
+        """
+        for round_ in range(_FETCH_TRIES):
+            if round_:
+                self._require_one(others, items, instead_of=place)
+            for _ in range(2):  # After a hang-up, the second try is a new connection's first.
+                found = self.fetch_one(place, items)
+                if found:
+                    return found
+        return None
+
+    def fetch_one(self, place: Place, items: list[str]) -> Items | None:
+        """Ask once for a message in any folder."""
+        self.resume(place.folder, place.validity)
+        return self.fetch([place.uid], items).get(place.uid)
 
     def wait(self, seconds: float, idle_seconds: float, stop: threading.Event) -> None:
-        """Until there may be new mail: by IDLE where the server has it, or else by the clock."""
-        if not self._client.has_capability("IDLE"):
+        """Wait until there may be new mail: by IDLE where that works, or else for `seconds`."""
+        if not self._client.has_capability("IDLE") or time.monotonic() < self._poll_until:
             stop.wait(seconds)
             return
+        try:
+            self._idle(idle_seconds, stop)
+        except TimeoutError:
+            # Microsoft's IDLE can be dead for hours while everything else works.
+            self._poll_until = time.monotonic() + _SHUN_IDLE_SECONDS
+            self._reconnect()
+
+    def _idle(self, seconds: float, stop: threading.Event) -> None:
+        self._client.socket().settimeout(_IDLE_REPLY_SECONDS)
         self._client.idle()
-        deadline = time.monotonic() + idle_seconds
-        while not stop.is_set() and (began := time.monotonic()) < deadline:
+        deadline = time.monotonic() + seconds
+        while not stop.is_set() and time.monotonic() < deadline:
+            began = time.monotonic()
             news = self._client.idle_check(_GLANCE_SECONDS)
             # After a hang-up it returns nothing, at once, for ever.
             if news or time.monotonic() - began < _GLANCE_SECONDS / 2:
                 break
+        self._client.socket().settimeout(_IDLE_REPLY_SECONDS)  # idle_check resets it
         self._client.idle_done()
+        self._client.socket().settimeout(_TIMEOUT.read)
 
-    def _try_fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
-        try:
-            answer = self._client.fetch(uids, items)
-        except (OSError, IMAPClientAbortError):
-            # Dovecot hangs up on a damaged message. If the server is down, this raises.
-            folder, validity = self._selected
-            self._hang_up()
-            with self._in_our_words():
-                self._connect()
-                self.resume(folder, validity)
-            return {}
-        return {uid: found for uid, found in answer.items() if content(found) is not None}
+    def _require_one(self, others: Sequence[Place], items: list[str], instead_of: Place) -> None:
+        """Raise TryLater unless the server hands over some other message."""
+        for other in [each for each in others if each != instead_of][:_FETCH_TRIES]:
+            found = self.fetch_one(other, items)
+            if found:
+                return
+        raise TryLater(
+            f"{self._settings.host} cannot hand over mail just now. It stopped at message "
+            f"{instead_of.uid} of the folder {instead_of.folder!r}."
+        )
+
+    def _reconnect(self) -> None:
+        folder, validity = self._selected
+        self._hang_up()
+        with self._in_our_words():
+            self._connect()
+            self.resume(folder, validity)
 
     def _connect(self) -> None:
         if self._interrupted:
@@ -151,7 +222,15 @@ class ImapSession:
         except ssl.SSLCertVerificationError as error:
             raise Refusal(account.bad_certificate(self._settings, "imap", error)) from None
         except _FAILURES as error:
-            raise TryLater(account.unreachable(self._settings, "imap", self._port, error)) from None
+            cause = imap_faults.general_cause(error)
+            if not cause and imap_faults.hung_up(error):
+                raise TryLater(
+                    account.unreachable(self._settings, "imap", self._port, error)
+                ) from None
+            cause = cause or "it is busy, or refused a command"
+            raise TryLater(
+                f"{self._settings.host} cannot hand over mail just now: {cause}."
+            ) from None
 
     @contextmanager
     def _refusing(self, advice: str) -> Iterator[None]:
@@ -159,17 +238,11 @@ class ImapSession:
         try:
             yield
         except IMAPClientError as error:
-            if _will_pass(error):
+            if imap_faults.will_pass(error):
                 raise
             raise Refusal(advice) from None
 
 
 def content(items: Items) -> bytes | None:
-    """The one BODY[...] item. Servers differ in how they spell its name back."""
+    """The bytes of a message's one BODY[...] item, whose name servers spell in different ways."""
     return next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
-
-
-def _will_pass(error: BaseException) -> bool:
-    # imapclient turns even a hang-up during login into a LoginError.
-    hung_up = any(isinstance(cause, IMAPClientAbortError) for cause in (error, error.__context__))
-    return hung_up or bool(_PASSING_TROUBLE.search(str(error)))

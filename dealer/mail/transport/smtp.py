@@ -1,76 +1,66 @@
-"""Sending letters, and telling a letter's fault from the server's."""
+"""Sends letters through the SMTP server, or to the Maildir if the config names none."""
 
 import base64
-import re
 import smtplib
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from dealer.config import Config, Smtp
 from dealer.errors import TryLater
 from dealer.mail.parsing.headers import domain
-from dealer.mail.transport import account, maildir
+from dealer.mail.transport import account, maildir, smtp_faults
+from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted, LetterRejected
 from rules.errors import Refusal
 
-_PORTS = {"tls": 465, "starttls": 587, "none": 25}
+__all__ = ["LetterDeferred", "LetterInterrupted", "LetterRejected", "Sender"]
+
 _TIMEOUT_SECONDS = 30
-_CLOSING = 421
-_CHECK_SENDER = "Check that smtp.user is set, and may send as game.address."
-_STATUS = re.compile(rb"[245]\.\d{1,3}\.\d{1,3}")
-# Some servers wait for the recipient before they refuse us.
-_ABOUT_US = re.compile(
-    rb"relay(?:ing| access)? (?:is )?(?:denied|not)|unable to relay|authenticat"
-    rb"|(?:sender address|client host|helo command) rejected",
-    re.IGNORECASE,
-)
-
-
-class LetterRejected(Exception):
-    """This letter will never be taken."""
-
-
-class LetterDeferred(Exception):
-    """This letter was not taken now. Others may be."""
+_LOGGED_IN, _OK, _CHALLENGE = 235, 250, 334
 
 
 class Sender:
-    """Raises TryLater when no letter at all can be sent."""
+    """Sends letters over one connection, which stays open until `close`."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
         self._client: smtplib.SMTP | None = None
 
     def send(self, recipient: str, raw: bytes) -> None:
-        """`raw` is as `compose` makes it, with CRLF after every line."""
+        """Send a letter that `compose` made.
+
+        Raises LetterRejected or LetterDeferred if the letter is at fault, TryLater if the account
+        or the connection is, and LetterInterrupted, a kind of TryLater, if it could be either.
+        """
         settings = self._config.smtp
         if settings is None:
-            with self._writing():
+            with self._writing_maildir():
                 maildir.deliver(self._config.game.maildir, raw)
             return
-        with self._talking(settings):
-            try:
-                self._submit(settings, recipient, raw)
-            except smtplib.SMTPSenderRefused as error:
-                status = _status(*error.args[:2])
-                refused = f"{settings.host} refused mail from {error.sender} ({status})."
-                raise TryLater(f"{refused} {_CHECK_SENDER}") from None
-            except smtplib.SMTPRecipientsRefused as error:
-                raise _failure(settings, recipient, *error.recipients[recipient]) from None
-            except smtplib.SMTPDataError as error:
-                raise _failure(settings, recipient, *error.args) from None
+        try:
+            self._submit(settings, recipient, raw)
+        except OSError as error:  # smtplib's exceptions are OSErrors
+            fault = smtp_faults.of_letter(settings, recipient, error)
+            if isinstance(fault, TryLater):
+                self._hang_up()
+            raise fault from None
 
     def check(self) -> None:
-        """Connect and log in, and send nothing."""
-        if settings := self._config.smtp:
-            self.close()
-            with self._talking(settings):
-                self._connect(settings)
-        else:
-            with self._writing():
+        """Connect, log in and offer the game's address as the sender, but send nothing."""
+        settings, address = self._config.smtp, self._config.game.address
+        if settings is None:
+            with self._writing_maildir():
                 maildir.create(self._config.game.maildir)
+            return
+        self.close()
+        with self._connecting(settings):
+            client = self._connect(settings)
+            code, words = client.mail(address)
+            if code != _OK:
+                raise smtplib.SMTPSenderRefused(code, words, address)
+            client.rset()
 
     def close(self) -> None:
+        """End the connection. The next letter opens another."""
         if self._client:
             with suppress(OSError):
                 self._client.quit()
@@ -78,18 +68,20 @@ class Sender:
 
     def _submit(self, settings: Smtp, recipient: str, raw: bytes) -> None:
         """Send on the open connection, or on a new one if that has gone stale."""
-        sender = self._config.game.address
+        address = self._config.game.address
         if self._client:
             with suppress(smtplib.SMTPServerDisconnected, smtplib.SMTPSenderRefused):
-                self._client.sendmail(sender, recipient, raw)
+                self._client.sendmail(address, recipient, raw)
                 return
             self._hang_up()
-        self._connect(settings).sendmail(sender, recipient, raw)
+        with self._connecting(settings):
+            client = self._connect(settings)
+        client.sendmail(address, recipient, raw)
 
     def _connect(self, settings: Smtp) -> smtplib.SMTP:
         secret = account.secret(settings, "smtp") if settings.user else ""
         # Given no name for this machine, smtplib asks DNS.
-        where = (settings.host, _port(settings), domain(self._config.game.address))
+        where = (settings.host, settings.port_or_default, domain(self._config.game.address))
         if settings.security == "tls":
             context = account.tls_context(settings, "smtp")
             self._client = smtplib.SMTP_SSL(*where, timeout=_TIMEOUT_SECONDS, context=context)
@@ -108,15 +100,19 @@ class Sender:
         self._client = None
 
     @contextmanager
-    def _talking(self, settings: Smtp) -> Iterator[None]:
+    def _connecting(self, settings: Smtp) -> Iterator[None]:
+        """Turn any failure into TryLater: letters must outlast even a wrong setting."""
         try:
             yield
-        except (OSError, Refusal, TryLater) as error:  # smtplib's exceptions are OSErrors
+        except Refusal as refusal:
             self._hang_up()
-            raise TryLater(_explain(settings, error)) from None
+            raise TryLater(str(refusal)) from None
+        except OSError as error:
+            self._hang_up()
+            raise TryLater(smtp_faults.of_connection(settings, error)) from None
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _writing_maildir(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -127,48 +123,23 @@ class Sender:
 
 
 def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> None:
+    """Log in with one try where possible.
+
+    smtplib's own login sends only ASCII, and tries each mechanism in turn, so that a provider's
+    "too many tries" is lost behind the next one's error.
+    """
+    offered = client.esmtp_features.get("auth", "").upper().split()
+    plain_is_best = "PLAIN" in offered and "CRAM-MD5" not in offered
     if settings.token_command:
         mechanism, response = "XOAUTH2", f"user={user}\1auth=Bearer {secret}\1\1"
-    elif not (user + secret).isascii():  # which smtplib cannot send
+    elif plain_is_best or not (user + secret).isascii():
         mechanism, response = "PLAIN", f"\0{user}\0{secret}"
     else:
         client.login(user, secret)
         return
-    code, answer = client.docmd(
-        "AUTH", f"{mechanism} {base64.b64encode(response.encode()).decode()}"
-    )
-    if code != 235:
-        raise smtplib.SMTPAuthenticationError(code, answer)
-
-
-def _failure(settings: Smtp, recipient: str, code: int, answer: bytes) -> Exception:
-    refused = f"{settings.host} refused the letter to {recipient} ({_status(code, answer)})."
-    if code == _CLOSING:
-        return TryLater(f"{settings.host} is not taking mail now ({_status(code, answer)}).")
-    if code == 530 or _ABOUT_US.search(answer):
-        # Not TryLater: a server that will not relay to one player may still reach the others.
-        return LetterDeferred(f"{refused} {_CHECK_SENDER}")
-    return LetterRejected(refused) if code // 100 == 5 else LetterDeferred(refused)
-
-
-def _status(code: int, answer: bytes) -> str:
-    """Only the codes: a server's words may quote the letter."""
-    status = _STATUS.match(answer)
-    return f"{code} {status[0].decode()}" if status else str(code)
-
-
-def _explain(settings: Smtp, error: Exception) -> str:
-    match error:
-        case Refusal() | TryLater():
-            return str(error)
-        case ssl.SSLCertVerificationError():
-            return account.bad_certificate(settings, "smtp", error)
-        case smtplib.SMTPAuthenticationError():
-            return account.bad_login(settings, "smtp")
-        case smtplib.SMTPNotSupportedError():
-            return f"{settings.host}: {error} Check smtp.port, smtp.security and smtp.user."
-    return account.unreachable(settings, "smtp", _port(settings), error)
-
-
-def _port(settings: Smtp) -> int:
-    return settings.port or _PORTS[settings.security]
+    encoded = base64.b64encode(response.encode()).decode()
+    code, words = client.docmd("AUTH", f"{mechanism} {encoded}")
+    if code == _CHALLENGE:  # Gmail gives its reason only after an empty line.
+        code, words = client.docmd("")
+    if code != _LOGGED_IN:
+        raise smtplib.SMTPAuthenticationError(code, words)

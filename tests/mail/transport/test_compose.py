@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.compose import compose, new_message_id
-from tests.support.samples import ALICE, CONFIG, DEALER, configured
+from tests.support.samples import ALICE, CONFIG, DEALER, FORUM, configured
 
 
 def letter(config=CONFIG, **changes):
@@ -28,6 +28,17 @@ def test_a_letter_is_marked_as_ours():
     assert message["X-Auto-Response-Suppress"] == "All"
     assert message["Content-Transfer-Encoding"] == "7bit"
     assert read(letter(), CONFIG).kind == "own"
+
+
+def test_a_post_has_no_mark_that_a_list_drops_and_is_still_known_as_ours():
+    raw = letter(recipient=FORUM)
+    assert (parsed(raw)["Auto-Submitted"], parsed(raw)["Reply-To"]) == (None, None)
+    assert read(raw, CONFIG).kind == "own"
+
+
+def test_a_letter_that_cites_itself_is_not_a_reply_to_itself():
+    message = parsed(letter(cites_itself=True))
+    assert (message["References"], message["In-Reply-To"]) == (message["Message-ID"], None)
 
 
 def test_a_reply_threads_even_on_a_long_id():

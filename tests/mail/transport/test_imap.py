@@ -7,14 +7,16 @@ import threading
 import uuid
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
-from dealer.mail.transport import imap
+from dealer.mail.transport import imap, imap_session
 from dealer.mail.transport.imap import Mailbox
 from rules.errors import Refusal
+from tests.support.huge_mailbox import COUNT, huge_mailbox
 from tests.support.imap_server import Proxy, imap_server
 from tests.support.samples import DEALER, FORUM, LIST_ID, configured, free_port, mail, post
 
@@ -179,14 +181,118 @@ def test_an_unfetchable_message_does_not_block_the_next(rig, answer):
     assert [bool(each.fault) for each in rig.store.fetched] == [False, True, False]
 
 
-def test_a_busy_server_costs_no_message(rig):
-    rig.deliver(ONE)
-    rig.proxy.intercept = lambda command: b"BODY.PEEK[]" in command and b"NO [UNAVAILABLE] later"
-    with pytest.raises(TryLater):
+@pytest.mark.parametrize("asking_for", [b"FETCH", b"BODY.PEEK[]"])
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (b"NO [UNAVAILABLE] later", "cannot hand over"),
+        (b"NO [OVERQUOTA] Account exceeded command or bandwidth limits", "over its quota"),
+        (b"BAD User is authenticated but not connected.", "could not open the mailbox"),
+        (b"NO a fault that nobody has heard of", "cannot hand over"),
+        (b"OK but nothing", "cannot hand over"),
+    ],
+)
+def test_a_fault_that_every_message_meets_costs_none(rig, asking_for, answer, cause):
+    rig.deliver(ONE, TWO, THREE)
+    rig.proxy.intercept = lambda command: asking_for in command and answer
+    with pytest.raises(TryLater, match=cause):
         rig.mailbox().fetch()
+    assert (rig.store.fetched, rig.store.positions) == ([], {})
     rig.proxy.intercept = lambda command: None
     rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+
+
+def test_a_goodbye_in_mid_fetch_names_its_cause(rig):
+    rig.deliver(ONE, TWO)
+    rig.proxy.rewrite = lambda line: b"* BYE [OVERQUOTA] Enough\r\n" if b"BODY[] " in line else line
+    rig.proxy.drop_after = b"* BYE"
+    with pytest.raises(TryLater, match="over its quota"):
+        rig.mailbox().fetch()
+    assert rig.store.fetched == []
+
+
+def test_a_fault_that_begins_half_way_keeps_what_came_and_blames_no_message(rig):
+    rig.deliver(ONE, TWO, THREE)
+    fetches = count(1)  # The first asks for all three, and the second for ONE alone.
+    rig.proxy.intercept = lambda command: b"PEEK[]" in command and next(fetches) != 2 and b"NO ?"
+    with pytest.raises(TryLater):
+        rig.mailbox().fetch()
     assert rig.store.raws == [ONE]
+    rig.proxy.intercept = lambda command: None
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+
+
+def test_a_server_that_hangs_up_on_every_other_fetch_blames_no_message(rig):
+    rig.deliver(ONE, TWO, THREE)
+    fetches = count(1)
+
+    def intercept(command):
+        if b"PEEK[]" in command and next(fetches) % 2:
+            raise ConnectionResetError
+
+    rig.proxy.intercept = intercept
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+
+
+def test_a_lone_message_is_passed_over_only_once_another_can_be_fetched(rig):
+    other = rig.new_folder()
+    rig.deliver(ONE)
+    selected = []
+
+    def intercept(command):
+        if b"EXAMINE" in command:
+            selected.append(command)
+        return b"PEEK[]" in command and rig.folder.encode() in selected[-1] and b"NO damaged"
+
+    rig.proxy.intercept = intercept
+    with pytest.raises(TryLater, match="stopped at message"):
+        rig.mailbox(folders=[rig.folder, other]).fetch()
+    rig.deliver(TWO, seconds=61, folder=other)
+    rig.mailbox(folders=[rig.folder, other]).fetch()
+    passed_over, taken = rig.store.fetched
+    assert taken.raw == TWO
+    rig.proxy.intercept = lambda command: None
+    assert rig.mailbox().fetch_again(passed_over.place).raw == ONE
+
+
+@pytest.mark.parametrize(
+    "answer", [b"BAD User is authenticated but not connected.", b"NO [OVERQUOTA] x"]
+)
+@pytest.mark.parametrize("step", [b" LOGIN ", b" EXAMINE "])
+def test_a_passing_fault_is_not_called_a_wrong_setting(rig, step, answer):
+    rig.proxy.intercept = lambda command: step in command and answer
+    with pytest.raises(TryLater, match="cannot hand over mail just now"):
+        rig.mailbox().fetch()
+
+
+def test_a_search_may_match_any_number_of_messages():
+    with huge_mailbox() as settings:
+        session = imap_session.ImapSession(configured(imap=settings).imap)
+        with session.connected():
+            session.select("INBOX")
+            assert session.search_after(5) == list(range(6, COUNT + 1))
+
+
+@pytest.mark.parametrize("silent_from", [b" IDLE", b"DONE"])
+def test_a_server_that_goes_silent_in_idle_is_polled_instead(rig, monkeypatch, silent_from):
+    monkeypatch.setattr(imap_session, "_IDLE_REPLY_SECONDS", 0.2)
+    silent = threading.Event()
+
+    def intercept(command):
+        if silent_from in command:
+            silent.set()
+            return Proxy.SILENCE
+        return None
+
+    rig.proxy.intercept = intercept
+    with rig.watching(poll_seconds=0.05):
+        assert silent.wait(20)
+        rig.deliver(ONE)
+        assert rig.store.arrivals.get(timeout=20) == ONE
+    assert len([command for command in rig.proxy.commands if b" IDLE" in command]) == 1
 
 
 def test_only_the_headers_of_an_oversized_message_are_fetched(rig, monkeypatch):

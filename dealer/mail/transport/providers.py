@@ -1,0 +1,22 @@
+"""What is known of the large mail providers, going by the names in the config."""
+
+from dealer.config import Config
+from dealer.mail.parsing.headers import domain, within
+
+_GMAIL = ("gmail.com", "googlemail.com")
+# By the SMTP host's domain. Each is a tenth under the provider's limit, for the owner's own mail.
+_LETTERS_PER_DAY = {**dict.fromkeys(_GMAIL, 450), "office365.com": 9000, "outlook.com": 270}
+
+
+def letters_per_day(config: Config) -> int:
+    """The most letters to send in any 24 hours, as configured or by provider. 0 is no limit."""
+    if config.limits.letters_per_day is not None:
+        return config.limits.letters_per_day
+    host = config.smtp.host.lower() if config.smtp else ""
+    return next((most for name, most in _LETTERS_PER_DAY.items() if within(host, name)), 0)
+
+
+def hides_own_posts(config: Config) -> bool:
+    """Whether the game's mailbox is Gmail's, which withholds a list's copy of its own posts."""
+    names = (domain(config.game.address), config.imap.host.lower() if config.imap else "")
+    return any(within(name, gmail) for name in names for gmail in _GMAIL)

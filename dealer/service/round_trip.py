@@ -1,0 +1,94 @@
+"""Sends a real test letter, and waits for it to come in as the game's mail does."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from dealer.errors import TryLater
+from dealer.ledger import inbox, locks
+from dealer.mail.transport import imap_lookups
+from dealer.mail.transport.compose import compose, new_message_id
+from dealer.mail.transport.imap_session import ImapSession
+from dealer.mail.transport.listener import listening
+from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
+from dealer.play.store import GameStore
+from dealer.service import receiving
+from rules.errors import Refusal
+
+_LOOK_SECONDS = 1
+_TEXT = "This is a test of the Dealer's mail, sent by `dealer check --send`. It needs no answer.\n"
+
+
+def prove(store: GameStore, recipient: str, seconds: float) -> None:
+    """Write to the game's address or the forum's. Raises unless the letter is back in time."""
+    if not store.config.smtp:
+        raise Refusal("No test letter can be sent: there is no [smtp].")
+    word = secrets.token_hex(8)
+    with _watching_for(store, word) as has_arrived:
+        _send(store, recipient, word)
+        deadline = time.monotonic() + seconds
+        while not has_arrived():
+            if time.monotonic() > deadline:
+                raise TryLater(_missing(store, recipient, seconds))
+            time.sleep(_LOOK_SECONDS)
+
+
+def _send(store: GameStore, recipient: str, word: str) -> None:
+    raw = compose(
+        store.config,
+        recipient=recipient,
+        subject=f"[{store.config.game.name}] Test letter {word}",
+        text=f"{_TEXT}\n{word}\n",
+        html=None,
+        message_id=new_message_id(store.config),
+        date=store.clock(),
+    )
+    try:
+        with closing(Sender(store.config)) as sender:
+            sender.send(recipient, raw)
+    except (LetterDeferred, LetterRejected) as error:
+        raise Refusal(str(error)) from None
+
+
+@contextmanager
+def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
+    """Yields a function that says whether a message with this word has reached the Dealer."""
+    config, session = store.config, None
+    with store.ledger.reading() as ledger:
+        last = max((each.id for each in inbox.latest(ledger, 1)), default=0)
+
+    def keep(raw: bytes, believed: bool) -> None:
+        receiving.receive(store, raw, "listener", believed)
+
+    def has_arrived() -> bool:
+        with store.ledger.reading() as ledger:
+            if inbox.any_holds(ledger, word.encode(), after=last):
+                return True
+        folder = imap_lookups.folder_holding(session, config, word) if session else None
+        if folder and config.imap and folder not in config.imap.folders:
+            raise Refusal(
+                f"The test letter went to the spam folder {folder!r}. "
+                "Make a filter that keeps the game's mail out of it, or add it to imap.folders."
+            )
+        return folder is not None
+
+    with ExitStack() as stack:
+        if config.imap:
+            session = ImapSession(config.imap)
+            stack.enter_context(session.connected())
+        if config.listen and not locks.daemon_is_running(config):
+            stack.enter_context(listening(config, keep))
+        yield has_arrived
+
+
+def _missing(store: GameStore, recipient: str, seconds: float) -> str:
+    late = f"The test letter to {recipient} was sent, but has not come back in {seconds:g} seconds."
+    if recipient != store.config.game.address:
+        return (
+            f"{late} The list may be holding it, or the Dealer may not be subscribed to its own "
+            "posts. Gmail withholds those, so there, look in the list's archive."
+        )
+    if store.config.imap:
+        return f"{late} Check that game.address is delivered to imap.user, in one of imap.folders."
+    return f"{late} Check that your mail server passes game.address on to the Dealer."
