@@ -1,4 +1,4 @@
-"""How the rules say no."""
+"""The error by which the rules refuse a request, and hints for misspelt names."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -9,7 +9,7 @@ class Refusal(Exception):
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
-    """A sentence to put after a complaint about `typed`, or nothing if no name is near it."""
+    """Return " Did you mean X?" for the known name nearest to `typed`, or "" if none is near."""
     names = {name.casefold(): name for name in known}
     nearest = get_close_matches(typed.casefold()[:80], names, n=1)
     return f" Did you mean {names[nearest[0]]}?" if nearest else ""

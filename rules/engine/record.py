@@ -1,4 +1,4 @@
-"""From the journal to what has been made public. The pages are given this and nothing else."""
+"""The public record of a game, from which the site is made. It holds nothing secret."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,11 +21,15 @@ class Moment(NamedTuple):
 
 
 class Published(NamedTuple):
+    """A report, and the seal of its entry."""
+
     report: Report
     seal: bytes
 
 
 class Record(NamedTuple):
+    """All that has been made public, from the first entry to the last."""
+
     game: Public
     seal: bytes
     nweeks: list[Public]  # the game as each nweek ended, and as it is in this one
@@ -33,6 +37,7 @@ class Record(NamedTuple):
     moments: list[Moment]  # announced, or played face up; other news waits for its report
 
     def of(self, *labels: str) -> list[Moment]:
+        """The moments whose events have one of these labels."""
         return [moment for moment in self.moments if moment.news.event.label in labels]
 
     def undone(self) -> dict[int, News]:
@@ -42,6 +47,7 @@ class Record(NamedTuple):
 
 
 def public_record(journal: Iterable[tuple[Entry, bytes]]) -> Record:
+    """Fold a journal of entries and seals into its public record."""
     state, seal = State(), seals.BEFORE_FIRST
     nweeks: dict[int, State] = {}
     unreported: list[Entry] = []

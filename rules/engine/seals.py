@@ -18,9 +18,10 @@ class Link(NamedTuple):
 
 
 def leaf(nonce: bytes, body: bytes) -> bytes:
-    """Without the nonce, trying all 208 cards would open the entry."""
+    """Hash an entry. The nonce stops anyone from guessing its cards."""
     return sha256(b"dealer-leaf-1" + nonce + body).digest()
 
 
 def seal(previous: bytes, leaf: bytes) -> bytes:
+    """Hash a leaf onto the seal before it, so that the result vouches for every entry so far."""
     return sha256(b"dealer-seal-1" + previous + leaf).digest()

@@ -46,13 +46,15 @@ AnyFace = TypeVar("AnyFace", bound=Face)
 
 @cache
 def pack(back: str) -> tuple[Card, ...]:
+    """The 52 standard cards with this Back."""
     return tuple(Card(f"{back} {face}") for face in FACES)
 
 
 def in_order(cards: Iterable[AnyFace]) -> tuple[AnyFace, ...]:
-    """Highest first, as a player would hold them."""
+    """Sort cards from the highest Rank down, and then by Suit and name."""
     return tuple(sorted(cards, key=lambda card: (-card.height, "SHDC".index(card.suit), card)))
 
 
 def listed(cards: Iterable[str]) -> str:
+    """Join names with commas."""
     return ", ".join(cards)

@@ -1,4 +1,4 @@
-"""What cards make. Poker libraries assume one pack, and Pooker has twins."""
+"""The ten standard poker hands. Poker libraries assume one pack, and here there are several."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from rules.model.cards import Face
 
 
 class Ranking(StrEnum):
-    """Best first. Where an amendment gives two the same score, the earlier is named."""
+    """The standard hands, best first. Of two with the same score, the earlier is named."""
 
     FIVE_OF_A_KIND = "Five of a Kind"
     ROYAL_FLUSH = "Royal Flush"
@@ -58,7 +58,7 @@ def contained(cards: Collection[Face], ace_low: bool = True) -> list[Ranking]:
 
 
 def strength(cards: Collection[Face]) -> tuple[int, ...]:
-    """Orders five-card hands as in ordinary poker: by ranking, then by kickers."""
+    """A sort key that orders five-card hands as in poker: by ranking, then by kickers."""
     made = contained(cards)
     level = len(Ranking) - list(Ranking).index(made[0]) if made else 0
     heights = _heights(cards)

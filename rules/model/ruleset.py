@@ -22,6 +22,8 @@ class Values(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Dealing(Values, frozen=True):
+    """The deal with which each nweek begins."""
+
     per_nweek: Count = 1
     backs: Backs = ("Red", "Blue")
 

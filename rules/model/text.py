@@ -6,7 +6,7 @@ from rules.errors import Refusal
 
 
 def one_line(text: str, what: str, longest: int = 500) -> str:
-    """Fit for a header, a table and a terminal."""
+    """Return the text as one tidy line, or refuse if it is empty, too long or unprintable."""
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if not 0 < len(line) <= longest:
         raise Refusal(f"{what} must be from 1 to {longest} characters long.")

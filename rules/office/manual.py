@@ -10,24 +10,32 @@ from rules.office.term import Vacated
 
 
 class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):
+    """The Minister gave a player cards with these Backs."""
+
     undone_as = "a grant"
 
     backs: tuple[str, ...]
 
 
 class Taken(ByHand, frozen=True, tag="by_hand.taken/1"):
+    """The Minister took this many cards from a player."""
+
     undone_as = "a take"
 
     count: int
 
 
 class Adjusted(ByHand, frozen=True, tag="by_hand.adjusted/1"):
+    """The Minister entered a change of points that the wider nomic made."""
+
     undone_as = "a change of points"
 
     points: int
 
 
 class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
+    """A game in progress was taken over, in this nweek."""
+
     public = True
     heading = "The office"
 
@@ -38,11 +46,14 @@ class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
 
 
 class NamedCards(Action, frozen=True):
+    """An action of the Minister's on particular cards."""
+
     player: int
     cards: tuple[Card, ...]
     reason: str
 
     def checked_reason(self, state: State) -> str:
+        """Refuse unless the player and the cards are fit, and return the reason, tidied."""
         state.in_office()
         state.check_may_hold(self.player)
         check_different(self.cards)
@@ -50,6 +61,8 @@ class NamedCards(Action, frozen=True):
 
 
 class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
+    """Give a player cards that nobody holds."""
+
     def decide(self, decision: Decision) -> None:
         reason = self.checked_reason(decision.state)
         _check_free(decision.state, self.cards)
@@ -59,6 +72,8 @@ class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
 
 
 class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
+    """Return a player's cards to the pool."""
+
     def decide(self, decision: Decision) -> None:
         state = decision.state
         reason = self.checked_reason(state)
@@ -69,6 +84,8 @@ class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
 
 
 class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
+    """Add to a player's points, or subtract from them."""
+
     player: int
     points: int
     reason: str
@@ -82,13 +99,15 @@ class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):
 
 
 class Holding(Value, frozen=True):
+    """One player's points and cards in an opening position."""
+
     player: int
     points: int
     cards: tuple[Card, ...]
 
 
 class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
-    """Takes over a game in progress. Its cards may wait for the first Dealer, but no later one."""
+    """Take over a game in progress. Its cards may wait for the first Dealer, but no later one."""
 
     holdings: tuple[Holding, ...]
     nweek: int

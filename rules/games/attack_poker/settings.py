@@ -11,6 +11,8 @@ Hours = Annotated[int, Meta(gt=0, le=100_000)] | Annotated[float, Meta(gt=0, le=
 
 
 class AttackPoker(Settings, frozen=True):
+    """The prize and the clock. A table keeps those that it was opened with."""
+
     key = "attack_poker"
 
     prize: Count = 0

@@ -13,12 +13,16 @@ from rules.model.transfers import Moved, check_backs, check_different, pay
 
 
 class Showdown(Value, frozen=True):
+    """Revealed cards, with the best hand that they make and its score."""
+
     cards: tuple[Card, ...]
     ranking: Ranking | None
     score: int
 
 
 class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
+    """A player Revealed cards."""
+
     public = True
     announced = True
     undone_as = "a Reveal"
@@ -31,6 +35,8 @@ class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
 
 
 class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
+    """Reveal cards. It is refused if they lack the `named` hand or, unless `anyway`, score 0."""
+
     what = "a Reveal"
 
     cards: tuple[Card, ...]
@@ -44,6 +50,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
         pay(decision, self.player, showdown.score, "score")
 
     def judged(self, state: State) -> Showdown:
+        """Return what the cards would score, or refuse."""
         rules = Pooker.of(state)
         state.in_office()
         state.check_may_hold(self.player)
@@ -67,6 +74,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
 
 
 def check_size(cards: Collection[Face]) -> None:
+    """Refuse a Reveal of too few or too many cards."""
     if not 1 <= len(cards) <= 5:
         raise Refusal(
             f"A Reveal is one to five cards, and this has {len(cards)}. "
@@ -75,6 +83,7 @@ def check_size(cards: Collection[Face]) -> None:
 
 
 def scored(cards: tuple[Card, ...], rules: Pooker) -> Showdown:
+    """Find the best hand among the cards, and its score."""
     best = max(contained(cards, rules.ace_low), key=rules.scores.of, default=None)
     return Showdown(cards, best, rules.scores.of(best))
 

@@ -5,6 +5,8 @@ from rules.model.state import Settings
 
 
 class Trading(Settings, frozen=True):
+    """Which cards may be traded, at what fee, and how long a step stands."""
+
     key = "trading"
 
     backs: Backs = STANDARD_PACKS

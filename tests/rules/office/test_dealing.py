@@ -66,6 +66,6 @@ def test_deals_wait_for_the_salt_which_is_entered_once():
     assert not game.state.holders
     game.refuses(ministry.Salt("ABCD"), "lowercase hex")
     game.do(ministry.Salt("abcd"))
-    expected = chance.draw(bytes(range(32)), "abcd", 1, 1, pack("Red") + pack("Blue"))
-    assert game.state.holders == {expected: 1}
+    # The lowest of the 104 lots, as `openssl dgst -mac HMAC` gives them by docs/formats.md.
+    assert game.state.holders == {"Red 4H": 1}
     game.refuses(ministry.Salt("abce"), "entered once")
