@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select, update
 
 from dealer.config import Config, plain_address
@@ -11,18 +10,17 @@ from dealer.ledger.schema import Address, Letter
 from rules.errors import Refusal
 from rules.model.state import State
 
-_OF = select(Address.address).where(Address.player == bindparam("who")).order_by(col(Address.place))
-_OWNER = select(Address.player).where(Address.address == bindparam("address"))
+_ALL = select(Address.address, Address.player).order_by(col(Address.place))
 
 
 def of(session: Session, player: int) -> list[str]:
     """The player's addresses, primary first. Private letters go to the primary."""
-    return [address for (address,) in execute(session, _OF, who=player).all()]
+    return [address for address, holder in _holders(session).items() if holder == player]
 
 
 def owner(session: Session, state: State, address: str) -> int | None:
     """The current player who has this address, if any."""
-    player: int | None = execute(session, _OWNER, address=address).scalar()
+    player = _holders(session).get(address)
     return player if player and player in state.roster else None
 
 
@@ -45,6 +43,15 @@ def assign(
     former = (col(Address.player) == player) | col(Address.address).in_(addresses)
     session.exec(delete(Address).where(former))
     session.add_all(Address(address=a, player=player, place=n) for n, a in enumerate(addresses))
+    session.info.pop(_ALL, None)
     # A letter that has not gone yet must not go to an address that was given up.
     unsent = (col(Letter.player) == player) & (col(Letter.status) != "sent")
     session.exec(update(Letter).where(unsent).values(recipient=addresses[0]))
+
+
+def _holders(session: Session) -> dict[str, int]:
+    """Who has each address. It is read once in a session, since each message asks often."""
+    if _ALL not in session.info:
+        session.info[_ALL] = {row.address: row.player for row in execute(session, _ALL)}
+    holders: dict[str, int] = session.info[_ALL]
+    return holders

@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import CursorResult, Executable, QueuePool, create_engine
+from sqlalchemy import Connection, CursorResult, Executable, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel
 
 from dealer.ledger import sqlite, upgrade
 from dealer.ledger.schema import APPEND_ONLY
 from rules.errors import Refusal
+
+Rows = list[dict[str, object]]
 
 
 class Ledger:
@@ -69,15 +71,16 @@ class Ledger:
         try:
             with self._session("BEGIN IMMEDIATE") as session:
                 yield session
-                session.commit()
+                session.flush()
+                _connection(session).commit()
         finally:
             self._write_lock.release()
 
     @contextmanager
     def _session(self, begin: str) -> Iterator[Session]:
         try:
-            with Session(self._engine, expire_on_commit=False) as session:
-                session.connection().exec_driver_sql(begin)
+            with self._engine.connect() as connection, Session(connection) as session:
+                connection.exec_driver_sql(begin)
                 yield session
         except DBAPIError as error:
             raise sqlite.explained(self.path, error.orig) or error from None
@@ -91,15 +94,27 @@ class Ledger:
         return connection
 
 
-def execute(session: Session, statement: Executable, /, **values: object) -> CursorResult[Any]:
+def execute(
+    session: Session, statement: Executable, rows: Rows | None = None, /, **values: object
+) -> CursorResult[Any]:
     """Run a statement through SQLAlchemy Core, after any changes that the session holds.
 
     It is for what every message runs: a statement built once takes a fifth of the ORM's time.
+    Given `rows`, it runs once for each.
     """
     session.flush()
-    return session.connection().execute(statement, values)
+    return _connection(session).execute(statement, rows or values)
 
 
 def discard(session: Session) -> None:
     """Roll a session back, and forget the rows that it has loaded."""
     session.close()
+    session.info.clear()
+    _connection(session).rollback()
+
+
+def _connection(session: Session) -> Connection:
+    # Session.connection() would begin an ORM transaction, which costs more than most statements.
+    connection = session.get_bind()
+    assert isinstance(connection, Connection)
+    return connection

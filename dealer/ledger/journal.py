@@ -74,8 +74,8 @@ def append(session: Session, head: Head, entry: Entry, mail: int | None) -> byte
     nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
     seal = seals.seal(head.seal, seals.leaf(nonce, body))
     execute(session, _APPEND, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
-    for player in views.concerned(entry):
-        execute(session, _MENTION, player=player, entry=entry.number)
+    if concerned := views.concerned(entry):
+        execute(session, _MENTION, [{"player": each, "entry": entry.number} for each in concerned])
     return seal
 
 

@@ -78,7 +78,7 @@ def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = N
     """Record that the mail server has taken these letters."""
     if letters:
         now = now or datetime.now(UTC)
-        session.connection().execute(_SENT, [{"letter": letter, "now": now} for letter in letters])
+        execute(session, _SENT, [{"letter": letter, "now": now} for letter in letters])
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:

@@ -2,7 +2,7 @@
 
 from dealer.ledger import outbox
 from dealer.ledger.schema import InboxRow, Letter
-from dealer.mail.parsing.headers import Headers, message_ids
+from dealer.mail.parsing.headers import Headers, domain, message_ids
 from dealer.mail.parsing.message import Message
 from dealer.play.transaction import Transaction
 
@@ -30,6 +30,8 @@ def _our_post(transaction: Transaction, mail: InboxRow, message: Message) -> Let
     is_ours = message.kind == "own" or message.author == config.game.address
     if is_ours:
         ids += message_ids(Headers.of(mail.raw).get("x-microsoft-original-message-id"))
+    elif not message.message_id.endswith(f"@{domain(config.game.address)}>"):
+        return None
     for letter in outbox.with_message_ids(session, ids):
         if letter.recipient == config.forum.address:
             return letter
