@@ -102,7 +102,7 @@ def _try_sending(store: GameStore) -> str:
     # Providers mention a spent quota only once they have a letter.
     with store.ledger.reading() as session:
         for delay in health.sending_delays(store.config, session, store.clock()):
-            warn(f"When letters were last sent: {delay}")
+            warn(f"Letters are waiting: {delay}")
     if smtp := store.config.smtp:
         return f"reached SMTP at {smtp.host}"
     return f"letters go to the Maildir {store.config.game.maildir}: there is no [smtp]"

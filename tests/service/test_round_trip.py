@@ -11,7 +11,7 @@ from dealer.mail.parsing.message import read
 from dealer.service import sending
 from tests.support.daemons import hand_over, serving
 from tests.support.imap_server import imap_server
-from tests.support.samples import DEALER, FORUM, LIST_ID, free_port
+from tests.support.samples import DEALER, FORUM, LIST_ID, free_port, multipart, part
 
 REPLACED = "<AM0PR01MB1234@eurprd01.prod.outlook.test>"
 
@@ -99,6 +99,19 @@ def test_a_reply_is_matched_although_the_provider_replaced_the_message_id(make_n
     )
     with nomic.desk.ledger.reading() as session:
         assert [each.id for each in outbox.replied_to(session, reply.references)] == [letter.id]
+
+
+def test_a_bounce_is_matched_although_the_provider_replaced_the_message_id(make_nomic, sink):
+    nomic = make_nomic(smtp=sink.settings)
+    [letter] = nomic.write("Rob", "hand")
+    sending.send_all(nomic.desk)
+    report = multipart(
+        "report; report-type=delivery-status",
+        part("message/delivery-status", "Action: failed\nStatus: 5.1.10"),
+        part("message/rfc822", through_microsoft(sink.raws[-1]).decode()),
+    )
+    nomic.write("postmaster", report.pop("body"), **report)
+    assert f"L{letter.id} to rob@example.org is bounced" in nomic.cli("status")
 
 
 @pytest.fixture
