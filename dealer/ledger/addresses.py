@@ -19,9 +19,21 @@ def of(session: Session, player: int) -> list[str]:
 
 
 def owner(session: Session, state: State, address: str) -> int | None:
-    """The current player who has this address, if any."""
-    player = _holders(session).get(address)
-    return player if player and player in state.roster else None
+    """The current player who has this address, or another spelling of it, if any."""
+    holders = _holders(session)
+    player = holders.get(address)
+    if player and player in state.roster:
+        return player
+    account = _gmail_account(address)
+    if not account:
+        return None
+    players = {
+        holder
+        for known, holder in holders.items()
+        if _gmail_account(known) == account and holder in state.roster
+    }
+    # An older ledger may have given two players one account. Each then has only eir own spelling.
+    return players.pop() if len(players) == 1 else None
 
 
 def assign(
@@ -55,3 +67,10 @@ def _holders(session: Session) -> dict[str, int]:
         session.info[_ALL] = {row.address: row.player for row in execute(session, _ALL)}
     holders: dict[str, int] = session.info[_ALL]
     return holders
+
+
+def _gmail_account(address: str) -> str:
+    """The account behind a Gmail address, which ignores dots and +tags. "" for any other."""
+    user, _, domain = address.rpartition("@")
+    is_gmail = domain in ("gmail.com", "googlemail.com")
+    return user.partition("+")[0].replace(".", "") if is_gmail else ""

@@ -13,13 +13,22 @@ from tests.support.nomic import Nomic
 
 
 @pytest.fixture(scope="session")
-def network():
-    with ExitStack() as stack:
+def required():
+    """Calls what needs a server. If that is missing, the test is skipped, or in CI fails."""
+
+    def call(needs_server):
         try:
-            servers = stack.enter_context(wired())
+            return needs_server()
         except Missing as missing:
             (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(missing))
-        yield servers
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def network(required):
+    with ExitStack() as stack:
+        yield required(lambda: stack.enter_context(wired()))
 
 
 @pytest.fixture(scope="module", params=ROUTES, ids=lambda route: route.name)

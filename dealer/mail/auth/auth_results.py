@@ -20,6 +20,8 @@ _DOMAIN_PROPERTIES = {
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """One finding, such as that DKIM passed for example.org."""
+
     method: str
     verdict: str
     domain: str
@@ -29,7 +31,7 @@ def results(headers: Headers, authserv_id: str) -> list[Result]:
     """The findings in the topmost block, if that server wrote it. Lower ones could be anyone's."""
     found: list[Result] = []
     for value in _topmost_block(headers):
-        server, reported = _parse(value)
+        server, reported = parse(value)
         if not within(server, authserv_id.lower()):
             break
         if {result.method for result in found} & {result.method for result in reported}:
@@ -38,6 +40,14 @@ def results(headers: Headers, authserv_id: str) -> list[Result]:
         if server in _WRITE_ONE_FIELD:
             break
     return found
+
+
+def passed(found: list[Result], home: str) -> str | None:
+    """The method, DKIM or DMARC, by which findings show that a domain wrote a message."""
+    ours = [result for result in found if result.method != "spf" and within(home, result.domain)]
+    if any((result.method, result.verdict) == ("dmarc", "fail") for result in ours):
+        return None
+    return next((result.method for result in ours if result.verdict == "pass"), None)
 
 
 def _topmost_block(headers: Headers) -> Iterator[str]:
@@ -50,7 +60,8 @@ def _topmost_block(headers: Headers) -> Iterator[str]:
             return
 
 
-def _parse(value: str) -> tuple[str, list[Result]]:
+def parse(value: str) -> tuple[str, list[Result]]:
+    """The name of the server that wrote one field, and its findings."""
     clauses = without_remarks(value).lower().split(";")
     server = MICROSOFT if "=" in clauses[0] else next(iter(clauses[0].split()), "")
     reported = []

@@ -4,13 +4,10 @@ import base64
 import hashlib
 import logging
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from dealer.mail.auth.keys import Lookup as Lookup
 from dealer.mail.parsing.headers import Headers, addresses
-
-Lookup = Callable[[str], bytes | None]
-"""The TXT record at a name such as `s1._domainkey.example.org`."""
 
 _MOST_CHECKS = 4
 # Beyond these, dkimpy takes quadratic time or hundreds of megabytes.
@@ -25,8 +22,16 @@ _SILENT = logging.Logger("dkim", logging.CRITICAL + 1)
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    index: int
+    """A DKIM signature as it is written, which may or may not be genuine."""
+
+    index: int  # among the fields of its name
     tags: dict[str, str]
+    field: str = "dkim-signature"
+
+    @property
+    def is_affordable(self) -> bool:
+        """Whether it is short enough to be checked in good time."""
+        return sum(map(len, self.tags.values())) <= _MOST_SIGNATURE_CHARACTERS
 
     @property
     def domain(self) -> str:
@@ -34,11 +39,12 @@ class Signature:
 
     @property
     def covered(self) -> list[str]:
+        """The names of the fields that it signs."""
         return self.tags.get("h", "").lower().split(":")
 
     @property
     def partial(self) -> bool:
-        """With `l=`, anyone can add to the body."""
+        """Whether it signs only the start of the body, so that anyone can add to that."""
         return "l" in self.tags
 
     @property
@@ -62,11 +68,12 @@ class Signature:
         )
 
 
-def signatures(headers: Headers) -> list[Signature]:
+def signatures(headers: Headers, field: str = "dkim-signature") -> list[Signature]:
+    """The signatures of a message, from the top down."""
     found = []
-    for index, value in enumerate(headers.all("dkim-signature")):
+    for index, value in enumerate(headers.all(field)):
         tags = (tag.partition("=") for tag in "".join(value.split()).split(";"))
-        found.append(Signature(index, {name: content for name, _, content in tags}))
+        found.append(Signature(index, {name: content for name, _, content in tags}, field))
     return found
 
 
@@ -77,11 +84,16 @@ class Verifier:
         self._raw = raw
         self._headers = headers
         self._lookup = lookup
-        self._checks = 0
+        self._verdicts: dict[int, bool] = {}
 
     def genuine(self, signature: Signature) -> bool:
-        self._checks += 1
-        if self._checks > _MOST_CHECKS or signature.tags.get("a") == "rsa-sha1":  # RFC 8301
+        """Whether a signature verifies. After a few checks, no more do."""
+        if signature.index not in self._verdicts and len(self._verdicts) < _MOST_CHECKS:
+            self._verdicts[signature.index] = self._check(signature)
+        return self._verdicts.get(signature.index, False)
+
+    def _check(self, signature: Signature) -> bool:
+        if signature.tags.get("a") == "rsa-sha1":  # RFC 8301
             return False
         try:
             return self._affordable() and self._verify(signature)

@@ -8,6 +8,8 @@ from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 
 _TYPED = ("text/plain", "text/html")
+_FEW_TAGS = 20
+_ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly matters
 _PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
 
 
@@ -61,7 +63,12 @@ def _typed_renderings(post: Part) -> dict[int, html.Rendering]:
         if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
             raise PastLimit(limits.TOO_MUCH_TEXT)
         contents.append((part, content))
-    return {id(part): _render(part, content) for part, content in contents}
+    # The pages share one allowance of tags, each by its size.
+    size = 1 + sum(len(content) for part, content in contents if part.type == "text/html")
+    return {
+        id(part): _render(part, content, _FEW_TAGS + limits.TAGS * len(content) // size)
+        for part, content in contents
+    }
 
 
 def _shown(part: Part, renderings: dict[int, html.Rendering], preferred: str) -> list[Part]:
@@ -110,15 +117,15 @@ def _not_shown(
         elif part.type.startswith(("text/", "message/", "multipart/")) and not part.children:
             content = part.content(room)
             room -= len(content)
-            rendering = _render(part, content)
+            rendering = _render(part, content, _ATTACHED_TAGS)
             yield from (rendering.text, rendering.hidden)
 
 
-def _render(part: Part, content: bytes) -> html.Rendering:
+def _render(part: Part, content: bytes, most_tags: int) -> html.Rendering:
     parameters = part.headers.parameters("content-type")
     text = charsets.decode(content, parameters.get("charset", ""))
     if part.type == "text/html":
-        return html.render(text)
+        return html.render(text, most_tags)
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
     return html.Rendering(charsets.tidy(text), hidden="", retracts=False)

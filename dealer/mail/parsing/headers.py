@@ -33,6 +33,7 @@ class Headers:
     """The header fields of a message or a part, in order. Names are in lower case."""
 
     def __init__(self, block: bytes) -> None:
+        self.block = block
         unfolded = _FOLD.sub("", block.decode("latin-1"))
         self.fields = [
             (name.lower(), value.strip(" \t\r")) for name, value in _FIELD.findall(unfolded)
@@ -55,6 +56,11 @@ class Headers:
 
     def all(self, name: str) -> list[str]:
         return self._values.get(name, [])
+
+    def written(self, name: str) -> list[bytes]:
+        """The fields of this name byte for byte, each with its name, folds and line end."""
+        start = re.escape(name.encode("latin-1", "replace"))
+        return re.findall(rb"(?im)^%b[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+" % start, self.block)
 
     def addresses(self, *names: str) -> list[str]:
         return addresses(value for name in names for value in self.all(name))

@@ -55,23 +55,27 @@ class _Element:
     thread_from_line: int | None = None
 
 
-def render(html: str) -> Rendering:
-    """Render a page as its reader saw it."""
+def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
+    """Render a page as its reader saw it. After so many tags, the rest is in doubt."""
     page = _Page(style_sheets.hiding(html))
     tags = 0
     for token in _TOKEN.finditer(html):
         if token[0][0] == "<":
             tags += 1
-        if tags > limits.TAGS:
-            page.write_unsorted(_TAG.sub(" ", html[token.start() :]))
+        if tags > most_tags:
+            page.write_unsorted(_unescaped(_TAG.sub(" ", html[token.start() :])))
             break
         if token["text"]:
-            page.write(unescape(_ENDLESS_NUMBER.sub("\ufffd", token["text"])))
+            page.write(_unescaped(token["text"]))
         elif token["closing"]:
             page.close(token["tag"].lower())
         elif token["tag"]:
             page.open(token["tag"].lower(), token["attributes"])
     return page.finish()
+
+
+def _unescaped(text: str) -> str:
+    return unescape(_ENDLESS_NUMBER.sub("\ufffd", text))
 
 
 class _Page:

@@ -1,8 +1,9 @@
-"""What a mailing list does to a post, undone: who wrote it, and where the post itself is."""
+"""Knowing the forum's mail: its posts, the wrappers around them, its digests and its notices."""
 
 import re
 
 from dealer.config import Config, Forum
+from dealer.mail.parsing import authors
 from dealer.mail.parsing.headers import Headers, domain
 from dealer.mail.parsing.mime import Part
 
@@ -12,27 +13,22 @@ _NUMBERED_DIGEST = re.compile(r"\bdigest, vol \d+, issue \d+", re.IGNORECASE)
 
 
 def is_public(headers: Headers, config: Config) -> bool:
+    """Whether a message bears the forum's List-Id."""
     return config.forum is not None and config.forum.list_id in headers.list_ids()
 
 
 def our_addresses(config: Config) -> set[str]:
+    """The Dealer's address, and the forum's if there is one."""
     return {config.game.address, *([config.forum.address] if config.forum else [])}
 
 
 def author(headers: Headers, forum: Forum) -> str:
-    """The author of a post. Other fields than From count only where From is the list."""
-    sender = headers.sender
-    if sender != forum.address:
-        return sender
-    original = headers.addresses("x-original-from")[-1:]
-    mailman = headers.addresses("reply-to")[-1:] + headers.addresses("cc")[-1:]
-    # Mailman passes on an X-Original-From that the poster made up.
-    named = mailman + original if "x-mailman-version" in headers else original + mailman
-    return next((address for address in named if address != forum.address), "")
+    """The likeliest author of a post, or "" if it names nobody."""
+    return next(iter(authors.candidates(headers, forum)), "")
 
 
 def unwrapped(whole: Part, forum: Forum) -> Part:
-    """The post inside the list's wrapper, or `whole` if it is none, but a post with a forward."""
+    """The post inside the list's wrapper. If `whole` is no wrapper, it is the post itself."""
     # Mailman 3 stamps its hash on the post, and not on the wrapper.
     if whole.headers.sender != forum.address or "message-id-hash" in whole.headers:
         return whole
@@ -54,6 +50,7 @@ def is_robot(address: str, forum: Forum) -> bool:
 
 
 def is_digest(whole: Part, subject: str, is_reply: bool, config: Config) -> bool:
+    """Whether a message is the list's digest of many posts."""
     if config.forum is None:
         return False
     public = is_public(whole.headers, config)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dealer.config import Config
-from dealer.mail.parsing import automatic, body, mailing_list, mime, subjects
+from dealer.mail.parsing import authors, automatic, body, mailing_list, mime, subjects
 from dealer.mail.parsing.doubt import Doubtful, SortedText
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
@@ -52,10 +52,13 @@ def read(raw: bytes, config: Config) -> Message:
 
 def _read(whole: Part, config: Config, fault: str | None) -> Message:
     public = mailing_list.is_public(whole.headers, config)
-    post, author = whole, whole.headers.sender
+    post, candidates = whole, [whole.headers.sender]
     if public and config.forum:
         post = mailing_list.unwrapped(whole, config.forum)
-        author = mailing_list.author(post.headers, config.forum)
+        found = authors.candidates(post.headers, config.forum)
+        # The Dealer is often among the recipients that the author was moved in with.
+        candidates = [address for address in found if address != config.game.address] or found
+    author = next(iter(candidates), "")
     headers = post.headers
     subject = subjects.subject(headers)
     topic = subjects.topic(subject)
@@ -94,7 +97,7 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         quoted=text.quoted,
         topic=topic,
         presumed_automatic=bool(presumed),
-        candidates=(author,) if author else (),
+        candidates=tuple(filter(None, candidates)),
     )
 
 

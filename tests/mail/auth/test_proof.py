@@ -3,6 +3,7 @@
 import base64
 import re
 
+import dkim
 import pytest
 
 from dealer.mail.auth import proof
@@ -135,7 +136,19 @@ def test_dns_is_asked_rarely_and_its_failure_is_no_proof():
     for _ in range(10):
         raw = sign(raw)
     assert not prove(raw, lookup=failing).proven
-    assert asked == ["test._domainkey.example.org"] * 4
+    assert asked == ["test._domainkey.example.org"] * 3
+
+
+@pytest.mark.parametrize("error", [TimeoutError, dkim.DnsTimeoutError])
+def test_a_time_out_is_tried_again(error):
+    faults = [error, error]
+
+    def slow(name):
+        if faults:
+            raise faults.pop()
+        return signing.lookup(name)
+
+    assert prove(sign(mail()), lookup=slow).proven
 
 
 def test_the_usual_look_up_can_be_replaced(monkeypatch):
@@ -180,6 +193,20 @@ def test_findings_that_prove_nothing(server):
 def test_a_sender_cannot_write_into_the_findings(finding):
     raw = mail(Authentication_Results=f"mx.google.com; {finding}")
     assert not prove(raw, authserv_id="mx.google.com").proven
+
+
+def test_a_servers_pass_does_not_prove_a_to_that_was_not_signed():
+    def proven(raw, envelope):
+        found = f"mx.game.test; dkim=pass header.d=example.org; spf=pass smtp.mailfrom={envelope}"
+        raw = f"Authentication-Results: {found}\r\n".encode() + raw
+        return prove(raw, authserv_id="mx.game.test").proven
+
+    unsigned_to = sign(mail(), covered=["from", "subject"])
+    added_to = f"To: {DEALER}\r\n".encode() + sign(mail(To="eve@evil.test"), covered=["from", "to"])
+    assert not proven(unsigned_to, "eve@evil.test")
+    assert not proven(b"DKIM-Signature: d=example.org; h=from:to\r\n" + unsigned_to, "e@evil.test")
+    assert not proven(added_to, ALICE)
+    assert proven(unsigned_to, ALICE)
 
 
 def test_mail_proven_by_the_server_still_spends_its_signatures():

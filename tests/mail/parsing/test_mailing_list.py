@@ -92,3 +92,27 @@ def test_a_players_post_about_a_digest_is_none(subject):
 
 def test_the_lists_notices_are_automatic():
     assert read(post(From="business-bounces@lists.game.test"), CONFIG).kind == "automatic"
+
+
+BOB, DISCUSSION = "bob@example.org", "discussion@lists.game.test"
+NAMED = f"Alice <{ALICE}>"
+MAILMAN_2, MAILMAN_3 = {"X_Mailman_Version": "2.1.39"}, {"X_Mailman_Version": "3.3.10"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "others"),
+    [
+        ({"Reply_To": DISCUSSION, "Cc": NAMED, **MAILMAN_3}, [DISCUSSION]),
+        ({"Reply_To": FORUM, "Cc": f"{BOB}, {NAMED}", **MAILMAN_3}, []),
+        ({"Reply_To": FORUM, "Cc": f"{NAMED}, {BOB}", **MAILMAN_3}, [BOB]),
+        ({"Reply_To": NAMED, "Cc": BOB, **MAILMAN_3}, [BOB]),
+        ({"Reply_To": NAMED, "Cc": DEALER, **MAILMAN_3}, []),
+        ({"Reply_To": FORUM, "Cc": f"{ALICE}, {BOB}", **MAILMAN_2}, [BOB]),
+        ({"Reply_To": BOB, "Cc": NAMED, **MAILMAN_2}, [BOB]),
+        ({"From": "Alice <alice=example.org@lists.game.test>"}, []),
+        ({"From": "relay@game.test", "X_Original_From": NAMED}, ["relay@game.test"]),
+    ],
+)
+def test_the_author_is_the_first_of_all_who_may_be(fields, others):
+    message = read(post(**{"From": VIA} | fields), CONFIG)
+    assert (message.author, message.candidates) == (ALICE, (ALICE, *others))

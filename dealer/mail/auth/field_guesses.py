@@ -1,0 +1,116 @@
+"""Guessing what a post's header fields were before the list rewrote them."""
+
+import base64
+import re
+from collections.abc import Iterator
+from email import quoprimime
+from itertools import product
+
+from dealer.mail.auth.body_guesses import Body
+from dealer.mail.parsing import authors
+from dealer.mail.parsing.authors import Mailbox
+from dealer.mail.parsing.charsets import decode_words
+from dealer.mail.parsing.headers import Headers
+
+Guesses = list[str | None]
+"""The values that a field may have had, the likeliest first. None is for no such field."""
+
+_TAG = re.compile(r"(?P<before>(?:\w{2,3}: )?)(?P<tag>\[[^\]]*+\])\s*+(?P<rest>.*)")
+_REPLY_PREFIXES = ("Re: ", "RE: ", "AW: ", "SV: ", "Sv: ", "VS: ")  # Mailman makes each "Re: "
+_ASCII_SUPERSETS = ("utf-8", "us-ascii", "iso-8859-1", "windows-1252")
+_LONGEST_SUBJECT = 1000
+
+
+def guesses(post: Headers, body: Body, author: str) -> dict[str, Guesses]:
+    """Guesses at each field that a list may change, by its name in lower case."""
+    fields: dict[str, Guesses] = {
+        "from": [*_from(post, author)],
+        "subject": [*_subjects(post.get("subject")[:_LONGEST_SUBJECT]), None],
+        "cc": _recipients(post, "cc"),
+        "reply-to": _recipients(post, "reply-to"),
+        "sender": [None, post.get("sender")] if "sender" in post else [None],
+        "mime-version": [post.get("mime-version") or None, None],
+    }
+    content = body.part.headers
+    for name in ("content-type", "content-transfer-encoding", "content-disposition"):
+        fields[name] = [content.get(name) or None]
+    if body.encoding == "none":
+        fields["content-transfer-encoding"] = ["8bit", "7bit", None]
+    elif body.encoding != "kept":
+        fields["content-transfer-encoding"] = [body.encoding]
+    elif body.part.type == "text/plain":
+        fields["content-transfer-encoding"] += ["7bit", "8bit", None]
+    if body.part.type == "text/plain":
+        fields["content-type"] += [*_content_types(content), None]
+    return {name: list(dict.fromkeys(values)) for name, values in fields.items()}
+
+
+def _from(post: Headers, author: str) -> Iterator[str]:
+    if post.sender == author:
+        yield post.get("from")
+        return
+    fields = ("x-original-from", "reply-to", "cc")
+    entries = [entry for field in fields for entry in authors.mailboxes(post, field)]
+    for entry in [entry for entry in entries if entry.address == author][:2]:
+        yield entry.written
+        yield _quoted(entry)
+    if (name := authors.poster_name(post)) and name.isascii():
+        yield from (f"{name} <{author}>", f'"{name}" <{author}>')
+    yield from (author, f"<{author}>")
+
+
+def _recipients(post: Headers, field: str) -> Guesses:
+    """A list adds the author or itself at either end, and drops needless quotation marks."""
+    entries = authors.mailboxes(post, field)
+    found: Guesses = [post.get(field) or None]
+    for kept in filter(None, (entries, entries[:-1], entries[1:])):
+        found.append(", ".join(entry.written for entry in kept))
+        found.append(", ".join(map(_quoted, kept)))
+    return [*found, None]
+
+
+def _quoted(mailbox: Mailbox) -> str:
+    if not mailbox.name:
+        return f"<{mailbox.written.strip('<>')}>"
+    return f'"{mailbox.name}" <{mailbox.written.rpartition("<")[2]}'
+
+
+def _subjects(written: str) -> Iterator[str]:
+    yield written
+    yield from _untagged(written)
+    if "=?" in written:  # the list may have encoded it afresh
+        for subject in _untagged(decode_words(written)):
+            data = subject.encode()
+            in_q = quoprimime.header_encode(data).removeprefix("=?iso-8859-1?q?").removesuffix("?=")
+            in_b = base64.b64encode(data).decode()
+            yield from (f"=?UTF-8?Q?{in_q}?=", f"=?utf-8?Q?{in_q}?=", f"=?utf-8?q?{in_q}?=")
+            yield from (f"=?UTF-8?B?{in_b}?=", f"=?utf-8?B?{in_b}?=", f"=?utf-8?b?{in_b}?=")
+
+
+def _untagged(subject: str) -> Iterator[str]:
+    """A list adds its tag, or moves the one that a reply had to the front."""
+    tagged = _TAG.fullmatch(subject)
+    if not tagged:
+        return
+    untagged = tagged["before"] + tagged["rest"]
+    yield untagged
+    if untagged.startswith("Re: "):
+        topic = untagged.removeprefix("Re: ")
+        for prefix in _REPLY_PREFIXES:
+            yield f"{prefix}{tagged['tag']} {topic}"
+            yield f"{prefix}{tagged['tag']} Re: {topic}"
+            yield f"{prefix}{topic}"
+
+
+def _content_types(headers: Headers) -> Iterator[str]:
+    """Mailman relabels text as ASCII where it can, and respells and reorders the parameters."""
+    parameters = headers.parameters("content-type")
+    charset = parameters.get("charset", "us-ascii").lower()
+    names = _ASCII_SUPERSETS if charset == "us-ascii" else (charset,)
+    spellings = [spell(name) for name in names for spell in (str.lower, str.upper)]
+    flowed = [f"{key}={parameters[key]}" for key in ("format", "delsp") if key in parameters]
+    for separator, name, quote in product(("; ", ";"), spellings, ("", '"')):
+        labelled = f"charset={quote}{name}{quote}"
+        yield separator.join(["text/plain", labelled, *flowed])
+        yield separator.join(["text/plain", *flowed, labelled])
+    yield "; ".join(["text/plain", *flowed])

@@ -1,0 +1,106 @@
+"""Finding who wrote a post whose From the list has rewritten, as lists do for DMARC's sake.
+
+The list moves the author into another field, among addresses that the author put there. So there
+may be several candidates, and only a signature can tell them apart for certain.
+"""
+
+import re
+from typing import NamedTuple
+
+from dealer.config import Forum
+from dealer.mail.parsing.charsets import decode_words
+from dealer.mail.parsing.headers import Headers, addresses, domain, within
+
+_MAILBOX = re.compile(r'(?:"[^"]*+"|[^,"])++')
+_LONGEST_FIELD = 4000
+_MOST_CANDIDATES = 20
+
+
+class Mailbox(NamedTuple):
+    """One entry of a field such as Cc."""
+
+    written: str  # as it stands in the field
+    address: str
+
+    @property
+    def name(self) -> str:
+        """The display name, without quotation marks and still encoded."""
+        return self.written.rpartition("<")[0].strip().strip('"')
+
+
+def mailboxes(headers: Headers, field: str) -> list[Mailbox]:
+    """The entries of all the fields of one name."""
+    entries = _MAILBOX.findall(",".join(headers.all(field))[:_LONGEST_FIELD])
+    return [Mailbox(entry.strip(), found[0]) for entry in entries if (found := addresses([entry]))]
+
+
+def candidates(headers: Headers, forum: Forum) -> list[str]:
+    """Every address that may be the author of a post, the likeliest first."""
+    sender = headers.sender
+    by_mailman = "x-mailman-version" in headers
+    # Mailman passes on an X-Original-From that the poster made up.
+    original = [] if by_mailman else headers.addresses("x-original-from")[::-1]
+    if sender == forum.address:
+        found = original or _moved(headers, forum) or headers.addresses("x-original-sender")
+    elif encoded := _encoded_in(sender, forum):
+        found = [encoded]
+    elif original and _may_stand_in(headers, forum):
+        found = [*original, sender]
+    else:
+        return [sender] if sender else []
+    others = (address for address in found if address != forum.address)
+    return list(dict.fromkeys(others))[:_MOST_CANDIDATES]
+
+
+def poster_name(headers: Headers) -> str:
+    """The author's name in a rewritten From: "Alice", of "Alice via Business"."""
+    name = "".join(mailbox.name for mailbox in mailboxes(headers, "from")[:1])
+    return re.split(r"""['"]? \(?via """, decode_words(name))[0].strip("'\" \\")
+
+
+def _moved(headers: Headers, forum: Forum) -> list[str]:
+    """The addresses in Reply-To and Cc that Mailman may have moved there from From."""
+    name = poster_name(headers)
+    replies, copies = mailboxes(headers, "reply-to")[::-1], mailboxes(headers, "cc")
+    version = headers.get("x-mailman-version")
+    if version.startswith("2."):
+        found = copies + replies  # it puts the author first in Cc
+    elif replies and replies[0].address == forum.address:
+        found = _last_if_named(copies[::-1], name) or replies
+    else:
+        found = _last_if_named(replies, name) + _last_if_named(copies[::-1], name)
+
+    def unlikeliness(mailbox: Mailbox) -> tuple[bool, bool]:
+        is_a_list = domain(mailbox.address) == domain(forum.address)
+        return not _is_named(mailbox, name), is_a_list
+
+    return [mailbox.address for mailbox in sorted(found, key=unlikeliness)]
+
+
+def _last_if_named(last_first: list[Mailbox], name: str) -> list[Mailbox]:
+    """Mailman 3 puts the author last in a field, unless e is somewhere in it already."""
+    named = [mailbox for mailbox in last_first if _is_named(mailbox, name)]
+    return named if named and named == last_first[:1] else last_first
+
+
+def _is_named(mailbox: Mailbox, name: str) -> bool:
+    # Mailman calls an author who gave no name "alice---".
+    unnamed = f"{mailbox.address.partition('@')[0]}---"
+    return bool(name) and name in (decode_words(mailbox.name), unnamed)
+
+
+def _encoded_in(sender: str, forum: Forum) -> str:
+    """The author in an address such as alice=example.org@groups.io, or else ""."""
+    user, equals, home = sender.partition("@")[0].rpartition("=")
+    if equals and "." in home and within(domain(forum.address), domain(sender)):
+        return f"{user}@{home}"
+    return ""
+
+
+def _may_stand_in(headers: Headers, forum: Forum) -> bool:
+    """Whether From may be an address that Sympa was told to put in place of authors'."""
+    return (
+        within(domain(forum.address), domain(headers.sender))
+        or forum.address in headers.addresses("x-loop")
+        or "via " in headers.get("from")
+    )
