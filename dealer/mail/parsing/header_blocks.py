@@ -19,6 +19,7 @@ ANY_FIELD = re.compile(rf"{_LABEL}(?: {_LABEL}){{0,2}} ?[:：](?!//)")
 _LATER_FIELD = re.compile(r"[:：](?<=\D.)(?!//)")
 _FROM_FIELD = re.compile(rf"\**{phrases.FROM_LABEL}\** ?[:：]", re.IGNORECASE)
 _OTHER_FIELD = re.compile(rf"\**{phrases.OTHER_LABEL}\** ?[:：]", re.IGNORECASE)
+TABLE_FIELD = re.compile(r"\| [^|@]{1,20}+\|[^|@]{1,100}+@[^|]{1,100}+\|")  # NetEase draws a table
 NOTES_FIELD = re.compile(r"(?:to|cc|subject)(?:$|\t|  )", re.IGNORECASE)  # Lotus writes no colon
 
 
@@ -35,6 +36,8 @@ def is_certain(window: Sequence[str]) -> bool:
 def is_possible(window: Sequence[str]) -> bool:
     """Whether what starts here has the shape of headers, in any language."""
     first = window[0]
+    if TABLE_FIELD.fullmatch(first):
+        return True
     if not ANY_FIELD.match(first):
         return bool(NOTES_FIELD.match(first)) and _count(NOTES_FIELD, window) >= 3
     lines = _filled(window)
@@ -64,7 +67,7 @@ def _has_sender_and_date(fields: Sequence[str]) -> bool:
         return False
     timed = any(DATE.search(field) and CLOCK.search(field) for field in fields[:3])
     if ADDRESS.search(fields[0]):
-        return len(fields) >= 3 or bool(DATE.search(fields[1]))
+        return len(fields) >= 3 or bool(DATE.search(fields[1]) or ADDRESS.search(fields[1]))
     # Outlook leaves out the address of a sender whom it knows.
     return len(fields) >= 3 and (timed or bool(DATE.search(fields[1])))
 

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from dealer.mail.parsing.style_sheets import HIDING, Hiding
+from dealer.mail.parsing.style_sheets import FADING, HIDING, Hiding
 
 PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "hr"})
 BLOCKS = PARAGRAPHS | {
@@ -38,7 +38,9 @@ class Role(Enum):
     THREAD = auto()  # Gmail's wrapper, both of a forward and of quotes with replies between them
     QUOTES_THE_REST = auto()
     SIGNATURE = auto()
-    INDENT = auto()  # a bare blockquote, which editors make both to quote and to indent
+    INDENT = (
+        auto()
+    )  # a bare blockquote or a side bar, which editors make both to quote and to indent
     PERHAPS_HIDDEN = auto()
 
 
@@ -70,8 +72,10 @@ def role(tag: str, attribute_text: str, sheet: Hiding | None = None) -> Role:
         return Role.THREAD
     if "signature" in labels:
         return Role.SIGNATURE
-    if sheet and selectors & sheet.possible:
+    if FADING.search(style) or (sheet and selectors & sheet.possible):
         return Role.PERHAPS_HIDDEN
+    if tag == "div" and "border-left:" in style and "solid" in style:
+        return Role.INDENT
     return Role.PREFORMATTED if "white-space:pre" in style else Role.PLAIN
 
 
@@ -86,4 +90,5 @@ def _selectors(tag: str, attributes: dict[str, str]) -> set[str]:
     """The simple CSS selectors that match an element."""
     names = [f".{name}" for name in attributes.get("class", "").split()]
     names += [f"#{name}" for name in attributes.get("id", "").split()]
+    names += [f"[{name}" for name in attributes]  # how `Hiding` has an attribute's selector
     return {"*", tag, *names, *(tag + name for name in names)}

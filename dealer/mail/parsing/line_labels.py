@@ -21,6 +21,8 @@ _LETTER_OPENS = "=== The Ministry of Cards"
 _LETTER_ENDS = "=== End of letter"
 _NARROWEST_WRAP, _WIDEST_WRAP = 72, 80
 _STRUCK = re.compile("[\u0335\u0336]")
+_RARE_QUOTE_MARKS = (": ", "» ")
+_UNFINISHED = re.compile(r" (?:I|[^\W\dA-Z]+),?$")
 _MOST_BANNERS = 4
 _DISCLAIMER_LINES = 40  # from the end
 _LEAST_COST = 40  # of the slow tests on a line, in characters
@@ -44,10 +46,12 @@ def _pieces(lines: list[str], asides: Mapping[int, str]) -> Iterator[tuple[str, 
     for number, line in enumerate(lines):
         if number in asides:
             yield asides[number], quote_markers.unquoted(line)
-        elif not line:
+        elif not line or header_blocks.TABLE_FIELD.fullmatch(line):
             yield OWN, line
         elif QUOTE.match(line):
             yield MARKED_QUOTE, line
+        elif line.startswith(_RARE_QUOTE_MARKS):
+            yield doubt.INDENTED, line[2:]
         elif not line.isascii() and _STRUCK.search(line):
             yield doubt.STRUCK, line
         elif ":" in line and header_blocks.CLOCK.search(line):
@@ -161,10 +165,12 @@ class _Page:
         """Label the ends of long quoted lines, which a client that wraps leaves with no mark."""
         labels, bare = self.labels, self._bare
         for number in range(1, len(bare)):
-            follows_quote = labels[number - 1] in (MARKED_QUOTE, doubt.WRAPPED_QUOTE)
-            if not (follows_quote and bare[number] and labels[number] == OWN):
+            if not bare[number] or labels[number] != OWN:
                 continue
-            if _overflowed(bare[number - 1], bare[number]):
+            above = labels[number - 1]
+            if above == doubt.WRAPPED_QUOTE or (
+                above == MARKED_QUOTE and _overflowed(self.lines[number - 1].strip(), bare[number])
+            ):
                 labels[number] = doubt.WRAPPED_QUOTE
 
     def label_half_quoted_letters(self) -> None:
@@ -228,7 +234,6 @@ class _Page:
 def _overflowed(above: str, line: str) -> bool:
     """Whether `line` may be what did not fit on the quoted line above it."""
     width = len(above) + 1 + len(line.split(maxsplit=1)[0])
-    if len(above) > _WIDEST_WRAP:
-        return False
-    goes_on = line[0].islower() and not above.endswith((".", "?", "!", ":"))
-    return width > _NARROWEST_WRAP or (goes_on and width > _NARROWEST_WRAP * 2 // 3)
+    was_full = width > _NARROWEST_WRAP and len(above) <= _WIDEST_WRAP
+    goes_on = line[0].islower() and above.count(" ") > 3 and _UNFINISHED.search(above[-40:])
+    return was_full or bool(goes_on)

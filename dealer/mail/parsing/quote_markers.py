@@ -59,6 +59,7 @@ _RUN_ON_STARTS = (
     re.compile(rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{header_blocks.ANY_FIELD.pattern})"),
     re.compile(rf"(?<=[ .!?-])(?=[^\Wa-z])(?=(?i:{phrases.ON}) {_DAY})"),
     re.compile(rf"(?:(?<=  )|(?<=[.!?] ))(?={_DAY})"),
+    re.compile(r"(?<=\S) {3,}+(?=\S)"),  # Yahoo's gap, whatever the attribution opens with
 )
 _RUN_ON_TRIES = 3
 DIVIDER_END = re.compile(r"(?<=----)(?= ?[^\s-][^-:：]{0,20}[:：])")  # where headers are run on
@@ -92,7 +93,7 @@ def introduction_lines(window: Sequence[str]) -> int:
         text = f"{text} {line}".strip()
         if _is_attribution(text):
             return count
-    return 1 if _DATE_AND_NAME.fullmatch(first) else 0
+    return 1 if _DATE_AND_NAME.fullmatch(first) or _is_name_and_time(first) else 0
 
 
 def is_divider(line: str) -> bool:
@@ -129,7 +130,9 @@ def attribution_end(line: str) -> int:
     if not colon or not line[colon.end() :].strip("-* ") or _BRACKET.search(line, 0, colon.end()):
         return 0
     head = line[: colon.end()]
-    return colon.end() if (DATE.search(head) or "@" in head) and _is_attribution(head) else 0
+    is_short = len(head.split()) <= 4 and _WROTE_COLON.search(head)
+    might_be = is_short or DATE.search(head) or "@" in head
+    return colon.end() if might_be and _is_attribution(head) else 0
 
 
 def run_on_start(line: str) -> int | None:
@@ -171,6 +174,12 @@ is_rule = boilerplate.is_rule
 
 def _opens_with_date(line: str) -> bool:
     return bool(_DATED_OPENING.match(line) and DATE.search(line))
+
+
+def _is_name_and_time(line: str) -> bool:
+    """Whether a line is no more than a stamp, such as "Bob <bob@example.org>, 1 May 2026 12:00"."""
+    named = _NAMED_OPENING.match(line) and len(line.split()) <= 12
+    return bool(named and CLOCK.search(line) and not line.endswith((".", "!", "?")))
 
 
 def _starts_afresh(line: str, before: str) -> bool:

@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 
 HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|mso-hide:all|line-through"
-    r"|(?:^|;)color:transparent"
+    r"|(?:^|;)(?:color:transparent|font-size:[12]p[xt])"
     r"|(?:^|;)(?:font-size|opacity|max-height):0(?:\.0+)?[a-z%]{0,3}(?:[;!]|$)"
 )
 """Matches declarations, in lower case and without spaces, that keep text from being read."""
+
+FADING = re.compile(r"(?:^|;)(?:color:(?:white|#fff|rgb\(255,255,255)|(?:height|width):0(?![.\d]))")
+"""Matches those that may, depending on what is around the text."""
 
 _SHEET = re.compile(r"<style\b[^>]*+>?(.*?)(?:</style|\Z)", re.DOTALL | re.IGNORECASE)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _BLOCK_EDGE = re.compile(r"([^{}]*+)([{}]|\Z)")
 _SIMPLE = re.compile(r"(?:[a-z][a-z0-9]*+)?(?:[.#][\w-]++)?")
-_NAME = re.compile(r"[.#][\w-]++|^[a-z][a-z0-9]*+")
+_NAME = re.compile(r"[.#\[][\w-]++|^[a-z][a-z0-9]*+")
 _COMBINATOR = re.compile(r"[\s>+~]+")
 _PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after)")
 _MOST_CHARACTERS = 100_000
@@ -40,8 +43,11 @@ def hiding(html: str) -> Hiding:
             opened.append(text.rpartition(";")[2])
         elif opened:
             selectors = opened.pop()
-            if HIDING.search("".join(text.split())):
+            declarations = "".join(text.split())
+            if HIDING.search(declarations):
                 _add(found, selectors, conditional=bool(opened))
+            elif FADING.search(declarations):
+                _add(found, selectors, conditional=True)
     return found
 
 

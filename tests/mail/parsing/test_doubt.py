@@ -36,6 +36,7 @@ def doubts(message, text=THEIRS):
         f"{MINE}\n\nFrom: Bob\nSent: Friday\nTo: Alice\nSubject: cards\n\n{THEIRS}",
         f"-------- Message d'origine --------\n{WROTE}\n\n> {THEIRS}\n\n{MINE}",
         f"{MINE}   Le ven. 1 mai 2026 à 12:00, Bob <bob@example.org> a écrit :\n\n{THEIRS}",
+        f"{MINE}    Vào 12:00:00, 1 tháng 5, 2026, Bob <bob@example.org> đã viết:\n{THEIRS}",
         f"{MINE}Op 1 mei 2026 om 12:00 schreef Bob <bob@example.org>:\n{THEIRS}",
         f"{MINE}\nIl giorno 1 mag 2026, 12:00, Bob<bob@example.org> ha scritto: {THEIRS}",
         f"{MINE}-------- Mensaje original --------De: Bob <bob@example.org> "
@@ -62,6 +63,10 @@ def test_a_quote_loses_one_level_of_marks():
         "Ar 1 Mai 2026 am 12:00, ysgrifennodd Bob <bob@example.org>: Noswaith dda.",
         "As I told bob@example.org on 1 May 2026:",
         "Bob wrote:",
+        "Bob wrote: Good evening.",
+        "No: Bob <bob@example.org>\nKam: Alice <alice@example.org>\n",
+        "| From | Bob<bob@example.org> |\n| Date | 05/01/2026 12:00 |\n",
+        "Bob <bob@example.org>, 1 May 2026 12:00\n",
         "--- My reply ---",
     ],
 )
@@ -82,9 +87,11 @@ def test_text_below_the_mere_look_of_a_heading_is_in_doubt(heading):
         (f"{MINE}\n> {'If it is so ' * 5}and then I say\n{THEIRS}", doubt.WRAPPED_QUOTE),
         (f"{MINE}\nFrom: Bob\nSent: Friday\nTo: Alice\n\n> x\n\n{THEIRS}", doubt.UNDER_HEADER),
         (f"{MINE}\n{THEIRS} Then Bob <bob@example.org> wrote:\n> x", doubt.IN_ATTRIBUTION),
+        (f"{MINE}\n> Just you wait until I\nfind a pair.\n{THEIRS}", doubt.WRAPPED_QUOTE),
+        (f"{MINE}\n» {THEIRS}", doubt.INDENTED),
         (MINE + "\n" * limits.LINES + THEIRS, doubt.TOO_LONG),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_other_doubts_say_why(text, why):
     message = reply(text)
@@ -148,6 +155,8 @@ def test_a_picture_inside_the_text_leaves_its_mark():
         (".a, .old { display : none }", []),
         ("<!-- /* x */ P#One{text-decoration:line-through} -->", []),
         ("@media print { .old { display: none } }", [doubt.STRUCK]),
+        (".old { color: #FFFFFF }", [doubt.STRUCK]),
+        ("[id] { display: none }", [doubt.STRUCK]),
         ("body > p.old { font-size: 0 }", [doubt.STRUCK]),
     ],
 )
