@@ -16,7 +16,6 @@ _LONGEST_FOOTER = 4000
 _MOST_FOOTER_MARKS = 3
 _MOST_ENCODED_BYTES = 64 * 1024  # Mailman holds posts over 40 KB
 _WIDTHS = (75, 74, 73, 72, 77)  # the last is too wide, but Python writes it
-_LINE_END = re.compile(rb"\r?\n")
 _ESCAPED = re.compile(rb"[^\t\r\n -<>-~]|[ \t](?=\r\n|\Z)")
 
 
@@ -39,7 +38,7 @@ def guesses(post: Part) -> Iterator[Body]:
 
 def with_crlf(data: bytes) -> bytes:
     """The same text with the line ends that mail has on the wire."""
-    return _LINE_END.sub(b"\r\n", data)
+    return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
 
 
 def _without_footer_part(post: Part) -> Iterator[Body]:

@@ -25,7 +25,7 @@ _MOST_BODIES = 2  # that have the right hash
 _LIKELY = 3  # of the guesses at a field
 _MOST_HASHED_BYTES = 20 * limits.MEBIBYTE
 _MOST_RSA_GUESSES, _MOST_ED25519_GUESSES = 40_000, 1000
-_BLANKS = re.compile(rb"[ \t]+")
+_BLANKS = re.compile(rb"[ \t]{2,}|\t")
 _SIGNATURE_VALUE = re.compile(rb"((?:^|[;:])\s*+b\s*+=)[^;]*+")
 _CONTENT_FIELDS = ("content-type", "content-transfer-encoding")
 _OPENS_WITH_PART = re.compile(rb"(?:[^\n]*+\n){0,4}?--(\S++)\r?\ncontent-", re.IGNORECASE)
@@ -38,9 +38,10 @@ def restored(post: Part, signature: Signature, author: str, keys: Lookup) -> byt
     if len(signature.covered) > _MOST_SIGNED_FIELDS:
         return None
     header_form, _, body_form = signature.tags.get("c", "simple").partition("/")
+    most_guesses = 3 + _MOST_BODY_BYTES // (1 + len(post.body))
     bodies = (
         body
-        for body in body_guesses.guesses(post)
+        for body in islice(body_guesses.guesses(post), most_guesses)
         if _body_hash(body.data, body_form) == signature.tags.get("bh")
     )
     for body in islice(bodies, _MOST_BODIES):
