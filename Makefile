@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint test-servers test-browser test-wheel bench
+.PHONY: demo test lint test-servers test-browser test-wheel test-example bench
 
 demo: $(VENV)/.has-dealer
 	@$(BIN)/dealer demo $(DIR)
@@ -32,6 +32,16 @@ test-wheel: $(BIN)/pip
 	venv/bin/dealer --config game/config.toml site site; \
 	venv/bin/dealer init --name Wheel --address dealer@example.org > init.txt; \
 	venv/bin/dealer --config game/config.toml audit
+
+# Installs the plug-in beside the Dealer and plays it, and then sees that the ledger misses it.
+test-example: $(BIN)/pip
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(PYTHON) -m venv "$$away/venv"; cd "$$away"; PATH="$$away/venv/bin:$$PATH"; \
+	pip install --quiet "$(CURDIR)"; \
+	pip install --quiet --no-deps "$(CURDIR)/examples/auction"; \
+	sh "$(CURDIR)/examples/auction/play.sh"; \
+	pip uninstall --quiet --yes nomic-dealer-auction; \
+	dealer audit 2>&1 | grep "plug-in game 'auction', which is not installed"
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m tests.benchmarks

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import plugins
 from tests.support.daemons import Sink
 from tests.support.games import play_everything, trade
 from tests.support.nomic import WARY, Nomic
@@ -39,6 +40,13 @@ def nomic(make_nomic):
 def wary(make_nomic):
     """The default: nothing is believed without proof."""
     return make_nomic(auth=WARY)
+
+
+@pytest.fixture
+def auction(tmp_path, monkeypatch):
+    """Installs the example plug-in, and gives a function that uninstalls it."""
+    yield plugins.install(tmp_path / "installed", monkeypatch)
+    plugins.forget()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class Sheet(NamedTuple):
 
 def read(path: Path, state: State) -> Sheet:
     """Read the whole roster, or raise a Refusal that names every faulty row."""
-    records, start = _records(path)
+    records, start = records_in(path, {column: _HEADINGS[column] for column in ("name", "address")})
     headings = records[start]
     columns = _columns(headings, start + 1)
     rows, faults = [], []
@@ -77,8 +77,11 @@ def nicknames_cell(nicknames: Iterable[str]) -> str:
     return "; ".join(f'"{name}"' if ";" in name else name for name in nicknames)
 
 
-def _records(path: Path) -> tuple[list[list[str]], int]:
-    """The cells, and which row has the headings. The separator is the one that yields them."""
+def records_in(path: Path, needed: Mapping[str, Sequence[str]]) -> tuple[list[list[str]], int]:
+    """The cells, and which row has a heading for each of the `needed` columns.
+
+    The separator is the one that yields such a row.
+    """
     if read_bytes(path).startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise Refusal(f"{path} is a workbook. Save it as CSV, and import that.")
     text = read_text(path).rstrip("\x1a")
@@ -89,9 +92,11 @@ def _records(path: Path) -> tuple[list[list[str]], int]:
         except csv.Error as error:
             raise Refusal(f"{path}, line {reader.line_num}: {error}.") from None
         for start, record in enumerate(records):
-            if {"name", "address"} <= {_COLUMNS.get(_key(cell)) for cell in record}:
+            if all(
+                set(map(heading_key, record)).intersection(any_of) for any_of in needed.values()
+            ):
                 return records, start
-    raise Refusal(f"{path} has no row of headings with both name and address in it.")
+    raise Refusal(f"{path} has no row of headings with both {' and '.join(needed)} in it.")
 
 
 def _cleaned(cell: str) -> str:
@@ -99,18 +104,19 @@ def _cleaned(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
+    """A heading without its case, punctuation and asides."""
     return re.sub(r"\(.*\)|[\W_]", "", heading.casefold())
 
 
 def _columns(headings: list[str], number: int) -> list[str | None]:
-    columns = [_COLUMNS.get(_key(heading)) for heading in headings]
+    columns = [_COLUMNS.get(heading_key(heading)) for heading in headings]
     for heading, column in zip(headings, columns, strict=True):
         if column and columns.count(column) > 1:
             raise Refusal(f"Row {number}: more than one column gives the {column}.")
         # A misspelt heading would drop everyone's points or cards without a word.
         for missing in {"points", "cards"} - set(columns):
-            if not column and _is_slip_for(_key(heading), missing):
+            if not column and _is_slip_for(heading_key(heading), missing):
                 raise Refusal(
                     f"Row {number}: there is no column called {heading!r}. Did you mean {missing}?"
                 )
@@ -140,7 +146,9 @@ def _row(number: int, values: dict[str, str], state: State) -> Row:
         raise Refusal(f"Write yes or no under active, not {values['active']!r}.")
     cards = () if values["cards"].casefold() in _NOTHING else read_cards(values["cards"], state)
     nicknames = _nicknames(values["nicknames"])
-    points = _points(values["points"])
+    points = points_in(values["points"])
+    if points < 0 and not state.ruleset.points.allows_debt:
+        raise Refusal(f"{points} is a debt. To allow those, amend in points.negative = true.")
     return Row(number, values["name"], addresses, points, cards, nicknames, active in _YES)
 
 
@@ -149,13 +157,14 @@ def _nicknames(cell: str) -> tuple[str, ...]:
     return tuple(name.strip() for row in rows for name in row if name.strip())
 
 
-def _points(cell: str) -> int:
+def points_in(cell: str) -> int:
+    """The whole number in a cell. An empty one is 0."""
     if cell.casefold() in _NOTHING:
         return 0
-    digits = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell)
+    digits = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell).replace("−", "-").replace("–", "-")
     # Three digits after a mark could be thousands or decimals, so those are not guessed at.
-    if not (whole := re.fullmatch(r"'?\+?(\d{1,12})([.,]00?)?", digits)):
-        raise Refusal(f"Write points as a whole number from 0 up, in digits alone, not {cell!r}.")
+    if not (whole := re.fullmatch(r"'?([+-]?\d{1,12})([.,]00?)?", digits)):
+        raise Refusal(f"Write points as a whole number, in digits alone, not {cell!r}.")
     return int(whole[1])
 
 

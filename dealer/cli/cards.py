@@ -1,17 +1,29 @@
 """dealer deal, grant, take, points and hand."""
 
+from pathlib import Path
+
 import click
 
-from dealer.cli.access import acting, open_store, player_argument, players_argument, reason_option
-from dealer.cli.terminal import ask, show, yes_option
+from dealer.admin import scoresheet
+from dealer.cli.access import (
+    acting,
+    complete_player,
+    open_store,
+    player_argument,
+    players_argument,
+    reason_option,
+)
+from dealer.cli.terminal import ask, show, show_table, warn, yes_option
 from dealer.language.command import Answer
 from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, read_cards
 from dealer.letters.render import counted
+from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
-from rules.model.cards import SUITS, listed
+from rules.model.cards import listed
 from rules.model.state import State
 from rules.office import dealing, manual, roster
 
+_FILE = click.Path(dir_okay=False, path_type=Path)
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
 _cards_argument = click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 
@@ -46,13 +58,14 @@ def deal(
     state = store.state()
     players = _chosen(state, names, everyone)
     packs = {back.casefold(): back for back in state.ruleset.packs}
-    suits = SUIT_WORDS | {letter.lower(): letter for letter in SUITS}
+    suits = SUIT_WORDS | state.ruleset.deck.suit_words
+    ranks = RANK_WORDS | state.ruleset.deck.rank_words
     action = dealing.Deal(
         tuple(each for each in players if not everyone or each != state.dealer),
         count,
         tuple(_one_of(back, "Back", packs) for back in backs),
         suit and _one_of(suit, "Suit", suits),
-        rank and _one_of(rank, "Rank", RANK_WORDS),
+        rank and _one_of(rank, "Rank", ranks),
         reason,
     )
     ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)
@@ -62,6 +75,7 @@ def deal(
     for player in action.players:
         got = len(transaction.state.hand(player)) - len(before.hand(player))
         why = " No more are left that match." if got < count else ""
+        why = " Eir hand is full." if why and not transaction.state.room(player) else why
         why = why if before.players[player].active else " E is inactive."
         show(f"{before.name(player)} was dealt {counted(got, 'card')}.{why}")
 
@@ -97,31 +111,84 @@ def take(name: str, cards: tuple[str, ...], reason: str) -> None:
 def _move(kind: type[manual.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:
     with acting(open_store()) as transaction:
         state = transaction.state
-        transaction.act(kind(roster.find(state, name), read_cards(", ".join(cards), state), reason))
+        player = roster.find(state, name)
+        transaction.act(kind(player, read_cards(", ".join(cards), state), reason))
+    if 0 < state.ruleset.hand_limit < len(transaction.state.hand(player)):
+        warn(f"{state.name(player)} holds more than the hand limit of {state.ruleset.hand_limit}.")
     return transaction.state.entry
 
 
 @click.command()
-@player_argument
+@click.argument("name", metavar="[PLAYER]", required=False, shell_complete=complete_player)
 @click.option("--add", type=int, help="Points to add; negative to subtract.")
 @click.option("--set", "balance", type=int, help="The new balance.")
+@click.option("--changes", type=_FILE, help="A CSV file of many: name, change, and any reason.")
+@click.option("--totals", type=_FILE, help="A CSV file of the scorekeeper's: name and total.")
 @reason_option
-def points(name: str, add: int | None, balance: int | None, reason: str) -> None:
-    """Enter a change of points that the wider nomic made.
+@yes_option
+def points(
+    name: str | None,
+    add: int | None,
+    balance: int | None,
+    changes: Path | None,
+    totals: Path | None,
+    reason: str,
+    yes: bool,
+) -> None:
+    """Enter a change of points that the wider nomic made, or a whole file: all of it or nothing.
 
     \b
     Examples:
       dealer points Rob --add 5 --reason "Proposal 1190 passed"
       dealer points Bob --set 0 --reason "New era"
+      dealer points --totals scores.csv --reason "The scorekeeper's report"
     """
-    if (add is None) == (balance is None):
-        raise click.UsageError("Give one of --add and --set.")
+    if len([given for given in (add, balance, changes, totals) if given is not None]) != 1:
+        raise click.UsageError("Give one of --add and --set, or of --changes and --totals.")
+    file = changes or totals
+    if bool(name) == bool(file):
+        raise click.UsageError("Name a player with --add or --set, and none with a file.")
+    if file:
+        _enter_file(file, bool(totals), reason, yes)
+        return
     with acting(open_store()) as transaction:
-        player = roster.find(transaction.state, name)
+        player = roster.find(transaction.state, name or "")
         change = (add or 0) if balance is None else balance - transaction.state.points[player]
         transaction.act(manual.Adjust(player, change, reason))
     state = transaction.state
     show(f"{state.name(player)} has {counted(state.points[player], 'point')}.")
+
+
+def _enter_file(file: Path, of_totals: bool, reason: str, yes: bool) -> None:
+    store = open_store()
+    scores = scoresheet.read(file, store.state(), of_totals=of_totals)
+    with store.rehearsal() as rehearsal:
+        rows = _enter(rehearsal, scores, of_totals, reason)
+    if not rows:
+        show(f"The points are already as {file} has them. Nothing has changed.")
+        return
+    show_table(("Player", "Change", "Total"), rows)
+    ask(f"Enter {counted(len(rows), 'change')}?", yes, routine=True)
+    with acting(store) as transaction:
+        rows = _enter(transaction, scores, of_totals, reason)
+    show(f"Entered {counted(len(rows), 'change')}.")
+
+
+def _enter(
+    transaction: Transaction, scores: list[scoresheet.Score], of_totals: bool, reason: str
+) -> list[tuple[str, int, int]]:
+    """Make an entry of each change, so that each can be undone. Returns them, with the totals."""
+    rows = []
+    for score in scores:
+        had = transaction.state.points[score.player]
+        change = score.points - had if of_totals else score.points
+        try:
+            entry = transaction.act(manual.Adjust(score.player, change, score.reason or reason))
+        except Refusal as fault:
+            raise Refusal(f"Nothing was entered. Row {score.row}: {fault}") from None
+        if entry:
+            rows.append((transaction.state.name(score.player), change, had + change))
+    return rows
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -16,13 +17,15 @@ from dealer.ledger import journal
 from dealer.ledger.schema import InboxRow, JournalRow
 from dealer.letters.render import utc
 from rules.engine import views
+from rules.errors import Refusal
 from rules.model.action import Entry
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State
 from rules.office import roster
+from rules.office.amendment import Enacted
 
 _COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal")
-_PLAYER_FIELDS = {"player", "partner", "dealer", "host", "victim"}
+_PLAYER_FIELDS = {"player", "partner", "dealer", "host", "victim", "holder"}
 _PLAYERS_FIELDS = {"players", "invited", "seats", "winners"}
 
 
@@ -45,7 +48,7 @@ def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> Non
     with store.ledger.reading() as session:
         state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
-        cards = set(read_cards(typed, _with_retired_packs(session, state)) if typed else ())
+        cards = set(_cards_of_any_time(session, state, typed) if typed else ())
         rows = list(_rows(session, state, player, cards))
     if as_json:
         show_json(rows)
@@ -61,10 +64,13 @@ def log(name: str | None, typed: str | None, as_json: bool, in_csv: bool) -> Non
             show("".join(f"      {event}\n" for event in row["events"]).rstrip())
 
 
-def _with_retired_packs(session: Session, state: State) -> State:
+def _cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card, ...]:
+    """Read cards by the latest rules that have them, since they may have been retired."""
     events = (event for entry in journal.entries(session) for event in entry.events)
-    packs = {card.back for event in events for card in event.named_cards()} | {*state.ruleset.packs}
-    return state.but(ruleset=state.ruleset.but(packs=tuple(sorted(packs))))
+    for ruleset in reversed([event.ruleset for event in events if isinstance(event, Enacted)]):
+        with suppress(Refusal):
+            return read_cards(typed, state.but(ruleset=ruleset))
+    return read_cards(typed, state)
 
 
 def _rows(

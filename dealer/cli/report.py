@@ -31,11 +31,12 @@ def report(send: bool, as_json: bool, yes: bool) -> None:
         show(public.report(store.config, view, seal).content())
         return
     name = view.game.name
+    totalled = [] if view.game.ruleset.points.changes_only else view.game.roster
     show_json(
         {
             "nweek": view.tally.nweek,
             "received": {name(player): backs for player, backs in view.tally.received.items()},
-            "points": {name(player): view.game.points[player] for player in view.game.roster},
+            "points": {name(player): view.game.points[player] for player in totalled},
             "changes": {name(player): change for player, change in view.changes().items()},
             "entry": seal and view.game.entry,
             "seal": seal and seal.hex(),

@@ -6,7 +6,7 @@ from dealer.cli.access import acting, open_store, player_argument
 from dealer.cli.terminal import ask, json_option, show, show_json, show_table, yes_option
 from dealer.ledger import addresses, codes
 from rules.engine import game
-from rules.office import roster
+from rules.office import dealing, roster
 
 
 @click.group()
@@ -26,7 +26,7 @@ def player() -> None:
 @click.option("--points", type=int, default=0, help="Eir opening balance.")
 @click.option("--nickname", "nicknames", multiple=True, help="Another name that mail may use.")
 def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ...]) -> None:
-    """Add a player, and send em a welcome.
+    """Add a player, and send em a welcome, with what the rules give a newcomer.
 
     E may write from any of the addresses. Secrets go only to the first.
 
@@ -38,6 +38,7 @@ def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ..
         transaction.act(roster.Join(name, nicknames, points))
         state, number = transaction.state, len(transaction.state.players)
         addresses.assign(transaction.session, transaction.config, state, number, typed)
+        transaction.act(dealing.Welcome(number))
     show(f"{state.name(number)} is player {number}.")
 
 

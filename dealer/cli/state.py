@@ -34,6 +34,10 @@ def state(as_json: bool) -> None:
             now.name(player): {"points": now.points[player], "hand": now.hand(player)}
             for player in now.roster
         },
+        "pending": [
+            {"entry": entry, "nweek": it.nweek, "reason": it.reason, "changes": it.sentences()}
+            for entry, it in now.pending.items()
+        ],
     }
     for game in GAMES.values():
         facts |= game.facts(now, secrets.__getitem__)
@@ -47,6 +51,10 @@ def _show(facts: dict[str, Any]) -> None:
     show(f"Nweek {facts['nweek']}, entry {facts['entry']}. Dealer: {facts['dealer'] or 'none'}.\n")
     rows = [(name, each["points"], listed(each["hand"])) for name, each in facts["players"].items()]
     show_table(("Player", "Points", "Hand"), rows)
+    for it in facts["pending"]:
+        show(
+            f"\nPending for nweek {it['nweek']}, in entry {it['entry']}: {' '.join(it['changes'])}"
+        )
     for game in GAMES.values():
         for part in game.shown(facts):
             if isinstance(part, Grid):

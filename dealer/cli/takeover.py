@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 import click
+import tomli_w
 
 from dealer.admin import spreadsheet
 from dealer.admin.spreadsheet import Row
@@ -113,10 +114,17 @@ def handover(folder: Path, yes: bool) -> None:
             transaction.act(ministry.Vacate())
         csv.write_text(_roster(transaction), encoding="utf-8")
         toml.write_text(as_toml(transaction.state.ruleset), encoding="utf-8")
+        state = transaction.state
+        pending = {folder / f"pending-{entry}.toml": it for entry, it in state.pending.items()}
+        for path, waiting in pending.items():
+            path.write_text(tomli_w.dumps(waiting.edits), encoding="utf-8")
     show(f"The office is vacant. Send {folder} to the next Dealer, who runs:\n")
     show("  dealer init")
     show(f"  dealer rules amend {shlex.quote(str(rules))} --reason Handover")
     show(f"  dealer import {shlex.quote(str(players))} --nweek {transaction.state.nweek}")
+    for path, waiting in sorted(pending.items(), key=lambda each: each[1].nweek):
+        options = ["--at-nweek", str(waiting.nweek), "--reason", waiting.reason]
+        show(f"  dealer rules amend {shlex.join([str(path), *options])}")
     show("  dealer minister appoint NAME")
     show("\nTo let players check your term's deals: dealer disclose FILE")
 
@@ -126,9 +134,7 @@ def _roster(transaction: Transaction) -> str:
     rows: list[tuple[object, ...]] = [("name", "address", "points", "nicknames", "active")]
     for number in state.roster:
         player, theirs = state.players[number], addresses.of(transaction.session, number)
-        nicknames, active = (
-            spreadsheet.nicknames_cell(player.nicknames),
-            "yes" if player.active else "no",
-        )
+        nicknames = spreadsheet.nicknames_cell(player.nicknames)
+        active = "yes" if player.active else "no"
         rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
     return spreadsheet.as_csv(rows)

@@ -1,10 +1,11 @@
 """Every command, and the two that are about the others: help and preview."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from dealer.commands import general, minister
+from dealer.games.description import Coined
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
@@ -51,7 +52,12 @@ class Help(Question, frozen=True):
         known = topics()
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
-            return Answer("general.commands", {"usage": _usage(everyday), "topics": list(known)})
+            usage = _usage(everyday) | {each.form: each.does for each in _coined(seat.state)}
+            return Answer("general.commands", {"usage": usage, "topics": list(known)})
+        for each in _coined(seat.state):
+            if self.topic == words(each.openers[0])[0]:
+                topic = next(topic for topic in known.values() if each.kind in topic.commands)
+                return Answer(f"{topic.template}.help", _usage(topic.commands))
         for name, topic in known.items():
             if self.topic in (name, *(word for kind in topic.commands for word in kind.openers)):
                 return Answer(f"{topic.template}.help", _usage(topic.commands))
@@ -104,13 +110,61 @@ def all_commands() -> tuple[type[Command], ...]:
     return tuple(kind for topic in topics().values() for kind in topic.commands)
 
 
-def openers() -> dict[str, list[type[Command]]]:
-    """The commands that can begin with each word."""
-    return _by_first_word(tuple(game.commands for game in GAMES.values()))
+def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
+    """The commands that can begin with each word. With a state, those that amendments named too."""
+    fixed = _by_first_word(tuple(game.commands for game in GAMES.values()))
+    if not state or not (coined := _coined(state)):
+        return fixed
+    return {words(opener)[0]: [it.kind] for it in coined for opener in it.openers} | fixed
+
+
+def reserved_words() -> set[str]:
+    """What an amendment may not name a command: how each in the help begins, and every question."""
+    questions = (kind for kind in all_commands() if issubclass(kind, Question))
+    begin_forms = {form.split()[0] for form in _usage(all_commands())}
+    return {"move", *begin_forms, *(opener for kind in questions for opener in kind.openers)}
 
 
 def read_command(cursor: Cursor) -> Command | None:
     """The command that begins at the cursor, which then moves past it."""
+    named = {opener: it for it in _coined(cursor.state) for opener in cursor.sees(*it.openers)}
+    if not named:
+        return _read_fixed(cursor)
+    # A named move may share its word with another command, such as "give" or "draw".
+    start, opener = cursor.at, max(named, key=len)
+    fixed, fixed_end = _tried(cursor, lambda: _read_fixed(cursor))
+    cursor.at = start + len(words(opener))
+    coined, end = _tried(cursor, lambda: named[opener].kind.read(cursor, opener))
+    if isinstance(fixed, Command) and isinstance(coined, Command) and fixed != coined:
+        if fixed_end == end:
+            choices = f'"move {coined.spell(cursor.state)}" or "{fixed.spell(cursor.state)}"'
+            raise Refusal(f"That could be either of two commands. Write {choices}.")
+        coined = None if fixed_end > end else coined
+    found = coined
+    if not isinstance(coined, Command) and (isinstance(fixed, Command) or not coined):
+        found, end = fixed, fixed_end
+    cursor.at = end if found else start
+    if isinstance(found, Refusal):
+        raise found
+    return found
+
+
+def _tried(
+    cursor: Cursor, read: Callable[[], Command | None]
+) -> tuple[Command | Refusal | None, int]:
+    """What one reading finds, and where it ends."""
+    try:
+        return read(), cursor.at
+    except Refusal as refusal:
+        return refusal, cursor.at
+
+
+def _coined(state: State) -> list[Coined]:
+    games = (game for game in GAMES.values() if game.rules.is_in(state.ruleset))
+    return [each for game in games for each in game.coined(state.ruleset)]
+
+
+def _read_fixed(cursor: Cursor) -> Command | None:
     start = cursor.at
     for kind in openers().get(cursor.peek().word, ()):
         opener = cursor.take(*kind.openers)

@@ -13,7 +13,7 @@ import msgspec
 from dealer.commands.catalogue import topics
 from dealer.language.command import Command
 from rules.errors import Refusal
-from rules.model.cards import Card, Face
+from rules.model.cards import Card, Face, as_stored
 
 
 def dumps(commands: Iterable[Command]) -> str:
@@ -33,7 +33,7 @@ def _as_data(command: Command) -> dict[str, Any]:
     data: dict[str, Any] = {"is": f"{template_of(command)}.{type(command).__name__}"}
     for name, value in msgspec.structs.asdict(command).items():
         nested = isinstance(value, Command)
-        data[name] = _as_data(value) if nested else msgspec.to_builtins(value, enc_hook=str)
+        data[name] = _as_data(value) if nested else msgspec.to_builtins(value, enc_hook=as_stored)
     return data
 
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from dealer.language.scanner import Scanner
 from dealer.language.tokens import Gap, Token, excerpt, tokenize
 from rules.errors import Refusal, suggestion
-from rules.model.cards import FACES, RANKS, SUITS, Card, Face, listed
+from rules.model.cards import FACES, RANKS, SUITS, Card, Face, backed, face_of, listed
 from rules.model.ranking import Ranking
 from rules.model.state import State
 from rules.office import roster
@@ -70,7 +70,7 @@ class Cursor(Scanner):
         if not face:
             self.at = start
             return None
-        return Card(f"{back} {face}") if back else face
+        return backed(back, face) if back else face
 
     def card(self) -> Face:
         if card := self.maybe_card():
@@ -80,7 +80,7 @@ class Cursor(Scanner):
     def cards(self) -> tuple[Face, ...]:
         spaced = self.peek().gap == Gap.PARAGRAPH  # Some clients double every line break.
         cards = [self.card()]
-        while len(cards) <= len(FACES) * len(self.state.ruleset.packs):
+        while len(cards) <= max(len(FACES), len(self.state.ruleset.deck.cards)):
             start = self.at
             joined = self.take("and", "&", "+", ";", "/") or self.peek().comma or self.peek().bullet
             gap = self.peek().gap
@@ -123,8 +123,38 @@ class Cursor(Scanner):
         backs = map(str.casefold, self.state.ruleset.packs)
         return bool(re.fullmatch(r"(\d\d?|[tjqka])[shdc]", word)) or word in (*SUIT_WORDS, *backs)
 
+    def _extra_face(self) -> Face | None:
+        """A face that an amendment has added: "Joker", "10 of Stars", "Knight of Hearts", "11H"."""
+        rules = self.state.ruleset
+        if rules.extra_cards and (name := self.take(*rules.deck.names)):
+            return rules.deck.names[name]
+        if not rules.extra_suits and not rules.extra_ranks:
+            return None
+        ranks, suits, word = rules.deck.rank_words, rules.deck.suit_words, self.peek().word
+        if word[:-1].isdigit() and word[:-1] in rules.extra_ranks and word[-1] in suits:
+            self.at += 1
+            return face_of(word[:-1], suits[word[-1]])
+        ahead = 2 if self.peek(1).word == "of" else 1
+        rank, suit = ranks.get(word), (suits | SUIT_WORDS).get(self.peek(ahead).word)
+        if rank and suit and (rank in rules.extra_ranks or suit in rules.extra_suits):
+            self.at += ahead + 1
+            return face_of(rank, suit)
+        return None
+
+    def _sees_coined_name(self) -> bool:
+        """Tells the word in "as Twins" from the Ace of Spades."""
+        self.at += 1
+        seen = self.peek().gap == Gap.SPACE and not self.peek().comma
+        names = self.sees(*self.state.ruleset.coined) if seen else []
+        self.at -= 1
+        return any(name not in self.state.ruleset.packs for name in names)
+
     def _face(self, after_back: bool) -> Face | None:
+        if extra := self._extra_face():
+            return extra
         word = self.peek().word
+        if word == "as" and not after_back and self._sees_coined_name():
+            return None
         if word == "as" and not after_back and self._names_a_ranking():
             return None
         if short := _FACE.fullmatch(word):

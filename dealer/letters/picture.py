@@ -1,11 +1,12 @@
 """A card drawn in HTML, with no image and no style sheet, for letters and the site alike."""
 
+import re
 from functools import lru_cache
 from zlib import crc32
 
 from markupsafe import Markup
 
-from rules.model.cards import Face
+from rules.model.cards import SUITS, Card
 
 # The selector after each symbol keeps a phone from drawing it as an emoji.
 _SUITS = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
@@ -25,15 +26,33 @@ _BAND = Markup(
 )
 
 
-@lru_cache(maxsize=1024)
+_RANKED = re.compile(r"(?:(.+) )?(?:(\d+|[JQKA])([SHDC])|(\S+) of (\S+))")
+_LETTERS = {name: letter for letter, name in SUITS.items()}
+_WORDS = Markup('<span style="padding:0 3px;font-size:11px">{}</span>')
+
+
+@lru_cache(maxsize=1024, typed=True)
 def picture(name: str) -> Markup:
-    face, back = Face(name), name.rpartition(" ")[0]
+    """Draw a card or a face, given its written name."""
+    back, rank, suit = _parts(name)
     colour = _BACKS.get(back) or _OTHER_BACKS[crc32(back.encode()) % len(_OTHER_BACKS)]
     return _CARD.format(
         name=name,
-        ink="#b3261e" if face.suit in "HD" else "#111",
+        ink="#b3261e" if suit in ("H", "D") else "#111",
         foot=0 if back else ".35em",
-        rank=face.rank,
-        suit=_SUITS[face.suit],
+        rank=rank if len(rank) <= 2 else _WORDS.format(rank),
+        suit=_SUITS.get(suit) or _WORDS.format(suit),
         band=_BAND.format(colour=colour, back=back) if back else "",
     )
+
+
+def _parts(name: str) -> tuple[str, str, str]:
+    """The Back, and what stands for the Rank and the Suit. A named card has a star for a Rank."""
+    if isinstance(name, Card):
+        return (name.back, name.rank, name.suit) if name.rank else (name.back, "★", name.face)
+    if ranked := _RANKED.fullmatch(name):
+        suit = ranked[3] or _LETTERS.get(ranked[5], ranked[5])
+        return ranked[1] or "", ranked[2] or ranked[4], suit
+    back, _, face = name.partition(" ")
+    # In plain text, a Back of several words cannot be told from the name that follows it.
+    return (back, "★", face) if back in _BACKS or " " not in face else ("", "★", name)

@@ -20,21 +20,24 @@ def chart(nweeks: Sequence[Public]) -> Chart | None:
     first, last, players = nweeks[0].nweek, nweeks[-1].nweek, nweeks[-1].roster
     if first == last or not players:
         return None
-    highest = max(game.points.get(player, 0) for game in nweeks for player in players)
-    rise, stride = _step(highest), _step(last - first)
-    levels = range(0, max(highest, 1) + rise, rise)
+    standings = {game.nweek: game.standings for game in nweeks}
+    every = [0, *(points.get(player, 0) for points in standings.values() for player in players)]
+    rise, stride = _step(max(every) - min(every)), _step(last - first)
+    levels = range(min(every) // rise * rise, max(*every, 1) + rise, rise)
 
     def x(nweek: int) -> float:
         return round(100 * (nweek - first) / (last - first), 2)
 
     def y(points: int) -> float:
-        return round(100 - 100 * points / levels[-1], 2)
+        return round(100 - 100 * (points - levels[0]) / (levels[-1] - levels[0]), 2)
 
     return Chart(
         {nweek: x(nweek) for nweek in range(first, last + 1) if nweek % stride == 0},
         {points: y(points) for points in levels},
         {
-            player: [(x(g.nweek), y(g.points[player])) for g in nweeks if player in g.points]
+            player: [
+                (x(n), y(points[player])) for n, points in standings.items() if player in points
+            ]
             for player in players
         },
     )

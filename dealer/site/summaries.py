@@ -25,8 +25,9 @@ class TermRecord:
 
 def places(game: Public) -> list[Place]:
     """The standings, leader first. Those who are level share a place."""
-    players = sorted(game.roster, key=lambda player: -game.points[player])
-    points = [game.points[player] for player in players]
+    standings = game.standings
+    players = sorted(game.roster, key=lambda player: -standings[player])
+    points = [standings[player] for player in players]
     return [
         Place(points.index(total) + 1, player, total)
         for player, total in zip(players, points, strict=True)

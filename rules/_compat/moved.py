@@ -39,6 +39,7 @@ NAMES = {
         "GAMES": "rules._compat.retired:GAMES",
         "RULES": "rules._compat.retired:RULES",
     },
+    "rules.games.pooker.actions": {"extras": "rules._compat.retired:extras"},
     "rules.model.action": {
         "Past": "rules.model.action:JournalReader",
         "Vault": "rules.model.state:SecretLookup",

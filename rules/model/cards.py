@@ -1,5 +1,10 @@
-"""Cards. A card is its written name, so it is stored, shown and compared in one form."""
+"""Cards. A card is its written name, so it is shown and compared in one form.
 
+It is made from its stored form, which differs only where the name alone could be misread:
+`Red 10/Stars` is the Red 10 of Stars, and `Fish Old_Boot` the Old Boot of the Fish Pack.
+"""
+
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Self, TypeVar
@@ -7,21 +12,27 @@ from typing import Self, TypeVar
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
 
+_SPELLED = "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace"
+RANK_NAMES = dict(zip(RANKS, _SPELLED.split(), strict=True))
+
+_HEIGHTS = {rank: height for height, rank in enumerate(RANKS, 2)}
+_SUIT_ORDER = {suit: place for place, suit in enumerate(SUITS)}
+_NAME = re.compile(r"[^\W\d_][\w'-]{2,}")
+
 
 class Face(str):
-    """A Rank and a Suit: `10H`."""
+    """A Rank and a Suit, as in `10H`, or a name such as `Joker`, whose Rank and Suit are ""."""
 
     rank: str
     suit: str
-    height: int  # 2 to 14, with the Ace high
+    height: int  # 2 to 14, with the Ace high; 0 if the Rank is not a standard one
+    stored: str
 
     def __new__(cls, name: str) -> Self:
-        face = super().__new__(cls, name)
-        written = name.rpartition(" ")[2]
-        face.rank, face.suit = written[:-1], written[-1:]
-        if face.rank not in RANKS or face.suit not in SUITS:
-            raise ValueError("no such Rank and Suit")
-        face.height = RANKS.index(face.rank) + 2
+        back, space, written = name.rpartition(" ")
+        rank, suit, shown = _parts(written)
+        face = super().__new__(cls, back + space + shown)
+        face.rank, face.suit, face.height, face.stored = rank, suit, _HEIGHTS.get(rank, 0), name
         return face
 
 
@@ -33,10 +44,45 @@ class Card(Face):
 
     def __new__(cls, name: str) -> Self:
         card = super().__new__(cls, name)
-        card.back, _, card.face = name.rpartition(" ")
+        card.back = name.rpartition(" ")[0]
         if not card.back:
             raise ValueError("a card needs a Back")
+        card.face = card[len(card.back) + 1 :]
         return card
+
+
+def _parts(stored: str) -> tuple[str, str, str]:
+    """The Rank, the Suit and the written name of a stored face."""
+    if stored[:-1] in RANKS and stored[-1] in SUITS:
+        return stored[:-1], stored[-1], stored
+    rank, _, suit = stored.partition("/")
+    if rank.isdigit() and suit in SUITS:
+        return rank, suit, rank + suit
+    if rank and suit:
+        return rank, suit, f"{rank} of {SUITS.get(suit, suit)}"
+    if _NAME.fullmatch(stored):
+        return "", "", stored.replace("_", " ")
+    raise ValueError("no such Rank and Suit")
+
+
+def face_of(rank: str, suit: str) -> Face:
+    """The face with this Rank and Suit, standard or not."""
+    return Face(rank + suit if rank in RANKS and suit in SUITS else f"{rank}/{suit}")
+
+
+def named_face(name: str) -> Face:
+    """The face that has a name, and no Rank or Suit."""
+    return Face(name.replace(" ", "_"))
+
+
+def backed(back: str, face: Face) -> Card:
+    """The card with this Back and face."""
+    return Card(f"{back} {face.stored}")
+
+
+def as_stored(value: object) -> str:
+    """A card's stored form. It is the `enc_hook` with which msgspec writes cards."""
+    return value.stored if isinstance(value, Face) else str(value)
 
 
 FACES = tuple(Face(rank + suit) for suit in SUITS for rank in RANKS)
@@ -47,12 +93,16 @@ AnyFace = TypeVar("AnyFace", bound=Face)
 @cache
 def pack(back: str) -> tuple[Card, ...]:
     """The 52 standard cards with this Back."""
-    return tuple(Card(f"{back} {face}") for face in FACES)
+    return tuple(backed(back, face) for face in FACES)
 
 
 def in_order(cards: Iterable[AnyFace]) -> tuple[AnyFace, ...]:
     """Sort cards from the highest Rank down, and then by Suit and name."""
-    return tuple(sorted(cards, key=lambda card: (-card.height, "SHDC".index(card.suit), card)))
+
+    def place(card: Face) -> tuple[int, str, int, str]:
+        return -card.height, card.rank, _SUIT_ORDER.get(card.suit, len(SUITS)), card
+
+    return tuple(sorted(cards, key=place))
 
 
 def listed(cards: Iterable[str]) -> str:

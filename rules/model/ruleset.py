@@ -1,24 +1,26 @@
 """The ruleset: every value that an amendment can change without a change of code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from operator import itemgetter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 from msgspec import Meta, Struct
 
-Count = Annotated[int, Meta(ge=0, le=1_000_000)]
-Backs = tuple[str, ...]
+from rules.model import plugins
+from rules.model.deck import Deck, ExtraRank, ExtraSuit
+from rules.model.text import counted, series
+from rules.model.values import Backs as Backs
+from rules.model.values import Count as Count
+from rules.model.values import Labels
+from rules.model.values import Values as Values
+
 Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
+Clauses = Iterator[tuple[str, str]]
+"""Rules in English. Each sentence has a key that stays the same when the rule is amended."""
 
 STANDARD_PACKS = ("Red", "Blue", "Fish", "Corporate")
-
-_DEFAULTS: dict[str, Any] = {}
-_TYPES: dict[str, Any] = {}
-
-
-class Values(Struct, frozen=True, forbid_unknown_fields=True):
-    """A section of the ruleset. Every field has a default."""
 
 
 class Dealing(Values, frozen=True):
@@ -28,6 +30,42 @@ class Dealing(Values, frozen=True):
     backs: Backs = ("Red", "Blue")
 
 
+class Newcomers(Values, frozen=True):
+    """What a new player starts with. With no `backs`, the cards are those of the nweekly deal."""
+
+    cards: Count = 0
+    points: Count = 0
+    backs: Backs | None = None
+
+
+class Points(Values, frozen=True):
+    """How the Dealer keeps points."""
+
+    negative: bool = False  # a balance may be below zero
+    on_credit: bool = True  # if it may, a player can spend points that e does not have
+    changes_only: bool = False  # the nomic's scorekeeper has the totals, and the Dealer none
+
+    @property
+    def allows_debt(self) -> bool:
+        return self.negative or self.changes_only
+
+    @property
+    def allows_credit(self) -> bool:
+        return self.changes_only or (self.negative and self.on_credit)
+
+
+class Section(NamedTuple):
+    """One key at the top of the ruleset."""
+
+    kind: Any
+    default: Any
+    clauses: Callable[["Ruleset"], Clauses] | None = None
+    plugin: str | None = None  # the key exists only while this plug-in is switched on
+
+
+SECTIONS: dict[str, Section] = {}
+
+
 class Ruleset(dict[str, Any]):
     """The values in force, by their keys in an amendment. It is never changed in place.
 
@@ -35,30 +73,147 @@ class Ruleset(dict[str, Any]):
     """
 
     packs: Backs
+    extra_suits: dict[str, ExtraSuit]
+    extra_ranks: dict[str, ExtraRank]
+    extra_cards: dict[str, tuple[str, ...]]
+    removed_cards: Labels
+    hand_limit: int
     dealing: Dealing
+    newcomers: Newcomers
+    points: Points
+    plugins: tuple[str, ...]
 
     def __init__(self, **values: Any) -> None:
+        sections = sections_with(values.get("plugins", ()))
+        defaults = {key: it.default for key, it in sections.items() if key not in values}
         # The given order is kept, since a sealed amendment lists its changes in that order.
-        super().__init__(values | {k: v for k, v in _DEFAULTS.items() if k not in values})
+        super().__init__(values | defaults)
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Make one from plain data, or raise a `msgspec.ValidationError` that names the key."""
-        fields = [(key, _TYPES[key], default) for key, default in _DEFAULTS.items()]
+        switched_on = msgspec.convert(values, _WithPlugins).plugins
+        sections = sections_with(switched_on)
+        fields = [(key, it.kind, it.default) for key, it in SECTIONS.items()]
         shape = msgspec.defstruct("Ruleset", fields, bases=(Values,))
         checked = msgspec.convert(values, shape, strict=False)
-        return cls(**{key: getattr(checked, key) for key in values})
+        return cls(**{key: getattr(checked, key) for key in values if key in sections})
 
     def but(self, **changes: Any) -> Self:
         """A copy with these keys changed."""
         return type(self)(**self | changes)
 
+    @cached_property
+    def deck(self) -> Deck:
+        """Every card that exists under these rules."""
+        extras = self.extra_suits, self.extra_ranks, self.extra_cards
+        return Deck(self.packs, *extras, self.removed_cards)
 
-def declare(key: str, kind: Any, default: Any) -> None:
-    """Give every ruleset this key, which can then be read as an attribute too."""
-    _TYPES[key], _DEFAULTS[key] = kind, default
-    setattr(Ruleset, key, property(itemgetter(key)))
+    @cached_property
+    def coined(self) -> frozenset[str]:
+        """The names of the hands, moves, games and the like that these rules define."""
+        return frozenset(name for section in self.values() for name in _names_in(section))
+
+    def clauses(self) -> dict[str, str]:
+        """The rules in English."""
+        writers = (it.clauses for it in sections_with(self.plugins).values() if it.clauses)
+        return {key: sentence for write in writers for key, sentence in write(self)}
+
+    def changes_from(self, old: "Ruleset") -> list[str]:
+        """What differs from an older ruleset, in English."""
+        was, now = old.clauses(), self.clauses()
+        sentences = [
+            f"{sentence} (Before: {was[key]})" if key in was else sentence
+            for key, sentence in now.items()
+            if sentence != was.get(key)
+        ]
+        sentences += [f"Repealed: {sentence}" for key, sentence in was.items() if key not in now]
+        return sentences or ["Nothing changes in play."]
 
 
-declare("packs", Packs, STANDARD_PACKS)
-declare("dealing", Dealing, Dealing())
+class _WithPlugins(Struct):
+    plugins: tuple[str, ...] = ()
+
+
+def sections_with(switched_on: tuple[str, ...]) -> dict[str, Section]:
+    """The sections of a ruleset that has these plug-ins. Refuses if one is not installed."""
+    for name in switched_on:
+        plugins.require(name)
+    return {key: it for key, it in SECTIONS.items() if it.plugin in (None, *switched_on)}
+
+
+def declare(key: str, section: Section) -> None:
+    """Give rulesets this key, which can then be read as an attribute too."""
+    SECTIONS[key] = section
+    if not hasattr(Ruleset, key):
+        setattr(Ruleset, key, property(itemgetter(key)))
+
+
+def from_packs(backs: Backs | None) -> str:
+    """Names some packs in a sentence: "the Red and Blue Packs". None is all of them."""
+    if backs is None:
+        return "every pack"
+    return f"the {series(backs)} {'Packs' if backs[1:] else 'Pack'}" if backs else "no pack"
+
+
+def _names_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        parts = tuple(value.values())
+    else:
+        parts = msgspec.structs.astuple(value) if isinstance(value, Struct) else ()
+    for part in parts:
+        yield from _names_in(part)
+
+
+def _card_clauses(rules: Ruleset) -> Clauses:
+    yield "packs", f"The packs are {series(rules.packs)}."
+    for name, suit in rules.extra_suits.items():
+        colour = f", whose colour is {suit.colour}" if suit.colour else ""
+        yield f"suit {name}", f"There is a Suit of {name} in {from_packs(suit.backs)}{colour}."
+    for name, rank in rules.extra_ranks.items():
+        place = f"just above {rank.above}" if rank.above else "below all others"
+        yield f"rank {name}", f"There is a Rank {name} in {from_packs(rank.backs)}, {place}."
+    for back, names in rules.extra_cards.items():
+        for name in names:
+            yield f"card {back} {name}", f"There is a card {back} {name}, with no Rank or Suit."
+    for label in rules.removed_cards:
+        yield f"removed {label}", f"Every card that is {label} is out of the game."
+
+
+def _dealing_clauses(rules: Ruleset) -> Clauses:
+    cards, packs = counted(rules.dealing.per_nweek, "card"), from_packs(rules.dealing.backs)
+    yield "dealing", f"Each player is dealt {cards} each nweek, from {packs}."
+    if rules.hand_limit:
+        limit = counted(rules.hand_limit, "card")
+        yield "hand limit", f"A hand of {limit} is full, and a full hand is dealt nothing."
+    newcomers = rules.newcomers
+    if newcomers.cards:
+        packs = packs if newcomers.backs is None else from_packs(newcomers.backs)
+        yield "first hand", f"A newcomer is dealt {counted(newcomers.cards, 'card')}, from {packs}."
+    if newcomers.points:
+        yield "first points", f"A newcomer is given {counted(newcomers.points, 'point')}."
+
+
+def _points_clauses(rules: Ruleset) -> Clauses:
+    if rules.points.changes_only:
+        rule = "The Dealer refuses nothing for want of points, and reports only its own changes."
+    elif rules.points.allows_credit:
+        rule = "Points may go below zero, and a player may spend points that e does not have."
+    elif rules.points.negative:
+        rule = "Points may go below zero, but a player may spend only what e has."
+    else:
+        rule = "Points never go below zero."
+    yield "points", rule
+
+
+declare("packs", Section(Packs, STANDARD_PACKS, _card_clauses))
+declare("extra_suits", Section(dict[str, ExtraSuit], {}))
+declare("extra_ranks", Section(dict[str, ExtraRank], {}))
+declare("extra_cards", Section(dict[str, tuple[str, ...]], {}))
+declare("removed_cards", Section(Labels, ()))
+declare("hand_limit", Section(Count, 0))
+declare("plugins", Section(tuple[str, ...], ()))
+declare("dealing", Section(Dealing, Dealing(), _dealing_clauses))
+declare("newcomers", Section(Newcomers, Newcomers()))
+declare("points", Section(Points, Points(), _points_clauses))

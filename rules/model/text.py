@@ -1,6 +1,7 @@
-"""The words that a Minister types into the journal: names and reasons."""
+"""Plain text: tidying the names and reasons that a Minister types, and wording sentences."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from rules.errors import Refusal
 
@@ -14,3 +15,19 @@ def one_line(text: str, what: str, longest: int = 500) -> str:
     if not line.replace("\u200c", "").replace("\u200d", "").isprintable():
         raise Refusal(f"{what} cannot hold control or invisible characters: {line!r}.")
     return line
+
+
+def counted(number: float, noun: str) -> str:
+    """A number with its noun: "1 card", "2 cards"."""
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
+
+
+def series(words: Iterable[str], conjunction: str = "and") -> str:
+    """A list as in a sentence: "Red, Blue and Fish". An empty one is "none"."""
+    *most, last = [*words] or ["none"]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def times(number: int) -> str:
+    """How often: "once", "twice", "3 times"."""
+    return {1: "once", 2: "twice"}.get(number, f"{number} times")

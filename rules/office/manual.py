@@ -5,7 +5,7 @@ from rules.model.action import Action, Decision
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Value
 from rules.model.text import one_line
-from rules.model.transfers import ByHand, Moved, check_backs, check_different, pay
+from rules.model.transfers import ByHand, Moved, check_backs, check_different, check_exist, pay
 from rules.office.term import Vacated
 
 
@@ -133,6 +133,7 @@ class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
 
 def _check_free(state: State, cards: tuple[Card, ...]) -> None:
     check_backs(cards, state.ruleset.packs, "given out")
+    check_exist(state, cards)
     for card in cards:
         if holder := state.holders.get(card):
             raise Refusal(f"{card} is held by {state.name(holder)}. Take it from em first.")

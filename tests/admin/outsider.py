@@ -5,8 +5,10 @@ import hmac
 import json
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
+SUITS = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
 FACES = [rank + suit for suit in "SHDC" for rank in [*map(str, range(2, 11)), *"JQKA"]]
 
 
@@ -30,10 +32,36 @@ def opened(disclosed):
             yield json.loads(link["body"])
 
 
+def printed(rules):
+    """Each card of the ruleset, with its Back, Rank, Suit and every label that picks it out."""
+    ranks = {**{face[:-1]: {} for face in FACES}, **rules.get("extra_ranks", {})}
+    suits = {**{suit: {} for suit in SUITS}, **rules.get("extra_suits", {})}
+    for back in rules["packs"]:
+        faces = [(name, None, None) for name in rules.get("extra_cards", {}).get(back, ())]
+        for (rank, of_rank), (suit, of_suit) in product(ranks.items(), suits.items()):
+            if all(back in extra.get("backs", [back]) for extra in (of_rank, of_suit)):
+                faces.append((face_name(rank, suit), rank, suit))
+        for face, rank, suit in faces:
+            kinds = {face, rank, SUITS.get(suit, suit)} - {None}
+            labels = {back, *kinds, *(f"{back} {kind}" for kind in kinds)}
+            if labels.isdisjoint(rules.get("removed_cards", ())):
+                yield f"{back} {face}", back, rank, suit, labels
+
+
+def face_name(rank, suit):
+    short = suit in SUITS and (rank.isdigit() or rank + suit in FACES)
+    return rank + suit if short else f"{rank} of {SUITS.get(suit, suit)}"
+
+
+def name_of(stored):
+    back, _, face = stored.rpartition(" ")
+    return f"{back} {face_name(*face.split('/')) if '/' in face else face.replace('_', ' ')}"
+
+
 class Game:
     def __init__(self, secrets):
         self.secrets, self.checked = secrets, Counter()
-        self.held, self.roster, self.secret = set(), {}, None
+        self.holders, self.roster, self.secret = {}, {}, None
         self.tables, self.drawn = {}, {}
 
     def follow(self, event):
@@ -45,55 +73,105 @@ class Game:
             case "ministry.appointed/1":
                 self.dealer, self.secret = event["dealer"], self.secrets.get(event["commitment"])
                 self.salt, self.count, self.owed = None if event["salt_from"] else "", Counter(), []
+            case "ministry.salted/1":
+                self.salt = event["salt"]
             case "ministry.vacated/1":
                 self.secret = None
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
-            case "core.moved/1" | "dealing.dealt/1":
-                self.held -= set(event["cards"])
-                self.held |= set(event["cards"] if event["taker"] else ())
+            case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":
+                self.holders |= dict.fromkeys(map(name_of, event["cards"]), event["taker"])
 
-    def check_deals(self, entry):
-        if self.secret:
-            drawn = [hand for deal in self.deals(entry["action"]) for hand in self.draw(deal)]
-            dealt = [event for event in entry["events"] if event["is"] == "dealing.dealt/1"]
-            assert drawn == [(event["taker"], event["cards"]) for event in dealt], "a deal"
+    def check_entry(self, entry):
+        """An entry's deals come after all else in it that moves a card."""
+        action, before = entry["action"], dict(self.holders)
+        dealt = [event for event in entry["events"] if event["is"] == "dealing.dealt/1"]
         for event in entry["events"]:
+            if event["is"] == "dealing.picked/1" and self.secret:
+                self.check_pick(action, event, before)
+            elif event not in dealt:
+                self.follow(event)
+        if self.secret and self.salt is not None:
+            deals = self.deals(action, entry["events"], before)
+            drawn = [hand for deal in deals for hand in self.draw(deal)]
+            claimed = [(event["taker"], [*map(name_of, event["cards"])]) for event in dealt]
+            assert drawn == claimed, "a deal"
+        for event in dealt:
             self.follow(event)
 
-    def deals(self, action):
-        if action["is"] == "ministry.salt/1":
-            self.salt = action["salt"]
-            return self.owed
-        if action["is"] == "dealing.deal/1":
-            return [action | {"backs": action["backs"] or self.rules["packs"]}]
-        if action["is"] == "nweek.begin/1" and self.salt is not None:
-            players, rules = self.roster.keys() - action["left_out"], self.rules["dealing"]
-            return [{"players": players, "count": rules["per_nweek"], "backs": rules["backs"]}]
+    def check_pick(self, action, event, before):
+        move, player = self.rules["moves"][action["move"]], event["player"]
+        backs = self.rules["packs"] if move.get("deal") else move.get("backs", self.rules["packs"])
+        fitting = {card for card, back, *_ in printed(self.rules) if back in backs}
+        theirs = {card for card in fitting if before.get(card) == action["partner"]}
+        for card in map(name_of, event["cards"]):
+            assert card == self.next_card(player, theirs), "a pick"
+
+    def deals(self, action, events, before):
+        usual = self.rules["dealing"]
+        match action["is"]:
+            case "ministry.salt/1":
+                return self.owed
+            case "dealing.deal/1":
+                return [action | {"backs": action["backs"] or self.rules["packs"]}]
+            case "nweek.begin/1":
+                players = self.roster.keys() - action["left_out"]
+                return [{"players": players, "count": usual["per_nweek"], "backs": usual["backs"]}]
+            case "dealing.welcome/1":
+                rules = self.rules["newcomers"]
+                backs = usual["backs"] if rules["backs"] is None else rules["backs"]
+                return [{"players": [action["player"]], "count": rules["cards"], "backs": backs}]
+            case "moves.make/1":
+                return [self.deal_of_move(action, events, before)]
         return []
+
+    def deal_of_move(self, action, events, before):
+        move = self.rules["moves"][action["move"]]
+        count = move.get("deal", 0)
+        if count == "as many":
+            given_up = (event for event in events if event.get("how") in ("discard", "gift"))
+            count = sum(len(event["cards"]) for event in given_up)
+        elif action["cards"]:
+            amounts = (move.get(key, 0) for key in ("discard", "give", "show"))
+            count *= len(action["cards"]) // sum(each for each in amounts if each != "all")
+        takers = {"mover": [action["player"]], "player": [action["partner"]]}
+        return {
+            "players": takers.get(move.get("deal_to", "mover"), self.roster),
+            "count": count,
+            "backs": move.get("backs", self.rules["dealing"]["backs"]),
+            "only": move.get("deal_only"),
+            "barred": {card for card, holder in before.items() if holder},
+        }
 
     def draw(self, deal):
         cards = {
-            f"{back} {face}"
-            for back in set(deal["backs"]) & set(self.rules["packs"])
-            for face in FACES
-            if deal.get("rank") in (None, face[:-1]) and deal.get("suit") in (None, face[-1])
-        }
+            card
+            for card, back, rank, suit, labels in printed(self.rules)
+            if back in deal["backs"] and not self.holders.get(card)
+            if deal.get("rank") in (None, rank) and deal.get("suit") in (None, suit)
+            if deal.get("only") is None or labels.intersection(deal["only"])
+        } - deal.get("barred", set())
         hands = {p: [] for p in sorted(deal["players"]) if self.roster[p] and p != self.dealer}
+        limit = self.rules.get("hand_limit")
         for _ in range(deal["count"]):
             for player in sorted(hands, key=lambda player: self.lot("order", player)):
-                if lots := {self.lot("draw", player, card): card for card in cards - self.held}:
-                    hands[player].append(card := lots[min(lots)])
-                    self.held.add(card)
-                    self.count[player] += 1
-                    self.checked["cards"] += 1
+                if cards and not (limit and [*self.holders.values()].count(player) >= limit):
+                    hands[player].append(card := self.next_card(player, cards))
+                    self.holders[card] = player
         return [(player, hand) for player, hand in hands.items() if hand]
+
+    def next_card(self, player, cards):
+        card = min(cards, key=lambda card: self.lot("draw", player, card))
+        cards.remove(card)
+        self.count[player] += 1
+        self.checked["cards"] += 1
+        return card
 
     def lot(self, word, player, *card):
         return lot(self.secret, word, self.salt, player, self.count[player] + 1, *card)
 
     def check_table(self, event):
-        if event["is"] == "attack_poker.opened/1":
+        if event["is"] in ("attack_poker.opened/1", "attack_poker.opened/2"):
             if secret := self.secrets.get(event["commitment"]):
                 pack = sorted(FACES, key=lambda face: lot(secret, "pack", face))
                 self.tables[event["table"]] = secret, pack
@@ -118,9 +196,9 @@ def check(disclosed):
         assert digest(b"dealer-secret-1", secret).hex() == commitment, "a secret"
     whole = 0
     for entry in opened(disclosed):
-        whole += entry["number"] == whole + 1
-        if whole == entry["number"]:
-            game.check_deals(entry)
+        if entry["number"] == whole + 1:
+            whole += 1
+            game.check_entry(entry)
         for event in entry["events"]:
             game.check_table(event)
     return game.checked

@@ -53,6 +53,16 @@ def test_an_outsider_checks_the_kept_disclosure():
     assert json.loads(result.stdout) == {"cards": 8, "tables": 1, "draws": 2}
 
 
+def test_an_outsider_redraws_every_card_of_an_amended_game(long_game, tmp_path):
+    nomic = long_game.nomic
+    nomic.cli(f"disclose {tmp_path / 'term'} --yes")
+    result = outsider(tmp_path / "term")
+    assert result.returncode == 0, result.stderr
+    # Eight before the new rules, and then three in an nweek's deal, a newcomer's card,
+    # the Old Boot, a peek and a pinch.
+    assert json.loads(result.stdout)["cards"] == 15
+
+
 def test_an_outsider_follows_a_short_pool_and_catches_a_chosen_card(nomic, tmp_path):
     nomic.cli("deal --all --count 2 --rank A --back Red")
     nomic.cli("deal Rob --back Blue")

@@ -56,7 +56,7 @@ def test_however_it_was_saved_it_gives_the_same_game(empty, how):
         ("Fish 2C", "Fish 1C", "Row 4: I expected a card"),
         ("Fish 2C", "Red AS", "Row 4: Red AS is in row 3 already"),
         (",12,", ",1.234,", "Row 3: Write points as a whole number"),
-        (",12,", ",-1,", "Row 3: Write points as a whole number"),
+        (",12,", ",-1,", "Row 3: -1 is a debt"),
         ("bob@example.org", "", "Row 4: 'Bob' has no mail address"),
         ("bob@", "orc@", "Row 4: orc@example.org is Orc's address"),
         ("Bob,", "ORC,", "Row 4: ORC is in an earlier row"),

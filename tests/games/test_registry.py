@@ -85,7 +85,7 @@ def knocking(tmp_path, monkeypatch):
     )
     register(game)
     yield
-    for table in (GAMES, registry.REGISTERED, ruleset._DEFAULTS, sys.modules):
+    for table in (GAMES, registry.REGISTERED, ruleset.SECTIONS, sys.modules):
         del table["knocking"]
 
 

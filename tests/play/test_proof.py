@@ -83,7 +83,7 @@ def _new_term(game, code):
 
 
 def _amend(game, code):
-    (game.folder / "new.toml").write_text("pooker.ace_low = false")
+    (game.folder / "new.toml").write_text("trading.fee = 2")
     game.cli(f"rules amend {game.folder}/new.toml --reason P1")
 
 

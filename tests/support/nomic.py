@@ -126,6 +126,11 @@ class Nomic:
     def amend(self, reason="Proposal 7", **changes):
         return self.act(amendment.Amend(amendment.amended(self.state.ruleset, changes), reason))
 
+    def enact(self, toml, options="", *, status=0):
+        """Amends the rules from a file, as the Minister would, and returns what was printed."""
+        (file := self.folder / "amendment.toml").write_text(toml)
+        return flat(self.cli(f"rules amend {file} --reason P9 --yes {options}", status=status))
+
     def message(self, name, text, *, public=False, **fields):
         usual = {"From": address_of(name), "Message_ID": f"<{next(self._ids)}@example.org>"}
         return (post if public else mail)(text, **{"Subject": "my move"} | usual | fields)

@@ -1,27 +1,22 @@
-"""Pooker's Showdown: Reveal cards, score what they make, and lose them to the pool."""
+"""A Showdown: Reveal cards, score what they make, and lose them to the pool."""
 
 from collections.abc import Collection, Iterable
-from itertools import combinations
 
 from rules.errors import Refusal
-from rules.games.pooker.settings import Pooker
+from rules.games.pooker.scoring import POOKER, Scoring, game_called, games_on
+from rules.games.pooker.scoring import Showdown as Showdown
+from rules.games.pooker.scoring import scored as scored
+from rules.model import limits
 from rules.model.action import Decision, Move
-from rules.model.cards import Card, Face, listed
-from rules.model.ranking import Ranking, contained
-from rules.model.state import Event, State, Value
-from rules.model.transfers import Moved, check_backs, check_different, pay
-
-
-class Showdown(Value, frozen=True):
-    """Revealed cards, with the best hand that they make and its score."""
-
-    cards: tuple[Card, ...]
-    ranking: Ranking | None
-    score: int
+from rules.model.cards import Card, Face
+from rules.model.ruleset import Ruleset
+from rules.model.state import Event, State
+from rules.model.text import series
+from rules.model.transfers import Moved, check_backs, check_different, check_held, pay
 
 
 class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
-    """A player Revealed cards."""
+    """A player Revealed cards in Pooker."""
 
     public = True
     announced = True
@@ -30,37 +25,60 @@ class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
     player: int
     showdown: Showdown
 
+    @property
+    def title(self) -> str:
+        """The game in which they were Revealed."""
+        return POOKER
+
+    def apply(self, state: State) -> State:
+        return limits.used(state, self.player, _deed(self.title))
+
     def told(self) -> Iterable[int]:
         return (self.player,)
 
 
+class RevealedIn(Revealed, frozen=True, tag="pooker.revealed/2"):
+    """A player Revealed cards in a Showdown game, whose hands need not be the standard ones."""
+
+    game: str
+
+    @property
+    def title(self) -> str:
+        return self.game
+
+
 class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
-    """Reveal cards. It is refused if they lack the `named` hand or, unless `anyway`, score 0."""
+    """Reveal cards in Pooker. It is refused if they lack the `named` hand, or score nothing."""
 
     what = "a Reveal"
+    needs_game_on = False  # Each Showdown game has its own switch.
 
     cards: tuple[Card, ...]
-    named: Ranking | None = None
-    anyway: bool = False
+    named: str | None = None
+    anyway: bool = False  # the player means it, even for no score
 
     def decide(self, decision: Decision) -> None:
         showdown = self.judged(decision.state)
-        decision.record(Revealed(self.player, showdown))
+        decision.record(self._news(showdown))
         decision.record(Moved(self.cards, self.player, None, "reveal"))
         pay(decision, self.player, showdown.score, "score")
 
+    def scoring(self, state: State) -> Scoring:
+        """The game in which the cards are Revealed."""
+        return game_called(state.ruleset, POOKER)
+
     def judged(self, state: State) -> Showdown:
         """Return what the cards would score, or refuse."""
-        rules = Pooker.of(state)
+        game = self.scoring(state)
         state.in_office()
         state.check_may_hold(self.player)
-        check_size(self.cards)
+        limits.check_limit(state, self.player, _deed(game.title), game.rules.per_nweek)
+        check_size(self.cards, game.most_cards)
         check_different(self.cards)
-        check_backs(self.cards, rules.backs, "Revealed in Pooker")
-        if lacking := state.not_held(self.player, self.cards):
-            raise Refusal(f'You do not hold {listed(lacking)}. Send "hand" to see your cards.')
-        showdown = scored(self.cards, rules)
-        if self.named and self.named not in contained(self.cards, rules.ace_low):
+        check_backs(self.cards, game.rules.backs, f"Revealed in {game.title}")
+        check_held(state, self.player, self.cards)
+        showdown = game.showdown(self.cards)
+        if self.named and not game.holds(self.cards, self.named):
             raise Refusal(
                 f"Those cards hold no {self.named}. "
                 f"The best they make is: {showdown.ranking or 'nothing'}."
@@ -72,37 +90,62 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
             )
         return showdown
 
+    def _news(self, showdown: Showdown) -> Revealed:
+        return Revealed(self.player, showdown)
 
-def check_size(cards: Collection[Face]) -> None:
+
+class RevealIn(Reveal, frozen=True, tag="pooker.reveal/2"):
+    """Reveal cards in any Showdown game."""
+
+    game: str = POOKER
+
+    def scoring(self, state: State) -> Scoring:
+        return game_called(state.ruleset, self.game)
+
+    def _news(self, showdown: Showdown) -> Revealed:
+        return RevealedIn(self.player, showdown, self.game)
+
+
+def check_size(cards: Collection[Face], most: int = 5) -> None:
     """Refuse a Reveal of too few or too many cards."""
-    if not 1 <= len(cards) <= 5:
+    if not 1 <= len(cards) <= most:
         raise Refusal(
-            f"A Reveal is one to five cards, and this has {len(cards)}. "
-            "Make each Pooker hand a Reveal of its own."
+            f"A Reveal is one to {'five' if most == 5 else most} cards, and this has {len(cards)}. "
+            "Make each hand a Reveal of its own."
         )
 
 
-def scored(cards: tuple[Card, ...], rules: Pooker) -> Showdown:
-    """Find the best hand among the cards, and its score."""
-    best = max(contained(cards, rules.ace_low), key=rules.scores.of, default=None)
-    return Showdown(cards, best, rules.scores.of(best))
-
-
-def extras(showdown: Showdown, rules: Pooker) -> list[Card]:
-    """The cards that add nothing to the score."""
-    subsets = (some for size in range(6) for some in combinations(showdown.cards, size))
-    needed = next(some for some in subsets if scored(some, rules).score == showdown.score)
-    return [card for card in showdown.cards if card not in needed]
-
-
-def with_back(state: State, player: int, face: Face) -> Card:
-    """The card that a player means, where e may have left out its Back."""
+def with_back(state: State, player: int, face: Face, title: str | None = None) -> Card:
+    """The card that a player means, where e may have left out its Back and the game's title."""
     if isinstance(face, Card):
         return face
-    backs = Pooker.of(state).backs
+    games = [game for game in games_on(state.ruleset) if title in (None, game.title)]
+    backs = {back for game in games for back in game.rules.backs}
     held = [card for card in state.hand(player) if card.face == face and card.back in backs]
+    if not games:
+        raise Refusal(f"{title or POOKER} is switched off.")
     if not held:
-        raise Refusal(f'You hold no {face} of a Pooker pack. Send "hand" to see your cards.')
+        titles = series((game.title for game in games), "or")
+        raise Refusal(f'You hold no {face} of a {titles} pack. Send "hand" to see your cards.')
     if len(held) > 1:
         raise Refusal(f"You hold {' and '.join(held)}. Write the Back, to say which you mean.")
     return held[0]
+
+
+def likely_game(ruleset: Ruleset, cards: tuple[Card, ...], named: str | None) -> str:
+    """The game that a Reveal is in, if the player does not say: that in which it scores most."""
+    games = games_on(ruleset)
+
+    def merit(game: Scoring) -> tuple[bool, bool, bool, int]:
+        fitting = [card.back in game.rules.backs for card in cards]
+        fits = all(fitting) and len(cards) <= game.most_cards
+        has_hand = not named or named in game.rules.hands
+        return any(fitting), fits, has_hand, game.showdown(cards).score if fits else 0
+
+    if len(games) > 1:
+        return max(games, key=merit).title
+    return games[0].title if games else POOKER
+
+
+def _deed(title: str) -> str:
+    return f"Reveal in {title}"

@@ -1,4 +1,4 @@
-"""The most that a hand can score, in one Reveal and in several.
+"""The most that a hand can score by the ten standard hands, in one Reveal and in several.
 
 Trying every partition of 20 cards would take minutes. But only flushes care about Suits. So
 the search picks straight flushes card by card and other melds by Rank alone, and then fits
@@ -7,10 +7,9 @@ plain flushes into whatever those leave over.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import combinations_with_replacement, permutations
 
-from rules.games.pooker.actions import Showdown, scored
+from rules.games.pooker.scoring import Showdown, scored
 from rules.games.pooker.settings import Pooker
 from rules.model.cards import SUITS, Card, in_order
 from rules.model.ranking import KINDS, Ranking, runs
@@ -27,17 +26,20 @@ _GUARDS = sum(32 << 6 * height for height in range(15))
 
 
 class Advice(Value, frozen=True):
+    """A hand's best Reveal, and the Reveals that score most together."""
+
     best: Showdown | None
     together: tuple[Showdown, ...]
-    exact: bool
+    exact: bool  # no other Reveals score more together
+    is_surely_best: bool = True
 
     @property
     def total(self) -> int:
         return sum(showdown.score for showdown in self.together)
 
 
-@lru_cache(maxsize=256)
 def advise(hand: Cards, rules: Pooker) -> Advice:
+    """Advise on a hand of standard cards. The total is exact for up to `EXACT_UP_TO` of them."""
     cards = tuple(card for card in hand if card.back in rules.backs)
     best, exact = _best(cards, rules), len(cards) <= EXACT_UP_TO
     together: list[Showdown] = []
@@ -53,6 +55,7 @@ def advise(hand: Cards, rules: Pooker) -> Advice:
 
 
 def _best(cards: Cards, rules: Pooker) -> Showdown | None:
+    """The single Reveal that scores most, with no card to spare."""
     suits = (tuple(card for card in cards if card.suit == suit)[:5] for suit in SUITS)
     choices = [
         *_straight_flushes(cards, rules),
@@ -65,6 +68,7 @@ def _best(cards: Cards, rules: Pooker) -> Showdown | None:
 
 
 def _partition(cards: Cards, rules: Pooker) -> list[Cards]:
+    """The sets of cards that score most together."""
     plans = _plans(cards, rules)
     flush = rules.scores.flush
     most = 0

@@ -1,11 +1,52 @@
-"""The values of Pooker that an amendment can change."""
+"""The values of Pooker, and of any further Showdown game, that an amendment can change."""
 
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from rules.model.patterns import Group, Pattern, Qualities
 from rules.model.ranking import Ranking
 from rules.model.ruleset import Backs, Count, Values
 from rules.model.state import Settings
+from rules.model.values import Labels
+
+
+class Hand(Pattern, frozen=True, omit_defaults=True):
+    """A hand that scores. Pooker keeps the scores of its standard hands in `Scores`."""
+
+    score: Count | None = None
+
+
+class Bonus(Qualities, frozen=True, omit_defaults=True):
+    """More points for any hand whose cards all have these qualities."""
+
+    add: Count = 0
+    times: Annotated[int, Meta(ge=1, le=100)] = 1
+
+
+def _of_a_kind(*counts: int) -> Hand:
+    return Hand(tuple(Group(count, same=("rank",)) for count in counts))
+
+
+STANDARD_HANDS = {
+    Ranking.FIVE_OF_A_KIND.value: _of_a_kind(5),
+    Ranking.ROYAL_FLUSH.value: Hand(
+        (Group(5, same=("suit",), different=("rank",), ranks=("10", "J", "Q", "K", "A")),)
+    ),
+    Ranking.STRAIGHT_FLUSH.value: Hand((Group(5, run=True, same=("suit",)),)),
+    Ranking.FOUR_OF_A_KIND.value: _of_a_kind(4),
+    Ranking.FULL_HOUSE.value: _of_a_kind(3, 2),
+    Ranking.FLUSH.value: Hand((Group(5, same=("suit",)),)),
+    Ranking.STRAIGHT.value: Hand((Group(5, run=True),)),
+    Ranking.THREE_OF_A_KIND.value: _of_a_kind(3),
+    Ranking.TWO_PAIR.value: _of_a_kind(2, 2),
+    Ranking.PAIR.value: _of_a_kind(2),
+}
 
 
 class Scores(Values, frozen=True, rename={each.name.lower(): each.value for each in Ranking}):
+    """What each standard hand scores."""
+
     five_of_a_kind: Count = 20
     royal_flush: Count = 20
     straight_flush: Count = 18
@@ -21,9 +62,30 @@ class Scores(Values, frozen=True, rename={each.name.lower(): each.value for each
         return getattr(self, ranking.name.lower()) if ranking else 0
 
 
-class Pooker(Settings, frozen=True):
+class ShowdownRules(Settings, frozen=True, kw_only=True):
+    """What Pooker and the further Showdown games have in common."""
+
+    round_the_corner: bool = False
+    wild: Labels = ()
+    per_nweek: Count = 0  # the most Reveals by each player; 0 is no limit
+    bonuses: dict[str, Bonus] = {}
+
+
+class Pooker(ShowdownRules, frozen=True):
+    """The first Showdown game."""
+
     key = "pooker"
 
     backs: Backs = ("Red", "Blue")
     ace_low: bool = True
     scores: Scores = Scores()
+    hands: dict[str, Hand] = field(default_factory=STANDARD_HANDS.copy)
+
+
+class FurtherGame(ShowdownRules, frozen=True):
+    """A Showdown game that an amendment adds, under `showdowns`."""
+
+    backs: Backs = ()
+    ace_low: bool = True
+    standard_hands: bool = False  # an amendment that sets it gets the ten written into `hands`
+    hands: dict[str, Hand] = {}

@@ -8,10 +8,12 @@ from math import comb, prod
 import pytest
 import treys
 
-from rules.games.pooker.actions import extras, scored
+from rules.games.pooker.actions import scored
+from rules.games.pooker.scoring import games
 from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import FACES, RANKS, Card, Face
 from rules.model.ranking import Ranking, described, strength
+from rules.model.ruleset import Ruleset
 from tests.support.pure import cards
 
 ONE_PACK = (0, 4, 36, 624, 3744, 5108, 10200, 54912, 123552, 1098240, 1302540)
@@ -78,7 +80,7 @@ def test_a_reveal_scores_the_best_hand_that_it_contains(hand, rules, ranking):
 
 def test_extras_are_the_cards_that_add_nothing():
     showdown = scored(cards("Red 7H, Red 2C, Blue 7H"), Pooker())
-    assert extras(showdown, Pooker()) == ["Red 2C"]
+    assert games(Ruleset())["Pooker"].extras(showdown) == ["Red 2C"]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ class Game:
         self.holders, self.received, self.trades = {}, {}, Trades()
         self.dealer, self.secret, self.salt = None, None, None
         self.dealt, self.owed = Counter(), []
-        self.era = 0  # moves on with each term and each amendment
+        self.era = 0  # moves on with each term
+        self.amendments = []  # each as the rules before it and after it
         self.offers_made = Counter()  # by (player, partner)
         self.endings = Counter()  # the same, for eir cancellations and the pair's settlements
 
@@ -105,8 +106,8 @@ class Game:
     def amend(self, changes):
         if any(key.startswith("trading.") and self.rules[key] != changes[key] for key in changes):
             self.trades = Trades()
-        self.era += self.rules != self.rules | changes
-        self.rules |= changes
+        self.amendments.append((self.rules, self.rules | changes))
+        self.rules = self.rules | changes
         packs = self.rules["packs"]
         self.holders = {card: who for card, who in self.holders.items() if back_of(card) in packs}
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from tests.simulation.model.cards import back_of
+from tests.simulation.model.cards import back_of, contained
 from tests.simulation.model.game import Refused, need
 
 CODE_HOURS = 7 * 24
@@ -34,12 +34,35 @@ class Code:
     commands: list
     hour: int
     occasion: list  # it is stale once this has changed
+    amendments: int  # how many there had been
     is_used: bool = False
     is_exposed: bool = False
 
 
 def partners(commands):
     return [each[1] for each in commands if each[0] in ("state", "offer", "cancel") and each[1]]
+
+
+def at_stake(command, rules):
+    """What the rules say of a command. An amendment that changes this voids its code."""
+
+    def section(name):
+        return {key: value for key, value in rules.items() if key.startswith(f"{name}.")}
+
+    match command:
+        case ("reveal", cards, claim, _):
+            if not all(map(back_of, cards)):
+                return section("pooker")
+            if len(cards) > 5 or any(back_of(card) not in rules["pooker.backs"] for card in cards):
+                return None
+            hands = contained(cards, rules["pooker.ace_low"])
+            best = max(hands, key=rules["pooker.scores"].get, default=None)
+            return best, rules["pooker.scores"].get(best), claim in hands
+        case ("offer", _, give, get):
+            return section("trading"), [back_of(card) in rules["packs"] for card in give + get]
+        case ("state" | "cancel", _):
+            return section("trading")
+    return None
 
 
 class Post:
@@ -74,6 +97,11 @@ class Post:
             self._redeem(code)
 
     def _redeem(self, code):
+        since = self.game.amendments[code.amendments :]
+        if any(
+            at_stake(it, old) != at_stake(it, new) for old, new in since for it in code.commands
+        ):
+            return
         if code.occasion == self._occasion(code.message.author, code.commands):
             code.is_used = code.message.is_proven = True
             self._run(code.message, code.commands, proven=True)
@@ -101,7 +129,8 @@ class Post:
                     if command[0] in ("state", "offer") and not stated:
                         message.unposted.append((command[1], endings))
         if held:
-            message.codes.append(Code(message, held, self.hour, self._occasion(player, held)))
+            occasion, amendments = self._occasion(player, held), len(self.game.amendments)
+            message.codes.append(Code(message, held, self.hour, occasion, amendments))
 
     def _is_readable(self, command):
         """It names no player and no pack that the game has not got."""

@@ -1,0 +1,78 @@
+"""What is told of a named move. Its cards and points move by the events that all games share."""
+
+from collections.abc import Iterable
+
+from rules.model import limits
+from rules.model.cards import Card
+from rules.model.state import Event, State
+
+
+class Made(Event, frozen=True, tag="moves.made/1"):
+    """A player made a move. This says nothing of any card, not even whether one was found."""
+
+    public = True
+    heading = "Moves"
+    undone_as = "a named move"
+
+    player: int
+    move: str
+    partner: int | None
+
+    def apply(self, state: State) -> State:
+        return limits.used(state, self.player, deed(self.move), for_ever=True)
+
+    def told(self) -> Iterable[int | None]:
+        return self.player, self.partner
+
+
+class Announced(Made, frozen=True, tag="moves.announced/1"):
+    """A player made a move of which the forum hears at once."""
+
+    announced = True
+
+
+class Seen(Event, frozen=True, tag="moves.seen/1"):
+    """A player looked at cards of another's. Both are told which."""
+
+    player: int
+    holder: int
+    cards: tuple[Card, ...]
+
+    def told(self) -> Iterable[int]:
+        return self.player, self.holder
+
+    def named_cards(self) -> tuple[Card, ...]:
+        return self.cards
+
+
+class Shown(Event, frozen=True, tag="moves.shown/1"):
+    """Cards were shown to the forum. Their holder keeps them."""
+
+    public = True
+    announced = True
+    heading = Made.heading
+
+    player: int
+    move: str
+    cards: tuple[Card, ...]
+
+    def told(self) -> Iterable[int]:
+        return (self.player,)
+
+    def named_cards(self) -> tuple[Card, ...]:
+        return self.cards
+
+
+class FellShort(Event, frozen=True, tag="moves.fell_short/1"):
+    """A move found fewer cards for its player than it called for. Only e is told."""
+
+    player: int
+    found: int
+
+    def told(self) -> Iterable[int]:
+        return (self.player,)
+
+
+def deed(move: str) -> str:
+    """What a limit on this move counts."""
+    return f'make the move "{move}"'

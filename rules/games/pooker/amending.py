@@ -1,0 +1,137 @@
+"""Amendments to the Showdown games: checking them, and putting them in English."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from rules.games.pooker.scoring import POOKER, Scored, Scoring, games
+from rules.games.pooker.settings import STANDARD_HANDS, FurtherGame, Hand, Pooker, Scores
+from rules.model.cards import in_order, listed
+from rules.model.matcher import TooIntricate
+from rules.model.ranking import Ranking
+from rules.model.ruleset import Clauses, Ruleset, from_packs
+from rules.model.text import counted, series, times
+
+MOST_GAMES = 8
+MOST_BONUSES = 4
+
+_STANDARD_NAMES = {name.casefold(): name for name in STANDARD_HANDS}
+
+
+def checked(ruleset: Ruleset) -> Ruleset:
+    """Complete the standard hands, and refuse a hand or a bonus that lacks something."""
+    further: dict[str, FurtherGame] = ruleset["showdowns"]
+    if POOKER.casefold() in map(str.casefold, further):
+        raise Refusal(f"showdowns.{POOKER}: that game exists. Amend it under [pooker].")
+    if len(further) > MOST_GAMES:
+        raise Refusal(f"showdowns: that is too many games. Keep to {MOST_GAMES}.")
+    ruleset = ruleset.but(
+        pooker=_with_scores_gathered(ruleset[Pooker.key]),
+        showdowns={title: _with_standard_hands(game) for title, game in further.items()},
+    )
+    for title, game in games(ruleset).items():
+        _check(game.rules, Pooker.key if title == POOKER else f"showdowns.{title}")
+    return ruleset
+
+
+def clauses(ruleset: Ruleset) -> Clauses:
+    """The rules of every Showdown game, in English."""
+    for title, game in games(ruleset).items():
+        rules = game.rules
+        if title != POOKER and not rules.enabled:
+            yield f"{title} off", f"{title} is switched off."
+        yield (
+            f"{title} packs",
+            f"{title} is played by Revealing cards of {from_packs(rules.backs)}.",
+        )
+        ace = "high or low" if rules.ace_low else "high only"
+        runs = "a run may go round the corner" if rules.round_the_corner else f"the Ace is {ace}"
+        yield f"{title} runs", f"In {title}, {runs}."
+        if rules.wild:
+            wild = f"any card that is {series(rules.wild, 'or')} is wild"
+            yield f"{title} wild", f"In {title}, {wild}: it stands for any Rank and Suit."
+        if rules.per_nweek:
+            limit = f"{times(rules.per_nweek)} each nweek"
+            yield f"{title} limit", f"In {title}, a player may Reveal only {limit}."
+        for hand in game.hands:
+            scores = f"{hand.name} scores {counted(hand.score, 'point')}"
+            yield f"{title}: {hand.name}", f"In {title}, {scores}: {hand.pattern.described()}."
+        for name, bonus in rules.bonuses.items():
+            cards = ", ".join(bonus.conditions()) or "of any kind"
+            worth = f"{bonus.times} times its score" if bonus.times > 1 else "its score"
+            worth += f" and {counted(bonus.add, 'point')} more" if bonus.add else ""
+            rule = f"a hand whose cards are all {cards} earns {worth}"
+            yield f"{title} bonus {name}", f"In {title}, {rule}, as the bonus {name}."
+
+
+def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
+    """An example of each new hand, and a warning for any hand that can no longer be made."""
+    before = games(old)
+    for title, game in games(new).items():
+        was = before.get(title)
+        if not game.rules.backs or not game.hands:
+            yield f"Warning: {title} needs both backs and hands, or nothing in it can score."
+            continue
+        earlier = {hand.name: hand for hand in was.hands} if was else {}
+        for hand in game.hands:
+            is_new = hand.name not in earlier or not _is_alike(hand, earlier[hand.name])
+            remark = _trial(game, hand, new.hand_limit)
+            if is_new or (
+                was and remark.startswith("Warning") and remark != _trial(was, hand, old.hand_limit)
+            ):
+                yield remark
+
+
+def _is_alike(one: Scored, other: Scored) -> bool:
+    return one.pattern.described() == other.pattern.described()
+
+
+def _trial(game: Scoring, hand: Scored, hand_limit: int) -> str:
+    """Try to make a hand from the whole of the game's packs."""
+    name, matcher = f"{hand.name} in {game.title}", game.matcher(50_000)
+    if 0 < hand_limit < hand.pattern.size:
+        return f"Warning: {name} can never be made, with a hand limit of {hand_limit}."
+    try:
+        found = matcher.find_thriftily(hand.pattern, matcher.sets.real)
+    except TooIntricate:
+        return f"Warning: {name} is so intricate that it may never be made. No example was found."
+    if not found:
+        return f"Warning: {name} can never be made from {from_packs(game.rules.backs)}."
+    return f"An example of {name}: {listed(in_order(matcher.sets.cards(found)))}."
+
+
+def _with_scores_gathered(rules: Pooker) -> Pooker:
+    """A standard hand's score may be written with the hand, but is kept in one place."""
+    given = {
+        name: hand.score
+        for name, hand in rules.hands.items()
+        if name in STANDARD_HANDS and hand.score is not None
+    }
+    scores = replace(rules.scores, **{Ranking(name).name.lower(): n for name, n in given.items()})
+    hands = rules.hands | {name: replace(rules.hands[name], score=None) for name in given}
+    return replace(rules, scores=scores, hands=hands)
+
+
+def _with_standard_hands(game: FurtherGame) -> FurtherGame:
+    """A hand with a standard name has the standard groups and score, unless it gives its own."""
+    hands = dict.fromkeys(STANDARD_HANDS, Hand()) if game.standard_hands else {}
+    for written, hand in game.hands.items():
+        hands[_STANDARD_NAMES.get(written.casefold(), written)] = hand
+    for name in STANDARD_HANDS.keys() & hands:
+        hand = hands[name]
+        score = Scores().of(Ranking(name)) if hand.score is None else hand.score
+        hands[name] = replace(hand, groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
+    return replace(game, hands=hands, standard_hands=False)
+
+
+def _check(rules: Pooker | FurtherGame, key: str) -> None:
+    for name, hand in rules.hands.items():
+        hand.check(f"{key}.hands.{name}")
+        if hand.score is None and name not in STANDARD_HANDS:
+            raise Refusal(f"{key}.hands.{name}.score is missing. Say what the hand scores.")
+    if len(rules.bonuses) > MOST_BONUSES:
+        raise Refusal(f"{key}.bonuses: that is too many. Keep to {MOST_BONUSES}.")
+    for name, bonus in rules.bonuses.items():
+        if not bonus.add and bonus.times == 1:
+            raise Refusal(f"{key}.bonuses.{name} is worth nothing. Give it add or times.")

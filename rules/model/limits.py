@@ -1,0 +1,48 @@
+"""How often each player has done the things that the rules may limit."""
+
+from rules.errors import Refusal
+from rules.model.state import RuleState, State
+from rules.model.text import times
+
+
+class Uses(RuleState, frozen=True):
+    """For each player and deed, the entries in which e did it, with their nweeks."""
+
+    made: dict[tuple[int, str], dict[int, int]] = {}
+
+    def this_nweek(self, state: State, player: int, deed: str) -> int:
+        return list(self.made.get((player, deed), {}).values()).count(state.nweek)
+
+    def ever(self, player: int, deed: str) -> int:
+        return len(self.made.get((player, deed), ()))
+
+
+def used(state: State, player: int, deed: str, *, for_ever: bool = False) -> State:
+    """Return the state with one more use counted. Past nweeks are forgotten, unless `for_ever`."""
+    made = Uses.of(state).made
+    earlier = made.get((player, deed), {}).items()
+    kept = {entry: nweek for entry, nweek in earlier if for_ever or nweek == state.nweek}
+    return Uses({**made, (player, deed): {**kept, state.entry: state.nweek}}).into(state)
+
+
+def given_back(state: State, undone: int) -> State:
+    """Return the state with the uses of an undone entry no longer counted."""
+    made = {
+        key: {entry: nweek for entry, nweek in entries.items() if entry != undone}
+        for key, entries in Uses.of(state).made.items()
+    }
+    return Uses(made).into(state)
+
+
+def is_spent(state: State, player: int, deed: str, per_nweek: int) -> bool:
+    """Whether a player has reached a limit for this nweek. A limit of 0 is none."""
+    return 0 < per_nweek <= Uses.of(state).this_nweek(state, player, deed)
+
+
+def check_limit(state: State, player: int, deed: str, per_nweek: int) -> None:
+    """Refuse a player who has reached a limit for this nweek. `deed` follows "You may"."""
+    if is_spent(state, player, deed, per_nweek):
+        raise Refusal(
+            f"You may {deed} only {times(per_nweek)} each nweek, and have reached that limit. "
+            f"Wait for nweek {state.nweek + 1}."
+        )
