@@ -4,6 +4,8 @@ MODULES = {
     "dealer.commands.attack_poker": "dealer.games.attack_poker.commands",
     "dealer.commands.base": "dealer.language.command",
     "dealer.commands.cursor": "dealer.language.cursor",
+    "dealer.commands.ending": "dealer._compat.ending",
+    "dealer.commands.prose": "dealer._compat.prose",
     "dealer.commands.pooker": "dealer.games.pooker.commands",
     "dealer.commands.scanner": "dealer.language.scanner",
     "dealer.commands.tokens": "dealer.language.tokens",

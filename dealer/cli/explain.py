@@ -8,13 +8,14 @@ import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json
-from dealer.commands.parser import Unreadable
-from dealer.config import Config
-from dealer.mail.auth.proof import prove
+from dealer.language.command import Unreadable
+from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.files import messages
+from dealer.play import authorship
 from dealer.play.conversation import TOO_MANY
 from dealer.play.reading import Reading, understand
+from dealer.play.store import GameStore
 
 
 @click.command()
@@ -31,19 +32,30 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
     store = open_store()
     for path in paths:
         for fetched in messages(path):
-            with store.ledger.reading() as session:
-                message = read(fetched.raw, store.config)
-                reading = understand(message, session, store.head(session).state)
-            facts = _facts(reading, fetched.raw, store.config)
+            facts = _facts(*_examined(store, fetched.raw))
             if as_json:
                 show_json(facts)
             else:
                 _show(path, facts)
 
 
-def _facts(reading: Reading, raw: bytes, config: Config) -> dict[str, Any]:
+def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
+    with store.ledger.reading() as session:
+        reading = understand(read(raw, store.config), session, store.head(session).state)
+        proof = prove(
+            raw,
+            reading.message,
+            store.config,
+            believed=True,
+            subject_is_command=reading.from_subject,
+            list_signs=authorship.list_signs(session, store.clock()),
+        )
+        return authorship.settled(reading, proof, session)
+
+
+def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
     message, state, commands = reading.message, reading.state, reading.parsed.commands
-    proof = prove(raw, message, config, believed=True, subject_is_command=reading.from_subject)
+    doubt = reading.parsed.doubt
     return {
         "kind": message.kind,
         "why": message.why,
@@ -62,7 +74,26 @@ def _facts(reading: Reading, raw: bytes, config: Config) -> dict[str, Any]:
             if isinstance(each, Unreadable)
         ],
         "skipped": [each._asdict() for each in reading.parsed.skipped],
+        "verdict": _verdict(reading),
+        "asks": doubt
+        and {
+            "why": doubt.why,
+            "readings": [[each.spell(state) for each in some] for some in doubt.readings],
+        },
     }
+
+
+def _verdict(reading: Reading) -> str:
+    """Whether the Dealer runs it, asks or keeps quiet, and why."""
+    parsed = reading.parsed
+    if parsed.doubt:
+        return f"asks, because {parsed.doubt.why}"
+    if any(isinstance(each, Unreadable) for each in parsed.commands):
+        return "answers that it cannot read a command"
+    if parsed.commands:
+        return "runs it, because nothing else in the text bears on it"
+    why = parsed.skipped[0].why if parsed.skipped else "nothing in it looks like a command"
+    return f"{'runs nothing' if reading.wants_answer else 'keeps quiet'}, because {why}"
 
 
 def _show(path: Path, facts: dict[str, Any]) -> None:
@@ -74,8 +105,10 @@ def _show(path: Path, facts: dict[str, Any]) -> None:
         show(f"  Refused:  {facts['fault']}")
     show(f"  Own text:\n{indent(facts['own_text'].strip(), '    | ', lambda _: True)}")
     for command in facts["commands"] or ["none"]:
-        show(f"  Command:  {command}{' (from the subject)' * facts['from_subject']}")
+        show(f"  Command:  {command}{' (from the subject)' if facts['from_subject'] else ''}")
+    for reading in facts["asks"]["readings"] if facts["asks"] else ():
+        show(f"  Perhaps:  {'; '.join(reading)}")
     for label, key in (("Refused: ", "unreadable"), ("Skipped: ", "skipped")):
         for each in facts[key]:
             show(f"  {label} {each['text']}\n            {each['why']}")
-    show()
+    show(f"  Verdict:  the Dealer {facts['verdict']}\n")

@@ -9,6 +9,7 @@ from dealer.games.description import Coined
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
+from dealer.language.phrase import Phrase
 from dealer.language.tokens import Gap, words
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
@@ -123,6 +124,11 @@ def reserved_words() -> set[str]:
     questions = (kind for kind in all_commands() if issubclass(kind, Question))
     begin_forms = {form.split()[0] for form in _usage(all_commands())}
     return {"move", *begin_forms, *(opener for kind in questions for opener in kind.openers)}
+
+
+def phrases() -> list[Phrase]:
+    """Every move that can be made in plain English."""
+    return [phrase for game in GAMES.values() for phrase in game.phrases]
 
 
 def read_command(cursor: Cursor) -> Command | None:

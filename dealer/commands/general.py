@@ -17,6 +17,10 @@ HISTORY_ENTRIES = 50
 class Hand(Question, frozen=True):
     openers = ("hand", "cards")
     usage = {"hand": "your cards, and what they can score"}
+    asked_by = (
+        "(my|show|send) (current |present )?(hand|cards|holdings)|cards in my|am i holding"
+        "|(what|which)( cards)? (do )?i (hold|have)"
+    )
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command:
@@ -31,6 +35,7 @@ class Hand(Question, frozen=True):
 class Points(Question, frozen=True):
     openers = ("points", "score", "standings")
     usage = {"points": "everyone's points"}
+    asked_by = "my (points|score|balance)|how many points"
 
     def answer(self, seat: CommandContext) -> Answer:
         return Answer("general.points")
@@ -71,12 +76,13 @@ class History(Question, frozen=True):
 
 
 class Confirm(Command, frozen=True):
-    """With no code, it means the one in the subject or the quote."""
+    """Lets what a code stands for count. With no code, it means the one that is replied to."""
 
     openers = ("confirm",)
     usage = {"confirm CODE": "let a move that waits for it count"}
 
     code: str | None = None
+    choice: int | None = None  # from 1, where the letter gave several readings
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
@@ -87,13 +93,27 @@ class Confirm(Command, frozen=True):
         token = cursor.peek()
         if codes.PATTERN.fullmatch(token.word):
             cursor.at += 1
-            return cls(token.word.upper())
+            return cls(token.word.upper(), _choice(cursor))
+        if choice := _choice(cursor):
+            return cls(None, choice)
         if token.gap == Gap.SPACE and not token.word.isalpha() and token.word.isalnum():
             raise Refusal("That is not a code. A code is ten letters and digits; copy it whole.")
         return cls()
 
     def spell(self, state: State) -> str:
-        return f"confirm {self.code}" if self.code else "confirm"
+        return " ".join(str(word) for word in ("confirm", self.code, self.choice) if word)
 
 
-COMMANDS = (Hand, Points, History, LastReport, Rules, Confirm)
+class Decline(Command, frozen=True):
+    """A plain "no", which voids the code that is replied to."""
+
+    def spell(self, state: State) -> str:
+        return "no"
+
+
+def _choice(cursor: Cursor) -> int | None:
+    token = cursor.peek()
+    return cursor.number() if token.gap == Gap.SPACE and len(token.word) == 1 else None
+
+
+COMMANDS = (Hand, Points, History, LastReport, Rules, Confirm, Decline)

@@ -1,67 +1,75 @@
-"""Finding the commands in a player's own text. Half a command is never one."""
+"""What a player's own text asks for: commands to run, a question to put to em, or nothing.
 
+A move runs at once only if the whole text is accounted for. If anything in it could bear on a move,
+none is run, and the player is asked.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
 from typing import NamedTuple
 
-from dealer.commands import prose
-from dealer.commands.catalogue import openers, read_command
-from dealer.commands.ending import Ending, ending
-from dealer.commands.general import Confirm
-from dealer.language.command import Command, Question
+from dealer.commands import accounting, assent
+from dealer.commands.catalogue import all_commands
+from dealer.commands.general import Confirm, Decline
+from dealer.commands.sentences import Sentence, SentenceReader, TooMuch
+from dealer.commands.vocabulary import BUSINESS_NOUNS, MENTIONS
+from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import (
-    END,
-    Gap,
-    Token,
-    excerpt,
+    BRACES,
+    without_action_braces,
     without_asides,
     without_our_letters,
-    words,
 )
-from rules.errors import Refusal
 from rules.model.state import State
 
 MOST_COMMANDS = 100
 _MOST_SKIPPED = 10
-_MOST_NEAR_MISSES = 2000  # Each costs a search for the likely fix.
-_ASSENT = {"yes", "yep", "confirm", "confirmed"}
-_AROUND_ASSENT = {"please", "i", "you", "go", "ahead", "do", "it", ".", "!", "-"} | prose.GREETINGS
+_LONGEST_GLANCE = 20_000  # characters, of text that is never run
 
-_ONLY_TALK = "the sentence only talks about it, or makes it depend on something"
-
-
-class Unreadable(Command, frozen=True):
-    """What was plainly meant as a command, and why it is not one."""
-
-    on_forum = True
-
-    text: str
-    fault: str
-
-    def spell(self, state: State) -> str:
-        return self.text
+_REQUEST = (
+    r"send|show|see|tell|what|which|how|remind|list|know|check|mail|resend|lost|request|please"
+    r"|pls|\?"
+)
 
 
 class Skipped(NamedTuple):
+    """A command that is not run, and the reason."""
+
     text: str
     why: str
 
 
+class Doubt(NamedTuple):
+    """A question for the writer: why the Dealer is not sure, and each thing that e may mean."""
+
+    why: str
+    readings: list[list[Command]]
+
+
 @dataclass
 class Parsed:
-    commands: list[Command] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)  # those that run at once
+    skipped: list[Skipped] = field(default_factory=list)  # all others, the doubted included
     too_many: bool = False
+    doubt: Doubt | None = None
+
+    @property
+    def moves(self) -> list[Command]:
+        """What the writer most likely means to do, whether or not it is sure."""
+        likely = self.doubt.readings[0] if self.doubt else []
+        return [each for each in (*self.commands, *likely) if not isinstance(each, Question)]
 
 
 def parse(text: str, state: State, sender: int | None = None, *, forum: bool = False) -> Parsed:
-    text, asides = without_asides(without_our_letters(text))
+    """Read a writer's own text. The result never depends on a card that anyone holds."""
+    text, asides = without_asides(without_action_braces(without_our_letters(text)))
     cursor = Cursor(text, state, sender, forum)
-    if not forum and _is_assent(cursor):
-        return Parsed([Confirm()])
-    parsed = _Reader(cursor).read()
+    try:
+        parsed = _weigh(SentenceReader(cursor), asides)
+    except TooMuch:
+        return Parsed(too_many=True)
     if asides:
         parsed.skipped += lookalikes(asides, state, "it is in a comment or a proposal", forum)
     return parsed
@@ -69,124 +77,116 @@ def parse(text: str, state: State, sender: int | None = None, *, forum: bool = F
 
 def lookalikes(text: str, state: State, why: str, forum: bool = False) -> list[Skipped]:
     """What would be a command, were it not where it is."""
-    found = _Reader(Cursor(without_our_letters(text[:20_000]), state, None, forum)).read().commands
-    real = [command for command in found if not isinstance(command, Unreadable)]
-    return [Skipped(command.spell(state), why) for command in real[:_MOST_SKIPPED]]
+    found = [each for each in mentioned(text, state, None, forum) if each.on_forum or not forum]
+    return [Skipped(command.spell(state), why) for command in found[:_MOST_SKIPPED]]
 
 
-def _is_assent(cursor: Cursor) -> bool:
-    """A plain "yes", give or take good manners and the writer's name."""
-    if cursor.peek(11) is not END:
-        return False
-    said = {token.word for token in cursor.tokens}
-    if said.isdisjoint(_ASSENT) or any(token.quoted for token in cursor.tokens):
-        return False
-    own = (name for name, player in cursor.names.items() if player == cursor.sender)
-    return said <= _ASSENT | _AROUND_ASSENT | {word for name in own for word in words(name)}
+def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[Command]:
+    """Every readable command in a text, whether it is meant or only talked about."""
+    cursor = Cursor(without_our_letters(text[:_LONGEST_GLANCE]), state, sender, forum)
+    found: list[Command] = []
+    with suppress(TooMuch):
+        for sentence in SentenceReader(cursor):
+            found += (each for each in sentence.commands if not isinstance(each, Unreadable))
+    return found
 
 
-class _Reader:
-    def __init__(self, cursor: Cursor) -> None:
-        self.cursor = cursor
-        self.parsed = Parsed()
-        players = cursor.names.items()
-        names = (words(name)[0] for name, player in players if player != cursor.state.dealer)
-        self.lead = prose.Lead(frozenset(names) - {"i", "a", "the"})
-        self.near_misses = 0
-
-    def read(self) -> Parsed:
-        cursor, lead = self.cursor, self.lead
-        first_words = openers()
-        while (token := cursor.peek()) is not END:
-            lead.meet(token)
-            if (token.word in first_words and self._command()) or (not lead.words and self._typo()):
-                if len(self.parsed.commands) > MOST_COMMANDS:
-                    return Parsed(too_many=True)
-                continue
-            if self.near_misses > _MOST_NEAR_MISSES:
-                return Parsed(too_many=True)
-            if token.word[0] in ".!?" and cursor.is_stop():
-                lead.stop()
-            else:
-                lead.add(token, cursor.peek(1))
-            cursor.at += 1
-        return self.parsed
-
-    def _command(self) -> bool:
-        """Deal with a command that begins here, if one does, and move past it."""
-        cursor, lead = self.cursor, self.lead
-        start, first = cursor.at, cursor.peek()
-        try:
-            command = read_command(cursor)
-        except Refusal as fault:
-            self.near_misses += 1
-            if lead.allows_doing() and not first.quoted:
-                return self._unreadable(start, fault)
-            command, cursor.at = None, start
-        if command is None:
-            return False
-        if isinstance(command, Question):
-            return self._question(command, start)
-        ends = ending(cursor, asks=False)
-        if first.quoted or not lead.allows_doing() or ends == Ending.HEDGED:
-            return self._skip(command, first)
-        if ends == Ending.UNREADABLE:
-            cursor.at += cursor.is_stop()
-            hint = cursor.card_hint() if cursor.card_ahead(4) else " End it with a full stop."
-            return self._unreadable(start, cursor.expected("the end of the command", hint))
-        return self._accept(command)
-
-    def _question(self, question: Question, start: int) -> bool:
-        cursor, first = self.cursor, self.cursor.tokens[start]
-        whole = ending(cursor, asks=True) == Ending.CLEAN
-        if whole and self.lead.allows_asking(first) and not first.quoted:
-            return self._accept(question)
-        # "Hand" and "rules" are mostly just words. But what a preview names must not be run.
-        if first.word == "preview" or (whole and (first.gap >= Gap.LINE or first.quoted)):
-            return self._skip(question, first)
-        cursor.at = start
-        return False
-
-    def _accept(self, command: Command) -> bool:
-        if command.on_forum or not self.cursor.forum:
-            self.parsed.commands.append(command)
-        self.lead.words.clear()
-        self.cursor.take(";")
-        return True
-
-    def _skip(self, command: Command, first: Token) -> bool:
-        heard = command.on_forum or not self.cursor.forum
-        if heard and len(self.parsed.skipped) < _MOST_SKIPPED:
-            why = "it is in quotation marks" if first.quoted else _ONLY_TALK
-            self.parsed.skipped.append(Skipped(command.spell(self.cursor.state), why))
-        self.lead.taint()
-        return True
-
-    def _unreadable(self, start: int, fault: Refusal) -> bool:
-        cursor = self.cursor
-        cursor.at = max(cursor.at, start + 1)
-        if not cursor.is_stop(-1):
-            while cursor.peek().gap < Gap.LINE and not cursor.is_stop():
-                cursor.at += 1
-        self.lead.words.clear()
-        text = excerpt(cursor.tokens[start : cursor.at])
-        self.parsed.commands.append(Unreadable(text, str(fault)))
-        return True
-
-    def _typo(self) -> bool:
-        """A sentence that would be a command, but for its first word."""
-        cursor = self.cursor
-        verb = _near_verb(cursor.peek().word)
-        if not verb or self.lead.governed or not (verb == "preview" or cursor.card_ahead(6)):
-            return False
-        return self._unreadable(cursor.at, cursor.expected("a command", f" Did you mean {verb}?"))
-
-
-@lru_cache(maxsize=4096)
-def _near_verb(word: str) -> str | None:
-    meant = (
-        word in openers() or word in ("repeal", "review") or word.endswith(("ed", "ing", "s", "r"))
+def _weigh(reader: SentenceReader, asides: str) -> Parsed:
+    cursor = reader.cursor
+    sentences = list(_bounded(reader))
+    if not cursor.forum:
+        _find_answer(sentences, cursor)
+    if any(sentence.commands for sentence in sentences):
+        accounting.mark_talk(sentences, reader)
+    elif braced := _in_bare_braces(sentences, asides, cursor):
+        return Parsed(doubt=Doubt("it is in braces, as a proposal would be", [braced]))
+    elif not cursor.forum:
+        return Parsed(_requested(sentences))
+    meant = [sentence for sentence in sentences if sentence.commands and not sentence.talk]
+    commands = _heard(cursor, [command for sentence in meant for command in sentence.commands])
+    skipped = [
+        Skipped(command.spell(cursor.state), sentence.talk)
+        for sentence in sentences
+        if sentence.talk
+        for command in _heard(cursor, sentence.commands)
+        if not isinstance(command, Unreadable)
+    ][:_MOST_SKIPPED]
+    if not any(isinstance(command, Order | Confirm) for command in commands):
+        return Parsed(commands, skipped)
+    if not (why := accounting.doubt(sentences, reader, asides)):
+        return Parsed(commands, skipped)
+    # Half a command is never offered, and a doubtful yes is no yes.
+    orders = [command for command in commands if isinstance(command, Order)]
+    harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
+    doubted = [each for each in commands if isinstance(each, Order | Confirm)]
+    skipped += [Skipped(command.spell(cursor.state), why) for command in doubted]
+    return Parsed(
+        harmless, skipped, doubt=Doubt(why, _readings(sentences, orders)) if orders else None
     )
-    if meant or word[0] not in "rtp":
-        return None
-    return next(iter(get_close_matches(word, ("reveal", "trade", "preview"), cutoff=0.8)), None)
+
+
+def _bounded(reader: SentenceReader) -> Iterator[Sentence]:
+    count = 0
+    for sentence in reader:
+        count += 0 if sentence.talk else len(sentence.commands)
+        if count > MOST_COMMANDS:
+            raise TooMuch
+        yield sentence
+
+
+def _heard(cursor: Cursor, commands: Sequence[Command]) -> list[Command]:
+    return [command for command in commands if command.on_forum or not cursor.forum]
+
+
+def _find_answer(sentences: Sequence[Sentence], cursor: Cursor) -> None:
+    """Turn the first plain yes or no into a command. Before a move, "OK" is only a word."""
+    own_names = [name for name, player in cursor.names.items() if player == cursor.sender]
+    commands = [command for sentence in sentences for command in sentence.commands]
+    if any(isinstance(command, Confirm) for command in commands):
+        return
+    moves = any(isinstance(command, Order | Unreadable) for command in commands)
+    for sentence in sentences[:12]:
+        answer = None if sentence.commands else assent.answer(sentence.tokens, own_names)
+        if answer and not (moves and isinstance(answer, Confirm)):
+            sentence.commands = [answer]
+            if moves:  # "Never mind" may be said of the move.
+                sentence.doubt = sentence.unexplained
+            return
+
+
+def _in_bare_braces(sentences: Sequence[Sentence], asides: str, cursor: Cursor) -> list[Command]:
+    """The moves in a {block} that nothing introduces as a proposal, a case or a quotation."""
+    holding = [
+        each for each in sentences[:20] if any(token.word == BRACES for token in each.tokens)
+    ]
+    if not holding or any(
+        each.clause.has_any(MENTIONS | BUSINESS_NOUNS) for each in sentences[:20]
+    ):
+        return []
+    inner = parse(asides[:_LONGEST_GLANCE], cursor.state, cursor.sender, forum=cursor.forum)
+    return [command for command in inner.commands if isinstance(command, Order)]
+
+
+def _requested(sentences: Sequence[Sentence]) -> list[Command]:
+    """The questions that a text with no command in it asks in words of its own."""
+    clauses = [sentence.clause for sentence in sentences[:20]]
+    if not any(clause.has(_REQUEST) for clause in clauses):
+        return []
+    kinds = (kind for kind in all_commands() if issubclass(kind, Question) and kind.asked_by)
+    return [kind() for kind in kinds if any(clause.has(kind.asked_by) for clause in clauses)]
+
+
+def _readings(sentences: Sequence[Sentence], orders: list[Order]) -> list[list[Command]]:
+    """What a doubtful message may mean: what it says, or that as a later sentence corrects it."""
+    written: list[Command] = list(dict.fromkeys(orders))
+    last = max(at for at, each in enumerate(sentences) if orders[-1] in each.commands)
+    for sentence in sentences[last + 1 : last + 4]:
+        explained = sentence.commands and not sentence.doubt
+        revised = None if explained else orders[-1].revised(sentence.clause)
+        if revised and revised != orders[-1]:
+            corrected = [*written[:-1], revised]
+            return [corrected] if orders[-1].is_open_ended() else [corrected, written]
+    repeated = written[1:] and type(written[-1]) is type(written[-2])
+    if repeated and accounting.corrects(sentences[max(last - 2, 0) : last + 1]):
+        return [[*written[:-2], written[-1]], written]
+    return [written]

@@ -1,6 +1,6 @@
 """What a command is, and what it is given to work with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple, Self
@@ -8,7 +8,9 @@ from typing import ClassVar, Literal, NamedTuple, Self
 from sqlmodel import Session
 
 from dealer.config import Config
+from dealer.language.clause import Clause
 from dealer.language.cursor import Cursor
+from rules.errors import Refusal
 from rules.model.action import Action, Actor
 from rules.model.state import Event, SecretLookup, State, Value
 from rules.office.amendment import Amended
@@ -43,6 +45,14 @@ class Answer(NamedTuple):
     occasion: str | None = None  # the id of the turn, if it calls on the reader to move
 
 
+class Ambiguous(Refusal):
+    """An order that could mean any of a few things, among which the player is asked to choose."""
+
+    def __init__(self, why: str, readings: Sequence["Order"]) -> None:
+        super().__init__(why)
+        self.readings = readings
+
+
 class Command(Value, frozen=True):
     openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with
     usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
@@ -53,6 +63,16 @@ class Command(Value, frozen=True):
         """Read the rest of the command. None if it is only prose; a Refusal if it is garbled."""
         return cls()
 
+    @classmethod
+    def answering(cls, turn_id: str, agrees: bool) -> "Command | None":
+        """What a plain yes or no means in reply to the notice of this turn, if anything."""
+        return None
+
+    @classmethod
+    def agreeing_to(cls, quoted: "Command", writer: int | None) -> "Command | None":
+        """What "I accept" means over a quote of another player's command, if anything."""
+        return None
+
     def spell(self, state: State) -> str:
         """The short form, which reads back as the same command."""
         return self.openers[0]
@@ -60,6 +80,8 @@ class Command(Value, frozen=True):
 
 class Question(Command, frozen=True):
     """A command that changes nothing. It needs no proof, since only the player gets the answer."""
+
+    asked_by: ClassVar[str] = ""  # a pattern that a request for it in any other words would match
 
     def answer(self, seat: CommandContext) -> Answer:
         raise NotImplementedError
@@ -87,6 +109,14 @@ class Order(Command, frozen=True):
         """The order with what the player left out, such as a Back or a table, filled in."""
         return self
 
+    def revised(self, afterthought: Clause) -> "Order | None":
+        """What the order would be, if a later sentence were meant as a part of it."""
+        return None
+
+    def is_open_ended(self) -> bool:
+        """Whether it leaves out something that a later sentence may supply."""
+        return False
+
     def instead(self, seat: CommandContext) -> Answer | None:
         """The reply when this order would change nothing; otherwise None."""
         return None
@@ -109,3 +139,15 @@ class Order(Command, frozen=True):
     def outdated_by(self, event: Event, player: int) -> bool:
         """Whether a code that was sent for it is stale after this event."""
         return isinstance(event, Appointed | Vacated | Amended)
+
+
+class Unreadable(Command, frozen=True):
+    """What was plainly meant as a command, and why it is not one."""
+
+    on_forum = True
+
+    text: str
+    fault: str
+
+    def spell(self, state: State) -> str:
+        return self.text

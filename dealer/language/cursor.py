@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import takewhile
 
+from dealer.language import card_groups, names
 from dealer.language.scanner import Scanner
-from dealer.language.tokens import Gap, Token, excerpt, tokenize
+from dealer.language.tokens import Gap, Token, words
 from rules.errors import Refusal, suggestion
 from rules.model.cards import FACES, RANKS, SUITS, Card, Face, backed, face_of, listed
 from rules.model.ranking import Ranking
@@ -25,8 +25,16 @@ SUIT_WORDS = {
     for (letter, name), symbol in zip(SUITS.items(), "♠♥♦♣", strict=True)
     for word in (name.lower(), name.lower()[:-1], symbol)
 }
+PLURAL_RANKS = {
+    f"{word}es" if word == "six" else f"{word}s": rank
+    for word, rank in RANK_WORDS.items()
+    if not word.isalpha() or word[1:]
+}
 _FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
+_SHORT_CARD = re.compile(r"[a-z]?(10|[2-9jqk])[shdc]|t[shdc]|ac")
+_SHORT_ACE = re.compile(r"[A-Za-z]?A[SHDC]")  # in lower case, these are "as", "had" and "was"
 _NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
+_JOINING = ("and", "&", "+", ";", "/", "together with", "along with", "plus")
 _BEFORE_CARD = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
 _AFTER_AS = {"a", "an", *(ranking.split()[0].lower() for ranking in Ranking)}
 
@@ -36,12 +44,15 @@ class Cursor(Scanner):
         super().__init__(text)
         self.state, self.sender, self.forum = state, sender, forum
         self.names = roster.names(state)
-        self._by_first_word = _indexed(tuple(self.names.items()))
+        self.index = names.index(tuple(self.names.items()))
+        rules = state.ruleset
+        coined = (*rules.packs, *rules.deck.names, *rules.extra_suits, *rules.extra_ranks)
+        self._card_words = {words(name)[0] for name in coined if not name.isdigit()}
         self.partner: int | None = None  # of the last Trade statement in this message
 
     def maybe_player(self) -> int | None:
         """The player with the longest name that comes next. "Mary, Jane" is not Mary Jane."""
-        for name, player in self._by_first_word.get(self.peek().word, ()):
+        for _, name, player in self.index.beginning(self.peek().word):
             if all(self._has_at(place, token) for place, token in enumerate(name)):
                 self.at += len(name)
                 return player
@@ -50,8 +61,8 @@ class Cursor(Scanner):
     def player(self) -> int:
         if player := self.maybe_player():
             return player
-        hints = (suggestion(excerpt(self.rest(size)), self.names) for size in (1, 2, 4))
-        hint = next(filter(None, hints), ' Send "points" for the list of players.')
+        meant = self.index.meant(self.peek().word) if self.peek().word else None
+        hint = f" Did you mean {meant}?" if meant else ' Send "points" for the list of players.'
         raise self.expected("a player's name", hint)
 
     def maybe_card(self) -> Face | None:
@@ -79,11 +90,14 @@ class Cursor(Scanner):
 
     def cards(self) -> tuple[Face, ...]:
         spaced = self.peek().gap == Gap.PARAGRAPH  # Some clients double every line break.
-        cards = [self.card()]
+        cards = self._group([]) or [self.card()]
         while len(cards) <= max(len(FACES), len(self.state.ruleset.deck.cards)):
             start = self.at
-            joined = self.take("and", "&", "+", ";", "/") or self.peek().comma or self.peek().bullet
+            joined = self.take(*_JOINING) or self.peek().comma or self.peek().bullet
             gap = self.peek().gap
+            if group := self._group(cards):
+                cards += group
+                continue
             card = self.maybe_card()
             if not card or (not joined and not spaced and _may_be_initials(card, gap, cards)):
                 self.at = start
@@ -94,7 +108,7 @@ class Cursor(Scanner):
     def card_ahead(self, within: int = 12) -> bool:
         """Something near here looks like a card, even if it cannot be read as one."""
         start = self.at
-        readable, self.at = self.maybe_card(), start
+        readable, self.at = self._group([]) or self.maybe_card(), start
         near = takewhile(lambda token: token.word not in _NEXT_COMMAND, self.rest(within))
         return bool(readable) or any(map(self._is_cardish, near))
 
@@ -110,6 +124,43 @@ class Cursor(Scanner):
         word = self.peek(1 if self.peek().word in _BEFORE_CARD else 0).text
         near = "" if word.casefold() in map(str.casefold, backs) else suggestion(word, backs)
         return near or f" A card is written like {backs[0]} AS or {backs[-1]} 10H."
+
+    def may_begin_card(self) -> bool:
+        """A quick test, which spares most words the trouble of being read as a card."""
+        token = self.peek(1 if self.peek().word in (*_BEFORE_CARD, "both") else 0)
+        word = token.word
+        ranked = (
+            word[:1].isdigit()
+            or word in RANK_WORDS
+            or word in PLURAL_RANKS
+            or word in ("of", "the", "my")
+        )
+        return ranked or self.is_card_token(token)
+
+    def is_card_token(self, token: Token) -> bool:
+        return self.is_card_word(token.word) or bool(_SHORT_ACE.fullmatch(token.text))
+
+    def is_card_word(self, word: str) -> bool:
+        """Whether the word is a Back, a Suit, a card's name, or a whole face such as `10h`."""
+        return word in self._card_words or word in SUIT_WORDS or bool(_SHORT_CARD.fullmatch(word))
+
+    def maybe_cards(self) -> tuple[Face, ...]:
+        """The list of cards that comes next, if one does."""
+        start = self.at
+        readable, self.at = self._group([]) or self.maybe_card(), start
+        return self.cards() if readable else ()
+
+    def _group(self, before: list[Face]) -> list[Face]:
+        return card_groups.read(self, self.state.ruleset.packs, self.maybe_face, before)
+
+    def maybe_face(self) -> Face | None:
+        """A Rank and a Suit, as in `10H` or "Aces of Spades"."""
+        word = self.peek().word
+        rank = RANK_WORDS.get(word) or PLURAL_RANKS.get(word)
+        if rank and self.peek(1).word == "of" and (suit := SUIT_WORDS.get(self.peek(2).word)):
+            self.at += 3
+            return Face(rank + suit)
+        return self._face(after_back=True)
 
     def _has_at(self, place: int, expected: Token) -> bool:
         written = self.peek(place)
@@ -155,7 +206,7 @@ class Cursor(Scanner):
         word = self.peek().word
         if word == "as" and not after_back and self._sees_coined_name():
             return None
-        if word == "as" and not after_back and self._names_a_ranking():
+        if word == "as" and not after_back and self._is_the_word_as():
             return None
         if short := _FACE.fullmatch(word):
             self.at += 1
@@ -166,20 +217,14 @@ class Cursor(Scanner):
             return Face(RANK_WORDS[word] + suit)
         return None
 
-    def _names_a_ranking(self) -> bool:
-        """Tells the word in "as a pair" from the Ace of Spades."""
-        following = (self.peek(ahead).word for ahead in (2, 3))
-        return self.peek(1).word in _AFTER_AS and SUIT_WORDS.keys().isdisjoint(following)
-
-
-@lru_cache(maxsize=8)
-def _indexed(names: tuple[tuple[str, int], ...]) -> dict[str, list[tuple[list[Token], int]]]:
-    """Each name's tokens and player, by its first word, and longest first."""
-    spelled = [(list(tokenize(f"x {name}"))[1:], player) for name, player in names]
-    index: dict[str, list[tuple[list[Token], int]]] = {}
-    for tokens, player in sorted(spelled, key=lambda each: -len(each[0])):
-        index.setdefault(tokens[0].word, []).append((tokens, player))
-    return index
+    def _is_the_word_as(self) -> bool:
+        """Tells the word in "as a pair" or "as promised" from the Ace of Spades."""
+        after = self.peek(1)
+        if after.word in _AFTER_AS:
+            return SUIT_WORDS.keys().isdisjoint(self.peek(ahead).word for ahead in (2, 3))
+        prose = after.word.isalpha() and after.word not in ("and", "as", "anyway", "for")
+        goes_on = after.gap == Gap.SPACE and not after.comma
+        return self.peek().text != "AS" and prose and goes_on and not _FACE.fullmatch(after.word)
 
 
 def _may_be_initials(card: Face, gap: Gap, before: Iterable[Face]) -> bool:

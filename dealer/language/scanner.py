@@ -33,6 +33,9 @@ class Scanner:
         abbreviated = word == "." and self.peek(ahead - 1).word in _ABBREVIATIONS
         return not abbreviated and (after.gap > Gap.NONE or not after.word[:1].isalnum())
 
+    def at_line_end(self) -> bool:
+        return self.peek().gap >= Gap.LINE or self.is_stop()
+
     def rest(self, most: int = 80) -> list[Token]:
         """From here to the end of the sentence, its stop included."""
         rest: list[Token] = []

@@ -11,11 +11,22 @@ from typing import NamedTuple
 _OPENING = re.compile(r"===\s+The\s+Ministry\s+of\s+Cards")
 _CLOSING = re.compile(r"===\s+End\s+of\s+letter\s+===")
 
+_MOST_BLOCKS = 200
 _BRACKET = re.compile(r"\[\[|\]\]|[{}]")
 _LINE_END = re.compile(r"[ \t]*(\n|$)")
 _BULLET = re.compile(r"\s*(?:[-*+•·◦‣▪–—]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)|\s*[-•](?=[^\W\d])")
 _WORD = re.compile(r"(\s*)(e\.g\.|i\.e\.|\w+n't|\w+|(\S)\3*)", re.IGNORECASE)
 _PLAINER = str.maketrans("’♤♡♢♧❤。", "'♠♥♦♣♥.", "\ufe0e\ufe0f\u200b\u200c\u200d\u2060\ufeff\xad")
+# U+FDFA and U+FDFB are left alone, since each would grow into a whole phrase.
+_NOT_ASCII = re.compile(r"[a-zA-Z]?[^\x00-\x7f\ufdfa\ufdfb]{1,60}")
+_ACTING = re.compile(
+    r"\b(?:I|hereby)\s+(?:\w+\s+){0,2}(?:do|perform|take|make|act)\s+"
+    r"(?:(?:each\s+of\s+|all\s+of\s+)?(?:the\s+following|these|this)|as\s+follows|thus)"
+    r"(?:\s+(?:game|two|three|actions?|moves?|things|steps))*(?:,?\s+in\s+order)?[:.]?\s*\Z"
+    r"|(?:^|\n)\s*(?:my\s+)?(?:(?:weekly|game|card)\s+)?(?:actions?|moves?):\s*\Z",
+    re.IGNORECASE,
+)
+_BRACED = re.compile(r"(\{++)([^{}]*+)(\}++)")
 _QUOTES = '"“”„«»`'
 
 
@@ -37,6 +48,8 @@ class Token(NamedTuple):
     quoted: bool
 
 
+BRACES = "¶"  # stands where a {{proposal}} was left out
+PICTURE = "\ufffc"  # stands where a picture was
 END = Token("", "", Gap.PARAGRAPH, False, False, False)
 
 
@@ -46,6 +59,16 @@ def without_our_letters(text: str) -> str:
     # The last closing, since a name or a reason inside the letter could imitate one.
     end = max((found.end() for found in _CLOSING.finditer(text, opening.end())), default=len(text))
     return f"{text[: opening.start()]}\n\n{without_our_letters(text[end:])}"
+
+
+def without_action_braces(text: str) -> str:
+    """The text less the braces of each "I do the following: { … }", whose content is meant."""
+
+    def opened(found: re.Match[str]) -> str:
+        introduced = _ACTING.search(text[max(found.start() - 100, 0) : found.start()])
+        return f"\n\n{found[2]}\n\n" if introduced else found[0]
+
+    return _BRACED.sub(opened, text, count=_MOST_BLOCKS)
 
 
 def without_asides(text: str) -> tuple[str, str]:
@@ -66,14 +89,17 @@ def without_asides(text: str) -> tuple[str, str]:
                 asides.append(text[start : found.end()])
                 start = found.end()
                 # A proposal that ends its line also ends the sentence that introduced it.
-                kept.append(" ." if mark == "}" and _LINE_END.match(text, start) else " ")
+                if mark == "}":
+                    kept.append(f" {BRACES} ." if _LINE_END.match(text, start) else f" {BRACES} ")
+                else:
+                    kept.append(" ")
     (asides if awaited else kept).append(text[start:])
     return "".join(kept), _BRACKET.sub("\n\n", "".join(asides))
 
 
 def tokenize(text: str) -> Iterator[Token]:
     gap, comma, quoted = Gap.PARAGRAPH, False, False
-    for line in unicodedata.normalize("NFKC", text).translate(_PLAINER).splitlines():
+    for line in _lines(text):
         if not (line := line.strip()):
             gap, quoted = Gap.PARAGRAPH, False
             continue
@@ -91,6 +117,19 @@ def tokenize(text: str) -> Iterator[Token]:
                 yield Token(word.casefold(), word, gap, comma, bullet, quoted)
                 gap, comma, bullet = Gap.NONE, False, False
         gap = max(gap, Gap.LINE)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """The lines in their plainest characters. Short runs keep normalising linear in time."""
+    for line in text.splitlines():
+        if not line.isascii():
+            line = _NOT_ASCII.sub(lambda run: unicodedata.normalize("NFKC", run[0]), line)
+            line = line.translate(_PLAINER)
+        yield line
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 @lru_cache(maxsize=4096)

@@ -29,9 +29,9 @@ def issue(
     commands: str = "",
     occasion: str | None = None,
     understood: str | None = None,
+    doubted: bool = False,
 ) -> str:
     code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
-    purpose = {"mail": mail, "commands": commands, "occasion": occasion, "understood": understood}
     execute(
         session,
         _ISSUE,
@@ -39,7 +39,11 @@ def issue(
         player=player,
         expires=now + LIFE,
         after_entry=after_entry,
-        **purpose,
+        mail=mail,
+        commands=commands,
+        occasion=occasion,
+        understood=understood,
+        doubted=doubted,
     )
     return code
 

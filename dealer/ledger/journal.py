@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, insert, select
 
 from dealer.ledger.database import execute
-from dealer.ledger.schema import AudienceRow, JournalRow, Secret
+from dealer.ledger.schema import AudienceRow, InboxRow, JournalRow, Secret
 from rules.engine import codec, game, seals, views
 from rules.engine.seals import Link
 from rules.errors import Refusal
@@ -103,6 +103,12 @@ def entries_by_mail(session: Session) -> dict[int, list[int]]:
         if mail:
             numbers.setdefault(mail, []).append(number)
     return numbers
+
+
+def came_by_list(session: Session, number: int) -> bool:
+    """Whether the forum has seen the message that caused this entry."""
+    query = select(InboxRow.public).join(JournalRow).where(JournalRow.number == number)
+    return bool(session.exec(query).first())
 
 
 def keep_secret(session: Session, commitment: str, secret: bytes) -> None:

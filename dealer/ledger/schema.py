@@ -157,6 +157,8 @@ class Code(SQLModel, table=True):
     commands: str = ""
     occasion: str | None = Field(default=None, index=True)
     understood: str | None = None  # the commands, as data; None if it was issued in format 1
+    # It stands for what the player may have meant, so only eir answer can redeem it.
+    doubted: bool | None = None
 
 
 class SpentSignature(SQLModel, table=True):

@@ -16,6 +16,7 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [
         "ALTER TABLE mail ADD COLUMN gist VARCHAR",
         "ALTER TABLE code ADD COLUMN understood VARCHAR",
+        "ALTER TABLE code ADD COLUMN doubted BOOLEAN",
         "ALTER TABLE mail ADD COLUMN place VARCHAR",
         "CREATE INDEX passed_over ON mail (status) WHERE place NOT NULL",
         "ALTER TABLE letter ADD COLUMN priority INTEGER DEFAULT '0' NOT NULL",

@@ -14,7 +14,8 @@ MOST_IDLE_REPLIES = 5
 
 def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message) -> bool:
     """Drop the reply if too many messages in a row have asked nothing new. True if dropped."""
-    if message.kind != "private" or (mail.commands and not message.is_reply):
+    by_hand = message.kind == "forum" or (mail.commands and not message.is_reply)
+    if by_hand and not message.presumed_automatic:
         return False
     transaction = conversation.transaction
     latest = inbox.latest(transaction.session, MOST_IDLE_REPLIES, mail.player)

@@ -1,4 +1,4 @@
-"""What a code that comes back is good for, and the ways in which it goes stale."""
+"""Codes that come back: which one a reply means, what it is good for, and how it goes stale."""
 
 import re
 from collections.abc import Sequence
@@ -19,31 +19,43 @@ AGAIN = "Nothing was done. Send the command again for a new code."
 
 
 class ReplyContext(NamedTuple):
-    """What a player's message bears of our earlier letters to em."""
+    """The player's codes that a message holds, and the turn that it replies to."""
 
-    codes: Sequence[Code] = ()
-    occasion: str | None = None  # that of the notice which it answers
-    ticket: str | None = None  # the same, if it has that notice's code and the code is live
+    codes: Sequence[Code] = ()  # those that confirm commands, with the subject's first
+    occasion: str | None = None  # the id of the turn whose notice it answers
+    ticket: str | None = None  # the same, if it also holds that turn's live code
+
+    @property
+    def answering(self) -> str:
+        """What it replies to, in a word that differs from one question to the next."""
+        return self.codes[0].code if self.codes else self.occasion or ""
 
 
-def reply_context(transaction: Transaction, message: Message, player: int) -> ReplyContext:
+def reply_context(
+    transaction: Transaction, message: Message, player: int, *, proven: bool = False
+) -> ReplyContext:
+    """Find what a message replies to. A proven one may have dropped the subject and the quote."""
     session = transaction.session
-    mine = [code for code in codes.found_in(session, _text(message)) if code.player == player]
-    tickets = [code for code in mine if code.occasion]
+    letters = outbox.replied_to(session, message.references)
+    answered = [letter for letter in letters if letter.player == player]
+    text = _text(message)
+    if proven and answered and not message.public:
+        text += f"\n{answered[0].subject}"
+    mine = [code for code in codes.found_in(session, text) if code.player == player]
+    turn_codes = [code for code in mine if code.occasion]
     # A thread holds many notices. The one answered is in the subject, or the headers, or on top.
-    occasions = [code.occasion for code in tickets if code.code in message.subject.upper()]
-    if not occasions and message.references:
-        answered = outbox.with_message_ids(session, message.references[-1:])
-        occasions = [letter.occasion for letter in answered if letter.player == player]
-    occasion = next(filter(None, (*occasions, *(code.occasion for code in tickets))), None)
-    live = any(c.occasion == occasion and codes.is_live(c, transaction.now) for c in tickets)
-    return ReplyContext(
-        [code for code in mine if not code.occasion], occasion, occasion if live else None
-    )
+    turns = [
+        *(code.occasion for code in turn_codes if code.code in message.subject.upper()),
+        *(letter.occasion for letter in answered[:1]),
+        *(code.occasion for code in turn_codes),
+    ]
+    turn = next(filter(None, turns), None)
+    live = any(c.occasion == turn and codes.is_live(c, transaction.now) for c in turn_codes)
+    return ReplyContext([code for code in mine if not code.occasion], turn, turn if live else None)
 
 
 def void_exposed(transaction: Transaction, message: Message) -> None:
-    """Whoever posted it, and wherever in the post, a code on the forum is a secret no more."""
+    """Void every live code in a forum post, whoever posted it, and tell the code's owner."""
     for code in codes.found_in(transaction.session, _text(message)):
         current = code.occasion in (None, *game.occasions(transaction.state))
         playing = code.player in transaction.state.roster
@@ -54,26 +66,28 @@ def void_exposed(transaction: Transaction, message: Message) -> None:
 
 
 def chosen(transaction: Transaction, typed: str | None, borne: ReplyContext) -> Code:
-    """The live code that a `confirm` means."""
+    """The live code that a `confirm` means: the one typed, or else the one replied to."""
     named = [code for code in borne.codes if typed in (None, code.code)]
-    live = [code for code in named if codes.is_live(code, transaction.now)]
-    if live[1:]:
-        raise Refusal('Your message holds several codes. Say which: "confirm CODE".')
-    if live:
-        return live[0]
     if not named:
         raise Refusal('I found no code of yours here. Copy "confirm CODE" from my letter.')
-    if named[0].used:
-        raise Refusal("Those commands have been run already, and are not run twice.")
-    raise Refusal(f"That code is void: {named[0].void or 'it is over seven days old'}. {AGAIN}")
+    _check_live(transaction, named[0])
+    if any(codes.is_live(code, transaction.now) for code in named[1:]):
+        raise Refusal('Your message holds several codes. Say which: "confirm CODE".')
+    return named[0]
 
 
-def redeem(transaction: Transaction, code: Code) -> list[Command]:
-    """The commands that the code spelled out, if they still mean what they meant."""
+def readings(transaction: Transaction, code: Code) -> list[list[Command]]:
+    """The commands that a code stands for or, if its letter gave a choice, those of each choice."""
     if code.understood:
-        commands = stored.loads(code.understood)
-    else:  # Format 1 kept only the words.
-        commands = parse(code.commands, transaction.state, code.player).commands
+        return [stored.loads(line) for line in code.understood.splitlines()]
+    # Format 1 kept only the words.
+    return [parse(code.commands, transaction.state, code.player).commands]
+
+
+def redeem(transaction: Transaction, code: Code, choice: int = 1) -> list[Command]:
+    """Use a code up, and return its commands. It is refused if the game has moved on."""
+    _check_live(transaction, code)
+    commands = readings(transaction, code)[choice - 1]
     orders = [command for command in commands if isinstance(command, Order)]
     for entry in journal.entries(transaction.session, code.after_entry + 1):
         for event in entry.events:
@@ -84,6 +98,13 @@ def redeem(transaction: Transaction, code: Code) -> list[Command]:
                 raise Refusal(f"That code is void: {code.void}. {AGAIN}")
     code.used = True
     return commands
+
+
+def _check_live(transaction: Transaction, code: Code) -> None:
+    if code.used:
+        raise Refusal("Those commands have been run already, and are not run twice.")
+    if not codes.is_live(code, transaction.now):
+        raise Refusal(f"That code is void: {code.void or 'it is over seven days old'}. {AGAIN}")
 
 
 def _loses_name(event: Edited | Left, commands: str) -> bool:

@@ -13,10 +13,10 @@ from rules.errors import Refusal
 from rules.model.state import State
 
 
-def first_copy(transaction: Transaction, reading: Reading) -> InboxRow | None:
+def first_copy(transaction: Transaction, reading: Reading, answering: str = "") -> InboxRow | None:
     """The earlier message that this one is a copy of, if there is one."""
     for earlier in inbox.with_identity(transaction.session, reading.identity):
-        if reading.fingerprints & _fingerprints(transaction, earlier):
+        if reading.fingerprints(answering) & _fingerprints(transaction, earlier):
             return earlier
     return None
 
@@ -31,7 +31,9 @@ def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> 
         waiting = _awaited(first, transaction.state)
         first.public, first.statements, first.chase_at = True, "", None
         conversation.run(each for after, each in waiting if not _closed(conversation, each, after))
-    if mail.proven and (code := codes.unused_for(transaction.session, first.id)):
+    code = codes.unused_for(transaction.session, first.id)
+    # Proof of who wrote it does not settle what e meant.
+    if mail.proven and code and not code.doubted:
         try:
             conversation.redeem(code, by_code=False)
         except Refusal as refusal:
@@ -57,7 +59,7 @@ def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:
     if mail.gist is not None:
         return set(mail.gist.split())
     message = read(mail.raw, transaction.config)  # Format 1 kept only the bytes.
-    return understand(message, transaction.session, transaction.state).fingerprints
+    return understand(message, transaction.session, transaction.state).fingerprints()
 
 
 def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:

@@ -10,8 +10,9 @@ from dealer.ledger.schema import InboxRow
 from dealer.letters import public
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
-from dealer.play import autoreplies, confirm, duplicates, returned
+from dealer.play import authorship, autoreplies, confirm, duplicates, returned
 from dealer.play.conversation import Conversation, channel_of
+from dealer.play.interpreting import Interpreter, in_doubt
 from dealer.play.reading import Reading, understand
 from dealer.play.transaction import Transaction
 from rules.engine import views
@@ -25,7 +26,9 @@ def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -
     return understand(message, session, state)
 
 
-def proof_of(mail: InboxRow, config: Config, reading: Reading) -> Proof:
+def proof_of(
+    mail: InboxRow, config: Config, reading: Reading, *, list_signs: bool = False
+) -> Proof:
     """Authenticate the sender. Uses DNS, so call it outside the write lock."""
     if not reading.wants_answer:
         return Proof(False, "")
@@ -35,26 +38,32 @@ def proof_of(mail: InboxRow, config: Config, reading: Reading) -> Proof:
         config,
         believed=mail.believed,
         subject_is_command=reading.from_subject,
+        list_signs=list_signs,
     )
 
 
 def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Proof) -> None:
     transaction.turn_to(mail.id)
+    session, posted = transaction.session, reading.message
+    if posted.kind == "forum" or (posted.public and posted.kind != "own"):
+        confirm.void_exposed(transaction, posted)
+    if proof.signed_by_list:
+        authorship.note_list_signs(session, transaction.now)
+    reading, proof = authorship.settled(reading, proof, session)
     message = reading.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
     mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
     mail.commands = "\n".join(reading.commands)
     mail.proven, mail.proof = proof.proven, proof.how
-    if proof.proven and not inbox.accept_once(transaction.session, proof.signatures):
+    fresh = inbox.accept_once(session, proof.signatures) if proof.proven else True
+    if not fresh:
         mail.proven, mail.proof = False, "its signature has been accepted once already"
     mail.outcome = _handle(transaction, mail, reading)
-    inbox.conclude(transaction.session, mail)
+    inbox.conclude(session, mail)
 
 
 def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
     message = reading.message
-    if message.kind == "forum" or (message.public and message.kind != "own"):
-        confirm.void_exposed(transaction, message)
     if message.digest:
         mail.status = "aside"
         return "a digest, which is never run; have the list send the Dealer single posts"
@@ -65,19 +74,41 @@ def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
         return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
     if not reading.player:
         notice = public.to_stranger(transaction.config, views.public(transaction.state))
-        told = mail.proven and message.author and transaction.dispatch.to_stranger(notice, message)
-        return f"from a stranger, who was {'' if told else 'not '}told so"
+        if not mail.proven or not message.author:
+            return "from a stranger, who was not told so"
+        told = transaction.dispatch.to_stranger(notice, message)
+        return f"from a stranger, who was {'told' if told else 'not told'} so"
+    if reading.others:
+        return _ask_each(transaction, mail, reading, [reading.player, *reading.others])
     return _converse(transaction, mail, reading, reading.player)
+
+
+def _ask_each(
+    transaction: Transaction, mail: InboxRow, reading: Reading, players: list[int]
+) -> str:
+    """Ask each player who may have written a post. Nothing moves until one of them says yes."""
+    if duplicates.first_copy(transaction, reading):
+        return "a copy of an earlier message"
+    mail.identity, mail.gist = reading.identity, " ".join(sorted(reading.fingerprints()))
+    why = "the list does not make clear whether you or another player wrote this post"
+    for player in players:
+        parsed = Interpreter(reading.message, transaction.state, player).parsed()
+        Conversation(transaction, player, "public", False).reply_to(
+            in_doubt(parsed, transaction.state, why)
+        )
+        transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "unproven"
+        transaction.turn_to(mail.id)
+    return "each player who may have written it was asked"
 
 
 def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player: int) -> str:
     message = reading.message
-    first = duplicates.first_copy(transaction, reading)
+    context = confirm.reply_context(transaction, message, player, proven=mail.proven)
+    first = duplicates.first_copy(transaction, reading, context.answering)
     mail.identity = None if first else reading.identity
-    mail.gist = " ".join(sorted(reading.fingerprints))
-    borne = confirm.reply_context(transaction, message, player)
+    mail.gist = " ".join(sorted(reading.fingerprints(context.answering)))
     channel = channel_of(message.kind, message.public)
-    conversation = Conversation(transaction, player, channel, mail.proven, borne)
+    conversation = Conversation(transaction, player, channel, mail.proven, context)
     entry_before = transaction.state.entry
     if first:
         duplicates.second_copy(conversation, mail, first)
@@ -94,9 +125,9 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
         transaction.dispatch.budget = "proven" if mail.proven else "unproven"
     outcome = ", ".join(conversation.outcomes)
     if first:
-        return f"a copy of message {first.id}" + (outcome and f": {outcome}")
-    if transaction.state.entry == entry_before and autoreplies.suppress_reply(
-        conversation, mail, message
-    ):
-        return "not answered: it may be from an auto-responder"
+        return ": ".join(filter(None, (f"a copy of message {first.id}", outcome)))
+    if transaction.state.entry == entry_before:
+        suppressed = autoreplies.suppress_reply(conversation, mail, message)
+        if suppressed:
+            return "not answered: it may be from an auto-responder"
     return outcome or "no command"

@@ -1,13 +1,17 @@
-"""What a message asks for. Intake and `dealer explain` both go by this, so they cannot differ."""
+"""A message as the Dealer understands it: whose it is, and what it asks for.
+
+Intake and `dealer explain` both go by this, so they cannot differ.
+"""
 
 from hashlib import sha256
 from typing import NamedTuple
 
 from sqlmodel import Session
 
-from dealer.commands.parser import Parsed, lookalikes, parse
+from dealer.commands.parser import Parsed
 from dealer.ledger import addresses
 from dealer.mail.parsing.message import Message
+from dealer.play.interpreting import Interpreter
 from rules.model.state import State
 
 
@@ -17,19 +21,22 @@ class Reading(NamedTuple):
     player: int | None
     parsed: Parsed
     from_subject: bool = False
+    others: tuple[int, ...] = ()  # players who may have written it instead, as the list tells it
 
     @property
     def commands(self) -> list[str]:
-        return [command.spell(self.state) for command in self.parsed.commands]
+        """The short form of each command, with those that are only likely."""
+        likely = self.parsed.doubt.readings[0] if self.parsed.doubt else []
+        return [command.spell(self.state) for command in (*self.parsed.commands, *likely)]
 
     @property
     def wants_answer(self) -> bool:
-        """A forum post with no command in it is none of the Dealer's business."""
+        """Whether its writer gets a reply. On the forum, only what may be a move does."""
         if self.message.kind == "private":
             return True
         parsed = self.parsed
-        asks = parsed.commands or parsed.skipped or parsed.too_many or self.message.fault
-        return bool(self.message.kind == "forum" and self.player and asks)
+        unread = self.message.kind == "forum" and (parsed.too_many or self.message.fault)
+        return bool(self.player and (parsed.commands or parsed.doubt or unread))
 
     @property
     def identity(self) -> bytes:
@@ -37,37 +44,40 @@ class Reading(NamedTuple):
 
     @property
     def gist(self) -> list[str]:
-        """What the direct copy and the list's share, though only one is read for questions."""
-        commands = self.parsed.commands
-        return [each.spell(self.state) for each in commands if each.on_forum] or self.commands
+        """The commands that a direct copy and the list's share. Only one is read for questions."""
+        moves = self.parsed.moves
+        return [each.spell(self.state) for each in moves if each.on_forum] or self.commands
 
-    @property
-    def fingerprints(self) -> set[str]:
+    def fingerprints(self, answering: str = "") -> set[str]:
         """Hashes of its words and of its gist. Copies of a message share at least one.
 
-        A list may change the words, and a change of names between two copies the gist.
+        A list may change the words, and a change of names between two copies the gist. `answering`
+        tells one "yes" from another, since some clients give every message the same Message-ID.
         """
-        texts = [" ".join(self.message.own_text.split()), "\n".join(self.gist)]
-        if self.from_subject or not any(texts):
-            texts[0] += self.message.subject
-        return {sha256(text.encode()).hexdigest()[:32] for text in texts}
+        words, gist = " ".join(self.message.own_text.split()), "\n".join(self.gist)
+        if self.from_subject or not words:
+            words += self.message.topic
+        return {sha256(f"{answering} {text}".encode()).hexdigest()[:32] for text in (words, gist)}
 
     def holds_in(self, session: Session, state: State) -> bool:
         """Whether it still reads the same. Names, packs and who sits at a table all bear on it."""
-        if state.entry == self.state.entry:
+        if _bearing_on_reading(state) == _bearing_on_reading(self.state):
             return True
         return understand(self.message, session, state) == self._replace(state=state)
 
 
 def understand(message: Message, session: Session, state: State) -> Reading:
-    player = addresses.owner(session, state, message.author)
-    if message.kind not in ("private", "forum"):
-        return Reading(message, state, player, Parsed())
-    parsed = parse(message.own_text, state, player, forum=message.kind == "forum")
-    if message.kind == "forum" or parsed != Parsed() or message.fault:
-        return Reading(message, state, player, parsed)
-    if not message.is_reply and (parsed := parse(message.subject, state, player)) != Parsed():
-        return Reading(message, state, player, parsed, from_subject=True)
-    unquoted = "\n".join(line.lstrip("> ") for line in message.other_text.splitlines()[:500])
-    why = "it is quoted, forwarded or in a signature"
-    return Reading(message, state, player, Parsed(skipped=lookalikes(unquoted, state, why)))
+    owners = (
+        addresses.owner(session, state, each) for each in message.candidates or [message.author]
+    )
+    player, *others = dict.fromkeys(filter(None, owners)) or [None]
+    interpreter = Interpreter(message, state, player)
+    parsed = interpreter.parsed()
+    return Reading(
+        message, state, player, parsed, interpreter.from_subject, tuple(filter(None, others))
+    )
+
+
+def _bearing_on_reading(state: State) -> tuple[object, ...]:
+    public = [part for part in state.parts.values() if part.public]
+    return state.players, state.ruleset, state.dealer, public

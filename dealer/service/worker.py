@@ -14,15 +14,17 @@ from dealer.errors import TryLater
 from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.proof import Proof
-from dealer.play import intake
+from dealer.play import authorship, intake
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
+from dealer.service import deaths
 from rules.model.state import State
 
 log = logging.getLogger("dealer")
 
 BATCH = 20
 BATCH_SECONDS = 0.1
+MOST_DEATHS = 3
 
 Examined = tuple[InboxRow, Reading, Proof]
 T = TypeVar("T")
@@ -34,34 +36,47 @@ def act_on_all(desk: GameStore) -> None:
 
 
 def act_on_batch(desk: GameStore, most: int = BATCH) -> int:
-    """How many messages it took up, which is 0 only if none waits."""
+    """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
     with desk.ledger.reading() as session:
         if not (waiting := inbox.waiting(session, most)):
             return 0
         state = desk.head(session).state
+    first = waiting[0].id
+    died = deaths.count(desk.config, first)
+    if died:  # Taken one at a time, the message at fault will show itself.
+        waiting = waiting[:1]
     try:
-        _act(desk, _examined(desk, waiting, state))
+        if died >= MOST_DEATHS:
+            _set_aside(desk, first, f"the worker died {died} times while it was in hand")
+        else:
+            with deaths.marked(desk.config, first):
+                _act(desk, _examined(desk, waiting, state))
     except TryLater:
         raise
     except Exception as error:
-        if waiting[1:]:  # Taken one at a time, the message at fault will show itself.
+        if waiting[1:]:
             return act_on_batch(desk, 1)
-        _set_aside(desk, waiting[0].id, error)
+        _set_aside(desk, first, _described(error))
+    if died:
+        deaths.forget(desk.config, first)
     return len(waiting)
 
 
 def _examined(desk: GameStore, waiting: Sequence[InboxRow], state: State) -> list[Examined]:
-    """The slow steps, which need no write lock."""
+    """Read and prove each message. These are the slow steps, and need no write lock."""
+    config = desk.config
     with desk.ledger.reading() as session:
-        readings = [intake.reading_of(mail, desk.config, session, state) for mail in waiting]
+        readings = [intake.reading_of(mail, config, session, state) for mail in waiting]
+        posts = any(reading.message.public for reading in readings)
+        list_signs = posts and authorship.list_signs(session, desk.clock())
     return [
-        (mail, reading, intake.proof_of(mail, desk.config, reading))
+        (mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
         for mail, reading in _until_deadline(zip(waiting, readings, strict=True))
     ]
 
 
 def _act(desk: GameStore, batch: Sequence[Examined]) -> None:
-    """Whatever has been overtaken since it was examined is left waiting, to be read again."""
+    """Act on a batch in one commit. A reading that has gone stale is left to be made again."""
     done: list[InboxRow] = []
     with desk.transaction() as transaction:
         session = transaction.session
@@ -78,7 +93,7 @@ def _act(desk: GameStore, batch: Sequence[Examined]) -> None:
 
 
 def _until_deadline(items: Iterable[T]) -> Iterator[T]:
-    """The first, and more while there is time: slow DNS or long replies must hold up nobody."""
+    """Yield the first item, and more while there is time, so that slow DNS holds up nobody."""
     deadline = time.monotonic() + BATCH_SECONDS
     for item in items:
         yield item
@@ -86,10 +101,13 @@ def _until_deadline(items: Iterable[T]) -> Iterator[T]:
             return
 
 
-def _set_aside(desk: GameStore, number: int, error: Exception) -> None:
-    # The error's own text could hold cards, so only its kind and its place are kept.
+def _described(error: Exception) -> str:
+    """The error's kind and place. Its own text could hold cards."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    fault = f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    return f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+
+
+def _set_aside(desk: GameStore, number: int, fault: str) -> None:
     with desk.ledger.writing() as session:
         mail = session.get_one(InboxRow, number)
         if mail.status == "waiting":

@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from dealer.commands.parser import Unreadable, parse
+from dealer.commands.parser import parse
+from dealer.language.command import Unreadable
 from rules.games.attack_poker.events import Opened
 from rules.games.attack_poker.settings import AttackPoker
 from rules.model.state import Player, State

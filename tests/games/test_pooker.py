@@ -84,8 +84,7 @@ def test_the_subject_is_a_command_only_if_the_body_has_none_and_it_is_no_reply(n
 def test_what_was_skipped_is_told_in_private(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
     assert "Skipped, because it is quoted" in nomic.write("Rob", "> reveal Red AS, Blue AS").text
-    [letter] = nomic.post("Rob", "If Bob agrees, I reveal Red AS, Blue AS.").to("Rob")
-    assert "Skipped" in letter.text
+    assert "only talks about it" in nomic.write("Rob", "I will reveal Red AS, Blue AS.").text
     assert len(nomic.hand("Rob")) == 2
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.simulation.simulation import Simulation, Step
 
-SEEDS = {"no forum": 0, "a forum": 7, "a trusted forum": 5}
+SEEDS = {"no forum": 0, "a forum": 10, "a trusted forum": 5}
 MESSAGES = 200
 
 

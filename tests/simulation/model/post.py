@@ -88,13 +88,15 @@ class Post:
                 and partner in (None, *self.game.points)
             )
             self._run(message, statements, proven or message.is_proven)
-        if proven and unused:
+        if proven and unused and self._is_live(unused[0]):
             self._redeem(unused[0])
 
     def confirm(self, player, code):
-        is_live = not code.is_used and not code.is_exposed and self.hour - code.hour < CODE_HOURS
-        if is_live and player == code.message.author and player in self.game.points:
+        if self._is_live(code) and player == code.message.author and player in self.game.points:
             self._redeem(code)
+
+    def _is_live(self, code):
+        return not code.is_used and not code.is_exposed and self.hour - code.hour < CODE_HOURS
 
     def _redeem(self, code):
         since = self.game.amendments[code.amendments :]

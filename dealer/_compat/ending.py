@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from dealer.commands import prose
+from dealer._compat import prose
 from dealer.commands.catalogue import read_command
 from dealer.language.command import Question
 from dealer.language.cursor import Cursor

@@ -1,0 +1,98 @@
+"""Making a move by pointing at a quote: "TTttPF", "I do so", or "I accept" over an offer."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from dealer.commands.catalogue import all_commands
+from dealer.commands.parser import Doubt, Parsed, mentioned, parse
+from dealer.language.command import Command, Order
+from dealer.language.tokens import without_our_letters
+from rules.model.state import State
+
+_PLACE = r"(?:the\s+)?(?:\w+\s+)?(?:forum|list|PF|business)"
+_QUOTE = r"(?:the\s+)?(?:above|below|quoted|foregoing|same)(?:\s+(?:quoted|actions?|moves?|text))*"
+_ADOPTING = re.compile(
+    rf"\bTT?t+PF\b|\b(?:and\s+)?(?:this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+"
+    rf"(?:to|on|in)\s+{_PLACE}\b|\bI\s+(?:(?:hereby|now|also)\s+)*(?:do\s+(?:so|that|this|it"
+    rf"|as\s+quoted)"
+    rf"|(?:do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE})\b",
+    re.IGNORECASE,
+)
+_AGREEING = re.compile(
+    r"\b(?:I\s+(?:(?:hereby|gladly|happily)\s+)?(?:accept|agree)(?:\s+(?:to\s+)?(?:this|that|it))?"
+    r"|accepted|agreed|(?:it['’]s\s+a\s+)?deal|you['’]re\s+on"
+    r"|I(?:['’]ll)?\s+take\s+it)\b(?=\s*(?:[.!,]|$))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WRONG_LIST = re.compile(  # the apology that comes with a repost
+    r"(?:^|(?<=[.!\n]))[^.!\n]{0,60}\b(?:(?:wrong|discussion) (?:list|forum|address)|Nt+PF)"
+    r"(?:,? (?:sorry|again|by (?:mistake|accident)))*(?:[.!,;]|$)|^\s*(?:oops|whoops|sorry)[.!,]",
+    re.IGNORECASE,
+)
+_ECHOING = re.compile(
+    r"\b(?:above|below|official|publicly|public forum|re-?post\w*|re-?send\w*|for real|likewise"
+    r"|me too|ditto"
+    r"|so do I|same|stands?|I mean it)\b",
+    re.IGNORECASE,
+)
+_WILLING = re.compile(
+    r"\b(?:yes|yep|ok|okay|sure|fine|sold|done|deal|agreed?|accept\w*|let['’]s|go on|why not"
+    r"|works for me"
+    r"|sounds good|happy to|gladly|I['’]m in)\b",
+    re.IGNORECASE,
+)
+_UNWILLING = re.compile(
+    r"\b(?:no|(?<!why )not|never|nope|nah|decline|refuse|maybe|think)\b|n['’]t\b", re.IGNORECASE
+)
+_INTENDING = re.compile(
+    r"\bI(?:\s+(?:hereby\s+)?(?:intend\s+to|plan\s+to|will|am\s+going\s+to)|['’]ll)\b"
+)
+_LONGEST = 5000  # characters of the writer's own
+_LONGEST_HINT = 200
+
+Reader = Callable[[str], Parsed]
+
+
+def adopted(text: str, quoted: str, state: State, sender: int | None, forum: bool) -> Parsed | None:
+    """What the writer's text asks for, if it takes its move from the text that it quotes."""
+    if not quoted or len(text) > _LONGEST:
+        return None
+    text = _WRONG_LIST.sub("", without_our_letters(text))
+    reader = partial(parse, state=state, sender=sender, forum=forum)
+    hinting = len(text) < _LONGEST_HINT and not _UNWILLING.search(text)
+    if _WILLING.search(text) or _AGREEING.search(text):
+        theirs = mentioned(quoted, state, None, forum=True)
+        answers = (kind.agreeing_to(each, sender) for each in theirs for kind in all_commands())
+        if moves := [*filter(None, answers)][:1]:
+            return _in_place(_AGREEING, text, moves, state, reader) or _hinted(
+                hinting, text, moves, reader
+            )
+    if _ADOPTING.search(text) or _ECHOING.search(text):
+        original = parse(_INTENDING.sub("I", quoted[:_LONGEST]), state, sender, forum=True)
+        if orders := [move for move in original.moves if isinstance(move, Order)]:
+            sure = None if original.doubt else _in_place(_ADOPTING, text, orders, state, reader)
+            return sure or _hinted(hinting or bool(_ADOPTING.search(text)), text, orders, reader)
+    return None
+
+
+def _in_place(
+    phrase: re.Pattern[str], text: str, moves: Sequence[Command], state: State, reader: Reader
+) -> Parsed | None:
+    """The moves, if the text is all accounted for with one of them in place of the phrase."""
+    standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
+    if not phrase.search(text):
+        return None
+    alone, parsed = reader(standing_in), reader(phrase.sub(lambda _: standing_in, text))
+    return (
+        Parsed(list(moves))
+        if parsed.commands and set(parsed.commands) == set(alone.commands)
+        else None
+    )
+
+
+def _hinted(hinting: bool, text: str, moves: Sequence[Command], reader: Reader) -> Parsed | None:
+    """A question, if the text may point at the quote and has no move of its own."""
+    if not hinting or any(isinstance(move, Order) for move in reader(text).moves):
+        return None
+    return Parsed(doubt=Doubt("the move is only in the text that you quote", [list(moves)]))

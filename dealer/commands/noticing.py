@@ -1,0 +1,235 @@
+"""Noticing what looks like a move in a sentence that is not surely one."""
+
+from functools import cache
+from typing import NamedTuple
+
+from dealer.commands import talk
+from dealer.commands.catalogue import openers, phrases, read_command
+from dealer.commands.vocabulary import QUALIFYING
+from dealer.language.clause import Clause, outline
+from dealer.language.command import Command, Question, Unreadable
+from dealer.language.cursor import Cursor
+from dealer.language.phrase import ADVERBS
+from dealer.language.spelling import Speller
+from dealer.language.tokens import excerpt, tokenize, word_set
+from rules.errors import Refusal
+from rules.model.cards import Face
+
+ONLY_TALK = "the sentence only talks about it"
+_QUOTED = "it is in quotation marks"
+
+_LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
+_BEFORE_VERB = _LEAD_INS | word_set("to will shall would should might could can not never ll :")
+_BEFORE_NAME = word_set("with to give offer accept and /")
+_NOT_DEEDS = word_set("""
+    have hold had own want need think thought like love hate keep see saw lack got bet wish hope
+    know mean meant believe guess doubt wonder miss prefer say said agree suspect find found
+    remember am was were would could will shall might may can must should did drew made took gave
+    lost won sold don't didn't can't won't haven't still also just never always really only once
+    collect seek look count read wrote note notice recall assume suppose expect fear feel felt heard
+    hear ask thank propose submit judge vote cfj argue object recommend suggest advise apologise
+    apologize
+""")
+_CARD_NOUNS = (
+    "CARDS|(my|the|a|every|each|all|both|two|three|these|those|some|best|of) (aces?|kings?"
+    "|queens?|jacks?|pairs?"
+    "|cards?|flush|straight|full house|hand$|hand [.!]|twos|threes|fours|fives|sixes|sevens|eights"
+    "|nines|tens|hearts|spades|clubs|diamonds?|club|spade)|(trade|swap|offer) (with|to) PLAYER"
+    "|^(everything|the lot|them all|it all)|PLAYER 's (trade|swap|offer)|(my|the|our) (trade|swap)"
+)
+
+
+class Noticed(NamedTuple):
+    end: int
+    commands: list[Command] = []
+    doubt: str | None = None
+    talk: str | None = None
+
+
+class _Hit(NamedTuple):
+    """A command in its documented form, or the fault that kept it from being one."""
+
+    verb: int
+    end: int
+    found: Command | Refusal
+
+
+def may_hold_command(cursor: Cursor, start: int, end: int) -> bool:
+    """A quick test for a sentence with no card in it: whether a command's verb is in its place."""
+    tokens, first_words = cursor.tokens, openers(cursor.state)
+    return any(
+        tokens[place].word in first_words or _verbs(cursor).meant(tokens[place].word)
+        for place in range(start, end)
+        if place == start or tokens[place - 1].word in _BEFORE_VERB
+    )
+
+
+def respell(cursor: Cursor, start: int, end: int) -> str:
+    """Put right any typos in a verb, a name or a Back, and say which they were."""
+    typos = []
+    for place in reversed(range(start, end)):
+        token = cursor.tokens[place]
+        if meant := _meant(cursor, place, start):
+            first, *rest = list(tokenize(f"x {meant}"))[1:]
+            fixed = token._replace(word=first.word, text=first.text)
+            cursor.tokens[place : place + 1] = [fixed, *rest]
+            typos.append(f'"{excerpt([token], 30)}" as "{meant}"')
+    return " and ".join(reversed(typos))
+
+
+def notice(cursor: Cursor, start: int, end: int, last_cards: tuple[Face, ...]) -> Noticed:
+    """The moves that a sentence seems to make or to talk about."""
+    hits = _documented(cursor, start, end)
+    end = max([end, *(hit.end for hit in hits)])
+    clause = outline(cursor, start, end)
+    clause.last_cards = last_cards
+    readable = [hit for hit in hits if isinstance(hit.found, Command)]
+    guesses = [] if readable[1:] else _paraphrased(clause)
+    if fault := _half_command(cursor, start, end, hits, guesses):
+        text = excerpt(cursor.tokens[start:end])
+        doubt = f'I could not read "{text}"' if clause.has_any(QUALIFYING) else None
+        return Noticed(end, [Unreadable(text, fault)], doubt)
+    guesses = guesses or [
+        (hit.found, _is_talk(cursor, start, hit.verb, end))
+        for hit in readable
+        if isinstance(hit.found, Command)
+    ]
+    if not guesses:
+        return _vague(cursor, start, end, clause)
+    meant = [command for command, is_talk in guesses if not is_talk]
+    if _is_quoted(cursor, start, end, hits):
+        return Noticed(end, [guesses[0][0]], talk=_QUOTED)
+    if not meant:
+        return Noticed(end, [command for command, _ in guesses], talk=ONLY_TALK)
+    return Noticed(end, meant, "I could not account for all of that sentence")
+
+
+def _meant(cursor: Cursor, place: int, start: int) -> str | None:
+    token = cursor.tokens[place]
+    before = cursor.tokens[place - 1].word if place > start else "i"
+    cursor.at = place + 1
+    if not token.word.isalpha() or cursor.is_card_word(token.word):
+        return None
+    if back := _backs(cursor.state.ruleset.packs).meant(token.word):
+        return back.title() if cursor.maybe_face() else None
+    inflected = token.word.endswith(("ed", "ing", "s", "r"))
+    verb = _verbs(cursor).meant(token.word) if before in _LEAD_INS and not inflected else None
+    if verb and token.word not in _verb_words():
+        return verb
+    cursor.at = place
+    named = before in _BEFORE_NAME or cursor.peek(1).word == "'"
+    common = token.text.islower() and before not in ("with", "/")
+    if named and not common and not cursor.maybe_player():
+        return cursor.index.meant(token.word)
+    return None
+
+
+def _documented(cursor: Cursor, start: int, end: int) -> list[_Hit]:
+    hits, first_words, place = [], openers(cursor.state), start
+    while place < end:
+        cursor.at = place
+        try:
+            found = read_command(cursor) if cursor.peek().word in first_words else None
+        except Refusal as fault:
+            hits.append(_Hit(place, place, fault))
+            found = None
+        # "Hand" and "rules" are mostly just words. But what a preview names is no move.
+        if found and (not isinstance(found, Question) or cursor.tokens[place].word == "preview"):
+            hits.append(_Hit(place, cursor.at, found))
+            place = cursor.at
+        else:
+            place += 1
+    return hits
+
+
+def _paraphrased(clause: Clause) -> list[tuple[Command, bool]]:
+    """The likeliest move in plain English, and whether it is only talked about."""
+    guesses = [
+        (guess.command, talk.is_talk(verb.before, verb.after, passive=verb.passive))
+        for phrase in phrases()
+        for verb in phrase.verbs_in(clause)
+        if (guess := phrase.read(clause, verb))
+    ]
+    return sorted(guesses, key=lambda guess: guess[1])[:1]
+
+
+def _half_command(
+    cursor: Cursor, start: int, end: int, hits: list[_Hit], guesses: list[tuple[Command, bool]]
+) -> str | None:
+    """What is wrong, if the sentence begins as a command and cannot be read to its end."""
+    if not hits or cursor.tokens[hits[0].verb].quoted or _is_talk(cursor, start, hits[0].verb, end):
+        return None
+    if any(token.word not in _LEAD_INS for token in cursor.tokens[start : hits[0].verb]):
+        return None
+    rest = outline(cursor, max(hits[0].end, start), end)
+    loose = [word for word in rest.words if cursor.is_card_word(word) or _is_garbled_card(word)]
+    if isinstance(hits[0].found, Refusal):
+        misnamed = rest.has(r"CARDS as an? \w+( \.)?$")
+        return str(hits[0].found) if not guesses or misnamed or (loose and rest.cards) else None
+    if hits[1:] or not (loose or rest.has(r"^(, )?(and|&|\+)( \.)?$|other (ace|one|card)")):
+        return None
+    cursor.at = hits[0].end
+    return str(cursor.expected("the end of the command", cursor.card_hint()))
+
+
+def _vague(cursor: Cursor, start: int, end: int, clause: Clause) -> Noticed:
+    """A deed with cards, told in the first person and the present tense, that cannot be read."""
+    said = [word for word in clause.words if word not in _LEAD_INS - {"i"} or word == "do"]
+    for place, word in enumerate(said[:-1]):
+        verb = said[place + 1]
+        deed = (
+            word == "i"
+            and verb.isalpha()
+            and verb not in _NOT_DEEDS
+            and not verb.endswith(("ed", "ly"))
+        )
+        before, after = (
+            "".join(f"{each} " for each in said[: place + 1]),
+            " ".join(said[place + 2 :]),
+        )
+        about_cards = Clause(said[place + 2 : place + 8]).has(_CARD_NOUNS)
+        negated = after.startswith(("not", "no "))
+        if deed and about_cards and not negated and not talk.is_talk(before, after):
+            text = excerpt(cursor.tokens[start:end])
+            if any(token.quoted for token in cursor.tokens[start:end][: place + 2]):
+                break
+            fault = (
+                'It looks like a move, but I cannot tell which. Name each card, as "help" shows.'
+            )
+            return Noticed(end, [Unreadable(text, fault)], doubt=f'I could not read "{text}"')
+    return Noticed(end)
+
+
+def _is_talk(cursor: Cursor, start: int, verb: int, end: int) -> bool:
+    before = "".join(f"{word} " for word in outline(cursor, start, verb).words)
+    if cursor.tokens[verb].comma and before:
+        before += ", "
+    return talk.is_talk(before, outline(cursor, verb + 1, end).text)
+
+
+def _is_quoted(cursor: Cursor, start: int, end: int, hits: list[_Hit]) -> bool:
+    """Whether the move is in quotation marks, and not just a name or a card in it."""
+    if hits:
+        return cursor.tokens[hits[0].verb].quoted
+    return sum(token.quoted for token in cursor.tokens[start:end]) > 3
+
+
+def _is_garbled_card(word: str) -> bool:
+    return len(word) < 4 and word[0].isdigit() and word[-1].isalpha() and not word.endswith("s")
+
+
+def _verbs(cursor: Cursor) -> Speller:
+    return _speller(tuple(word for word in openers(cursor.state) if len(word) > 4))
+
+
+def _backs(packs: tuple[str, ...]) -> Speller:
+    return _speller(tuple(back.casefold() for back in packs))
+
+
+@cache
+def _speller(known: tuple[str, ...]) -> Speller:
+    return Speller(known)
+
+
+def _verb_words() -> set[str]:
+    return {*openers(), *(verb for phrase in phrases() for verb in phrase.verbs)}

@@ -1,0 +1,295 @@
+"""Cutting a writer's text into sentences, and finding the move in each one that has one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dealer.commands import noticing, remarks
+from dealer.commands.catalogue import openers, phrases, read_command
+from dealer.commands.vocabulary import CONDITIONS, COURTESY, QUALIFYING
+from dealer.language.clause import Clause, outline
+from dealer.language.command import Command, Question
+from dealer.language.cursor import Cursor
+from dealer.language.phrase import ADVERBS
+from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set, words
+from rules.errors import Refusal
+from rules.model.cards import Face
+
+_MOST_TOKENS = 300_000
+_MOST_EFFORT = 25_000  # tokens that are read closely
+_LONGEST_SENTENCE = 100
+_SHORTEST_WRAPPED_LINE = 55
+
+_LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
+_ASKING = word_set("""
+    please kindly also then now and so ok just can could may would will d like to want need i you me
+    us let see know view check get show send tell give list mail what which ' s is are in my the a
+    an all do have hold got how many current currently latest last open of some about again
+""")
+_JOINTS = word_set(": ; - – — and then so but")
+_BEFORE_TAIL = word_set("because since as if please now too (")
+_UNFINISHED = word_set("and with the of for to as my a from plus : then following")
+# A line that ends in one of these was wrapped, not finished.
+_DANGLING = (CONDITIONS - {"wait"}) | word_set("""
+    i you e he she we they who that which to and then the a an my your eir of for with in on as so
+    just always often do does is are am please hereby not never will would could might may can must
+    should shall because since but or good what how many
+""")
+
+
+class TooMuch(Exception):
+    """The text has more that looks like commands than any player's would."""
+
+
+@dataclass
+class Sentence:
+    """A sentence, a line or a list item. With commands, but no doubt and no talk, it is a move."""
+
+    cursor: Cursor
+    start: int
+    end: int
+    commands: list[Command] = field(default_factory=list)
+    doubt: str | None = None  # why its commands are not sure
+    talk: str | None = None  # why its commands are plainly not meant
+    paragraph: int = 0
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.cursor.tokens[self.start : self.end]
+
+    @cached_property
+    def clause(self) -> Clause:
+        return outline(self.cursor, self.start, self.end)
+
+    @property
+    def unexplained(self) -> str:
+        """The reason to give, if this sentence casts doubt on a move."""
+        return f'I could not tell whether "{excerpt(self.tokens, 60)}" bears on it'
+
+
+class SentenceReader:
+    def __init__(self, cursor: Cursor) -> None:
+        self.cursor = cursor
+        self._openers, self._phrases = openers(cursor.state), phrases()
+        self._cues = frozenset().union(*(phrase.cues for phrase in self._phrases))
+        self._effort = 0
+        self._last: Sentence | None = None
+
+    def __iter__(self) -> Iterator[Sentence]:
+        cursor, paragraph = self.cursor, 0
+        while (first := cursor.peek()) is not END:
+            if first.gap == Gap.PARAGRAPH:
+                paragraph += 1
+            self._last = sentence = self._read(cursor.at)
+            sentence.paragraph, cursor.at = paragraph, sentence.end
+            if cursor.at > _MOST_TOKENS:
+                raise TooMuch
+            yield sentence
+
+    def spend(self, effort: int) -> None:
+        """Count work that prose does not need, so that no text costs much more than prose."""
+        self._effort += effort
+        if self._effort > _MOST_EFFORT:
+            raise TooMuch
+
+    def _read(self, start: int) -> Sentence:
+        cursor, end = self.cursor, self._end(start)
+        tokens = cursor.tokens[start:end]
+        lively = any(t.word in self._cues or cursor.is_card_token(t) for t in tokens)
+        if sure := self._sure(start, end, lively):
+            return sure
+        if not lively and not noticing.may_hold_command(cursor, start, end):
+            return Sentence(cursor, start, end)
+        self.spend(3 * len(tokens) + 10)
+        if typos := noticing.respell(cursor, start, end):
+            end = self._end(start)
+        found = self._sure(start, end, lively) if typos else None
+        if not found:
+            noticed = noticing.notice(cursor, start, end, self._last_cards())
+            found = Sentence(cursor, start, *noticed)
+        if typos and not found.talk:
+            found.doubt = f"I read {typos}"
+        return found
+
+    def _sure(self, start: int, end: int, lively: bool) -> Sentence | None:
+        """The sentence, if it is a command and nothing else in it could bear on that."""
+        cursor = self.cursor
+        for place in self._clause_starts(start, end):
+            found = self._documented(place)
+            if not found and lively:
+                found = self._paraphrased(place, end)
+            if not found:
+                continue
+            command, stop = found
+            sentence = Sentence(cursor, start, stop, [command])
+            if cursor.tokens[place].quoted:
+                return None
+            if isinstance(command, Question):
+                # It is answered whatever is around it, but that may bear on a move elsewhere.
+                if sentence.clause.has_any(
+                    QUALIFYING.difference(words(command.spell(cursor.state)))
+                ):
+                    sentence.doubt = sentence.unexplained
+                return sentence
+            return sentence if remarks.is_harmless_lead(outline(cursor, start, place)) else None
+        return None
+
+    def _clause_starts(self, start: int, end: int) -> Iterator[int]:
+        yield start
+        tokens = self.cursor.tokens
+        for place in range(start + 1, end):
+            joint = tokens[place].word in _JOINTS  # It belongs to what leads up to the move.
+            if not joint and (tokens[place].comma or tokens[place - 1].word in _JOINTS):
+                yield place
+
+    def _documented(self, place: int) -> tuple[Command, int] | None:
+        """A command in the form that the help gives, and where its sentence ends."""
+        cursor = self.cursor
+        found = self._command_at(place)
+        if not found:
+            return None
+        if isinstance(found, Question):
+            while cursor.peek().word in _ASKING - _JOINTS and _is_same_line(cursor):
+                cursor.at += 1
+        stop = self._after(cursor.at, asks=isinstance(found, Question))
+        return (found, stop) if stop else None
+
+    def _command_at(self, place: int) -> Command | None:
+        """The command that begins here, after any "I hereby" or "could you show me my"."""
+        cursor, ordering = self.cursor, True
+        for cursor.at in range(place, place + 12):
+            word, verb = cursor.peek().word, cursor.at
+            if word in self._openers:
+                self.spend(5)
+                try:
+                    command = read_command(cursor)
+                except Refusal:
+                    self.spend(20)
+                    return None
+                if command and (ordering or isinstance(command, Question)):
+                    return command
+                cursor.at = verb
+            inverted = word in ("do", "does") and cursor.peek(1).word == "i"
+            ordering = ordering and word in _LEAD_INS and not inverted
+            if not ordering and word not in _ASKING:
+                break
+        return None
+
+    def _paraphrased(self, place: int, end: int) -> tuple[Command, int] | None:
+        """A move in plain English, every word of which is accounted for."""
+        cursor = self.cursor
+        last = end - 1 if cursor.tokens[end - 1].word[0] in ".!" else end
+        cuts = [*self._clause_starts(place, last)][:0:-1]
+        joints = [cut - 1 if cursor.tokens[cut - 1].word in _JOINTS else cut for cut in cuts]
+        reasons = [at for at in range(place, last) if cursor.tokens[at].word in _BEFORE_TAIL]
+        for cut in sorted({last, *joints, *reasons} - {place}, reverse=True):
+            self.spend(cut - place)
+            clause = outline(cursor, place, cut)
+            clause.last_cards = self._last_cards()
+            if clause.words[-1] in _UNFINISHED:
+                continue
+            guesses = (
+                phrase.read(clause, verb)
+                for phrase in self._phrases
+                if phrase.accounts_for(clause)
+                for verb in phrase.verbs_in(clause)
+            )
+            command = next((guess.command for guess in guesses if guess and guess.sure), None)
+            if command and (stop := self._after(max(cut, clause.end), asks=False)):
+                cursor.partner = clause.players[0] if clause.players else cursor.partner
+                return command, stop
+        return None
+
+    def _after(self, place: int, *, asks: bool) -> int | None:
+        """Where the sentence of a command that ends here ends, if the rest of it is harmless."""
+        cursor = self.cursor
+        cursor.at = place
+        token = cursor.peek()
+        continues = (
+            token.word in _DANGLING | _BEFORE_TAIL and token.text.islower() and token.word != "i"
+        )
+        if token is END or token.gap == Gap.PARAGRAPH or token.bullet or cursor.is_stop(-1):
+            return place
+        if token.gap == Gap.LINE and not continues and not cursor.is_stop():
+            return place
+        joined = cursor.take("and then", "and", "then", ";") or token.comma
+        if joined and self._begins_move(cursor.at):
+            return place + 1 if token.word == ";" else place
+        end = self._end(place)
+        tail = outline(cursor, place, end)
+        if asks:
+            return (
+                end
+                if joined or not token.word[0].isalnum() or remarks.is_harmless_tail(tail)
+                else None
+            )
+        return end if remarks.is_harmless_tail(tail) else None
+
+    def _begins_move(self, place: int) -> bool:
+        cursor = self.cursor
+        if self._command_at(place):
+            return True
+        end = self._end(place)
+        self.spend(end - place)
+        clause = outline(cursor, place, end)
+        verbs = ((phrase, verb) for phrase in self._phrases for verb in phrase.verbs_in(clause))
+        return any(verb.performed and phrase.read(clause, verb) for phrase, verb in verbs)
+
+    def _end(self, start: int) -> int:
+        """Where the sentence that is under way here ends, as far as its punctuation shows."""
+        cursor, width = self.cursor, 0
+        for place in range(start, start + _LONGEST_SENTENCE):
+            cursor.at = place
+            token = cursor.peek()
+            if token is END or (place > start and token.gap >= Gap.LINE and self._breaks(width)):
+                return place
+            if token.word[0] in ".!?" and cursor.is_stop():
+                closed = cursor.peek(1).word == ")" and not cursor.peek(1).gap
+                return place + 2 if closed else place + 1
+            width = len(token.text) + (1 if token.gap >= Gap.LINE else width + 1)
+        return start + _LONGEST_SENTENCE
+
+    def _breaks(self, width: int) -> bool:
+        """Whether the line break at the cursor ends a sentence, and is not just a wrap."""
+        cursor = self.cursor
+        token, last = cursor.peek(), cursor.peek(-1).word
+        if last == ":":  # What a colon introduces is apart, unless it is cards or a proposal.
+            return not cursor.may_begin_card() and token.word != BRACES
+        if token.gap == Gap.PARAGRAPH or token.bullet:
+            return not (token.bullet and cursor.may_begin_card() and cursor.is_card_word(last))
+        if self._is_labelled_cards():
+            return False
+        if last in _DANGLING or last.endswith("n't") or (token.comma and not self._greets()):
+            return False
+        commanding = token.word in self._openers or token.word == "i"
+        begins = token.text[0].isupper() and not cursor.may_begin_card()
+        return (commanding or begins) and width < _SHORTEST_WRAPPED_LINE
+
+    def _is_labelled_cards(self) -> bool:
+        """Whether the line at the cursor is like "I get: Blue QD", under another with a label."""
+        cursor, place = self.cursor, self.cursor.at
+        above = cursor.tokens[max(place - 8, 0) : place]
+        colon = next((ahead for ahead in (1, 2) if cursor.peek(ahead).word == ":"), None)
+        if not colon or all(token.word != ":" for token in above):
+            return False
+        cursor.at = place + colon + 1
+        labelled, cursor.at = cursor.may_begin_card(), place
+        return labelled and cursor.peek(colon - 1).word != "reveal"
+
+    def _greets(self) -> bool:
+        """Whether the line before the cursor begins as a greeting or a sign-off does."""
+        tokens = self.cursor.tokens[max(self.cursor.at - 6, 0) : self.cursor.at]
+        firsts = [token for token in tokens if token.gap >= Gap.LINE]
+        return bool(firsts) and firsts[-1].word in COURTESY - {"and", "then", "so", "you", "next"}
+
+    def _last_cards(self) -> tuple[Face, ...]:
+        last = self._last
+        if not last or last.commands or len(last.clause.cards) != 1:
+            return ()
+        return last.clause.cards[0]
+
+
+def _is_same_line(cursor: Cursor) -> bool:
+    """Whether the next word goes on with a question, as in "How many points do I have?"."""
+    wrapped = cursor.peek().gap == Gap.LINE and cursor.peek().word in ("do", "have", "please")
+    return cursor.peek().gap < Gap.LINE or wrapped or cursor.peek(-1).word in ("do", "i")

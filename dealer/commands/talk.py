@@ -1,0 +1,122 @@
+"""Telling clear talk about a move from the move itself, so that the Dealer can keep quiet.
+
+Only what is plainly talk counts: another tense or person, a case, a proposal or an example. A move
+that is neither plainly made nor plainly talk is asked about.
+"""
+
+import re
+
+from dealer.commands import vocabulary as words
+from dealer.language.clause import Clause
+from dealer.language.tokens import BRACES, word_set
+
+_OTHER_TIME = words.NEGATIONS | word_set("""
+    will shall would could might may can must should intend plan planning going hope hoping
+    considering thinking tempted expect did was were had have used nearly almost usually normally
+    always often sometimes rarely seldom tried wanted meant refuse decline about soon eventually
+    probably wish love like enjoy hate prefer think believe remember recommend suggest bet doubt
+""")
+_WISHING = re.compile(r"^i ((would|'d) like to|wish to|want to|'ll( just)?|(will|shall) now) $")
+_SUBORDINATE = word_set("""
+    if when whenever unless once until before after whether because where why how should do did can
+    could shall may would will suppose say imagine time case wish hope
+""")
+_ABOUT_TO = re.compile(r"((it 's |it is )?time to|let me|let 's|allow me to|just|might as well) $")
+_SAID_OF = re.compile(r"\b(he|she|e|they|PLAYER) (\w+ed|said|says|wrote)\b")
+_SPEAKER = re.compile(r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >|(statement|caller|cfi) :")
+_PREDICATE = re.compile(r"\b(is|was|are|were|would|will|takes|seems|costs|gets|gives|means)\b")
+_DISCLAIMER = re.compile(
+    r"\b(nothing (in this|below|here|that follows)|none of (this|these|the (above|below"
+    r"|following)))"
+    r"\b.*\b(actions?|moves?|happening|real|counts?|meant|binding|effect)\b"
+    r"|\b(this|the following)( message| post| mail| email)? (is not|isn't|contains no|has no"
+    r"|takes no)"
+    r" (a |an |any )?(game |real |actual )?(actions?|moves?)\b"
+    r"|^(no|not an?) (game |real )?actions?\b"
+)
+_SUPPOSING = re.compile(
+    r"^(suppose|supposing|imagine|pretend|picture|consider|(let 's |let us )?(say|assume)"
+    r"|for (example|instance)|e\.g\.|hypothetically|as an example|example)\b"
+)
+_WAS_A_QUOTE = re.compile(
+    r"^(\( )?(that|this|those|the above)( \w+)? (is|was|were|are|'s|would be) .*\b(what|how|example"
+    r"|words|quote|wording|syntax)\b|^(is|was|would) (a|an|not|be|have|valid|effective)\b"
+)
+# After one of these, text that is set out is a quotation, whoever is said to have written it.
+_QUOTING = words.MENTIONS - word_set("statement like list rule try wish read sent")
+
+
+def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
+    """Whether a move's verb is only talk, given the outline of its sentence on either side."""
+    lead = before.split()
+    own_clause = re.split(r"(?:^| )(?:[,:;–—-]|but|so) ", before)[-1].split()
+    if words.PROXIES.intersection(lead + after.split()):
+        return False
+    if _reports(lead) or _SAID_OF.match(after.rpartition(", ")[2]) or _SPEAKER.match(before):
+        return True
+    if "hereby" in own_clause and not words.THIRD_PERSONS.intersection(own_clause[:1]):
+        return False
+    if passive:  # "Red AS is hereby Revealed" may be a move, but not "when cards are Revealed".
+        mine = {"hereby", "herewith", "my", "me", "ME", "consider", "now"} & {*lead, *after.split()}
+        general = _OTHER_TIME - {"have"} if mine else _OTHER_TIME | _SUBORDINATE
+        theirs = "by PLAYER" in after or (not mine and "'s" in lead)
+        return theirs or not general.isdisjoint(lead)
+    if not {"i", "ME", "we"} & set(lead):
+        return _is_impersonal(own_clause, after)
+    subject = max(place for place, word in enumerate(lead) if word in ("i", "ME", "we"))
+    between, previous = lead[subject + 1 :], lead[subject - 1 : subject] if subject else []
+    if previous == ["("] or (lead[subject] == "ME" and "'s" in between):
+        return False
+    if _WISHING.match(" ".join(lead[subject:]) + " "):
+        later = words.TIMES | words.CONDITIONS | {"next", "but"}
+        return not later.isdisjoint(lead + after.split())
+    other_time = any(
+        word in _OTHER_TIME or word.endswith("n't") or word in ("'ll", "'d") for word in between
+    )
+    supposed = bool(_SUBORDINATE.intersection(previous)) or bool(_SUPPOSING.match(before))
+    return other_time or supposed
+
+
+def disclaims(remark: Clause) -> bool:
+    """Whether a sentence says that its whole message makes no move."""
+    return bool(_DISCLAIMER.search(remark.text)) and not remark.has("if|unless|until|except|but")
+
+
+def introduces_quotation(remark: Clause) -> bool:
+    """Whether a sentence sets out what follows it as a case, a proposal, an example or a quote."""
+    if remark.has_any(words.PROXIES | {BRACES}) or remark.has(
+        "^as|if|unless|following (actions?|moves?)"
+    ):
+        return False
+    is_open = not re.search(r"[.!?]$", remark.text) or remark.has("following|follows")
+    return is_open and (remark.has_any(_QUOTING) or remark.has("(post|send|use) (this|something)"))
+
+
+def sets_a_scene(remark: Clause) -> bool:
+    """Whether a sentence makes the rest of its paragraph a supposition or a story."""
+    story = remark.has("dream|dreamt|dreamed|novel|story|chapter|poem|scenario|hypothetical")
+    return story or bool(_SUPPOSING.match(remark.text))
+
+
+def calls_it_a_quotation(remark: Clause) -> bool:
+    """Whether a sentence says that the one before it was only quoted."""
+    return bool(_WAS_A_QUOTE.match(remark.text)) and not remark.has_any(words.PROXIES | {"meant"})
+
+
+def _reports(lead: list[str]) -> bool:
+    if lead[:1] in (["as"], ["if"], ["provided"], ["unless"], ["whether"]) and "," in lead:
+        return False
+    marked = _QUOTING - word_set("proposal judge judgement judgment archive promise plan how")
+    return bool(marked.intersection(lead)) or "cfj" in lead
+
+
+def _is_impersonal(own_clause: list[str], after: str) -> bool:
+    """With no "I", a verb has another subject, or is a noun, or else is a bare command."""
+    rest = [
+        word for word in own_clause if word[0].isalnum() and word not in words.COURTESY - {"you"}
+    ]
+    if not rest:
+        return bool(
+            _PREDICATE.search(re.split(r"\b(?:if|but|because|unless|when|as)\b|[,(;]", after)[0])
+        )
+    return not _ABOUT_TO.search(" ".join(own_clause) + " ")

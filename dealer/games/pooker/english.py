@@ -1,0 +1,114 @@
+"""A Reveal in plain English: "I lay down both my aces", "Red 7H and Blue 7H are hereby played"."""
+
+import re
+
+from dealer.games.pooker.commands import Reveal
+from dealer.games.pooker.described import DescribedReveal, Wanted
+from dealer.language.clause import Clause
+from dealer.language.cursor import PLURAL_RANKS, RANK_WORDS, SUIT_WORDS
+from dealer.language.phrase import Guess, Phrase, Verb
+from dealer.language.tokens import word_set
+from rules.model.ranking import KINDS, Ranking
+
+_RANKINGS = {
+    "royal( flush)?": Ranking.ROYAL_FLUSH,
+    "straight flush": Ranking.STRAIGHT_FLUSH,
+    "five (- )?of (- )?a (- )?kind|5oak": Ranking.FIVE_OF_A_KIND,
+    "four (- )?of (- )?a (- )?kind|4oak|quads?": Ranking.FOUR_OF_A_KIND,
+    "full (house|of)|boat": Ranking.FULL_HOUSE,
+    "flush": Ranking.FLUSH,
+    "straight": Ranking.STRAIGHT,
+    "three (- )?of (- )?a (- )?kind|3oak|trips?|triple|trio": Ranking.THREE_OF_A_KIND,
+    "two pairs?|2p": Ranking.TWO_PAIR,
+    "pair": Ranking.PAIR,
+}
+_COUNTS = {"a": 1, "an": 1, "one": 1, "both": 2, "two": 2, "three": 3, "four": 4, "five": 5}
+_COUNTS |= {"pair": 2, "couple": 2, "twin": 2, "trio": 3, "trip": 3, "triple": 3, "quad": 4}
+_COURTS = ("ace", "king", "queen", "jack")
+_SUITS = {word: suit for word, suit in SUIT_WORDS.items() if word.endswith("s")}
+_SORT = re.compile(
+    rf"(?:\b(?P<count>{'|'.join(_COUNTS)}|every|each|all) )?(?:of )?(?:(?:my|the) )?"
+    rf"\b(?:(?P<rank>{'|'.join([*PLURAL_RANKS, *_COURTS])})(?: of (?P<of>{'|'.join(_SUITS)}))?"
+    rf"|(?P<suit>{'|'.join(_SUITS)}))\b"
+)
+# With these, the cards may only be shown off, unless the clause speaks of scoring too.
+_WEAK = word_set("""
+    show declare announce present expose display call make submit use spend exchange hand drop claim
+    take have go throw
+""")
+_OBJECT = re.compile(
+    r"((down|in|over|up|out|with|for|N points? for|a showdown (with|of)|:) )*"
+    r"(my|a|the|both|all|every|each|one|two|three|four|five|trips?|quads?|pair|full"
+    r"|\w+s)\b(?! \w+ (to|about|that))"
+)
+_SCORING = "points?|showdown|pooker|score|scoring"
+
+
+def _read(clause: Clause, verb: Verb) -> Guess | None:
+    named = next((each for words, each in _RANKINGS.items() if clause.has(words)), None)
+    cards = tuple(card for group in clause.cards for card in group)
+    pointed_at = clause.has("them|those|both|it|these") and not clause.has(_SORT.pattern)
+    if not cards and pointed_at:
+        cards = clause.last_cards
+    wanted = _wanted(clause, named)
+    if clause.has("separately|twice|each as") or (clause.has("pairs") and not named):
+        return None
+    if verb.base == "have" and not clause.has("showdown"):
+        return None
+    if verb.base in _WEAK and not cards and not verb.passive and not _OBJECT.match(verb.after):
+        return None
+    plain = verb.base not in _WEAK or bool(named) or clause.has(_SCORING)
+    sure = verb.performed and plain and not clause.players
+    if cards:
+        # "A pair of aces: Red AS, Blue AS" says it twice, but "Red KC and both aces" says more.
+        same = all(any(each.rank in (None, card.rank) for card in cards) for each in wanted)
+        if same and (
+            clause.cards[1:] or not clause.has("CARDS (, )?(and|with|plus) (both|my|the)")
+        ):
+            anyway = clause.has("anyway")
+            return Guess(Reveal(cards, named, anyway), sure and not clause.cards[1:])
+        return Guess(DescribedReveal((*map(Wanted.like, cards), *wanted), named), sure=False)
+    if wanted or named:
+        # Two pairs may be one Reveal, or two.
+        return Guess(DescribedReveal(wanted, named), sure and not clause.has("pair .* pair"))
+    return None
+
+
+def _wanted(clause: Clause, named: Ranking | None) -> tuple[Wanted, ...]:
+    """The sorts of card that the clause describes, each with its count."""
+    text = re.sub(r"of (- )?a (- )?kind", "kind", clause.text)
+    wanted = tuple(map(_sort, _SORT.finditer(text)))
+    counts = KINDS.get(named, ()) if named else ()
+    if len(counts) != len(wanted):
+        return wanted
+    # "Kings over sevens" has three Kings, but "aces and kings" does not say which are three.
+    ordered = len(set(counts)) == 1 or clause.has("over|full of")
+    pairs = zip(wanted, counts, strict=True)
+    return tuple(
+        each.but(count=each.count or (count if ordered else None)) for each, count in pairs
+    )
+
+
+def _sort(found: re.Match[str]) -> Wanted:
+    word = found["rank"]
+    count = _COUNTS.get(found["count"])
+    if word in _COURTS and not found["count"]:
+        count = 1
+    rank = PLURAL_RANKS.get(word) or RANK_WORDS.get(word)
+    return Wanted(count, rank, _SUITS.get(found["of"] or found["suit"]))
+
+
+_COUNT_WORDS = " ".join(_COUNTS)
+_NOUNS = " ".join([*PLURAL_RANKS, *_COURTS, *_SUITS])
+REVEAL = Phrase(
+    verbs="""reveal play lay:laid show:shown score cash turn table put:put meld flip slap unveil
+        redeem showdown declare announce present expose display call make:made submit use
+        spend:spent exchange hand drop claim take:taken have:had go:gone throw:thrown""",
+    cues=f"""{_NOUNS} pair pairs flush straight house kind trips quads them those these cards
+        showdown""",
+    words=f"""CARDS N {_COUNT_WORDS} down in over up out face cards card pooker points point gain
+        gaining collect collecting earn earning receive receiving get getting worth forming form
+        which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
+        namely viz . consisting comprising being plus thereby eleven twelve single = ; together""",
+    read=_read,
+)

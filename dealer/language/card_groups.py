@@ -1,0 +1,138 @@
+"""The ways of naming cards that are not one Back before one face.
+
+"The Red and Blue Aces of Spades", "the Ace of Spades from the Red pack", "its Blue twin",
+"Red: KD, KC" and "R7H" each name exact cards, with no need to know what anyone holds.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from dealer.language.scanner import Scanner
+from dealer.language.tokens import Gap
+from rules.model.cards import SUITS, Card, Face, backed, face_of
+
+ReadFace = Callable[[], Face | None]
+
+_SHORTHAND = re.compile(r"([a-z])(10|[2-9jqka])([shdc])")
+_SUITS = {name.lower(): letter for letter, name in SUITS.items()}
+
+
+def read(
+    scanner: Scanner, packs: Sequence[str], face: ReadFace, before: Sequence[Face]
+) -> list[Face]:
+    """The cards that come next in one of these ways, if any. `before` is the list so far."""
+    start = scanner.at
+    reader = _Groups(scanner, packs, face, before)
+    for way in (reader.backs_first, reader.backs_last, reader.twin, reader.shorthand):
+        scanner.take("both of", "both")
+        scanner.take("the", "my")
+        if cards := way():
+            return cards
+        scanner.at = start
+    return []
+
+
+class _Groups:
+    def __init__(
+        self, scanner: Scanner, packs: Sequence[str], face: ReadFace, before: Sequence[Face]
+    ) -> None:
+        self.scanner, self.packs, self.face, self.before = scanner, packs, face, before
+
+    def backs_first(self) -> list[Face]:
+        if not (backs := self._backs()):
+            return []
+        if self.scanner.take(":"):
+            return _cards(backs, self._bare_faces())
+        marked = self.scanner.take("-backed", "backed", "-back", "back", "pack's", "pack")
+        faces = self._in_suits()
+        return _cards(backs, faces) if marked or backs[1:] or faces[1:] else []
+
+    def backs_last(self) -> list[Face]:
+        scanner = self.scanner
+        if scanner.peek().text == "as" or not (faces := self._in_suits()):
+            return []
+        mark = scanner.take("from", "of", "in", "with", "(")
+        scanner.take("both")
+        scanner.take("the", "a")
+        backs = self._backs() or self._by_initial(scanner.peek().word if mark == "(" else "")
+        scanner.take("packs", "pack", "decks", "deck", "backs", "back")
+        if not mark or (mark == "(" and not scanner.take(")")):
+            return []
+        # In "AS with Blue AS", the Back is the next card's.
+        if mark != "(" and scanner.peek().gap < Gap.LINE and self._face_follows():
+            return []
+        return _cards(backs, faces)
+
+    def twin(self) -> list[Face]:
+        scanner = self.scanner
+        scanner.take("its", "their")
+        backs = self._backs()
+        word = scanner.take("twins", "twin", "counterpart", "one")
+        earlier = self.before if word == "twins" else self.before[-1:]
+        faces = [Face(card.stored.rpartition(" ")[2]) for card in earlier if isinstance(card, Card)]
+        return _cards(backs, faces) if word else []
+
+    def shorthand(self) -> list[Face]:
+        token = self.scanner.peek()
+        found = _SHORTHAND.fullmatch(token.word)
+        if not found or (token.word.isalpha() and not token.text[1:].isupper()):  # "bad" is a word
+            return []
+        return _cards(self._by_initial(found[1]), [Face(f"{found[2]}{found[3]}".upper())])
+
+    def _backs(self) -> list[str]:
+        scanner = self.scanner
+        backs: list[str] = []
+        while len(backs) < len(self.packs):
+            start = scanner.at
+            if backs:
+                scanner.take("and the", "and my", "and", "&", "/", "+", "- and")
+            back = scanner.take(*self.packs)
+            if not back or back in backs:
+                scanner.at = start
+                break
+            backs.append(back)
+        return backs
+
+    def _by_initial(self, letter: str) -> list[str]:
+        """The one Back that begins with this letter, which is then passed over."""
+        backs = [back for back in self.packs if back[0].casefold() == letter]
+        if len(backs) != 1:
+            return []
+        self.scanner.at += 1
+        return backs
+
+    def _in_suits(self) -> list[Face]:
+        """A face, and any more of its Rank, as in "Kings of Diamonds and Clubs"."""
+        scanner = self.scanner
+        if not (first := self.face()):
+            return []
+        faces = [first]
+        while scanner.peek(-1).word in _SUITS and len(faces) < len(_SUITS):
+            start = scanner.at
+            scanner.take("and of", "and")
+            if not (suit := scanner.longest(_SUITS)):
+                scanner.at = start
+                break
+            faces.append(face_of(first.rank, suit))
+        return faces
+
+    def _bare_faces(self) -> list[Face]:
+        scanner, faces = self.scanner, self._in_suits()
+        while faces and len(faces) < 52:
+            start = scanner.at
+            scanner.take("and", "&")
+            if scanner.peek().text == "as" or not (more := self._in_suits()):
+                scanner.at = start
+                break
+            faces += more
+        return faces
+
+    def _face_follows(self) -> bool:
+        token, start = self.scanner.peek(), self.scanner.at
+        follows = not token.comma and token.text != "as" and bool(self.face())
+        self.scanner.at = start
+        return follows
+
+
+def _cards(backs: Sequence[str], faces: Sequence[Face]) -> list[Face]:
+    return [backed(back, face) for face in faces for back in backs]

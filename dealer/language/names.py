@@ -1,0 +1,62 @@
+"""Players' names as mail is read: finding one among many, and refusing one that looks another's."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from dealer.language.spelling import Speller
+from dealer.language.tokens import Token, tokenize, words
+from rules.errors import Refusal
+from rules.model.state import State
+from rules.office import roster
+
+
+class NameIndex:
+    """Every name that a present player answers to."""
+
+    def __init__(self, names: Iterable[tuple[str, int]]) -> None:
+        self._by_first_word: dict[str, list[tuple[str, list[Token], int]]] = {}
+        for name, player in sorted(names, key=lambda each: -len(words(each[0]))):
+            tokens = list(tokenize(f"x {name}"))[1:]  # as it reads in the middle of a line
+            self._by_first_word.setdefault(tokens[0].word, []).append((name, tokens, player))
+        self._speller = Speller(self._by_first_word)
+
+    def beginning(self, word: str) -> list[tuple[str, list[Token], int]]:
+        """The names that begin with this word, longest first, each with its tokens and player."""
+        return self._by_first_word.get(word, [])
+
+    def meant(self, word: str) -> str | None:
+        """The name that this word is a typo for, or the first word of, if it can be only one."""
+        named = self.beginning(self._speller.meant(word) or word)
+        whole = [name for name, tokens, _ in named if len(tokens) == 1]
+        return next(iter(whole), named[0][0] if len(named) == 1 else None)
+
+
+@lru_cache(maxsize=8)
+def index(names: tuple[tuple[str, int], ...]) -> NameIndex:
+    return NameIndex(names)
+
+
+def check_unmistakable(before: State, after: State) -> None:
+    """Refuse any new name that reads or looks the same as one of another player."""
+    old, names = roster.names(before), roster.names(after)
+    for name, player in names.items():
+        if old.get(name) == player:
+            continue
+        for other, owner in names.items():
+            if owner != player and _look(other) == _look(name):
+                raise Refusal(f"{name!r} would be taken for {other!r}. Choose another name.")
+
+
+@lru_cache(maxsize=4096)
+def _look(name: str) -> str:
+    """The name as mail reads it, with each letter of another script as its Latin double."""
+    return "".join(words("".join(map(_latin, name))))
+
+
+def _latin(letter: str) -> str:
+    if letter.isascii():
+        return letter
+    from confusable_homoglyphs.confusables import confusables_data  # large, and seldom needed
+
+    doubles = (each["c"] for each in confusables_data.get(letter, ()))
+    return next((double for double in doubles if double.isascii()), letter)
