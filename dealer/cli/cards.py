@@ -25,7 +25,6 @@ from rules.office import dealing, manual, roster
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
-_cards_argument = click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 
 
 @click.command()
@@ -82,7 +81,7 @@ def deal(
 
 @click.command()
 @player_argument
-@_cards_argument
+@click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 @reason_option
 def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
     """Give a player cards that nobody holds. The report shows their Backs and the reason.
@@ -96,15 +95,26 @@ def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
 
 @click.command()
 @player_argument
-@_cards_argument
+@click.argument("cards", nargs=-1, metavar="[CARD]...")
+@click.option("--random", "count", type=click.IntRange(1, 10_000), help="So many, at random.")
 @reason_option
-def take(name: str, cards: tuple[str, ...], reason: str) -> None:
+def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> None:
     """Return a player's cards to the pool. The report shows how many, and the reason.
 
     \b
     Example:
       dealer take Rob "Red AS" "Blue 7H" --reason "Judgement 88"
+      dealer take Bob --random 1 --reason "Proposal 1210 failed"
     """
+    if bool(cards) == bool(count):
+        raise click.UsageError("Name the cards, or give --random.")
+    if count:
+        with acting(open_store()) as transaction:
+            transaction.act(
+                manual.TakeAtRandom(roster.find(transaction.state, name), count, reason)
+            )
+        show(f"Taken, in entry {transaction.state.entry}.")
+        return
     show(f"Taken, in entry {_move(manual.Take, name, cards, reason)}.")
 
 

@@ -2,7 +2,7 @@
 
 from importlib.metadata import entry_points
 
-from dealer.games import attack_poker, moves, pooker, trading
+from dealer.games import attack_poker, moves, pooker, trading, upkeep
 from dealer.games.description import Game
 from rules.errors import Refusal
 from rules.model import plugins, registry
@@ -34,4 +34,5 @@ register(pooker.GAME)
 register(trading.GAME)
 register(attack_poker.GAME)
 register(moves.GAME)
+register(upkeep.GAME)
 plugins.LOADERS.append(_load_plugin)

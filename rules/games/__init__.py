@@ -1,9 +1,10 @@
 """The games that are played with the cards. This list is the only place that names them all."""
 
-from rules.games import attack_poker, moves, pooker, trading
+from rules.games import attack_poker, moves, pooker, trading, upkeep
 from rules.model.registry import register
 
 register(pooker.RULES)
 register(trading.RULES)
 register(attack_poker.RULES)
 register(moves.RULES)
+register(upkeep.RULES)

@@ -1,4 +1,4 @@
-"""The one source of chance in a term: every deal, and every card picked blind, is drawn here."""
+"""The one source of chance in a term: every deal and every blind pick is drawn here."""
 
 from collections.abc import Collection, Iterable
 
@@ -30,6 +30,11 @@ class Lottery:
         cards.remove(card)
         return card
 
+    def choose(self, player: int, others: Iterable[int]) -> int:
+        """Draw one of the other players, on a player's behalf."""
+        words = "player", self._salt, player, self._nth(player)
+        return min(others, key=lambda other: chance.lot(self._secret, *words, other))
+
     def _nth(self, player: int) -> int:
         return self._drawn.get(player, 0) + 1
 
@@ -47,6 +52,25 @@ class Picked(Event, frozen=True, tag="dealing.picked/1"):
 
     def named_cards(self) -> tuple[Card, ...]:
         return self.cards
+
+
+class Chosen(Event, frozen=True, tag="dealing.chosen/1"):
+    """A partner was chosen at random for a player."""
+
+    by_chance = True
+
+    player: int
+    partner: int
+
+    def apply(self, state: State) -> State:
+        return after_draws(state, self.player, 1)
+
+
+def choose_partner(decision: Decision, player: int, others: Collection[int]) -> int:
+    """Choose one of the others at random for a player, and record it."""
+    partner = Lottery(decision).choose(player, others)
+    decision.record(Chosen(player, partner))
+    return partner
 
 
 def check_ready(state: State) -> None:

@@ -6,6 +6,7 @@ from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Value
 from rules.model.text import one_line
 from rules.model.transfers import ByHand, Moved, check_backs, check_different, check_exist, pay
+from rules.office.lottery import pick
 from rules.office.term import Vacated
 
 
@@ -81,6 +82,23 @@ class Take(NamedCards, frozen=True, tag="by_hand.take/1"):
             raise Refusal(f"{state.name(self.player)} does not hold {listed(lacking)}.")
         decision.record(Taken(self.player, reason, len(self.cards)))
         decision.record(Moved(self.cards, self.player, None, "take"))
+
+
+class TakeAtRandom(Action, frozen=True, tag="by_hand.take_at_random/1"):
+    """Return random cards of a player's to the pool."""
+
+    player: int
+    count: int
+    reason: str
+
+    def decide(self, decision: Decision) -> None:
+        decision.state.check_may_hold(self.player)
+        reason = one_line(self.reason, "A reason")
+        if not (hand := decision.state.hand(self.player)):
+            raise Refusal(f"{decision.state.name(self.player)} holds no cards.")
+        cards = pick(decision, self.player, hand, self.count)
+        decision.record(Taken(self.player, reason, len(cards)))
+        decision.record(Moved(cards, self.player, None, "take"))
 
 
 class Adjust(Action, frozen=True, tag="by_hand.adjust/1"):

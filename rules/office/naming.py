@@ -11,6 +11,15 @@ from rules.office.merging import key_of, well_named
 
 MOST_EXTRAS = 8  # Suits, and as many Ranks
 
+_LABEL_KEYS = (
+    "cards",
+    "wild",
+    "deal_only",
+    "their_cards",
+    "removed_cards",
+    "holding",
+    "least_score_for",
+)
 _BACK = re.compile(r"[^\W\d_]+([ -][^\W\d_]+)*")
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _NUMBER = re.compile(r"[1-9]?[0-9]")
@@ -49,7 +58,7 @@ def _vocabulary(deck: Deck) -> Vocabulary:
         "ranks": ("Rank", spellings(deck.rank_words)),
         "suits": ("Suit", spellings(deck.suit_words)),
         "colours": ("colour", spellings({colour: colour for colour in deck.colours.values()})),
-    } | dict.fromkeys(("cards", "wild", "deal_only", "removed_cards"), cards)
+    } | dict.fromkeys(_LABEL_KEYS, cards)
 
 
 def _respelled(value: Any, old: Any, vocabulary: Vocabulary, path: str) -> Any:

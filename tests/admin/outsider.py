@@ -77,6 +77,8 @@ class Game:
                 self.salt = event["salt"]
             case "ministry.vacated/1":
                 self.secret = None
+            case "upkeep.applied/1" | "upkeep.announced/1" if event["rule"] != self.chore:
+                self.chore, self.before_chore = event["rule"], dict(self.holders)
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
             case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":
@@ -84,11 +86,13 @@ class Game:
 
     def check_entry(self, entry):
         """An entry's deals come after all else in it that moves a card."""
-        action, before = entry["action"], dict(self.holders)
+        action, before, self.chore = entry["action"], dict(self.holders), None
         dealt = [event for event in entry["events"] if event["is"] == "dealing.dealt/1"]
         for event in entry["events"]:
             if event["is"] == "dealing.picked/1" and self.secret:
                 self.check_pick(action, event, before)
+            elif event["is"] == "dealing.chosen/1" and self.secret:
+                self.check_choice(event)
             elif event not in dealt:
                 self.follow(event)
         if self.secret and self.salt is not None:
@@ -100,12 +104,40 @@ class Game:
             self.follow(event)
 
     def check_pick(self, action, event, before):
-        move, player = self.rules["moves"][action["move"]], event["player"]
-        backs = self.rules["packs"] if move.get("deal") else move.get("backs", self.rules["packs"])
-        fitting = {card for card, back, *_ in printed(self.rules) if back in backs}
-        theirs = {card for card in fitting if before.get(card) == action["partner"]}
+        if action["is"] == "moves.make/1":
+            cards = self.within_reach(action, before)
+        elif action["is"] == "nweek.begin/1":
+            holding = self.rules["upkeep"][self.chore].get("holding")
+            cards = self.held(self.before_chore, event["player"], holding)
+        else:
+            cards = self.held(before, event["player"])
         for card in map(name_of, event["cards"]):
-            assert card == self.next_card(player, theirs), "a pick"
+            assert card == self.next_card(event["player"], cards), "a pick"
+
+    def within_reach(self, action, before):
+        move, partner = self.rules["moves"][action["move"]], action["partner"]
+        cards = self.held(before, partner, move.get("their_cards"))
+        cards &= self.held(before, partner, None if move.get("deal") else move.get("backs"))
+        if "ask" in move:
+            place = {"rank": 2, "suit": 3}[move["ask"]]
+            traits = {each[0]: each[place] for each in printed(self.rules)}
+            return {card for card in cards if traits[card] == traits[name_of(action["cards"][-1])]}
+        return cards
+
+    def held(self, holders, player, wanted=None):
+        return {
+            card
+            for card, *_, labels in printed(self.rules)
+            if holders.get(card) == player and (wanted is None or labels.intersection(wanted))
+        }
+
+    def check_choice(self, event):
+        player = event["player"]
+        others = {p for p, active in self.roster.items() if active} - {player, self.dealer}
+        assert event["partner"] == min(others, key=lambda p: self.lot("player", player, p)), (
+            "a choice"
+        )
+        self.count[player] += 1
 
     def deals(self, action, events, before):
         usual = self.rules["dealing"]
@@ -127,18 +159,21 @@ class Game:
 
     def deal_of_move(self, action, events, before):
         move = self.rules["moves"][action["move"]]
-        count = move.get("deal", 0)
+        count, usual = move.get("deal", 0), self.rules["dealing"]["backs"]
         if count == "as many":
             given_up = (event for event in events if event.get("how") in ("discard", "gift"))
             count = sum(len(event["cards"]) for event in given_up)
-        elif action["cards"]:
+        elif move.get("times", 1) > 1:
             amounts = (move.get(key, 0) for key in ("discard", "give", "show"))
             count *= len(action["cards"]) // sum(each for each in amounts if each != "all")
+        count += move.get("deal_extra", 0)
+        if move.get("deal_if_none_taken") and any(it.get("how") == "taken" for it in events):
+            count = 0
         takers = {"mover": [action["player"]], "player": [action["partner"]]}
         return {
             "players": takers.get(move.get("deal_to", "mover"), self.roster),
             "count": count,
-            "backs": move.get("backs", self.rules["dealing"]["backs"]),
+            "backs": [action["back"]] if action["back"] else move.get("backs", usual),
             "only": move.get("deal_only"),
             "barred": {card for card, holder in before.items() if holder},
         }

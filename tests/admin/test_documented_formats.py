@@ -13,7 +13,9 @@ from rules.model.action import Action
 from rules.model.cards import listed, pack
 from rules.model.state import Event
 from rules.office.dealing import Dealt
+from rules.office.lottery import Picked
 from tests.support.forging import rewrite, with_event
+from tests.support.games import entries
 
 HERE = Path(__file__).parent
 PAGE = (HERE.parents[1] / "docs/formats.md").read_text()
@@ -58,9 +60,10 @@ def test_an_outsider_redraws_every_card_of_an_amended_game(long_game, tmp_path):
     nomic.cli(f"disclose {tmp_path / 'term'} --yes")
     result = outsider(tmp_path / "term")
     assert result.returncode == 0, result.stderr
-    # Eight before the new rules, and then three in an nweek's deal, a newcomer's card,
-    # the Old Boot, a peek and a pinch.
-    assert json.loads(result.stdout)["cards"] == 15
+    events = (event for entry in entries(nomic)[: long_game.vacancy] for event in entry.events)
+    drawn = [card for event in events if isinstance(event, Dealt | Picked) for card in event.cards]
+    assert "Green Old Boot" in drawn
+    assert json.loads(result.stdout)["cards"] == len(drawn)
 
 
 def test_an_outsider_follows_a_short_pool_and_catches_a_chosen_card(nomic, tmp_path):

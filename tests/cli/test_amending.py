@@ -113,8 +113,8 @@ def test_a_handover_passes_on_what_is_pending(nomic, tmp_path):
     [
         ("reveal Red AS, Blue AS", "pooker.scores.Flush = 1\ntrading.fee = 3", TWINS),
         ("trade with Bob: give Red AS for Red 2C", TWINS, "trading.fee = 3"),
-        ("move buy", "moves.sell.discard = 1", "moves.buy.pay = 3"),
-        ("move buy", "hand_limit = 0\ntrading.fee = 0", "dealing.backs = ['Fish']"),
+        ("buy", "moves.sell.discard = 1", "moves.buy.pay = 3"),
+        ("buy", "hand_limit = 0\ntrading.fee = 0", "dealing.backs = ['Fish']"),
         ("attack new with Bob", TWINS, "attack_poker.prize = 1"),
     ],
 )
@@ -140,6 +140,18 @@ def test_named_cards_are_dealt_verified_logged_and_retired(nomic, tmp_path):
     nomic.enact("extra_cards.'Hot Pink' = []")
     assert len(nomic.hand("Rob")) == 52
     assert "return: Hot Pink Wheel of Fortune" in nomic.cli(f"log --card '{wheel}'")
+
+
+def test_a_wild_card_may_cost_points_and_a_card_may_need_a_score(nomic):
+    rules = {"wild": ["2"], "wild_cost": 2, "least_score": 5, "least_score_for": ["Red QS"]}
+    nomic.amend(pooker=rules | {"bonuses": {"Luggage": {"same": ["back"], "size": 5, "add": 3}}})
+    nomic.grant("Rob", "Red QS, Red QH, Red 2C, Blue 3H, Blue 5H, Blue 7H, Blue 9H, Blue JH")
+    advice = nomic.write("Rob", "hand").text
+    assert "Flush (Luggage), 15 points" in advice
+    assert "Together" not in advice
+    assert "this scores 3" in nomic.write("Rob", "reveal Red QS, Red QH, Red 2C").text
+    nomic.grant("Rob", "Red QC")
+    assert "for 14 points" in nomic.write("Rob", "reveal Red QS, Red QH, Red QC, Red 2C").text
 
 
 def test_a_trade_that_would_overfill_a_hand_fails_and_only_its_holder_learns_why(nomic):

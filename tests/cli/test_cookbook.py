@@ -97,11 +97,11 @@ def fishing(nomic):
 
 @recipe("Buying, mulligans and gifts")
 def buying(nomic):
-    nomic.write("Rob", "move angle\nmove angle")
+    nomic.write("Rob", "angle\nangle")
     [fish] = nomic.hand("Rob")
     assert (fish.back, nomic.points("Rob"), nomic.points("Orc")) == ("Fish", 8, 12)
     nomic.grant("Rob", "Red 7H, Red 8C")
-    nomic.write("Rob", f"move mulligan Red 7H, Red 8C\nmove gift Bob {fish}")
+    nomic.write("Rob", f"mulligan Red 7H, Red 8C\ngift Bob {fish}")
     [new] = nomic.hand("Rob")
     assert new not in ("Red 7H", "Red 8C")
     assert nomic.hand("Bob") == {fish}
@@ -110,27 +110,59 @@ def buying(nomic):
 @recipe("Selling and redrawing")
 def selling(nomic):
     nomic.grant("Rob", "Corporate 2H, Corporate 3H, Fish 2H, Fish 3H")
-    assert "cannot be used" in nomic.write("Rob", "move sell Fish 2H").text
-    nomic.write("Rob", "move sell Corporate 2H, Corporate 3H\nmove redraw")
+    assert "cannot be used" in nomic.write("Rob", "sell Fish 2H").text
+    nomic.write("Rob", "sell Corporate 2H, Corporate 3H\nredraw")
     assert nomic.points("Rob") == 12
     assert [card.back in ("Red", "Blue") for card in nomic.hand("Rob")] == [True, True]
     nomic.cli("nweek next")
-    assert "only once in the game" in nomic.write("Rob", "move redraw").text
+    assert "only once in the game" in nomic.write("Rob", "redraw").text
 
 
 @recipe("Cards with powers")
 def powers(nomic):
     nomic.grant("Rob", "Red JS, Red 9H, Blue 9C")
     nomic.grant("Bob", "Fish KD")
-    assert "Bob's: Fish KD" in nomic.write("Rob", "move peek Bob").to("Rob").text
-    assert "must be J" in nomic.write("Rob", "move pickpocket Bob Red 9H").text
-    assert "same Rank" in nomic.write("Rob", "move flaunt Red 9H, Red JS").text
-    told = nomic.write("Rob", "move pickpocket Bob Red JS\nmove flaunt 9H, 9C").to("forum").text
+    assert "Bob's: Fish KD" in nomic.write("Rob", "peek Bob").to("Rob").text
+    assert "must be J" in nomic.write("Rob", "pickpocket Bob Red 9H").text
+    assert "same Rank" in nomic.write("Rob", "flaunt Red 9H, Red JS").text
+    told = nomic.write("Rob", "pickpocket Bob Red JS\nflaunt 9H, 9C").to("forum").text
     assert "naming Bob" in told
     assert "Red 9H, Blue 9C" in told
     assert "KD" not in told
     assert nomic.hand("Rob") == {"Fish KD", "Red 9H", "Blue 9C"}
     assert (nomic.points("Rob"), nomic.points("Bob")) == (10, 11)
+
+
+@recipe("A shop, and a dearer mulligan")
+def shop(nomic):
+    nomic.cli("deal Bob --back Corporate --count 52")
+    nomic.write("Rob", "shop from Fish\nshop a Corporate card")
+    assert ([card.back for card in nomic.hand("Rob")], nomic.points("Rob")) == (["Fish"], 7)
+    nomic.grant("Rob", "Red 2H, Red 3H, Red 4H")
+    nomic.write("Rob", "mulligan Red 2H, Red 3H, Red 4H")
+    assert len(nomic.hand("Rob")) == 3
+
+
+@recipe("Go Fish")
+def go_fish(nomic):
+    nomic.grant("Rob", "Fish 7H, Fish 7S")
+    nomic.grant("Bob", "Fish 7C, Fish 7D, Red 7C, Fish 8C")
+    told = nomic.write("Rob", "go fish Bob Fish 7H").to("forum").text
+    assert "Rob asked Bob for any card that is 7." in told
+    assert nomic.hand("Bob") == {"Red 7C", "Fish 8C"}
+    nomic.write("Rob", "go fish Carol Fish 7H\nbook Fish 7H, Fish 7S, Fish 7C, Fish 7D")
+    assert (len(nomic.hand("Rob")), nomic.points("Rob")) == (1, 18)
+
+
+@recipe("Upkeep")
+def upkeep(nomic):
+    nomic.grant("Rob", "Red QS")
+    nomic.cli("deal Bob --back Fish --count 9")
+    nomic.cli("nweek next")
+    assert 'rule "Old Maid" applied to Rob, for -2 points' in nomic.letters().to("forum").text
+    assert [card.back for card in nomic.hand("Bob")].count("Fish") == 4
+    assert "Red QS" in nomic.hand("Bob") | nomic.hand("Carol")
+    assert [nomic.points(name) for name in ("Rob", "Bob", "Carol")] == [8, 10, 10]
 
 
 @recipe("Trading")
@@ -140,6 +172,9 @@ def trading(nomic):
     trade(nomic, "Rob", "Red 2H, Red 3H", "Bob", "Fish KD")
     assert [nomic.points(name) for name in ("Orc", "Rob", "Bob")] == [10, 8, 8]
     assert "only once each nweek" in trade(nomic, "Rob", "Fish KD", "Bob", "Red 2H").text
+    assert "cannot be used until nweek 2" in nomic.write("Bob", "reveal Red 2H anyway").text
+    nomic.cli("nweek next")
+    assert "You Revealed" in nomic.write("Bob", "reveal Red 2H anyway").text
 
 
 @recipe("Switching a game off")

@@ -69,7 +69,7 @@ def test_words_that_are_two_commands_are_asked_about(game):
 def test_a_move_has_help_and_a_line_in_the_report(game):
     assert "gift PLAYER CARD" in game.write("Rob", "help").text
     assert "pays 2 points to the Dealer" in game.write("Rob", "help angle").text
-    assert "Rob gave you Red AS" in game.write("Rob", "move gift Bob AS").to("Bob").text
+    assert "Rob gave you Red AS" in game.write("Rob", "gift Bob AS").to("Bob").text
     assert 'Rob made the move "gift", naming Bob.' in flat(game.cli("report"))
     assert game.json("report")["received"]["Bob"] == {"Red": 1}
 
@@ -78,15 +78,13 @@ def test_neither_a_preview_nor_a_held_move_foretells_a_card(wary):
     wary.amend(moves=MOVES)
     wary.grant("Bob", "Fish KD")
     before = wary.state
-    letters = wary.write("Rob", "preview move angle\npreview move pinch Bob\nmove peek Bob")
+    letters = wary.write("Rob", "preview angle\npreview pinch Bob\npeek Bob")
     assert not re.search(r"Fish (10|\w)[SHDC]", letters.text)
     assert wary.state == before
     assert "Fish KD" in wary.write("Rob", f"confirm {letters.code}").to("Rob").text
 
 
-@pytest.mark.parametrize(
-    "text", ["preview move pinch Bob", "move gift Bob AS", "preview move angle"]
-)
+@pytest.mark.parametrize("text", ["preview pinch Bob", "gift Bob AS", "preview angle"])
 def test_the_mover_cannot_tell_a_full_hand_or_an_empty_pool(make_nomic, text):
     seen = []
     for fish in (0, 52):
@@ -103,22 +101,22 @@ def test_the_mover_cannot_tell_a_full_hand_or_an_empty_pool(make_nomic, text):
 
 
 def test_a_move_that_finds_nothing_is_paid_for_and_a_full_hand_is_not_charged(game):
-    assert "No card came to you" in game.write("Rob", "move pinch Bob").to("Rob").text
+    assert "No card came to you" in game.write("Rob", "pinch Bob").to("Rob").text
     game.amend(hand_limit=2)
-    assert "Your hand is full" in game.write("Rob", "move angle").text
+    assert "Your hand is full" in game.write("Rob", "angle").text
     assert game.points("Rob") == 9
 
 
 def test_an_undo_puts_back_a_gift_and_its_use_but_never_what_chance_decided(game):
     game.amend(hand_limit=1)
     game.grant("Bob", "Fish KD")
-    game.write("Rob", "move gift Bob Red AS")
+    game.write("Rob", "gift Bob Red AS")
     assert game.hand("Bob") == {"Fish KD"}
     game.cli(f"undo {game.state.entry} --reason 'Judgement 4'")
     assert (game.hand("Rob"), game.hand("Bob")) == ({"Red AS", "Red 7H"}, {"Fish KD"})
-    assert "You gave Carol" in game.write("Rob", "move gift Carol Red AS").text
+    assert "You gave Carol" in game.write("Rob", "gift Carol Red AS").text
     game.amend(hand_limit=0)
-    for text in ("move angle", "move pinch Bob"):
+    for text in ("angle", "pinch Bob"):
         game.write("Rob", text)
         assert "second roll" in game.cli(f"undo {game.state.entry} --reason no", status=1)
     assert "No faults" in game.cli("audit")

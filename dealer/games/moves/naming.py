@@ -22,7 +22,7 @@ def form(name: str, ruleset: Ruleset) -> str:
     recipe = recipes(ruleset)[name]
     partner = " PLAYER" if recipe.has_partner else ""
     cards = ", ".join(["CARD"] * recipe.named_cards) if recipe.named_cards < 4 else "CARDS"
-    return f"{name}{partner} {cards}".strip()
+    return f"{name}{partner} {cards}".strip() + (" from PACK" if recipe.choose_pack else "")
 
 
 def check_words(ruleset: Ruleset, reserved: Collection[str]) -> None:

@@ -31,6 +31,21 @@ class Announced(Made, frozen=True, tag="moves.announced/1"):
     announced = True
 
 
+class Asked(Event, frozen=True, tag="moves.asked/1"):
+    """A player asked another, in public, for cards of a Rank or a Suit."""
+
+    public = True
+    announced = True
+    heading = Made.heading
+
+    player: int
+    partner: int
+    wanted: str
+
+    def told(self) -> Iterable[int]:
+        return self.player, self.partner
+
+
 class Seen(Event, frozen=True, tag="moves.seen/1"):
     """A player looked at cards of another's. Both are told which."""
 

@@ -19,6 +19,7 @@ class Recipe(Values, frozen=True, omit_defaults=True):
 
     pay: Count = 0
     pay_to: Literal["dealer", "player", "nobody"] = "dealer"
+    pay_if_dealt: bool = False  # it is free if it deals nothing
     gain: Count = 0
     collect: Count = 0  # points from the partner
 
@@ -26,6 +27,7 @@ class Recipe(Values, frozen=True, omit_defaults=True):
     discard: Cards | Literal["all"] = 0
     give: Cards = 0
     show: Cards | Literal["all"] = 0
+    ask: Literal["rank", "suit"] | None = None  # one more, whose like e wants of the partner
     cards: Labels | None = None  # what each of those must be
     groups: tuple[Group, ...] = ()  # what they must make together
 
@@ -33,12 +35,16 @@ class Recipe(Values, frozen=True, omit_defaults=True):
     deal: Cards | Literal["as many"] = 0
     deal_to: Literal["mover", "player", "everyone"] = "mover"
     deal_only: Labels | None = None
+    deal_extra: Annotated[int, Meta(ge=-100, le=100)] = 0  # added to the deal, and not multiplied
+    deal_if_none_taken: bool = False
+    choose_pack: bool = False  # the mover names one of the packs to be dealt from
 
     # Random cards of the partner's.
-    take: Cards = 0
+    take: Cards | Literal["all"] = 0
     take_to: Literal["mover", "pool"] = "mover"
     look: Cards | Literal["all"] = 0
     look_by: Literal["mover", "forum"] = "mover"
+    their_cards: Labels | None = None  # the only ones that can be taken or looked at
 
     backs: Backs | None = None  # the packs that it deals from or, if it deals none, works on
     times: Annotated[int, Meta(ge=1, le=100)] = 1  # by naming more cards, it can be multiplied
@@ -50,7 +56,7 @@ class Recipe(Values, frozen=True, omit_defaults=True):
     @property
     def named_cards(self) -> int:
         """How many cards the mover names."""
-        amounts = (self.discard, self.give, self.show)
+        amounts = (self.discard, self.give, self.show, 1 if self.ask else 0)
         return sum(amount for amount in amounts if isinstance(amount, int))
 
     @property
@@ -82,7 +88,9 @@ class Recipe(Values, frozen=True, omit_defaults=True):
 
     def dealt_backs(self, ruleset: Ruleset) -> Backs:
         """The packs that it deals from."""
-        return ruleset.dealing.backs if self.backs is None else self.backs
+        if self.backs is not None:
+            return self.backs
+        return ruleset.packs if self.choose_pack else ruleset.dealing.backs
 
 
 def recipes(ruleset: Ruleset) -> dict[str, Recipe]:

@@ -8,7 +8,8 @@ from rules.games.pooker.scoring import Showdown as Showdown
 from rules.games.pooker.scoring import scored as scored
 from rules.model import limits
 from rules.model.action import Decision, Move
-from rules.model.cards import Card, Face
+from rules.model.cards import Card, Face, listed
+from rules.model.deck import is_among
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State
 from rules.model.text import series
@@ -82,6 +83,11 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
             raise Refusal(
                 f"Those cards hold no {self.named}. "
                 f"The best they make is: {showdown.ranking or 'nothing'}."
+            )
+        if guarded := [card for card in self.cards if is_among(card, game.guarded(showdown.score))]:
+            raise Refusal(
+                f"{listed(guarded)} may be Revealed only for a score of {game.rules.least_score} "
+                f"or more, and this scores {showdown.score}."
             )
         if not showdown.score and not self.anyway:
             raise Refusal(

@@ -51,6 +51,14 @@ def clauses(ruleset: Ruleset) -> Clauses:
         if rules.wild:
             wild = f"any card that is {series(rules.wild, 'or')} is wild"
             yield f"{title} wild", f"In {title}, {wild}: it stands for any Rank and Suit."
+        if rules.wild_cost:
+            less = f"{counted(rules.wild_cost, 'point')} less, down to 0"
+            yield f"{title} wild cost", f"In {title}, a hand with a wild card in it scores {less}."
+        if rules.least_score:
+            labels = rules.least_score_for
+            which = "" if labels is None else f" with any card that is {series(labels, 'or')}"
+            least = counted(rules.least_score, "point")
+            yield f"{title} least", f"In {title}, a Reveal{which} must score at least {least}."
         if rules.per_nweek:
             limit = f"{times(rules.per_nweek)} each nweek"
             yield f"{title} limit", f"In {title}, a player may Reveal only {limit}."
@@ -61,7 +69,8 @@ def clauses(ruleset: Ruleset) -> Clauses:
             cards = ", ".join(bonus.conditions()) or "of any kind"
             worth = f"{bonus.times} times its score" if bonus.times > 1 else "its score"
             worth += f" and {counted(bonus.add, 'point')} more" if bonus.add else ""
-            rule = f"a hand whose cards are all {cards} earns {worth}"
+            size = f"{bonus.size} " if bonus.size else ""
+            rule = f"a hand whose {size}cards are all {cards} earns {worth}"
             yield f"{title} bonus {name}", f"In {title}, {rule}, as the bonus {name}."
 
 

@@ -20,6 +20,7 @@ class Hand(Pattern, frozen=True, omit_defaults=True):
 class Bonus(Qualities, frozen=True, omit_defaults=True):
     """More points for any hand whose cards all have these qualities."""
 
+    size: Count = 0  # only for hands of this many cards, if it is given
     add: Count = 0
     times: Annotated[int, Meta(ge=1, le=100)] = 1
 
@@ -67,6 +68,9 @@ class ShowdownRules(Settings, frozen=True, kw_only=True):
 
     round_the_corner: bool = False
     wild: Labels = ()
+    wild_cost: Count = 0  # what a hand loses for having any wild card in it
+    least_score: Count = 0  # no Reveal may score less
+    least_score_for: Labels | None = None  # or only no Reveal that has one of these cards
     per_nweek: Count = 0  # the most Reveals by each player; 0 is no limit
     bonuses: dict[str, Bonus] = {}
 

@@ -18,6 +18,7 @@ class Trading(Settings, frozen=True):
     fee_to: Literal["dealer", "nobody"] = "dealer"
     unequal: bool = False  # the two sides may give different numbers of cards
     per_nweek: Count = 0  # the most Trades by each player; 0 is no limit
+    rest_nweeks: Count = 0  # a card that is got in a Trade cannot be used for this long
 
 
 def clauses(ruleset: Ruleset) -> Clauses:
@@ -31,5 +32,8 @@ def clauses(ruleset: Ruleset) -> Clauses:
     yield "trading sides", f"The two sides of a Trade {sides} of cards."
     life = f"stand for {counted(rules.open_nweeks, 'nweek')}, counting the one they are made in"
     yield "trading steps", f"Steps in a Trade {life if rules.open_nweeks else 'never lapse'}."
+    if rules.rest_nweeks:
+        wait = f"{counted(rules.rest_nweeks, 'nweek')}, counting that of the Trade"
+        yield "trading rest", f"A card that is got in a Trade cannot be used for {wait}."
     if rules.per_nweek:
         yield "trading limit", f"A player may trade only {times(rules.per_nweek)} each nweek."

@@ -1,0 +1,66 @@
+"""Carrying out the rules of upkeep."""
+
+from collections.abc import Iterable
+
+from rules.games.upkeep.settings import Chore, chores
+from rules.model.action import Decision
+from rules.model.cards import Card
+from rules.model.deck import is_among
+from rules.model.state import Event, State
+from rules.model.transfers import Passed, give, pay
+from rules.office.dealing import everyone
+from rules.office.lottery import choose_partner, pick
+
+
+class Applied(Event, frozen=True, tag="upkeep.applied/1"):
+    """A rule of upkeep applied to a player. Only e is told."""
+
+    player: int
+    rule: str
+    points: int
+
+    def told(self) -> Iterable[int]:
+        return (self.player,)
+
+
+class Announced(Applied, frozen=True, tag="upkeep.announced/1"):
+    """A rule of upkeep applied to a player, and the forum is told."""
+
+    public = True
+    announced = True
+    heading = "Upkeep"
+
+
+def do_all(decision: Decision) -> None:
+    """Carry out each rule in turn. Nothing is done in a vacancy, or while a salt is awaited."""
+    term = decision.state.term
+    if not term or term.salt is None:
+        return
+    for name, chore in chores(decision.state.ruleset).items():
+        before = decision.state  # A card that is passed on does not count again for its taker.
+        for player in before.roster:
+            cards = _concerned(before, player, chore)
+            if len(cards) > chore.more_than:
+                _do(decision, name, chore, player, cards)
+
+
+def _concerned(state: State, player: int, chore: Chore) -> tuple[Card, ...]:
+    labels = chore.holding
+    return tuple(card for card in state.hand(player) if labels is None or is_among(card, labels))
+
+
+def _do(decision: Decision, name: str, chore: Chore, player: int, cards: tuple[Card, ...]) -> None:
+    state, excess = decision.state, len(cards) - chore.more_than
+    points = chore.points * excess if chore.per_card else chore.points
+    if not state.ruleset.points.allows_debt:
+        points = max(points, min(-state.points[player], 0))
+    decision.record((Announced if chore.announce else Applied)(player, name, points))
+    pay(decision, player, points, "upkeep")
+    if chore.cards_go == "nowhere":
+        return
+    if chore.more_than:
+        cards = pick(decision, player, cards, excess)
+    if chore.cards_go == "pool":
+        decision.record(Passed(cards, player, None, "upkeep"))
+    elif others := [other for other in everyone(state) if other != player]:
+        give(decision, cards, player, choose_partner(decision, player, others), "upkeep")
