@@ -39,6 +39,8 @@ def read(game, text, forum=False):
     ("text", "meant"),
     [
         ("Angle for 2 points", "angle"),
+        ("angle for a Fish card", "angle"),
+        ("pay 2 points to angle", "angle"),
         ("am angling", "angle"),
         ("draw a card", "draw"),
         ("gift my Red Ace of Spades to Bob", "gift Bob Red AS"),

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from tests.simulation.driver import Driver, codes_in, reports_in
+from tests.simulation.lawmaking import Lawmaker, Movers
 from tests.simulation.minister import Minister
 from tests.simulation.model.game import Game, Refused
 from tests.simulation.model.post import Message, Post
@@ -27,14 +28,14 @@ class Step(NamedTuple):
 class Simulation:
     """The seed also picks the kind of game: no forum, a forum, or a forum that is trusted."""
 
-    def __init__(self, folder, seed, watch=lambda driver, step: None):
+    def __init__(self, folder, seed, watch=lambda driver, step: None, lawmaking=False):
         self.seed, self.random, self.watch = seed, Random(seed), watch
         self.has_forum, self.trusts_forum = seed % 3 > 0, seed % 3 == 2
         self.driver = Driver(folder, has_forum=self.has_forum, trusts_forum=self.trusts_forum)
         self.game = Game()
         self.post = Post(self.game, has_forum=self.has_forum)
-        self.players = Players(self.random, self.game)
-        self.minister = Minister(self.random, self.game)
+        self.players = (Movers if lawmaking else Players)(self.random, self.game)
+        self.minister = (Lawmaker if lawmaking else Minister)(self.random, self.game)
         self.counts, self.stories = Counter(), deque(maxlen=25)
         self.on_the_way = []  # copies and answers, each a call that delivers it
 

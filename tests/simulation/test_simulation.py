@@ -8,6 +8,7 @@ import pytest
 
 from tests.simulation.model.cards import contained
 from tests.simulation.model.game import SCORES, Game
+from tests.simulation.simulation import Simulation
 
 
 def test_a_game_with_some_of_everything_agrees_with_the_model_and_passes_its_audit(played):
@@ -15,6 +16,14 @@ def test_a_game_with_some_of_everything_agrees_with_the_model_and_passes_its_aud
     wanted = ("codes", "forgeries", "restarts", "pooker.revealed", "trading.traded")
     wanted += ("trading.lapsed", "report.reported", "ministry.vacated", "roster.left")
     assert [name for name in wanted if not played.counts[name]] == []
+
+
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_a_game_under_random_amendments_agrees_with_the_model_and_passes_its_audit(tmp_path, seed):
+    simulation = Simulation(tmp_path, seed, lawmaking=True)
+    simulation.play(150)
+    assert simulation.counts["amendment.amended"] > 6
+    assert simulation.counts["moves.made"] > 3
 
 
 def test_the_model_deals_the_published_vectors():

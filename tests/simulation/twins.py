@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from rules.games.attack_poker.events import Tables
 from tests.simulation.driver import Driver, codes_in
+from tests.simulation.lawmaking import MOVES, random_amendment, random_move
 from tests.simulation.model.cards import back_of, face_of, pack
 from tests.simulation.wording import previewed, written
 from tests.support.nomic import address_of
@@ -165,6 +166,38 @@ class Twins:
             return game.wait()
 
         yield "50 hours pass", act
+
+
+class AmendedTwins(Twins):
+    """The same, under random amendments, with moves that come near the secret and stop short."""
+
+    def _open(self, game):
+        letters = super()._open(game)
+        for name in MOVES:
+            game.minister("amend", random_move(Random(self.steps), name))
+        game.minister("amend", {"moves.peek": {"look": "all"}})
+        return [*letters, *game.letters()]
+
+    def _write(self):
+        changes = random_amendment(self.random, self.secrets[0])
+
+        def amend(game):
+            game.minister("amend", changes)
+            return game.letters()
+
+        yield f"The Minister: {changes}", amend
+        yield from super()._write()
+        author, card = self.random.choice(OTHERS), self._card(HOLDER)
+        tries = [
+            (author, f"gift {HOLDER} {self._card(author)}"),
+            (author, f"gift {HOLDER} {card}"),
+            (author, f"buy\npreview pinch {HOLDER}\npreview peek {HOLDER}\nrules"),
+            (HOLDER, f"preview gift {author} {card}\nbuy"),
+        ]
+        for writer, text in self.random.sample(tries, 2):
+            yield from self._mail(writer, text)
+        # Held for a code that never comes back, so it is only rehearsed.
+        yield next(self._mail(author, f"pinch {HOLDER}", proven=False, route="private"))
 
 
 def _seen(letter):

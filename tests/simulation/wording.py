@@ -38,6 +38,9 @@ def _sentence(random, command):
             ]
         case ("cancel", partner):
             forms = [f"cancel trade with {partner}", f"I withdraw my Trade with {partner}."]
+        case ("make", partner, move, cards):
+            words = " ".join(filter(None, (move, partner, _listed(random, cards))))
+            forms = [words, f"I hereby {words}."]
         case ("ask", text) | ("preview", _, text):
             forms = [text]
     return random.choice(forms)

@@ -4,17 +4,22 @@ from collections.abc import Collection
 
 from dealer.language.tokens import words
 from rules.errors import Refusal
-from rules.games.moves.settings import recipes
+from rules.games.moves.settings import Recipe, recipes
 from rules.model.ruleset import Ruleset
+from rules.model.text import counted
 
 _BEFORE_NAME = ("move", "make the move", "make a", "make an", "take a", "use", "use the move")
 
 
-def openers(name: str) -> tuple[str, ...]:
+def openers(name: str, recipe: Recipe) -> tuple[str, ...]:
     """What a player may begin with: "mulligan", "take a mulligan", "am angling"."""
     verb, space, rest = name.partition(" ")
     doing = f"{verb.removesuffix('e')}ing{space}{rest}"
-    return name, *(f"{lead} {name}" for lead in _BEFORE_NAME), f"am {doing}", f"'m {doing}"
+    leads = [*_BEFORE_NAME]
+    if recipe.pay:
+        leads += [f"pay {counted(recipe.pay, 'point')} {word}" for word in ("to", "and")]
+    does = f"{verb}s{space}{rest}"
+    return name, does, *(f"{lead} {name}" for lead in leads), f"am {doing}", f"'m {doing}"
 
 
 def form(name: str, ruleset: Ruleset) -> str:

@@ -1,6 +1,7 @@
 """The game as the rulings tell it, in plain dicts and lists. It shares no code with the product."""
 
 from collections import Counter
+from itertools import product
 
 from tests.simulation.model.cards import back_of, contained, face_of, lot, pack, rank_of, suit_of
 from tests.simulation.model.trades import Trades
@@ -27,7 +28,26 @@ RULES = {
     "pooker.backs": ["Red", "Blue"],
     "pooker.ace_low": True,
     "pooker.scores": SCORES,
+    "pooker.wild": [],
+    "pooker.hands": {},
+    "pooker.per_nweek": 0,
+    "trading.unequal": False,
+    "trading.per_nweek": 0,
+    "hand_limit": 0,
+    "points.negative": False,
 }
+
+
+def hands_in(cards, rules):
+    """Each hand that the cards make, with its score. The only new hand that it knows is Twins."""
+    faces = [pack(back_of(card)) if card in rules["pooker.wild"] else [card] for card in cards]
+    made = {}
+    for reading in product(*faces):
+        names = contained(reading, rules["pooker.ace_low"])
+        made |= {name: rules["pooker.scores"][name] for name in names}
+        if rules["pooker.hands"] and len(set(map(face_of, reading))) < len(reading):
+            made["twins"] = rules["pooker.hands"]["Twins"]["score"]
+    return {name: made[name] for name in (*SCORES, "twins") if name in made}
 
 
 class Refused(Exception):
@@ -48,6 +68,7 @@ class Game:
         self.dealt, self.owed = Counter(), []
         self.era = 0  # moves on with each term
         self.amendments = []  # each as the rules before it and after it
+        self.done = Counter()  # by (nweek, player, deed)
         self.offers_made = Counter()  # by (player, partner)
         self.endings = Counter()  # the same, for eir cancellations and the pair's settlements
 
@@ -60,6 +81,16 @@ class Game:
 
     def can_hold(self, player):
         return self.dealer is not None and player in self.points and player != self.dealer
+
+    def can_pay(self, player, points):
+        return not points or self.points[player] >= points or self.rules["points.negative"]
+
+    def has_room(self, player, more=1):
+        limit = self.rules["hand_limit"]
+        return more <= 0 or not limit or len(self.hand(player)) + more <= limit
+
+    def may(self, player, deed, limit):
+        return not limit or self.done[self.nweek, player, deed] < limit
 
     def receive(self, player, card):
         self.holders[card] = player
@@ -80,7 +111,7 @@ class Game:
         self.inactive = self.inactive - {player} if active else self.inactive | {player}
 
     def add_points(self, player, points):
-        need(self.points[player] + points >= 0)
+        need(points >= 0 or self.can_pay(player, -points))
         self.points[player] += points
 
     def vacate(self):
@@ -136,7 +167,7 @@ class Game:
             for player in sorted(players, key=lambda player: self._lot("order", player)):
                 pool = [card for card in self.pool(backs) if suit in (None, suit_of(card))]
                 pool = [card for card in pool if rank in (None, rank_of(card))]
-                if pool:
+                if pool and self.has_room(player):
                     _, card = min((self._lot("draw", player, card), card) for card in pool)
                     self.receive(player, card)
                     self.dealt[player] += 1
@@ -174,11 +205,40 @@ class Game:
         cards = self.revealed(player, named)
         need(1 <= len(cards) <= 5 and len(set(cards)) == len(cards))
         need(all(back_of(card) in self.rules["pooker.backs"] for card in cards))
-        rankings = contained(cards, self.rules["pooker.ace_low"])
-        score = max((self.rules["pooker.scores"][ranking] for ranking in rankings), default=0)
+        need(self.may(player, "reveal", self.rules["pooker.per_nweek"]))
+        rankings = hands_in(cards, self.rules)
+        score = max(rankings.values(), default=0)
         need(claim in (None, *rankings) and (score or anyway))
         self.take(player, cards)
         self.points[player] += score
+        self.done[self.nweek, player, "reveal"] += 1
+
+    def make(self, player, partner, name, cards):
+        """A named move. None of the simulation's both gives cards and gets them."""
+        move = Counter(self.rules[f"moves.{name}"])
+        need(self.can_hold(player) and partner != player)
+        need(partner is None or self.can_hold(partner))
+        need(self.may(player, name, move["per_nweek"]) and self.can_pay(player, move["pay"]))
+        need(set(cards) <= set(self.hand(player)))
+        if move["deal"] or move["take"]:
+            limit = self.rules["hand_limit"]
+            need(self.salt is not None and not 0 < limit <= len(self.hand(player)) - len(cards))
+            need(not move["deal"] or player not in self.inactive)
+        self.done[self.nweek, player, name] += 1
+        self.points[player] += move["gain"] - move["pay"]
+        self.points[self.dealer] += move["pay"]
+        for card in cards:  # A discard is set aside until the deal is over.
+            has_room = partner and self.has_room(partner)
+            if partner:
+                self.receive(partner, card)
+            self.holders[card] = partner if has_room else "aside"
+        if move["take"] and self.hand(partner):
+            self.receive(
+                player, min(self.hand(partner), key=lambda c: self._lot("draw", player, c))
+            )
+            self.dealt[player] += 1
+        self._deal([player], move["deal"], self.rules["dealing.backs"])
+        self.take("aside", self.hand("aside"))
 
     def state_trade(self, player, partner=None):
         need(self.can_hold(player))
@@ -192,7 +252,9 @@ class Game:
 
     def offer(self, player, partner, give, get, *, stated):
         need(self.can_hold(player) and self.can_hold(partner) and partner != player)
-        need(len(give) == len(get) > 0 and len({*give, *get}) == 2 * len(give))
+        need(len(give) == len(get) or self.rules["trading.unequal"])
+        need(give and get and len({*give, *get}) == len(give) + len(get))
+        need(self.may(player, "trade", self.rules["trading.per_nweek"]))
         need(all(back_of(card) in self.rules["trading.backs"] for card in (*give, *get)))
         self.trades.step(player, partner, self.nweek, stated=stated, offer=({*give}, {*get}))
         self.offers_made[player, partner] += 1
@@ -208,12 +270,17 @@ class Game:
         if not agreed:
             return
         sides = ((player, partner, agreed[0]), (partner, player, agreed[1]))
-        if any(self.points[who] < fee or cards - {*self.hand(who)} for who, _, cards in sides):
-            return
+        for who, _, cards in sides:
+            gained = len(agreed[0]) + len(agreed[1]) - 2 * len(cards)
+            within_limits = self.may(who, "trade", self.rules["trading.per_nweek"])
+            able = self.can_pay(who, fee) and cards <= {*self.hand(who)}
+            if not (able and within_limits and self.has_room(who, gained)):
+                return
         for giver, taker, cards in sides:
             for card in cards:
                 self.receive(taker, card)
             self.points[giver] -= fee
             self.points[self.dealer] += fee
             self.endings[giver, taker] += 1
+            self.done[self.nweek, giver, "trade"] += 1
         self.trades.drop(lambda pair, *_: pair == {player, partner})

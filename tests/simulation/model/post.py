@@ -1,16 +1,17 @@
 """The model's post office: which commands of a message count, and when a code is needed.
 
 A command is a tuple: ("reveal", cards, claim, anyway), ("state", partner or None),
-("offer", partner, give, get), ("cancel", partner), or one that changes nothing:
-("ask", text) or ("preview", command, text).
+("offer", partner, give, get), ("cancel", partner), ("make", partner, move, cards), or one that
+changes nothing: ("ask", text) or ("preview", command, text).
 """
 
+from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from tests.simulation.model.cards import back_of, contained
-from tests.simulation.model.game import Refused, need
+from tests.simulation.model.cards import back_of
+from tests.simulation.model.game import Refused, hands_in, need
 
 CODE_HOURS = 7 * 24
 
@@ -39,8 +40,8 @@ class Code:
     is_exposed: bool = False
 
 
-def partners(commands):
-    return [each[1] for each in commands if each[0] in ("state", "offer", "cancel") and each[1]]
+def partners(commands, kinds=("state", "offer", "cancel", "make")):
+    return [each[1] for each in commands if each[0] in kinds and each[1]]
 
 
 def at_stake(command, rules):
@@ -55,9 +56,20 @@ def at_stake(command, rules):
                 return section("pooker")
             if len(cards) > 5 or any(back_of(card) not in rules["pooker.backs"] for card in cards):
                 return None
-            hands = contained(cards, rules["pooker.ace_low"])
-            best = max(hands, key=rules["pooker.scores"].get, default=None)
-            return best, rules["pooker.scores"].get(best), claim in hands
+            hands = hands_in(cards, rules)
+            best = max(hands, key=hands.get, default=None)
+            return best, hands.get(best), claim in hands
+        case ("make", _, name, cards):
+            move, limit = Counter(rules[f"moves.{name}"]), rules["hand_limit"]
+            exist = [back_of(card) in rules["packs"] for card in cards]
+            gets = (move["deal"] or move["take"]) and limit
+            return (
+                move,
+                exist,
+                gets,
+                move["deal"] and rules["dealing.backs"],
+                move["give"] and not limit,
+            )
         case ("offer", _, give, get):
             return section("trading"), [back_of(card) in rules["packs"] for card in give + get]
         case ("state" | "cancel", _):
@@ -109,9 +121,10 @@ class Post:
             self._run(code.message, code.commands, proven=True)
 
     def _occasion(self, player, commands):
-        game, pairs = self.game, [(player, partner) for partner in partners(commands)]
+        game = self.game
+        pairs = [(player, partner) for partner in partners(commands, ("state", "offer", "cancel"))]
         trades = [(game.offers_made[pair], game.endings[pair]) for pair in pairs]
-        return [game.era, *trades, *(partner in game.points for _, partner in pairs)]
+        return [game.era, *trades, *(partner in game.points for partner in partners(commands))]
 
     def _run(self, message, commands, proven):
         player, held = message.author, []
@@ -167,3 +180,5 @@ class Post:
                 game.offer(player, partner, give, get, stated=stated)
             case ("cancel", partner):
                 game.cancel(player, partner)
+            case ("make", *terms):
+                game.make(player, *terms)
