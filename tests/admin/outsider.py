@@ -206,13 +206,13 @@ class Game:
         return lot(self.secret, word, self.salt, player, self.count[player] + 1, *card)
 
     def check_table(self, event):
-        if event["is"] in ("attack_poker.opened/1", "attack_poker.opened/2"):
+        if event["is"].startswith("attack_poker.opened"):
             if secret := self.secrets.get(event["commitment"]):
                 pack = sorted(FACES, key=lambda face: lot(secret, "pack", face))
                 self.tables[event["table"]] = secret, pack
         elif event.get("table") in self.tables:
             secret, pack = self.tables[event["table"]]
-            if event["is"] == "attack_poker.started/1":
+            if event["is"].startswith("attack_poker.started/"):
                 seats = sorted(event["seats"], key=lambda player: lot(secret, "seat", player))
                 hands = {str(seat): pack[at :: len(seats)][:5] for at, seat in enumerate(seats)}
                 assert (event["seats"], event["hands"]) == (seats, hands), "a table's start"

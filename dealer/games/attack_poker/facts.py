@@ -20,7 +20,7 @@ def shown(facts: Mapping[str, Any]) -> Iterator[str | Grid]:
         if table["ended"]:
             yield f"\nTable {number} has ended. Won by: {listed(table['winners']) or 'nobody'}."
         elif not table["turn"]:
-            yield f"\nTable {number} waits for {listed(table['invited'])}."
+            yield f"\nTable {number} waits for {listed(table['invited']) or 'anyone to join'}."
         else:
             yield (
                 f"\nTable {number}: {table['turn']} to move. Drawn: {table['drawn'] or 'none'}. "

@@ -1,0 +1,110 @@
+"""Reading the parts of a command at a table: guests, a pile, a card, a hit or a steal."""
+
+from dealer.language.cursor import RANK_WORDS, Cursor
+from dealer.language.tokens import Gap
+from rules.errors import Refusal
+from rules.games.attack_poker.table import Pile, Play
+from rules.model.cards import Card, Face
+
+_MOST_GUESTS_READ = 10
+
+
+def guests(cursor: Cursor) -> tuple[tuple[int, ...], int]:
+    """The players who are invited, and the number of robots."""
+    cursor.take("with", "against")
+    invited: list[int] = []
+    robots = _robots(cursor)
+    if not robots:
+        invited.append(cursor.player())
+    while cursor.peek().gap < Gap.PARAGRAPH and len(invited) < _MOST_GUESTS_READ:
+        start, token = cursor.at, cursor.peek()
+        joined = cursor.take("and", "&") or token.comma
+        if more := _robots(cursor):
+            robots += more
+            continue
+        guest = cursor.player() if joined and not cursor.sees("please") else cursor.maybe_player()
+        if not guest or (guest == cursor.sender and not joined):  # E is signing off.
+            cursor.at = start
+            break
+        invited.append(guest)
+    return tuple(invited), robots
+
+
+def table_size(cursor: Cursor) -> int:
+    """The number of players in "for 3" or "for three players". It is two if none is given."""
+    cursor.take_near("a table", "table")
+    if not cursor.take_near("for"):
+        return 2
+    size = _count(cursor)
+    if size is None:
+        raise cursor.expected("a number of players")
+    cursor.take_near("players")
+    return size
+
+
+def source(cursor: Cursor, plain: bool) -> Pile:
+    """The pile that is drawn from. `plain` is for a command that lacks the word "attack"."""
+    if plain and cursor.peek().gap == Gap.LINE and cursor.take("discard"):
+        raise Refusal('Is that one move or two? Write "draw discard", or "draw pile" alone.')
+    cursor.take_near("a card")
+    cursor.take_near("from the", "from", "the")
+    if cursor.take_near("discard pile", "discards", "discard"):
+        return "discard"
+    cursor.take_near("draw pile", "pile", "deck")
+    return "pile"
+
+
+def attack(cursor: Cursor, verb: str) -> Play:
+    """A hit or a steal. It has no victim if only the card was named."""
+    victim = _victim(cursor)
+    cursor.take("'s", "'")
+    target = face(cursor)
+    if verb == "hit":
+        return Play("hit", None, victim, target)
+    cursor.take("and then", "and", "then")
+    if cursor.take("discard it", "discard"):
+        return Play("steal", None, victim, target)
+    if not cursor.take("cover"):
+        raise cursor.expected('"and cover" with a card of yours, or "and discard"')
+    return Play("steal", face(cursor), victim, target)
+
+
+def face(cursor: Cursor) -> Face:
+    """A card of a table's own pack, which has no Back."""
+    found = cursor.maybe_card()
+    if not found or isinstance(found, Card):
+        raise cursor.expected("a card with no Back", " At a table they are written like 10H.")
+    return found
+
+
+def _victim(cursor: Cursor) -> int | None:
+    start = cursor.at
+    if cursor.take("robot") and (number := cursor.number()) and cursor.sees("'"):
+        return -number
+    cursor.at = start
+    if player := cursor.maybe_player():
+        return player
+    if cursor.take("the robot", "robot"):
+        return -1
+    has_card, cursor.at = cursor.maybe_card(), start
+    return None if has_card else cursor.player()
+
+
+def _robots(cursor: Cursor) -> int:
+    """The count in "robot", "a robot" or "2 robots", or else 0. A player may be called Robot."""
+    start = cursor.at
+    if not cursor.maybe_player():
+        count = _count(cursor) or 1
+        cursor.take("a", "one", "the")
+        if cursor.take("robots", "robot"):
+            return count
+    cursor.at = start
+    return 0
+
+
+def _count(cursor: Cursor) -> int | None:
+    spelled = RANK_WORDS.get(cursor.peek().word, "")
+    if not spelled.isdigit():
+        return cursor.number()
+    cursor.at += 1
+    return int(spelled)
