@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from dealer.commands import remarks, talk
+from dealer.commands import idioms, remarks, talk
 from dealer.commands import vocabulary as words
 from dealer.commands.general import Confirm
 from dealer.commands.sentences import Sentence, SentenceReader
@@ -128,7 +128,7 @@ def _is_boilerplate(paragraph: Sequence[Sentence]) -> bool:
     if any(each.commands for each in paragraph) or paragraph[-1].end - paragraph[0].start > 400:
         return False
     tokens = [token for each in paragraph for token in each.tokens]
-    return remarks.is_boilerplate(excerpt(tokens, 3000).casefold())
+    return bool(idioms.BOILERPLATE.search(excerpt(tokens, 3000).casefold()))
 
 
 def _doubtful_comment(asides: str) -> str | None:

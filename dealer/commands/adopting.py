@@ -37,7 +37,8 @@ _ECHOING = re.compile(
     re.IGNORECASE,
 )
 _WILLING = re.compile(
-    r"\b(?:yes|yep|ok|okay|sure|fine|sold|done|deal|agreed?|accept\w*|let['’]s|go on|why not"
+    r"\b(?:yes|yep|ok|okay|sure|fine|sold|done|(?<!next )(?<!the )deal|agreed?|accept\w*|let['’]s"
+    r"|go on|why not"
     r"|works for me"
     r"|sounds good|happy to|gladly|I['’]m in)\b",
     re.IGNORECASE,
@@ -70,8 +71,11 @@ def adopted(text: str, quoted: str, state: State, sender: int | None, forum: boo
             )
     if _ADOPTING.search(text) or _ECHOING.search(text):
         original = parse(_INTENDING.sub("I", quoted[:_LONGEST]), state, sender, forum=True)
-        if orders := [move for move in original.moves if isinstance(move, Order)]:
-            sure = None if original.doubt else _in_place(_ADOPTING, text, orders, state, reader)
+        talked_of = mentioned(quoted, state, sender, forum=True) if _ADOPTING.search(text) else []
+        if orders := [move for move in original.moves or talked_of if isinstance(move, Order)]:
+            sure = (
+                None if not original.commands else _in_place(_ADOPTING, text, orders, state, reader)
+            )
             return sure or _hinted(hinting or bool(_ADOPTING.search(text)), text, orders, reader)
     return None
 

@@ -18,7 +18,7 @@ class Hand(Question, frozen=True):
     openers = ("hand", "cards")
     usage = {"hand": "your cards, and what they can score"}
     asked_by = (
-        "(my|show|send) (current |present )?(hand|cards|holdings)|cards in my|am i holding"
+        "(my|show|send) (current |present )?(hand|cards|holdings)|cards in my|(am i|i am) holding"
         "|(what|which)( cards)? (do )?i (hold|have)"
     )
 

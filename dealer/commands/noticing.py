@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from dealer.commands import talk
+from dealer.commands import talk, vague
 from dealer.commands.catalogue import openers, phrases, read_command
 from dealer.commands.vocabulary import QUALIFYING
 from dealer.language.clause import Clause, outline
@@ -16,27 +16,12 @@ from rules.errors import Refusal
 from rules.model.cards import Face
 
 ONLY_TALK = "the sentence only talks about it"
+_VAGUE = 'It looks like a move, but I cannot tell which. Send "help" to see how each is written.'
 _QUOTED = "it is in quotation marks"
 
 _LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
 _BEFORE_VERB = _LEAD_INS | word_set("to will shall would should might could can not never ll :")
-_BEFORE_NAME = word_set("with to give offer accept and /")
-_NOT_DEEDS = word_set("""
-    have hold had own want need think thought like love hate keep see saw lack got bet wish hope
-    know mean meant believe guess doubt wonder miss prefer say said agree suspect find found
-    remember am was were would could will shall might may can must should did drew made took gave
-    lost won sold don't didn't can't won't haven't still also just never always really only once
-    collect seek look count read wrote note notice recall assume suppose expect fear feel felt heard
-    hear ask thank propose submit judge vote cfj argue object recommend suggest advise apologise
-    apologize
-""")
-_CARD_NOUNS = (
-    "CARDS|(my|the|a|every|each|all|both|two|three|these|those|some|best|of) (aces?|kings?"
-    "|queens?|jacks?|pairs?"
-    "|cards?|flush|straight|full house|hand$|hand [.!]|twos|threes|fours|fives|sixes|sevens|eights"
-    "|nines|tens|hearts|spades|clubs|diamonds?|club|spade)|(trade|swap|offer) (with|to) PLAYER"
-    "|^(everything|the lot|them all|it all)|PLAYER 's (trade|swap|offer)|(my|the|our) (trade|swap)"
-)
+_BEFORE_NAME = word_set("with w to give offer accept and /")
 
 
 class Noticed(NamedTuple):
@@ -89,13 +74,21 @@ def notice(cursor: Cursor, start: int, end: int, last_cards: tuple[Face, ...]) -
         text = excerpt(cursor.tokens[start:end])
         doubt = f'I could not read "{text}"' if clause.has_any(QUALIFYING) else None
         return Noticed(end, [Unreadable(text, fault)], doubt)
-    guesses = guesses or [
+    documented = [
         (hit.found, _is_talk(cursor, start, hit.verb, end))
         for hit in readable
         if isinstance(hit.found, Command)
     ]
+    # A paraphrase may find more of the same move, but a documented form is the likelier move.
+    if not guesses or any(
+        not talked and type(c) is not type(guesses[0][0]) for c, talked in documented
+    ):
+        guesses = documented
     if not guesses:
-        return _vague(cursor, start, end, clause)
+        if _is_quoted(cursor, start, end, []) or not vague.looks_like_a_move(clause):
+            return Noticed(end)
+        text = excerpt(cursor.tokens[start:end])
+        return Noticed(end, [Unreadable(text, _VAGUE)], f'I could not read "{text}"')
     meant = [command for command, is_talk in guesses if not is_talk]
     if _is_quoted(cursor, start, end, hits):
         return Noticed(end, [guesses[0][0]], talk=_QUOTED)
@@ -112,13 +105,15 @@ def _meant(cursor: Cursor, place: int, start: int) -> str | None:
         return None
     if back := _backs(cursor.state.ruleset.packs).meant(token.word):
         return back.title() if cursor.maybe_face() else None
+    if token.word[0] == "i" and token.word[1:] in _verb_words() and token.word[5:]:
+        return f"I {token.word[1:]}"
     inflected = token.word.endswith(("ed", "ing", "s", "r"))
     verb = _verbs(cursor).meant(token.word) if before in _LEAD_INS and not inflected else None
     if verb and token.word not in _verb_words():
         return verb
     cursor.at = place
     named = before in _BEFORE_NAME or cursor.peek(1).word == "'"
-    common = token.text.islower() and before not in ("with", "/")
+    common = token.text.islower() and before not in ("with", "w", "/")
     if named and not common and not cursor.maybe_player():
         return cursor.index.meant(token.word)
     return None
@@ -170,34 +165,6 @@ def _half_command(
         return None
     cursor.at = hits[0].end
     return str(cursor.expected("the end of the command", cursor.card_hint()))
-
-
-def _vague(cursor: Cursor, start: int, end: int, clause: Clause) -> Noticed:
-    """A deed with cards, told in the first person and the present tense, that cannot be read."""
-    said = [word for word in clause.words if word not in _LEAD_INS - {"i"} or word == "do"]
-    for place, word in enumerate(said[:-1]):
-        verb = said[place + 1]
-        deed = (
-            word == "i"
-            and verb.isalpha()
-            and verb not in _NOT_DEEDS
-            and not verb.endswith(("ed", "ly"))
-        )
-        before, after = (
-            "".join(f"{each} " for each in said[: place + 1]),
-            " ".join(said[place + 2 :]),
-        )
-        about_cards = Clause(said[place + 2 : place + 8]).has(_CARD_NOUNS)
-        negated = after.startswith(("not", "no "))
-        if deed and about_cards and not negated and not talk.is_talk(before, after):
-            text = excerpt(cursor.tokens[start:end])
-            if any(token.quoted for token in cursor.tokens[start:end][: place + 2]):
-                break
-            fault = (
-                'It looks like a move, but I cannot tell which. Name each card, as "help" shows.'
-            )
-            return Noticed(end, [Unreadable(text, fault)], doubt=f'I could not read "{text}"')
-    return Noticed(end)
 
 
 def _is_talk(cursor: Cursor, start: int, verb: int, end: int) -> bool:

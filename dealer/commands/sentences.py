@@ -73,6 +73,7 @@ class SentenceReader:
         self._openers, self._phrases = openers(cursor.state), phrases()
         self._cues = frozenset().union(*(phrase.cues for phrase in self._phrases))
         self._effort = 0
+        self._has_moved = False
         self._last: Sentence | None = None
 
     def __iter__(self) -> Iterator[Sentence]:
@@ -82,6 +83,7 @@ class SentenceReader:
                 paragraph += 1
             self._last = sentence = self._read(cursor.at)
             sentence.paragraph, cursor.at = paragraph, sentence.end
+            self._has_moved = self._has_moved or bool(sentence.commands)
             if cursor.at > _MOST_TOKENS:
                 raise TooMuch
             yield sentence
@@ -117,7 +119,7 @@ class SentenceReader:
         for place in self._clause_starts(start, end):
             found = self._documented(place)
             if not found and lively:
-                found = self._paraphrased(place, end)
+                found = self._paraphrased(start, place, end)
             if not found:
                 continue
             command, stop = found
@@ -131,7 +133,8 @@ class SentenceReader:
                 ):
                     sentence.doubt = sentence.unexplained
                 return sentence
-            return sentence if remarks.is_harmless_lead(outline(cursor, start, place)) else None
+            lead = outline(cursor, start, place)
+            return sentence if remarks.is_harmless_lead(lead, after_move=self._has_moved) else None
         return None
 
     def _clause_starts(self, start: int, end: int) -> Iterator[int]:
@@ -175,17 +178,19 @@ class SentenceReader:
                 break
         return None
 
-    def _paraphrased(self, place: int, end: int) -> tuple[Command, int] | None:
+    def _paraphrased(self, start: int, place: int, end: int) -> tuple[Command, int] | None:
         """A move in plain English, every word of which is accounted for."""
         cursor = self.cursor
         last = end - 1 if cursor.tokens[end - 1].word[0] in ".!" else end
         cuts = [*self._clause_starts(place, last)][:0:-1]
         joints = [cut - 1 if cursor.tokens[cut - 1].word in _JOINTS else cut for cut in cuts]
         reasons = [at for at in range(place, last) if cursor.tokens[at].word in _BEFORE_TAIL]
-        for cut in sorted({last, *joints, *reasons} - {place}, reverse=True):
+        lead = outline(cursor, start, place)
+        last_cards = lead.cards[0] if len(lead.cards) == 1 else self._last_cards()
+        for cut in [*sorted({last, *joints, *reasons} - {place}, reverse=True), *self._sequel(end)]:
             self.spend(cut - place)
             clause = outline(cursor, place, cut)
-            clause.last_cards = self._last_cards()
+            clause.last_cards = last_cards
             if clause.words[-1] in _UNFINISHED:
                 continue
             guesses = (
@@ -199,6 +204,18 @@ class SentenceReader:
                 cursor.partner = clause.players[0] if clause.players else cursor.partner
                 return command, stop
         return None
+
+    def _sequel(self, end: int) -> list[int]:
+        """The end of the next sentence, if it names cards: an offer may take one for each side."""
+        cursor, further = self.cursor, self._end(end)
+        tokens = cursor.tokens[end:further]
+        if (
+            not tokens
+            or tokens[0].gap == Gap.PARAGRAPH
+            or not any(map(cursor.is_card_token, tokens))
+        ):
+            return []
+        return [further - 1 if tokens[-1].word == "." else further]
 
     def _after(self, place: int, *, asks: bool) -> int | None:
         """Where the sentence of a command that ends here ends, if the rest of it is harmless."""

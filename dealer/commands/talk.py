@@ -8,7 +8,7 @@ import re
 
 from dealer.commands import vocabulary as words
 from dealer.language.clause import Clause
-from dealer.language.tokens import BRACES, word_set
+from dealer.language.tokens import BRACES, one_of, word_set
 
 _OTHER_TIME = words.NEGATIONS | word_set("""
     will shall would could might may can must should intend plan planning going hope hoping
@@ -21,29 +21,36 @@ _SUBORDINATE = word_set("""
     if when whenever unless once until before after whether because where why how should do did can
     could shall may would will suppose say imagine time case wish hope
 """)
+_SAYING = word_set(
+    "say says said saying write writes wrote type typed posted reads example instance"
+)
 _ABOUT_TO = re.compile(r"((it 's |it is )?time to|let me|let 's|allow me to|just|might as well) $")
 _SAID_OF = re.compile(r"\b(he|she|e|they|PLAYER) (\w+ed|said|says|wrote)\b")
 _SPEAKER = re.compile(r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >|(statement|caller|cfi) :")
 _PREDICATE = re.compile(r"\b(is|was|are|were|would|will|takes|seems|costs|gets|gives|means)\b")
 _DISCLAIMER = re.compile(
-    r"\b(nothing (in this|below|here|that follows)|none of (this|these|the (above|below"
-    r"|following)))"
-    r"\b.*\b(actions?|moves?|happening|real|counts?|meant|binding|effect)\b"
-    r"|\b(this|the following)( message| post| mail| email)? (is not|isn't|contains no|has no"
-    r"|takes no)"
-    r" (a |an |any )?(game |real |actual )?(actions?|moves?)\b"
-    r"|^(no|not an?) (game |real )?actions?\b"
+    one_of(r"""
+        \b(nothing|none) (in this|below|here|of th\w+).*\b(action|move|happening|real|count)
+        \b(this|following)( \w+)? (is not|isn't|contains no|has no) (an? |any )?(\w+ )?(action|move)
+        \bthis is (only|just|merely) an? (draft|example|test|sample|joke)
+        ^(no|not an?) (\w+ )?action
+    """)
 )
 _SUPPOSING = re.compile(
-    r"^(suppose|supposing|imagine|pretend|picture|consider|(let 's |let us )?(say|assume)"
-    r"|for (example|instance)|e\.g\.|hypothetically|as an example|example)\b"
+    one_of(r"""
+        suppose|supposing|imagine|pretend|picture|consider|(let 's |let us )?(say|assume)
+        for (example|instance)|e\.g\.|hypothetically|as an example|example
+    """)
+    + r"\b"
 )
 _WAS_A_QUOTE = re.compile(
-    r"^(\( )?(that|this|those|the above)( \w+)? (is|was|were|are|'s|would be) .*\b(what|how|example"
-    r"|words|quote|wording|syntax)\b|^(is|was|would) (a|an|not|be|have|valid|effective)\b"
+    one_of(r"""
+        (\( )?(that|this|those|the above)( \w+)? (is|was|were|'s) .*\b(what|how|example|words)\b
+        (is|was|would) (a|an|not|be|have|valid|effective)\b|[-–—~]+ PLAYER
+    """)
 )
 # After one of these, text that is set out is a quotation, whoever is said to have written it.
-_QUOTING = words.MENTIONS - word_set("statement like list rule try wish read sent")
+_QUOTING = words.MENTIONS - word_set("statement like list rule try wish sent")
 
 
 def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
@@ -104,10 +111,13 @@ def calls_it_a_quotation(remark: Clause) -> bool:
 
 
 def _reports(lead: list[str]) -> bool:
-    if lead[:1] in (["as"], ["if"], ["provided"], ["unless"], ["whether"]) and "," in lead:
-        return False
-    marked = _QUOTING - word_set("proposal judge judgement judgment archive promise plan how")
-    return bool(marked.intersection(lead)) or "cfj" in lead
+    """Whether what leads up to the verb introduces it as someone's words, or as a case."""
+    text = " ".join(lead)
+    if re.search(r"(,|and|so|but) i( am)?( \w+ly| hereby| now| also)*$", text):
+        clause = re.split(r" (?:,|and|so|but) i\b", text)[-2:][0].split()
+        return not _SAYING.isdisjoint(clause[-1:]) and clause[0] != "as"
+    marked = _QUOTING - word_set("proposal judge judgement judgment archive promise plan how read")
+    return lead[:1] != ["as"] and not marked.isdisjoint(lead)
 
 
 def _is_impersonal(own_clause: list[str], after: str) -> bool:
@@ -115,6 +125,8 @@ def _is_impersonal(own_clause: list[str], after: str) -> bool:
     rest = [
         word for word in own_clause if word[0].isalnum() and word not in words.COURTESY - {"you"}
     ]
+    if "my" in rest and _PREDICATE.search(" ".join(rest)) and rest[0] in ("this", "here"):
+        return False  # "This is my statement of a Trade"
     if not rest:
         return bool(
             _PREDICATE.search(re.split(r"\b(?:if|but|because|unless|when|as)\b|[,(;]", after)[0])

@@ -13,17 +13,18 @@ COURTESY = CLOSINGS | word_set("""
     oh fine sure good great nice cool excellent wonderful perfect lovely congratulations congrats
     done gl hf gg and anyway also finally hooray yay woo hoo woohoo huzzah aha ahem behold voila
     boom then now meanwhile first second third next lastly firstly secondly separately unrelatedly
-    additionally further furthermore moreover therefore yes enjoy deal agreed neat sweet xx indeed
-    true pls
+    additionally further furthermore moreover therefore yes enjoy deal agreed ps btw neat sweet xx
+    indeed true pls
 """)
 HEADINGS = word_set("""
     action actions move moves things steps follows following reveals trades cards pooker business
     news half side offer statement notice housekeeping showdown end begin all trade matters
 """)
 INTRODUCING = word_set("""
-    i do perform take make act the these this in order as thus hereby my two three few several some
-    separate game card for nweek here are is other each of N part record process note it our that
-    final public official with PLAYER to on a that 's you weekly monthly today
+    i do perform announce declare execute sequence series list batch take make act the these this in
+    order as thus hereby my two three few several some separate game card for nweek here are is
+    other each of N part record process note it our that final public official with PLAYER to on a
+    that 's you weekly monthly today
 """)
 BUSINESS_VERBS = word_set("""
     vote voted votes second support object register deregister nominate endorse abstain resign award
@@ -91,3 +92,11 @@ PLAY = word_set("""
     reveal revealed trade offer statement card cards hand both partner pair ace aces king kings
     queen queens jack jacks twos threes fours fives sixes sevens eights nines tens
 """)
+MODALS = word_set("will 'll shall would 'd could might may should intend plan hope")
+FEIGNING = word_set("""
+    kidding joking joke bluff bluffing lie lying fake pretending void decide unsure maybe perhaps
+    possibly probably ideally theoretically supposedly allegedly apparently normally usually
+    sometimes provisionally tentatively
+""")
+SETTING_OUT = word_set("submit propose cfj create publish pledge promise call initiate file judge")
+UNDOING = word_set("accept decline withdraw retract change take stand")

@@ -19,6 +19,7 @@ _BEFORE_PLURALS = word_set("both two three four five all of")
 _ALSO_WORDS = word_set("as As ah Ah ad Ad")
 _SHORT = {("'", "m"): "am", ("'", "s"): "'s", ("'", "ll"): "'ll", ("'", "d"): "'d"}
 _SHORT |= {("'", "ve"): "have", ("'", "re"): "are", ("w", "/"): "with"}
+_ABBREVIATED = {"im": "i am", "w": "with"}
 
 
 @dataclass
@@ -49,7 +50,7 @@ def outline(cursor: Cursor, start: int, end: int) -> Clause:
     while cursor.at < end:
         if cursor.peek().comma and clause.words:
             clause.words.append(",")
-        clause.words += _cards(cursor, clause) or _player(cursor, clause) or [_word(cursor)]
+        clause.words += _cards(cursor, clause) or _player(cursor, clause) or _word(cursor).split()
     clause.end, cursor.at = cursor.at, place
     return clause
 
@@ -100,4 +101,4 @@ def _word(cursor: Cursor) -> str:
     if short := _SHORT.get((word, after)):
         cursor.at += 1
         return short
-    return "N" if word.isdecimal() else word
+    return "N" if word.isdecimal() else _ABBREVIATED.get(word, word)

@@ -211,7 +211,12 @@ class Cursor(Scanner):
         if short := _FACE.fullmatch(word):
             self.at += 1
             return Face(RANK_WORDS[short[1]] + short[2].upper())
-        ahead = 2 if self.peek(1).word == "of" else 1
+        if word in SUIT_WORDS and not word.endswith("s") and self.peek(1).gap < Gap.LINE:
+            rank = RANK_WORDS.get(self.peek(1).word)  # "the Spade Ace", "♠A"
+            if rank and not self.peek(1).comma:
+                self.at += 2
+                return Face(rank + SUIT_WORDS[word])
+        ahead = 2 if self.peek(1).word in ("of", "-") else 1
         if word in RANK_WORDS and (suit := SUIT_WORDS.get(self.peek(ahead).word)):
             self.at += ahead + 1
             return Face(RANK_WORDS[word] + suit)

@@ -11,26 +11,39 @@ from typing import NamedTuple
 
 from dealer.language.clause import Clause
 from dealer.language.command import Command
-from dealer.language.tokens import word_set
+from dealer.language.tokens import one_of, word_set
 
 ADVERBS = (
     "hereby|herewith|now|also|too|do|does|therefore|then|thus|so|please|publicly|formally|proudly"
     "|officially|duly|finally|gladly|happily|reluctantly|solemnly|simply|first|next|and|likewise"
     "|immediately|privately|cheerfully|humbly|triumphantly|accordingly|further|additionally"
+    "|irrevocably|unconditionally|openly|respectfully|sadly|regretfully|grudgingly|gleefully|smugly"
+    "|freely|willingly|hereunder|forthwith|promptly"
 )
-_STATING = "(state|declare|announce|affirm|proclaim|confirm|give notice)s? (, )?(that|:)"
 _WRITER = r"(i( , (ME|the undersigned) ,)?|ME|the undersigned)"
+# Words that put the move itself in a clause of its own, and change nothing.
+_DECLARING = one_of(rf"""
+    ({_WRITER} (({ADVERBS}) )*)?(state|declare|announce|affirm|proclaim|confirm|give notice)s?
+    {_WRITER} (({ADVERBS}) )*(inform|notify|tell)s? (the dealer|dealer|you|all|everyone|the \w+)
+    be it known|let (it be known|the record show|the \w+ know|everyone know)|notice is hereby given
+    know (all|ye)|take (notice|note)|please note|this is my (public )?statement
+""")
+_CHOOSING = one_of(r"""
+    (wish|choose|elect|opt|proceed|decide|am pleased|am happy|take th(e|is) opportunity) to
+    cause myself to|exercise my (right|power)( under the( \w+){1,2})? to
+    (would|'d) like to(?= .*\b(now|hereby|please)\b)
+""")
+_PREAMBLE = re.compile(rf"^((?:(?:{ADVERBS}|dealer|,) )*){_DECLARING} (, )?(that|:) ")
+_MEANS = re.compile(rf"(?<=\bi )((?:(?:{ADVERBS}) )*){_CHOOSING} ")
 _SUBJECT = re.compile(
     rf"((?!do|does)({ADVERBS}|dealer ,|,) )*"
-    rf"((({_WRITER} (({ADVERBS}) )*)?({_STATING})|(be it known|let it be known"
-    rf"|let the record show|this is my (public )?statement) that) )?"
-    rf"((?P<who>{_WRITER}|e|PLAYER and i|i and PLAYER|we) (({ADVERBS}|am|is|are|wish to|,) )*)?"
+    rf"((?P<who>{_WRITER}|PLAYER and i|i and PLAYER|we) (({ADVERBS}|am|is|are|,) )*)?"
 )
 _PASSIVE = rf"(is|are|stands?|be)( ({ADVERBS}))*"
 _COMMON = word_set(ADVERBS.replace("|", " ")) | word_set("""
     i ME me my am is are be e eir the a an of to with for as by in on from that following these , :
     - – — ( ) state states declare declares announce affirm proclaim confirm notice it known let
-    undersigned wish statement stand stands consider dealer this nweek 's own here public record you
+    undersigned statement wit stand stands consider dealer this nweek 's own here public record you
     sent posted earlier list forum order pls thx
 """)
 
@@ -66,18 +79,17 @@ class Phrase:
         self._words = _COMMON | self.cues | word_set(words)
 
     def accounts_for(self, clause: Clause) -> bool:
-        words = clause.text.removeprefix("let the record show ").split()
-        return all(word in self._words or word in self._forms for word in words)
+        return all(word in self._words or word in self._forms for word in _plain(clause))
 
     def verbs_in(self, clause: Clause) -> list[Verb]:
         """Each of the phrase's verbs that the clause has in the present tense."""
-        found = []
-        for place, word in enumerate(clause.words):
+        found, words = [], _plain(clause)
+        for place, word in enumerate(words):
             if word not in self._forms:
                 continue
             base, form = self._forms[word]
-            before = "".join(f"{each} " for each in clause.words[:place])
-            after = " ".join(clause.words[place + 1 :])
+            before = "".join(f"{each} " for each in words[:place])
+            after = " ".join(words[place + 1 :])
             participle = form == "participle" or word == self.verbs[base]
             if participle and re.search(rf"\b{_PASSIVE} $|^(please )?consider ", before):
                 mine = clause.has("hereby|herewith|(by|and) me|my|consider")
@@ -98,13 +110,21 @@ class Phrase:
         return forms
 
 
+def _plain(clause: Clause) -> list[str]:
+    """The clause's words, less any "I hereby declare that" or "choose to"."""
+    text = clause.text
+    if (preamble := _PREAMBLE.match(text)) and clause.has("^ME"):
+        text = re.sub(r"^e\b", "ME", text[preamble.end() :])
+    elif preamble:
+        text = text[preamble.end() :]
+    return _MEANS.sub(r"\1", text).split()
+
+
 def _is_by_writer(before: str, form: str) -> bool:
     found = _SUBJECT.fullmatch(before)
     if not found:
         return False
     who = found["who"]
-    if who == "e":  # as in "Rob states that e is conducting"
-        return "ME" in before
     if who in ("ME", "the undersigned"):  # "Rob, reveal…" is said to Rob, and "Rob reveals…" by em.
         return "," not in before
     return form == "base"

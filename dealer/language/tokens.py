@@ -14,7 +14,9 @@ _CLOSING = re.compile(r"===\s+End\s+of\s+letter\s+===")
 _MOST_BLOCKS = 200
 _BRACKET = re.compile(r"\[\[|\]\]|[{}]")
 _LINE_END = re.compile(r"[ \t]*(\n|$)")
-_BULLET = re.compile(r"\s*(?:[-*+•·◦‣▪–—]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S)|\s*[-•](?=[^\W\d])")
+_BULLET = re.compile(
+    r"\s*(?:[-*+•·◦‣▪–—]|\(?\d{1,3}[.)]|\(?[a-z]\)|\(?[ivx]{1,4}[.)])\s+(?=\S)|\s*[-•](?=[^\W\d])"
+)
 _WORD = re.compile(r"(\s*)(e\.g\.|i\.e\.|\w+n't|\w+|(\S)\3*)", re.IGNORECASE)
 _PLAINER = str.maketrans("’♤♡♢♧❤。", "'♠♥♦♣♥.", "\ufe0e\ufe0f\u200b\u200c\u200d\u2060\ufeff\xad")
 # U+FDFA and U+FDFB are left alone, since each would grow into a whole phrase.
@@ -126,6 +128,11 @@ def _lines(text: str) -> Iterator[str]:
             line = _NOT_ASCII.sub(lambda run: unicodedata.normalize("NFKC", run[0]), line)
             line = line.translate(_PLAINER)
         yield line
+
+
+def one_of(lines: str) -> str:
+    """A regular expression that matches whatever any of these lines matches."""
+    return f"(?:{'|'.join(line.strip() for line in lines.strip().splitlines())})"
 
 
 def word_set(text: str) -> frozenset[str]:

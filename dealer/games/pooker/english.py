@@ -51,6 +51,8 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
     if not cards and pointed_at:
         cards = clause.last_cards
     wanted = _wanted(clause, named)
+    if verb.base == "play" and not cards and not clause.has("my|both|pair|every|all|of a"):
+        return None
     if clause.has("separately|twice|each as") or (clause.has("pairs") and not named):
         return None
     if verb.base == "have" and not clause.has("showdown"):
@@ -59,6 +61,8 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
         return None
     plain = verb.base not in _WEAK or bool(named) or clause.has(_SCORING)
     sure = verb.performed and plain and not clause.players
+    if len(cards) == 1 and clause.has("(both|two|pair)( (of|my|copies))* (my )?CARDS"):
+        return Guess(DescribedReveal((Wanted.like(cards[0]).but(count=2),), named), sure)
     if cards:
         # "A pair of aces: Red AS, Blue AS" says it twice, but "Red KC and both aces" says more.
         same = all(any(each.rank in (None, card.rank) for card in cards) for each in wanted)
@@ -106,9 +110,9 @@ REVEAL = Phrase(
         spend:spent exchange hand drop claim take:taken have:had go:gone throw:thrown""",
     cues=f"""{_NOUNS} pair pairs flush straight house kind trips quads them those these cards
         showdown""",
-    words=f"""CARDS N {_COUNT_WORDS} down in over up out face cards card pooker points point gain
-        gaining collect collecting earn earning receive receiving get getting worth forming form
-        which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
+    words=f"""CARDS N {_COUNT_WORDS} down in over up out face copies cards card pooker points point
+        gain gaining collect collecting earn earning receive receiving get getting worth forming
+        form which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
         namely viz . consisting comprising being plus thereby eleven twelve single = ; together""",
     read=_read,
 )

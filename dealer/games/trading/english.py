@@ -19,8 +19,8 @@ _THEY = "(?:PLAYER|she|he|e|they|you)"
 _SIDES = {
     rf"{_THEY} (?:gets?|receives?|takes?|can have)|my|out": "give",
     rf"{_THEY} (?:gives?|sends?)|PLAYER 's|her|his|eir|their|your": "get",
-    r"(?<!PLAYER )(?:giv|send|offer|hand|part)(?:e|ing)?": "give",
-    r"(?<!PLAYER )(?:get|getting|receiv|tak|want|ask)(?:e|ing)?": "get",
+    r"^to PLAYER :|(?<!PLAYER )(?:giv|send|offer|hand|part)(?:e|ing)?": "give",
+    r"from PLAYER :|(?<!PLAYER )(?:get|getting|receiv|tak|want|ask)(?:e|ing)?": "get",
     r"trad(?:e|es|ing)|swap(?:s|ping)?|exchang(?:e|es|ing)|gives|offers": "give",
 }
 _BETWEEN = re.compile(r"\b(?:for|against)\b|< (?:- |= )?>|- >|↔|→")
@@ -70,7 +70,9 @@ def _offer(clause: Clause, verb: Verb) -> Guess | None:
     )
     offer = Offer(partner, tuple(give), tuple(get))
     return Guess(
-        offer, (verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner"))) and opposed
+        offer,
+        (verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner|^to PLAYER")))
+        and opposed,
     )
 
 
@@ -123,12 +125,12 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
 
 PHRASES = (
     Phrase(
-        verbs="""cancel withdraw:withdrawn retract rescind revoke call pull back abandon abort end
-            terminate take:taken scrap drop void annul walk break:broken longer close kill
+        verbs="""cancel withdraw:withdrawn retract rescind revoke call pull back cease stop abandon
+            abort end terminate take:taken scrap drop void annul walk break:broken longer close kill
             off:off""",
         cues=f"{_CUES} statement",
         words="""PLAYER CARDS our out back away no open pending outstanding standing current earlier
-            previous steps side half part made have between""",
+            previous steps side half part made have between conducting""",
         read=_cancel,
     ),
     Phrase(
@@ -140,11 +142,11 @@ PHRASES = (
         read=_accept,
     ),
     Phrase(
-        verbs="""give:given offer trade swap exchange send:sent get:got receive hand take:taken
+        verbs="""to give:given offer trade swap exchange send:sent get:got receive hand take:taken
             change replace amend update make:made conduct""",
         cues="",
         words=f"""PLAYER CARDS {_FEE} her his their your she he they you him em we want ask asking
-            return < > = ↔ → ; side half terms partner our new follows against out card cards can
+            return < > = ↔ → ; . side half terms partner our new follows against out card cards can
             have over be""",
         read=_offer,
     ),
