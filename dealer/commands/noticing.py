@@ -41,12 +41,20 @@ class _Hit(NamedTuple):
 
 def may_hold_command(cursor: Cursor, start: int, end: int) -> bool:
     """A quick test for a sentence with no card in it: whether a command's verb is in its place."""
-    tokens, first_words = cursor.tokens, openers(cursor.state)
-    return any(
-        tokens[place].word in first_words or _verbs(cursor).meant(tokens[place].word)
-        for place in range(start, end)
-        if place == start or tokens[place - 1].word in _BEFORE_VERB
-    )
+    tokens, first_words, verbs = cursor.tokens, openers(cursor.state), _verbs(cursor)
+    for cursor.at in range(start, end):
+        word, before = tokens[cursor.at].word, tokens[cursor.at - 1].word
+        if cursor.at > start and before not in _BEFORE_VERB:
+            continue
+        if sees_opener(cursor) if word in first_words else verbs.meant(word):
+            return True
+    return False
+
+
+def sees_opener(cursor: Cursor) -> bool:
+    """Whether a command may begin at the cursor. "Am revealing" can, but not any other "am"."""
+    word, after = cursor.peek().word, cursor.peek(1).word
+    return word not in ("am", "are", "'") or after.endswith("ing") or after == "m"
 
 
 def respell(cursor: Cursor, start: int, end: int) -> str:

@@ -22,6 +22,7 @@ from dealer.language.tokens import (
     without_asides,
     without_our_letters,
 )
+from rules.errors import Refusal
 from rules.model.state import State
 
 MOST_COMMANDS = 100
@@ -68,7 +69,7 @@ def parse(text: str, state: State, sender: int | None = None, *, forum: bool = F
     cursor = Cursor(text, state, sender, forum)
     try:
         parsed = _weigh(SentenceReader(cursor), asides)
-    except TooMuch:
+    except Refusal:  # too much to read, or a list of more cards than there are
         return Parsed(too_many=True)
     if asides:
         parsed.skipped += lookalikes(asides, state, "it is in a comment or a proposal", forum)
@@ -85,7 +86,7 @@ def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[
     """Every readable command in a text, whether it is meant or only talked about."""
     cursor = Cursor(without_our_letters(text[:_LONGEST_GLANCE]), state, sender, forum)
     found: list[Command] = []
-    with suppress(TooMuch):
+    with suppress(Refusal):
         for sentence in SentenceReader(cursor):
             found += (each for each in sentence.commands if not isinstance(each, Unreadable))
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count as counter
 
 from dealer.commands import noticing, remarks
 from dealer.commands.catalogue import openers, phrases, read_command
@@ -15,8 +16,10 @@ from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set, w
 from rules.errors import Refusal
 from rules.model.cards import Face
 
-_MOST_TOKENS = 300_000
-_MOST_EFFORT = 25_000  # tokens that are read closely
+# Limits that keep any text from costing much more than prose does. Prose stays within them.
+_MOST_TOKENS = 480_000
+_TOKENS_A_BREAK_COSTS = 7  # the end of a line or of a sentence
+_MOST_EFFORT = 20_000  # tokens that are read closely
 _LONGEST_SENTENCE = 100
 _SHORTEST_WRAPPED_LINE = 55
 
@@ -37,7 +40,7 @@ _DANGLING = (CONDITIONS - {"wait"}) | word_set("""
 """)
 
 
-class TooMuch(Exception):
+class TooMuch(Refusal):
     """The text has more that looks like commands than any player's would."""
 
 
@@ -72,19 +75,21 @@ class SentenceReader:
         self.cursor = cursor
         self._openers, self._phrases = openers(cursor.state), phrases()
         self._cues = frozenset().union(*(phrase.cues for phrase in self._phrases))
-        self._effort = 0
+        self._effort = self._lines = 0
         self._has_moved = False
         self._last: Sentence | None = None
 
     def __iter__(self) -> Iterator[Sentence]:
         cursor, paragraph = self.cursor, 0
-        while (first := cursor.peek()) is not END:
+        for count in counter():
+            if (first := cursor.peek()) is END:
+                return
             if first.gap == Gap.PARAGRAPH:
                 paragraph += 1
             self._last = sentence = self._read(cursor.at)
             sentence.paragraph, cursor.at = paragraph, sentence.end
             self._has_moved = self._has_moved or bool(sentence.commands)
-            if cursor.at > _MOST_TOKENS:
+            if cursor.at + (count + self._lines) * _TOKENS_A_BREAK_COSTS > _MOST_TOKENS:
                 raise TooMuch
             yield sentence
 
@@ -97,7 +102,9 @@ class SentenceReader:
     def _read(self, start: int) -> Sentence:
         cursor, end = self.cursor, self._end(start)
         tokens = cursor.tokens[start:end]
-        lively = any(t.word in self._cues or cursor.is_card_token(t) for t in tokens)
+        # In a very long text, such as a ruleset, only a card or a command is worth a close look.
+        cues = self._cues if self._effort < _MOST_EFFORT // 2 else ()
+        lively = any(token.word in cues or cursor.is_card_token(token) for token in set(tokens))
         if sure := self._sure(start, end, lively):
             return sure
         if not lively and not noticing.may_hold_command(cursor, start, end):
@@ -162,7 +169,7 @@ class SentenceReader:
         cursor, ordering = self.cursor, True
         for cursor.at in range(place, place + 12):
             word, verb = cursor.peek().word, cursor.at
-            if word in self._openers:
+            if word in self._openers and noticing.sees_opener(cursor):
                 self.spend(5)
                 try:
                     command = read_command(cursor)
@@ -269,6 +276,7 @@ class SentenceReader:
     def _breaks(self, width: int) -> bool:
         """Whether the line break at the cursor ends a sentence, and is not just a wrap."""
         cursor = self.cursor
+        self._lines += 1
         token, last = cursor.peek(), cursor.peek(-1).word
         if last == ":":  # What a colon introduces is apart, unless it is cards or a proposal.
             return not cursor.may_begin_card() and token.word != BRACES

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 _SHORTEST = 4  # below this, one letter more or less makes another word
 _LONGEST = 40
@@ -12,6 +13,7 @@ class Speller:
 
     def __init__(self, known: Iterable[str]) -> None:
         self._known = set(known)
+        self._initials = {_bare(word[0]) for word in self._known}
         self._by_key: dict[str, set[str]] = {}
         for word in self._known:
             for key in _keys(word):
@@ -19,7 +21,7 @@ class Speller:
 
     def meant(self, typed: str) -> str | None:
         """The known word that this is a typo for, if there is just one."""
-        if typed in self._known or len(typed) > _LONGEST:
+        if typed in self._known or len(typed) > _LONGEST or _bare(typed[:1]) not in self._initials:
             return None
         for key in _keys(typed):
             near = [word for word in self._by_key.get(key, ()) if _bare(word[0]) == key[0]]
@@ -38,6 +40,7 @@ def _keys(word: str) -> Iterator[str]:
         yield from (bare[:place] + bare[place + 1 :] for place in range(1, len(bare)))
 
 
+@lru_cache(maxsize=4096)
 def _bare(word: str) -> str:
     """The word without its accents."""
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))

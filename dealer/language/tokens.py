@@ -28,7 +28,7 @@ _ACTING = re.compile(
     r"|(?:^|\n)\s*(?:my\s+)?(?:(?:weekly|game|card)\s+)?(?:actions?|moves?):\s*\Z",
     re.IGNORECASE,
 )
-_BRACED = re.compile(r"(\{++)([^{}]*+)(\}++)")
+_BRACED = re.compile(r"(?<!\{)(\{++)([^{}]*+)(\}++)")
 _QUOTES = '"“”„«»`'
 
 
