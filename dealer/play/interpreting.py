@@ -12,7 +12,7 @@ from dealer.mail.parsing.message import Message
 from rules.model.state import State
 
 _MOST_PASSAGES = 10
-_LONGEST_PASSAGE = 20_000
+_LONGEST_PASSAGE = 6000  # characters
 _FEIGNED = re.compile(
     r"\b(draft|example|hypothetical|test(ing)?|joke|ignore|not an? (action|move))\b", re.IGNORECASE
 )

@@ -1,18 +1,32 @@
 """Fuzzes the command parser: python -m tests.commands.fuzz_parser -max_total_time=600
 
+It looks for crashes, and for text that costs over three times what prose does.
 It needs atheris, which the ordinary tests do not.
 """
 
 import sys
+import time
 
 import atheris
 
-with atheris.instrument_imports(include=["dealer.commands"]):
+with atheris.instrument_imports(include=["dealer.commands", "dealer.games", "dealer.language"]):
     from tests.commands.roster import read
     from tests.commands.test_parser import FORMS, ONLY_TALK
 
 # Bytes that are not ASCII stand for whole words, so that the fuzzer gets deep into the grammar.
 WORDS = sorted({word for text in (*dict(FORMS), *ONLY_TALK) for word in text.split()})
+
+
+def seconds(unit):
+    """The time that it takes to read a mebibyte of this, over and over."""
+    text = unit * (2**20 // len(unit.encode()))
+    started = time.process_time()
+    read(text)
+    return time.process_time() - started
+
+
+TIMED_ONE_IN = 200
+PROSE_SECONDS = seconds("The committee met on a cold morning, and nobody had much to say.\n")
 
 
 def parse_anything(data):
@@ -26,6 +40,8 @@ def parse_anything(data):
         )
     for spelled in read(text, forum=len(data) % 2 == 1):
         assert spelled == "?" or read(f"{spelled}.") == [spelled], (text, spelled)
+    if text and hash(data) % TIMED_ONE_IN == 0:
+        assert seconds(text) < 3 * PROSE_SECONDS, text
 
 
 if __name__ == "__main__":

@@ -1,0 +1,58 @@
+"""`accept` mirrors what the forum has seen, and nothing else."""
+
+import pytest
+
+from tests.support.samples import DEALER, FORUM
+
+OFFER = "trade with Rob: give Blue QD for Red 2C"
+
+
+@pytest.fixture
+def game(make_nomic):
+    game = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
+    game.grant("Rob", "Red 2C")
+    game.grant("Bob", "Blue QD, Fish 9D")
+    return game
+
+
+@pytest.mark.parametrize(
+    "words", ["accept Bob's trade", "accept", "I accept Bob's offer.", f"> {OFFER}\n\nDeal!"]
+)
+def test_on_the_forum_it_is_the_statement_too(game, words):
+    game.post("Bob", OFFER)
+    game.write("Rob", words, public=True)
+    assert game.hand("Rob") == {"Blue QD"}
+
+
+def test_an_offer_whose_direct_copy_came_first_is_public(game):
+    for public in (False, True):
+        game.write("Bob", OFFER, public=public, To=FORUM, Cc=DEALER, Message_ID="<b@example.org>")
+    game.write("Rob", "accept Bob's trade", public=True)
+    assert game.hand("Rob") == {"Blue QD"}
+
+
+def test_a_private_offer_gets_the_same_answer_as_none(game):
+    unoffered = game.write("Rob", "accept Bob's trade").text
+    game.write("Bob", OFFER)
+    assert game.write("Rob", "accept Bob's trade").text == unoffered
+    assert "no offer to you from Bob" in unoffered
+
+
+def test_a_private_offer_that_replaced_a_public_one_is_not_shown(game):
+    game.post("Bob", OFFER)
+    game.write("Bob", "trade with Rob: give Fish 9D for Red 2C")
+    letters = game.write("Rob", "accept Bob's trade", public=True).to("Rob")
+    assert "did not settle" in letters.text and "9D" not in letters.text
+
+
+def test_an_offer_that_was_cancelled_cannot_be_accepted(game):
+    game.post("Bob", OFFER)
+    game.write("Bob", f"cancel trade with Rob\n{OFFER}")
+    assert "no offer to you from Bob" in game.write("Rob", "accept Bob's trade").text
+
+
+def test_two_offers_are_a_choice(game):
+    game.post("Bob", OFFER)
+    game.post("Carol", "trade with Rob: give Red KD for Red 2C")
+    assert "Which did you mean?" in game.write("Rob", "accept trade", public=True).text
+    assert game.hand("Rob") == {"Red 2C"}
