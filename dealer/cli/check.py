@@ -15,8 +15,9 @@ from dealer.letters.render import counted
 from dealer.mail.transport import imap_lookups
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.smtp import Sender
+from dealer.play.office import health
 from dealer.play.store import GameStore
-from dealer.service import health, round_trip
+from dealer.service import round_trip
 from rules.errors import Refusal
 
 

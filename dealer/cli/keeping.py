@@ -1,5 +1,6 @@
 """dealer undo, backup and restore."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -8,35 +9,44 @@ from dealer import config
 from dealer.admin.restore import restore as restore_ledger
 from dealer.cli.access import acting, config_path, open_store, reason_option, send
 from dealer.cli.terminal import ask, show, working, yes_option
+from dealer.commands.office.judging import plan
 from dealer.ledger import inbox, outbox, sqlite, upgrade
-from dealer.letters.render import counted
-from rules.engine.undo import Undo, Undone
-from rules.model.cards import listed
+from dealer.letters import layout
+from dealer.letters.render import Writer, counted
+from rules.engine.judgement import UndoEntries
+from rules.errors import Refusal
 
 
 @click.command()
-@click.argument("entry", type=int)
+@click.argument("entry", nargs=-1, required=True, type=int, metavar="ENTRY...")
 @reason_option
+@click.option("--nearest", is_flag=True, help="If it cannot be exact, take the nearest remedy.")
 @yes_option
-def undo(entry: int, reason: str, yes: bool) -> None:
-    """Reverse a grant, a take, a change of points, a Reveal or a Trade.
+def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
+    """Reverse grants, takes, changes of points, moves and amendments, as one.
 
-    The entry stays, and its reversal is appended. A deal cannot be undone.
+    The entries stay, and their reversal is appended. It goes by where the cards and points are
+    now. A deal cannot be undone.
 
     \b
-    Example:
+    Examples:
       dealer undo 412 --reason "Judgement 91: the Reveal was void"
+      dealer undo 412 415 --nearest --reason "Judgement 92"
     """
     store = open_store()
     with store.rehearsal() as rehearsal:
-        reversal = rehearsal.act(Undo(entry, reason))
-    undone = reversal and reversal.events[0]
-    assert isinstance(undone, Undone)
-    what = f"{undone.what} that concerned {listed(map(rehearsal.state.name, undone.players))}"
-    ask(f"Undo entry {entry}, {what}, and tell the forum?", yes, routine=True)
+        shown = plan(rehearsal.decide, entry, reason)
+    writer = Writer(store.config, rehearsal.state)
+    show(layout.text(writer.passage("undo.will_undo", shown)))
+    if shown.differences and not nearest and (yes or not sys.stdin.isatty()):
+        raise Refusal("Nothing was done. To take the nearest remedy, give --nearest.")
+    ask("Take the nearest remedy?" if shown.differences else "Undo?", yes, routine=True)
     with acting(store) as transaction:
-        transaction.act(Undo(entry, reason))
-    show(f"Entry {entry} is undone, by entry {transaction.state.entry}.")
+        if plan(transaction.decide, entry, reason).differences != shown.differences:
+            raise Refusal("Cards or points moved just now. Nothing was done; run this again.")
+        transaction.act(UndoEntries(entry, reason, nearest=bool(shown.differences)))
+    for number in sorted(set(entry)):
+        show(f"Entry {number} is undone, by entry {transaction.state.entry}.")
 
 
 @click.command()

@@ -1,10 +1,8 @@
 """`dealer mail`: shows what became of messages and letters, and retries or dismisses them."""
 
-import re
 import sys
 
 import click
-from sqlmodel import Session
 
 from dealer.cli.access import complete_player, open_store
 from dealer.cli.terminal import json_option, show, show_json, show_table
@@ -13,6 +11,7 @@ from dealer.ledger import inbox, journal, outbox
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import counted, utc
 from dealer.mail.parsing.message import read
+from dealer.play.office import post
 from dealer.play.store import GameStore
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
@@ -88,7 +87,7 @@ def show_(number: str, raw: bool) -> None:
     """
     store = open_store()
     with store.ledger.reading() as session:
-        found = _find(session, number)
+        found = post.find(session, number)
         letters = [found] if isinstance(found, Letter) else outbox.answering(session, found.id)
         entries = journal.entries_by_mail(session).get(found.id, [])
     if isinstance(found, InboxRow) and raw:
@@ -125,14 +124,9 @@ def retry(numbers: tuple[str, ...]) -> None:
     store = open_store()
     with store.ledger.writing() as session:
         stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
-        chosen = [_find(session, number) for number in numbers] or [*stuck]
+        chosen = [post.find(session, number) for number in numbers] or [*stuck]
         for each in chosen:
-            if isinstance(each, Letter):
-                outbox.requeue(each, store.clock())
-                continue
-            _require_status(each, "aside", "dismissed")
-            if not each.place:
-                each.status = "waiting"
+            post.retry(each, store.clock())
     try:
         for each in chosen:
             if isinstance(each, InboxRow) and each.place:
@@ -155,10 +149,8 @@ def dismiss(numbers: tuple[str, ...]) -> None:
     if not numbers:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     with open_store().ledger.writing() as session:
-        for each in (_find(session, number) for number in numbers):
-            if isinstance(each, InboxRow):
-                _require_status(each, "waiting", "aside", "dismissed")
-            each.status = "dismissed"
+        for number in numbers:
+            post.dismiss(post.find(session, number))
     show(f"Dismissed {counted(len(numbers), 'item')}.")
 
 
@@ -168,18 +160,3 @@ def _fetch_again(store: GameStore, message: InboxRow) -> None:
     except (Refusal, TryLater) as error:
         advice = f"`dealer mail dismiss {message.id}` gives it up."
         raise type(error)(f"Message {message.id} was not fetched. {error} {advice}") from None
-
-
-def _require_status(message: InboxRow, *allowed: str) -> None:
-    if message.status not in allowed:
-        raise Refusal(f"Message {message.id} is {message.status}, not set aside.")
-
-
-def _find(session: Session, number: str) -> InboxRow | Letter:
-    if typed := re.fullmatch(r"([Ll]?)([0-9]{1,15})", number):
-        found = (
-            session.get(Letter, int(typed[2])) if typed[1] else session.get(InboxRow, int(typed[2]))
-        )
-        if found:
-            return found
-    raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")

@@ -4,9 +4,9 @@ import click
 
 from dealer.cli.access import acting, open_store, player_argument
 from dealer.cli.terminal import ask, json_option, show, show_json, show_table, yes_option
-from dealer.ledger import addresses, codes
-from rules.engine import game
-from rules.office import dealing, roster
+from dealer.ledger import addresses
+from dealer.play.office import players
+from rules.office import roster
 
 
 @click.group()
@@ -35,11 +35,8 @@ def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ..
       dealer player add Rob rob@example.org rob@phone.example --points 12
     """
     with acting(open_store()) as transaction:
-        transaction.act(roster.Join(name, nicknames, points))
-        state, number = transaction.state, len(transaction.state.players)
-        addresses.assign(transaction.session, transaction.config, state, number, typed)
-        transaction.act(dealing.Welcome(number))
-    show(f"{state.name(number)} is player {number}.")
+        number = players.admit(transaction, name, typed, nicknames=nicknames, points=points)
+    show(f"{transaction.state.name(number)} is player {number}.")
 
 
 @player.command("list")
@@ -101,11 +98,7 @@ def edit(
         nicknames = tuple(filter(None, nicknames)) if nicknames else was.nicknames
         active = was.active if active is None else active
         transaction.act(roster.Edit(number, new_name or was.name, nicknames, active))
-        before = addresses.of(session, number)
-        after = [*(typed or before), *more]
-        addresses.assign(session, transaction.config, transaction.state, number, after)
-        if addresses.of(session, number)[0] != before[0]:
-            codes.void_all(session, "it was sent to an address that is no longer yours", number)
+        players.readdress(transaction, number, [*(typed or addresses.of(session, number)), *more])
     show(f"Changed {transaction.state.name(number)}.")
 
 
@@ -124,7 +117,5 @@ def remove(name: str, yes: bool) -> None:
     number = roster.find(state, name)
     ask(f"Remove {state.name(number)}, and return eir cards to the pool?", yes)
     with acting(store) as transaction:
-        for action in list(game.parting(transaction.state, number)):
-            transaction.act(action, "daemon")
-        transaction.act(roster.Leave(number))
+        players.remove(transaction, number)
     show(f"{state.name(number)} has left the game.")

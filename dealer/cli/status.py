@@ -1,15 +1,14 @@
 """`dealer status`: the game's health, and whatever needs the Minister."""
 
-from collections.abc import Iterator
-
 import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json
+from dealer.commands.minister import next_advance
 from dealer.ledger import inbox, locks, outbox
 from dealer.letters.render import utc
-from dealer.service import health, schedule
-from rules.model.state import State
+from dealer.play.office import health
+from rules.office.deputy import deputy_of
 
 
 @click.command()
@@ -26,11 +25,8 @@ def status(as_json: bool) -> None:
     with store.ledger.reading() as session:
         state, seal = store.head(session)
         messages, letters = inbox.counts(session), outbox.counts(session)
-        warnings = [
-            *_office_warnings(state),
-            *health.warnings(store.config, session, store.clock()),
-        ]
-    due = schedule.next_advance(store.config, state)
+        warnings = list(health.all_warnings(store.config, session, state, store.clock()))
+    due = next_advance(store.config, state)
     if as_json:
         game = {"nweek": state.nweek, "next_nweek": due, "entry": state.entry, "seal": seal.hex()}
         post = {"daemon": running, "messages": messages, "letters": letters}
@@ -40,16 +36,11 @@ def status(as_json: bool) -> None:
     ending = f"until {utc(due)}" if due else no_end
     show(f"Game:      {store.config.game.name}, nweek {state.nweek}, {ending}")
     show(f"Dealer:    {state.name(state.dealer) if state.dealer else 'none'}")
+    if deputy := deputy_of(state):
+        show(f"Deputy:    {state.name(deputy)}")
     show(f"Journal:   entry {state.entry}, seal {seal.hex()}")
     show(f"Daemon:    {'running' if running else 'not running'}")
     for label, counts in (("Messages:", messages), ("Letters: ", letters)):
         show(f"{label}  {', '.join(f'{n} {what}' for what, n in counts.items()) or 'none'}")
     show()
     show("\n".join(f"Warning: {text}" for text in warnings) or "All is well.")
-
-
-def _office_warnings(state: State) -> Iterator[str]:
-    if not state.term:
-        yield "There is no Dealer: `dealer minister appoint NAME`."
-    elif state.term.salt is None:
-        yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."

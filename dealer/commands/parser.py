@@ -12,6 +12,8 @@ from typing import NamedTuple
 from dealer.commands import accounting, assent
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, Decline
+from dealer.commands.lifting import lift
+from dealer.commands.office.duty import MarkedCursor
 from dealer.commands.sentences import Sentence, SentenceReader, TooMuch
 from dealer.commands.vocabulary import BUSINESS_NOUNS, MENTIONS
 from dealer.language.command import Command, Order, Question, Unreadable
@@ -65,8 +67,10 @@ class Parsed:
 
 def parse(text: str, state: State, sender: int | None = None, *, forum: bool = False) -> Parsed:
     """Read a writer's own text. The result never depends on a card that anyone holds."""
-    text, asides = without_asides(without_action_braces(without_our_letters(text)))
-    cursor = Cursor(text, state, sender, forum)
+    text, lifted = lift(without_our_letters(text), state, sender, forum)
+    text, asides = without_asides(without_action_braces(text))
+    cursor = MarkedCursor(text, state, sender, forum)
+    cursor.lifted = lifted
     try:
         parsed = _weigh(SentenceReader(cursor), asides)
     except Refusal:  # too much to read, or a list of more cards than there are

@@ -11,7 +11,7 @@ from dealer.config import Config
 from dealer.language.clause import Clause
 from dealer.language.cursor import Cursor
 from rules.errors import Refusal
-from rules.model.action import Action, Actor
+from rules.model.action import Action, Actor, Entry
 from rules.model.state import Event, SecretLookup, State, Value
 from rules.office.amendment import Amended
 from rules.office.term import Appointed, Vacated
@@ -34,7 +34,7 @@ class CommandContext:
     session: Session
     secret: SecretLookup
     commit: Callable[[], str]  # makes a new secret, and gives its commitment
-    decide: Callable[[Action, Actor], object]  # tries an action, and keeps nothing
+    decide: Callable[[Action, Actor], tuple[Entry, State]]  # tries an action, and keeps nothing
 
 
 class Answer(NamedTuple):

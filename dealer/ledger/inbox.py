@@ -130,6 +130,17 @@ def latest(
     return session.exec(query).all()
 
 
+def count_like(session: Session, mail: InboxRow, outcome: str, since: datetime) -> int:
+    """How many messages since a moment had this one's player and proof, and ended in `outcome`."""
+    query = select(func.count()).where(
+        InboxRow.player == mail.player,
+        InboxRow.proven == mail.proven,
+        col(InboxRow.arrived) > since,
+        col(InboxRow.outcome).endswith(outcome),
+    )
+    return session.exec(query).one()
+
+
 def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:
     """Messages whose copy from the list is overdue."""
     return session.exec(_WITHOUT_RAW.where(col(InboxRow.chase_at) <= now)).all()

@@ -12,6 +12,7 @@ RESTORED = "restored"
 LAST_REPORT = "last report"
 IMAP_FAULT = "imap fault"
 SMTP_FAULT = "smtp fault"
+ALERTS = "troubles told"
 
 
 def get(session: Session, key: str) -> str:

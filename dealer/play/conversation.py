@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dealer.commands import stored
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, Decline
+from dealer.commands.office.duty import Written
 from dealer.commands.parser import MOST_COMMANDS, Doubt, Parsed
 from dealer.language.command import (
     Ambiguous,
@@ -23,6 +24,7 @@ from dealer.ledger.schema import Code, InboxRow
 from dealer.play import confirm
 from dealer.play.confirm import ReplyContext
 from dealer.play.held import Fork, choices, hold
+from dealer.play.office import duties
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 
@@ -165,16 +167,20 @@ class Conversation:
             return "nothing to do"
         if holding or self.doubt or not self._has_proof(order, seat):
             # Only the first is tried out: how a later one fared could show that a Trade settles.
-            if not holding:
+            if isinstance(order, Written):
+                for warning in duties.warnings(order, seat, is_next=not holding):
+                    self.say(warning)
+            elif not holding:
                 order.rehearse(seat)
             self.held.append(order)
             self.say(Answer("general.held"))
             return "awaits a code"
+        if isinstance(order, Written):
+            self.say(duties.carry_out(self.transaction, order, seat, self.minister_says))
+            return "done"
         actor = order.actor if self.minister_says is None else "minister"
         for action in order.actions(seat):
             self.transaction.act(action, actor, self.minister_says or "")
-        if order.actor == "minister":  # The news is the forum's, and e is told nothing else.
-            self.say(Answer("general.done"))
         self._note_statement(order, seat)
         return "done"
 

@@ -13,6 +13,7 @@ from dealer.mail.parsing.message import read
 from dealer.play import authorship, autoreplies, confirm, duplicates, returned
 from dealer.play.conversation import Conversation, channel_of
 from dealer.play.interpreting import Interpreter, in_doubt
+from dealer.play.office import passing_on
 from dealer.play.reading import Reading, understand
 from dealer.play.transaction import Transaction
 from rules.engine import views
@@ -117,6 +118,10 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     else:
         conversation.reply_to(reading.parsed)
         conversation.leave_statements_with(mail)
+        if passing_on.is_for_a_human(transaction.state, reading):
+            answer, outcome = passing_on.pass_on(transaction, mail, message)
+            conversation.say(answer)
+            conversation.outcomes.append(outcome)
 
     transaction.dispatch.answering = message
     if conversation.code_from:

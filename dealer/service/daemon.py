@@ -14,7 +14,7 @@ from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import receiving, schedule, sending, worker
+from dealer.service import alerts, receiving, schedule, sending, worker
 
 log = logging.getLogger("dealer")
 
@@ -22,6 +22,7 @@ log = logging.getLogger("dealer")
 POLL_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 HANG_UP_SECONDS = 5
+ALERT_SECONDS = 15
 # A pause after each batch, so that mail which is streaming in shares the next one's commit.
 GATHER_SECONDS = 0.02
 
@@ -34,7 +35,7 @@ class Daemon:
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
-        self._time_kept = self._last_sent = 0.0
+        self._time_kept = self._last_sent = self._troubles_sought = 0.0
         self._sender = Sender(desk.config)
         self._crash: BaseException | None = None
 
@@ -80,6 +81,9 @@ class Daemon:
         if time.monotonic() > self._time_kept + POLL_SECONDS:
             self._time_kept = time.monotonic()
             self._keep_time()
+        if time.monotonic() > self._troubles_sought + ALERT_SECONDS:
+            self._troubles_sought = time.monotonic()
+            alerts.write_first(self.desk)
         return False
 
     def _keep_time(self) -> None:

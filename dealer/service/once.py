@@ -5,7 +5,7 @@ from datetime import datetime
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
 from dealer.play.store import GameStore
-from dealer.service import receiving, schedule, sending, worker
+from dealer.service import alerts, receiving, schedule, sending, worker
 from rules.errors import Refusal
 
 
@@ -17,6 +17,7 @@ def serve_once(desk: GameStore, since: datetime | None = None) -> None:
             catch_up(desk, since)
             schedule.keep_time(desk, read_until=began if desk.config.imap else None)
         finally:
+            alerts.write_first(desk)
             sending.send_all(desk)
 
 

@@ -10,10 +10,10 @@ from dealer.config import Config
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos, outbox
 from dealer.ledger.schema import Letter
+from dealer.letters import budget
 from dealer.mail.transport.compose import compose
 from dealer.mail.transport.smtp import LetterDeferred, LetterInterrupted, LetterRejected, Sender
 from dealer.play.store import GameStore
-from dealer.service import budget
 
 log = logging.getLogger("dealer")
 

@@ -160,7 +160,8 @@ def test_mail_that_is_fetched_again_is_not_run_again(make_nomic, lost):
         server.deliver(nomic.message("Bob", "points"), arrived=later)
         nomic.cli("serve --once")
     assert (nomic.hand("Rob"), set_aside(nomic)) == (ACES, [1])
-    assert letters(nomic)[-1].recipient == "bob@example.org"
+    answer, alert = letters(nomic)[-2:]
+    assert (answer.recipient, alert.recipient) == ("bob@example.org", "orc@example.org")
     nomic.cli("mail retry 1")
     assert nomic.points("Rob") == 11
 

@@ -1,0 +1,30 @@
+"""Reading the cells of a workbook: .xlsx, .ods or .xls."""
+
+from io import BytesIO
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from rules.errors import Refusal
+
+
+def is_workbook(data: bytes) -> bool:
+    """Whether these bytes begin as a workbook does, whatever their file is called."""
+    return data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+
+
+def sheets(data: bytes, path: Path) -> list[list[list[str]]]:
+    """The rows of each sheet, from row 1, as text. A formula gives its saved value."""
+    try:
+        book = CalamineWorkbook.from_filelike(BytesIO(data))
+        grids = [
+            book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
+    except CalamineError as error:
+        raise Refusal(f"{path} cannot be read as a workbook: {error}. Save it as CSV.") from None
+    return [[[_text(cell) for cell in row] for row in grid] for grid in grids]
+
+
+def _text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

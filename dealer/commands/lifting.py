@@ -1,0 +1,168 @@
+"""Lifting the commands that hold free text out of a message, before its prose is read.
+
+A reason, a note or TOML needs its own characters, and would never be accounted for as prose. Each
+such command leaves a mark, so what stands around it can still quote it or take it back.
+"""
+
+import re
+from collections import deque
+from functools import cache
+
+from dealer.commands import minister
+from dealer.commands.catalogue import openers
+from dealer.commands.office.appeals import ClaimError
+from dealer.commands.office.duty import MARK, Form, Written
+from dealer.commands.office.toml_block import take_block
+from dealer.language.command import Command, Unreadable
+from dealer.language.tokens import excerpt, tokenize, words
+from rules.errors import Refusal
+from rules.model.state import State
+from rules.office import roster
+from rules.office.deputy import deputy_of
+
+_MOST = 101  # one more than a message may hold
+_LONGEST = 5000  # characters in one command
+_WRAPS_AT = range(65, 100)  # columns
+
+_PLACE = r"(?:^|[.!:;,] |\b(?:please|preview|then|and|also|hereby) |^ ?(?:[-*•]|\d{1,3}[.)]) )"
+_CLAIM = r"(?:I (?:hereby )?(?:make a |submit a )?)?claim (?:of )?error ?(?::|- |– |— |$)"
+_REASON = re.compile(r"[ ,;]*(?:\bbecause\b|\breason ?:):? *", re.IGNORECASE)
+_UNFINISHED = re.compile(r"(?:[:,]|\b(?:because|and|to|from|of|the))$", re.IGNORECASE)
+_STOP = re.compile(r"(?<=[.!]) ")
+_AFTERTHOUGHT = re.compile(
+    r"(?<=[.!?]) (?=(?:no|wait|actually|oops|sorry|scratch|ignore|never ?mind|on second|make that"
+    r"|i mean|don't|do not|but|only if|unless|thanks?|cheers)\b)",
+    re.IGNORECASE,
+)
+
+
+def lift(text: str, state: State, sender: int | None, forum: bool) -> tuple[str, list[Command]]:
+    """The text with a mark in place of each command that holds free text, and those commands."""
+    text = text.replace(MARK, "")
+    if not re.search(r"minister|claim|coe", text, re.IGNORECASE):
+        return text, []
+    lifter = _Lifter(text, state, sender, forum)
+    return lifter.marked_text(), lifter.commands
+
+
+class _Lifter:
+    def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
+        self.state, self.sender = state, sender
+        self.lines = deque(text.splitlines())
+        self.commands: list[Command] = []
+        self.opening = _opening(forum)
+
+    def marked_text(self) -> str:
+        kept = []
+        attempts = 0
+        while self.lines:
+            line = self.lines.popleft()
+            found = self.opening.search(_tidy(line)) if attempts < _MOST else None
+            if found:
+                attempts += 1
+            kept.append(self._lift(found) if found else line)
+        return "\n".join(kept)
+
+    def _lift(self, found: re.Match[str]) -> str:
+        """Read the command that begins here, and return what is left of its line."""
+        verb = (found["verb"] or "").lower()
+        kind = _kinds().get(verb, ClaimError)
+        before, written = found.string[: found.start("command")], found["command"]
+        unread = self.lines.copy()
+        rest = self._unwrapped(found.string, kind)[found.end() :]
+        rest, after = self._split(rest, kind)
+        try:
+            command, after = self._read(kind, verb, rest, after)
+        except Refusal as fault:
+            in_office = self.sender in (self.state.dealer, deputy_of(self.state))
+            if verb and not in_office:  # "Minister take note" is a player's own talk.
+                self.lines = unread
+                return found.string
+            command = Unreadable(excerpt(list(tokenize(written + rest))), str(fault))
+        self.commands.append(command)
+        if after.strip():
+            self.lines.appendleft(after)
+        return f"{before}minister {MARK} {len(self.commands) - 1} ."
+
+    def _unwrapped(self, line: str, kind: type[Written]) -> str:
+        """The line, with those that a mail client or the writer has broken off it."""
+        whole = line
+        if kind.is_text and line.endswith((":", "error")):  # The text is in the next paragraph.
+            while self.lines and not self.lines[0].strip():
+                self.lines.popleft()
+        while self.lines and len(whole) < _LONGEST and self._goes_on(line, kind):
+            line = _tidy(self.lines.popleft())
+            whole += f" {line}"
+        return whole
+
+    def _goes_on(self, line: str, kind: type[Written]) -> bool:
+        following = _tidy(self.lines[0])
+        if not following or self.opening.match(following):
+            return False
+        if kind.has_block and re.match(r"[\[#`{]|[^=]{1,80}=", following):
+            return False
+        if _UNFINISHED.search(line) or _REASON.match(following):
+            return True
+        signed = roster.lookup(self.state, following.strip("-–—~ .")[:80])
+        if signed and signed == self.sender:
+            return False
+        overflows = len(f"{line} {following.split()[0]}") >= _WRAPS_AT.start
+        wrapped = overflows and len(line) < _WRAPS_AT.stop
+        first_word = next((word for word in words(following[:40]) if word != "i"), "")
+        if first_word in openers():
+            return wrapped and not line.endswith((".", "!")) and following[0].islower()
+        return wrapped or kind.is_text
+
+    def _split(self, rest: str, kind: type[Written]) -> tuple[str, str]:
+        """Cut a command's words short of the next command, or of second thoughts."""
+        cuts = [len(rest)]
+        following = self.opening.search(rest, 1)
+        if following and following[0][0] in ".!":
+            cuts.append(following.start() + 1)
+        elif following and not kind.is_text:
+            cuts.append(following.start())
+        if not kind.is_text and (afterthought := _AFTERTHOUGHT.search(rest)):
+            cuts.append(afterthought.start())
+        return rest[: min(cuts)], rest[min(cuts) :].lstrip(",; ")
+
+    def _read(self, kind: type[Written], verb: str, rest: str, after: str) -> tuple[Command, str]:
+        """The command, and the words after it. Without a reason, it may end at a full stop."""
+        head, *reason = ["", rest.lstrip(":-–— ")] if kind.is_text else _REASON.split(rest, 1)
+        text, block = "".join(reason).strip(), take_block(self.lines) if kind.has_block else ""
+        try:
+            return self._filled_in(kind, verb, head, text, block), after
+        except Refusal:
+            head, *others = _STOP.split(rest, maxsplit=1)
+            if text or not others:
+                raise
+            return self._filled_in(kind, verb, head, "", block), f"{others[0]} {after}"
+
+    def _filled_in(
+        self, kind: type[Written], verb: str, head: str, text: str, block: str
+    ) -> Command:
+        if not f"{head}{text}".replace("\u200c", "").replace("\u200d", "").isprintable():
+            raise Refusal("It holds control or invisible characters.")
+        form = Form(verb, head[:_LONGEST], self.state, self.sender)
+        form.text, form.block = text[:_LONGEST], block
+        command = kind.filled_in(form)
+        if not form.is_done():
+            raise form.expected('"because", or the end of the command,')
+        return command
+
+
+def _tidy(line: str) -> str:
+    return " ".join(line.split())
+
+
+@cache
+def _kinds() -> dict[str, type[Written]]:
+    return {verb: kind for kind in minister.COMMANDS for verb in kind.verbs}
+
+
+@cache
+def _opening(forum: bool) -> re.Pattern[str]:
+    """Finds where a command begins. On the forum, a "CoE" is as likely meant for another office."""
+    verbs = "|".join(sorted(_kinds(), key=len, reverse=True))
+    claim = _CLAIM if forum else f"{_CLAIM}|CoE ?:"
+    command = rf"minister:? (?P<verb>{verbs})\b|{claim}"
+    return re.compile(rf"{_PLACE}(?P<command>{command})", re.IGNORECASE)

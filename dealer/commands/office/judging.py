@@ -1,0 +1,87 @@
+"""minister undo, and the spelling out of an undo, which the command line shares."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Self
+
+from dealer.commands.office.duty import Duty, Form, because
+from dealer.language.command import Answer, CommandContext
+from rules.engine.judgement import MOST_ENTRIES, Inexact, UndoEntries
+from rules.errors import Refusal
+from rules.model.action import Action, Actor, Entry
+from rules.model.cards import listed
+from rules.model.state import Event, State
+from rules.model.transfers import Moved, Paid
+from rules.office.amendment import Amended
+
+Decide = Callable[[Action, Actor], tuple[Entry, State]]
+
+
+class Plan(NamedTuple):
+    """What an undo would do, and how that differs from an exact reversal. It names cards."""
+
+    events: tuple[Event, ...]
+    steps: list[str]
+    differences: tuple[str, ...]
+
+
+def plan(decide: Decide, entries: tuple[int, ...], reason: str) -> Plan:
+    """Work out the nearest remedy, and keep nothing."""
+    differences: tuple[str, ...] = ()
+    try:
+        entry, after = decide(UndoEntries(entries, reason), "minister")
+    except Inexact as inexact:
+        differences = inexact.differences
+        entry, after = decide(UndoEntries(entries, reason, nearest=True), "minister")
+    return Plan(entry.events, list(_steps(entry, after)), differences)
+
+
+class Undo(Duty, frozen=True):
+    verbs = ("undo", "revert")
+    usage = {"minister undo 41, 43 because Judgement 4": "reverse entries, amendments included"}
+    code_only = True
+
+    entries: tuple[int, ...]
+    reason: str
+    differences: tuple[str, ...] | None = None  # those that the Minister was shown
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        entries = [form.entry()]
+        while not form.is_done() and len(entries) <= MOST_ENTRIES:
+            if form.take("to", "through", "-", "–"):
+                entries += range(entries[-1] + 1, form.entry() + 1)[: MOST_ENTRIES + 1] or [0]
+            else:
+                form.take("and", "&")
+                entries.append(form.entry())
+        return cls(tuple(entries), form.reason())
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return "undo", listed(map(str, self.entries)), because(self.reason)
+
+    def in_full(self, seat: CommandContext) -> Self:
+        self.check_authority(seat)
+        if self.differences is not None:
+            return self
+        return self.but(differences=self._plan(seat).differences)
+
+    def deeds(self, seat: CommandContext) -> list[Action]:
+        if not set(self._plan(seat).differences) <= set(self.differences or ()):
+            raise Refusal("Cards or points have moved since it was spelled out. Send it again.")
+        return [UndoEntries(self.entries, self.reason, nearest=bool(self.differences))]
+
+    def warning(self, seat: CommandContext) -> Answer:
+        return Answer("undo.will_undo", self._plan(seat))
+
+    def _plan(self, seat: CommandContext) -> Plan:
+        return plan(seat.decide, self.entries, self.reason)
+
+
+def _steps(entry: Entry, state: State) -> Iterator[str]:
+    for event in entry.events:
+        if isinstance(event, Moved):
+            giver, taker = (state.name(end) if end else "the pool" for end in event.told())
+            yield f"{listed(event.cards)}: from {giver} to {taker}."
+        elif isinstance(event, Paid):
+            yield f"{state.name(event.player)}'s points: {event.points:+d}."
+        elif isinstance(event, Amended):
+            yield from event.sentences()

@@ -1,0 +1,59 @@
+"""From the TOML of an amendment to its action, and to what the Minister should know of it first."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dealer.commands.catalogue import reserved_words
+from dealer.files.text import parse_toml
+from dealer.games.registry import GAMES
+from rules.errors import Refusal
+from rules.model.action import Action
+from rules.model.ruleset import Ruleset
+from rules.model.state import State
+from rules.office import pending
+from rules.office.amendment import Amend, amended
+
+_LONGEST = 200_000
+_MOST_DOTS = 200  # in a line: the TOML parser is quadratic in the depth of a dotted key
+
+
+class Proposal(NamedTuple):
+    """An amendment that has been read and checked, but not enacted."""
+
+    action: Action
+    old: Ruleset
+    new: Ruleset
+
+
+def proposed(state: State, toml: str, source: Path, reason: str, nweek: int | None) -> Proposal:
+    """Read an amendment for now, or for a later nweek. `source` names it in a Refusal."""
+    edits = _edits(toml, source)
+    old = state.ruleset if nweek is None else pending.expected(state, nweek)
+    new = amended(old, edits)
+    for game in GAMES.values():
+        game.check_words(new, reserved_words())
+    action = Amend(new, reason) if nweek is None else pending.Schedule(nweek, edits, reason)
+    return Proposal(action, old, new)
+
+
+def misfit_warnings(after: State) -> list[str]:
+    """A warning for each pending amendment that would not fit the rules of this state."""
+    return [
+        f"Warning: the pending amendment of entry {entry} would no longer fit. {fault}"
+        for entry, fault in pending.misfits(after).items()
+    ]
+
+
+def _edits(toml: str, source: Path) -> dict[str, Any]:
+    if len(toml) > _LONGEST:
+        raise Refusal(f"{source} is too long for an amendment. Give only what changes.")
+    too_deep = Refusal(f"{source} nests too deeply. No rule lies more than six keys down.")
+    for line in toml.splitlines():
+        if line.count(".") > _MOST_DOTS and not line.lstrip().startswith("#"):
+            raise too_deep
+    try:
+        return parse_toml(toml, source)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise Refusal(f"{source} has a number with thousands of digits. Write a smaller.") from None

@@ -1,0 +1,183 @@
+"""Carrying out a command of the office that came by mail, and saying what came of it."""
+
+from pathlib import Path
+
+from dealer.commands.minister import Minister, Note, next_advance
+from dealer.commands.office import appeals, cards, looking, term
+from dealer.commands.office import players as roster
+from dealer.commands.office.amending import Amend
+from dealer.commands.office.duty import Duty, Written
+from dealer.commands.office.judging import Undo
+from dealer.language.command import Answer, CommandContext
+from dealer.ledger import addresses
+from dealer.ledger.schema import InboxRow, Letter
+from dealer.mail.parsing.message import read
+from dealer.play.office import amending, health, players, post
+from dealer.play.office.passing_on import quotable
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+from rules.office import deputy
+from rules.office.amendment import remarks
+
+
+def warnings(command: Written, seat: CommandContext, *, is_next: bool) -> list[Answer]:
+    """What to tell a sender who must confirm a command. If it `is_next` to run, it is tried out."""
+    try:
+        if is_next:
+            command.rehearse(seat)
+        elif isinstance(command, Duty):
+            command.check_authority(seat)
+        if isinstance(command, Amend):
+            return [_amendment_in_english(command, seat)]
+        return list(filter(None, [command.warning(seat)]))
+    except Refusal:
+        # One that waits behind others may fit by then, but is never confirmed unseen.
+        if is_next or isinstance(command, Amend | Undo):
+            raise
+        return []
+
+
+def carry_out(
+    transaction: Transaction, command: Written, seat: CommandContext, entered_for: str | None
+) -> Answer:
+    """Run a proven command, all of it or none. Returns what to tell its sender.
+
+    `entered_for` is the Minister's reason, if e is entering a player's claim for em.
+    """
+    command.rehearse(seat)
+    if isinstance(command, appeals.ClaimError):
+        return _claim(transaction, command, seat, entered_for)
+    assert isinstance(command, Duty)
+    if answer := _look_up(transaction, command):
+        return answer
+    _perform(transaction, command, seat)
+    after = transaction.state
+    facts = {"entries": range(seat.state.entry + 1, after.entry + 1)}
+    if isinstance(command, cards.Deal):
+        asked = command.players or [each for each in after.roster if each != after.dealer]
+        got = {each: len(after.hand(each)) - len(seat.state.hand(each)) for each in asked}
+        return Answer("minister.dealt", {**facts, "got": got})
+    if isinstance(command, cards.EnterPoints):
+        concerned = [player for player, _, _ in command.changes]
+        return Answer("minister.points_entered", {**facts, "players": concerned})
+    return Answer("minister.done", facts)
+
+
+def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None:
+    match duty:
+        case roster.AddPlayer():
+            players.admit(
+                transaction, duty.name, duty.addresses, points=duty.points, by=seat.player
+            )
+        case roster.Readdress():
+            players.readdress(transaction, duty.player, duty.addresses)
+        case roster.RemovePlayer():
+            players.remove(transaction, duty.player)
+        case term.EndTerm(successor=int(successor)):
+            players.appoint(transaction, successor, duty.salt_from or None)
+        case Amend():
+            transaction.act(_proposal(duty, seat).action)
+        case looking.SeeToMail():
+            _see_to(transaction, duty)
+        case _:
+            actions = duty.actions(seat)
+            if seat.player != seat.state.dealer and (what := _as_news(duty, seat)):
+                actions.insert(0, deputy.Act(seat.player, what))
+            for action in actions:
+                transaction.act(action)
+
+
+def _proposal(amend: Amend, seat: CommandContext) -> amending.Proposal:
+    if not amend.toml:
+        raise Refusal("I found no TOML. Write it on the lines under the command.")
+    proposal = amending.proposed(seat.state, amend.toml, Path("That"), amend.reason, amend.nweek)
+    if proposal.old == proposal.new:
+        raise Refusal("The rules are like that already.")
+    return proposal
+
+
+def _amendment_in_english(amend: Amend, seat: CommandContext) -> Answer:
+    action, old, new = _proposal(amend, seat)
+    _, after = seat.decide(action, "minister")
+    notes = [*remarks(old, new), *amending.misfit_warnings(after)]
+    if any(card not in new.deck for card in seat.state.holders):
+        notes.append("Warning: players hold cards that this retires, and will lose them.")
+    facts = {"sentences": new.changes_from(old), "remarks": notes, "nweek": amend.nweek}
+    return Answer("minister.will_amend", facts)
+
+
+def _as_news(duty: Duty, seat: CommandContext) -> str | None:
+    """What the forum is told that the deputy did, unless the deed's own event says so."""
+    match duty:
+        case Minister(advances=True):
+            but = "".join(f", with no deal to {seat.state.name(each)}" for each in duty.left_out)
+            return f"ended nweek {seat.state.nweek}{but}"
+        case Minister():
+            return "published the report"
+        case Note():
+            return "published the report, with a note" if duty.publishes else "wrote a note"
+    return None
+
+
+def _claim(
+    transaction: Transaction,
+    claim: appeals.ClaimError,
+    seat: CommandContext,
+    entered_for: str | None,
+) -> Answer:
+    [action] = claim.actions(seat)
+    transaction.act(action, "player" if entered_for is None else "minister", entered_for or "")
+    state = transaction.state
+    facts = {"entry": state.entry, "player": seat.player, "lines": quotable(claim.text)}
+    if state.dealer:
+        transaction.mailbag.answer(state, state.dealer, Answer("claim.to_answer", facts))
+    return Answer("claim.stands", facts)
+
+
+def _look_up(transaction: Transaction, duty: Duty) -> Answer | None:
+    """The answer to a command that only asks."""
+    config, session, state = transaction.config, transaction.session, transaction.state
+    match duty:
+        case looking.Status():
+            warnings = health.all_warnings(config, session, state, transaction.now)
+            facts = {"due": next_advance(config, state), "deputy": deputy.deputy_of(state)}
+            lines = [line for text in warnings for line in quotable(health.by_mail(text))]
+            return Answer("minister.status", {**facts, "warnings": lines})
+        case roster.ListPlayers():
+            known = {player: addresses.of(session, player) for player in state.roster}
+            return Answer("minister.players", known)
+        case looking.SeeHand():
+            return Answer(
+                "minister.hand", {"player": duty.player, "cards": state.hand(duty.player)}
+            )
+        case looking.SeeToMail(verb="show"):
+            return _shown(transaction, post.find(session, duty.number))
+    return None
+
+
+def _shown(transaction: Transaction, item: InboxRow | Letter) -> Answer:
+    if isinstance(item, Letter):
+        about = f"Letter L{item.id}, to {item.recipient}, is {item.status}. {item.error}"
+        text = f"{item.subject}\n{item.text}"
+    else:
+        message = read(item.raw, transaction.config)
+        about = f"Message {item.id}, from {message.author}, is {item.status}: {item.outcome}."
+        about += f" Proof: {item.proof or 'none'}."
+        text = f"{message.subject}\n{message.own_text or message.other_text}"
+    return Answer("minister.mail", {"about": " ".join(quotable(about)), "lines": quotable(text)})
+
+
+def _see_to(transaction: Transaction, duty: looking.SeeToMail) -> None:
+    item = post.find(transaction.session, duty.number)
+    if item.id == transaction.mail and isinstance(item, InboxRow):
+        raise Refusal(f"Message {item.id} is this one.")
+    if duty.verb == "dismiss":
+        post.dismiss(item)
+    elif isinstance(item, InboxRow) and item.place:
+        raise Refusal(
+            f"Message {item.id} is still in the mailbox. The host can fetch it with "
+            f'`dealer mail retry {item.id}`, or you can give it up with "minister mail dismiss '
+            f'{item.id}".'
+        )
+    else:
+        post.retry(item, transaction.now)

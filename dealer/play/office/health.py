@@ -1,0 +1,120 @@
+"""Finds what is wrong with the office and the game's mail, in words for the Minister."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
+
+from dealer.commands.minister import next_advance
+from dealer.config import Config
+from dealer.ledger import inbox, memos, outbox
+from dealer.ledger.schema import Letter
+from dealer.letters import budget
+from dealer.letters.render import counted, utc
+from dealer.mail.transport import providers
+from rules.model.state import State
+from rules.office.claims import Claims
+
+_MOST_NAMED = 20
+_REPORT_GRACE = timedelta(hours=6)  # past its scheduled time
+_UNSCHEDULED_NWEEK = timedelta(days=10)
+
+
+def all_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
+    """Everything that needs the Minister."""
+    if not state.term:
+        yield "There is no Dealer: `dealer minister appoint NAME`."
+    elif state.term.salt is None:
+        yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
+    yield from overdue_report(config, session, state, now)
+    for entry, claim in Claims.of(state).standing.items():
+        yield (
+            f'Claim of error {entry}, by {state.name(claim.player)}, awaits you: "{claim.text}" '
+            f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
+        )
+    yield from warnings(config, session, now)
+
+
+def by_mail(advice: str) -> str:
+    """The same advice, with each command as it is written in a mail and not in a shell."""
+    advice = advice.replace("`dealer nweek next", "`minister next nweek")
+    return advice.replace("`dealer minister ", "`minister ").replace(
+        "`dealer mail", "`minister mail"
+    )
+
+
+def overdue_report(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
+    """A warning, if the schedule is held up or, without one, no report has come for ten days."""
+    if not state.term or state.clock.paused:
+        return
+    last = state.clock.reported_at or memos.moment(session, memos.FOUNDED) or now
+    scheduled = next_advance(config, state)
+    due = scheduled + _REPORT_GRACE if scheduled else last + _UNSCHEDULED_NWEEK
+    if now >= due:
+        yield (
+            f"The report is overdue: it was due by {utc(scheduled or due)}. "
+            "`dealer nweek next` publishes it, and deals."
+        )
+
+
+def mailbox_fault(session: Session) -> Iterator[str]:
+    """A warning, if the mailbox is out of reach."""
+    if fault := memos.get(session, memos.IMAP_FAULT):
+        yield f"{fault} No mail is lost, and deadlines wait."
+
+
+def letter_fault(letter: Letter) -> str:
+    """What went wrong with a letter."""
+    return f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
+
+
+def warnings(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    """Everything about the mail that the Minister should know."""
+    yield from mailbox_fault(session)
+    yield from messages_set_aside(session)
+    yield from sending_delays(config, session, now)
+    for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
+        yield letter_fault(letter)
+    if not memos.get(session, memos.IMAP_FAULT):  # The list's copies may lie in the mailbox.
+        yield from _posts_not_back(config, session, now)
+
+
+def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    """Why letters are waiting through no fault of their own."""
+    fault = memos.get(session, memos.SMTP_FAULT)
+    if fault and (queued := outbox.counts(session).get("queued")):
+        yield f"{fault} {counted(queued, 'letter')} will be tried again."
+    if held := budget.held_back(config, session, now):
+        yield (
+            f"The daily budget of {providers.letters_per_day(config)} letters "
+            f"(limits.letters_per_day) is holding back {counted(held, 'letter')}. "
+            "Turns, reports and codes go first, and the rest as the last 24 hours make room."
+        )
+
+
+def messages_set_aside(session: Session) -> Iterator[str]:
+    """A warning for each of the latest messages that wait for the Minister."""
+    for each in inbox.passed_over(session)[:_MOST_NAMED]:
+        yield (
+            f"Message {each.id} is set aside: {each.fault} Deadlines wait until you fetch it with "
+            f"`dealer mail retry {each.id}`, or give it up with `dealer mail dismiss {each.id}`."
+        )
+    for each in inbox.latest(session, _MOST_NAMED, status="aside"):
+        if not each.place:
+            cause = each.outcome.rstrip(".")
+            yield f"Message {each.id} is set aside: {cause}. See `dealer mail show {each.id}`."
+
+
+def _posts_not_back(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    if not config.forum or not config.smtp:
+        return
+    # Gmail shows the list's copy only if the list changes its Message-ID.
+    if providers.hides_own_posts(config) and not outbox.any_came_back(session):
+        return
+    for post in outbox.posts_not_back(session, config.forum.address, now)[-_MOST_NAMED:]:
+        if post.sent_at and post.sent_at <= now - inbox.LIST_DELAY:
+            yield (
+                f"Letter L{post.id}, posted {utc(post.sent_at)}, has not come back from the list. "
+                "It may be held for a moderator, or the Dealer not subscribed to its own posts. "
+                f"`dealer mail retry L{post.id}` posts it again; `dealer mail dismiss` ends this."
+            )

@@ -1,0 +1,77 @@
+"""Passing a player's own words on to the Minister, so that a human can be reached."""
+
+import re
+
+from dealer.commands.vocabulary import COURTESY
+from dealer.language.command import Answer, Question, Unreadable
+from dealer.language.tokens import tokenize, without_our_letters, word_set
+from dealer.ledger import addresses, codes, inbox
+from dealer.ledger.schema import InboxRow
+from dealer.mail.parsing.message import Message
+from dealer.play.dispatch import DAY
+from dealer.play.reading import Reading
+from dealer.play.transaction import Transaction
+from rules.model.state import State
+from rules.office import roster
+
+PASSED_ON = "passed to the Minister"
+MOST_EACH_DAY = 3  # from one player; and as many again that are unproven, which anyone can forge
+LONGEST = 4000  # characters
+_FEWEST_WORDS = 2  # besides courtesies and names
+
+_PLEASANTRIES = COURTESY | word_set("very much a lot got it that for again noted")
+_FOR_A_HUMAN = re.compile(
+    r"\b(?:human|real person|(?:tell|ask|for|to|reach|contact) the minister)\b", re.IGNORECASE
+)
+
+
+def is_for_a_human(state: State, reading: Reading) -> bool:
+    """Whether a message is private, has something to say, and has no command to say it for it."""
+    message, parsed = reading.message, reading.parsed
+    if reading.player == state.dealer:
+        return False
+    if message.kind != "private" or parsed.doubt or parsed.too_many:
+        return False
+    text = _words_of(message)[:LONGEST]
+    if parsed.commands:  # "Help, I need a human" is read as a question too.
+        only_asks = all(isinstance(each, Question | Unreadable) for each in parsed.commands)
+        return only_asks and bool(_FOR_A_HUMAN.search(text))
+    names = {token.word for name in roster.names(state) for token in tokenize(name)}
+    said = {token.word for token in tokenize(text) if token.word.isalnum()} - _PLEASANTRIES - names
+    unspaced = any(len(word) > 5 and not word.isascii() for word in said)
+    return len(said) >= _FEWEST_WORDS or unspaced or bool(_FOR_A_HUMAN.search(text))
+
+
+def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple[Answer, str]:
+    """Draft the letter to the Minister, within limits. Returns the reply and the outcome."""
+    state, session = transaction.state, transaction.session
+    assert mail.player
+    if not state.dealer:
+        return Answer("minister.nobody_to_pass_to"), "not passed on: there is no Minister"
+    if inbox.count_like(session, mail, PASSED_ON, transaction.now - DAY) >= MOST_EACH_DAY:
+        return Answer("minister.not_passed_on", MOST_EACH_DAY), "not passed on: past the limit"
+    text = _words_of(message)
+    letter = {
+        "player": mail.player,
+        "address": addresses.of(session, mail.player)[0],
+        "proven": mail.proven,
+        "number": mail.id,
+        "subject": " ".join(quotable(message.topic)),
+        "lines": quotable(text),
+        "cut": len(text) > LONGEST,
+    }
+    transaction.mailbag.answer(state, state.dealer, Answer("minister.passed", letter))
+    return Answer("minister.passed_on", letter), PASSED_ON
+
+
+def quotable(text: str) -> list[str]:
+    """The lines of someone's text, fit to quote in a letter: printable, short and with no code."""
+    lines = (" ".join(line.split()) for line in text[:LONGEST].splitlines())
+    plain = ("".join(c for c in line if c.isprintable() or c in "\u200c\u200d") for line in lines)
+    return [codes.PATTERN.sub("(a code)", line).replace("===", "= = =") for line in plain if line]
+
+
+def _words_of(message: Message) -> str:
+    """The writer's own text or, in a new message that has none, its subject."""
+    text = without_our_letters(message.own_text).strip()
+    return text if text or message.is_reply else message.topic

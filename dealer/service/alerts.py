@@ -1,0 +1,76 @@
+"""Writes to the Minister when something needs a human: once for each trouble, however often met."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import msgspec
+from sqlmodel import Session
+
+from dealer.config import Config
+from dealer.language.command import Answer
+from dealer.ledger import addresses, memos, outbox
+from dealer.play.office import health
+from dealer.play.office.passing_on import quotable
+from dealer.play.store import GameStore
+from rules.model.state import State
+from rules.office.deputy import deputy_of
+
+_QUIET = timedelta(days=1)  # A trouble that clears and comes back within this is the same one.
+_REMINDER = timedelta(days=7)  # One that has lasted this long is told again, if it has grown.
+_MOST_LINES = 5  # of one trouble
+
+
+class Told(msgspec.Struct):
+    """When the Minister last heard of a trouble, and how many cases of it there were."""
+
+    at: datetime
+    cases: int
+
+
+def write_first(store: GameStore) -> bool:
+    """Queue a letter about the troubles that the Minister has not heard of. True if any."""
+    with store.ledger.reading() as session:
+        state = store.head(session).state
+        if not state.dealer:
+            return False
+        troubles = dict(_troubles(store.config, session, state, store.clock()))
+        told = msgspec.json.decode(memos.get(session, memos.ALERTS) or "{}", type=dict[str, Told])
+        own_address = addresses.of(session, state.dealer)[0]
+    now = store.clock()
+    troubles = {f"{state.dealer} {key}": lines for key, lines in troubles.items() if lines}
+    kept = {key: it for key, it in told.items() if key in troubles or now < it.at + _QUIET}
+    new = {key: lines for key, lines in troubles.items() if _is_news(kept.get(key), lines, now)}
+    if not new and kept == told:
+        return False
+    kept |= {key: Told(now, len(lines)) for key, lines in new.items()}
+    # The deputy can publish a report, and can tell a Minister whose own address fails.
+    shared = {key: it for key, it in new.items() if key.endswith((" report", f" {own_address}"))}
+    with store.transaction() as transaction:
+        memos.put(transaction.session, memos.ALERTS, msgspec.json.encode(kept).decode())
+        for reader, theirs in ((state.dealer, new), (deputy_of(state), shared)):
+            if reader and theirs:
+                transaction.mailbag.answer(transaction.state, reader, _letter(theirs))
+    return bool(new)
+
+
+def _troubles(
+    config: Config, session: Session, state: State, now: datetime
+) -> Iterator[tuple[str, list[str]]]:
+    """Each kind of trouble, with a line for each present case of it."""
+    yield "mailbox", list(health.mailbox_fault(session))
+    yield "set aside", list(health.messages_set_aside(session))
+    yield "report", list(health.overdue_report(config, session, state, now))
+    failing: dict[str, list[str]] = {}
+    for letter in outbox.unsent(session):
+        if letter.status in ("failed", "bounced"):
+            failing.setdefault(letter.recipient, []).append(health.letter_fault(letter))
+    yield from failing.items()
+
+
+def _is_news(told: Told | None, cases: list[str], now: datetime) -> bool:
+    return not told or (len(cases) > told.cases and now >= told.at + _REMINDER)
+
+
+def _letter(troubles: dict[str, list[str]]) -> Answer:
+    texts = (text for cases in troubles.values() for text in cases[:_MOST_LINES])
+    return Answer("minister.alert", [" ".join(quotable(health.by_mail(text))) for text in texts])

@@ -1,0 +1,226 @@
+"""Carrying out a judgement: undoing entries as one, by where their cards and points are now.
+
+What cannot be put back exactly has a nearest remedy. It never takes a card from a bystander, draws
+a card or makes a debt, and it leaves a later amendment standing.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from rules.engine.undo import Undone, kind_of
+from rules.errors import Refusal
+from rules.model.action import Action, Decision, Entry
+from rules.model.cards import Card, listed
+from rules.model.ruleset import Ruleset
+from rules.model.state import Event
+from rules.model.text import one_line
+from rules.model.transfers import Moved, Paid, pay
+from rules.office.amendment import Amend, Amended, amended, as_amendment, difference
+from rules.office.term import Vacated
+
+MOST_ENTRIES = 100
+
+
+class Inexact(Refusal):
+    """No exact reversal is possible. `differences` name cards, so they are for the Minister."""
+
+    def __init__(self, differences: Sequence[str]) -> None:
+        lines = ["An exact reversal is impossible. The nearest remedy differs in this:"]
+        super().__init__("\n  ".join([*lines, *differences]))
+        self.differences = tuple(differences)
+
+
+class Reversed(Undone, frozen=True, tag="undo.reversed/1"):
+    """An earlier entry was undone. The last event of this entry says how exactly."""
+
+
+class PutBack(Event, frozen=True, tag="undo.put_back/1"):
+    """All that these entries did is back where it was."""
+
+    public = True
+    announced = True
+
+    entries: tuple[int, ...]
+    players: tuple[int, ...]
+
+    def told(self) -> Iterable[int]:
+        return self.players
+
+
+class Remedied(PutBack, frozen=True, tag="undo.remedied/1"):
+    """These entries were undone as nearly as could be. It says how far, and names no card."""
+
+    heading = Undone.heading
+
+    cards: int  # how many did not go back the way that they came
+    forgiven: dict[int, int]  # the points that each player could not repay
+    rules: tuple[str, ...]  # the keys that stay as later amendments have them
+
+
+class UndoEntries(Action, frozen=True, tag="undo.undo/2"):
+    """Undo entries, the latest first. Unless `nearest`, it is refused if it cannot be exact."""
+
+    entries: tuple[int, ...]
+    reason: str
+    nearest: bool = False
+
+    def decide(self, decision: Decision) -> None:
+        reason, numbers = one_line(self.reason, "A reason"), tuple(sorted(set(self.entries)))
+        if not 0 < len(numbers) <= MOST_ENTRIES:
+            raise Refusal(f"Undo from 1 to {MOST_ENTRIES} entries at once.")
+        for number in numbers:
+            if not 0 < number < decision.state.entry:
+                raise Refusal(
+                    f"There is no entry {number}. The last is {decision.state.entry - 1}."
+                )
+        since = list(decision.past(numbers[0]))
+        _check_not_undone(numbers, since)
+        entries = [entry for entry in since if entry.number in numbers]
+        for entry in entries:
+            what = "an amendment" if _amendments(entry) else kind_of(entry)
+            decision.record(Reversed(entry.number, what, _concerned([entry]), reason))
+        remedy = _Remedy(decision, since)
+        for entry in reversed(entries):
+            for amendment in reversed(_amendments(entry)):
+                remedy.revert(amendment, f"Entry {entry.number} is undone")
+            remedy.return_cards(entry)
+        remedy.repay([event for entry in entries for event in _payments(entry)])
+        if remedy.differences and not self.nearest:
+            raise Inexact(remedy.differences)
+        decision.record(remedy.outcome(numbers, _concerned(entries)))
+
+
+class _Remedy:
+    """Puts things back as nearly as they can go, and notes each thing that differs."""
+
+    def __init__(self, decision: Decision, since: Sequence[Entry]) -> None:
+        self.decision = decision
+        self.differences: list[str] = []
+        self.cards, self.forgiven = 0, dict[int, int]()
+        self.rules: list[str] = []
+        events = [(entry.number, event) for entry in since for event in entry.events]
+        self.last_vacancy = max((n for n, event in events if isinstance(event, Vacated)), default=0)
+        self.last_moved = {
+            card: number
+            for number, event in events
+            if isinstance(event, Moved)
+            for card in event.cards
+        }
+
+    def revert(self, amendment: Amended, reason: str) -> None:
+        """Give each value its old one, unless it has been amended again."""
+        now = self.decision.state.ruleset
+        since = {change.key: change.new for change in difference(amendment.ruleset, now)}
+        for change in amendment.changes:
+            if since.get(change.key, change.old) != change.old:
+                self.rules.append(change.key)
+                self.differences.append(f"{change.key} was amended again, and stays as it is now.")
+        in_force = tuple(change for change in amendment.changes if change.key not in since)
+        try:
+            reverted = amendment.but(ruleset=now, changes=in_force).was()
+            if since:
+                amended(Ruleset(), as_amendment(reverted))
+        except (Refusal, msgspec.ValidationError) as fault:
+            raise Refusal(
+                f"Later amendments rest on that one, so undo them with it. Without it: {fault}"
+            ) from None
+        Amend(reverted, reason).decide(self.decision)
+
+    def return_cards(self, entry: Entry) -> None:
+        """Send each of an entry's cards back to where it was before the entry."""
+        journeys: dict[Card, tuple[int | None, int | None]] = {}
+        for move in _moves(entry):
+            for card in move.cards:
+                journeys[card] = (journeys.get(card, (move.giver,))[0], move.taker)
+        moves: dict[tuple[int | None, int | None], list[Card]] = {}
+        for card, (giver, taker) in journeys.items():
+            holder = self.decision.state.holders.get(card)
+            goes_to, differs = self._place_for(card, giver, taker, entry.number)
+            if differs:
+                self.cards += 1
+                self.differences.append(f"{card} {differs}.")
+            if goes_to != holder:
+                moves.setdefault((holder, goes_to), []).append(card)
+        for (giver, taker), cards in moves.items():
+            self.decision.record(Moved(tuple(cards), giver, taker, "undo"))
+
+    def _place_for(
+        self, card: Card, giver: int | None, taker: int | None, entry: int
+    ) -> tuple[int | None, str | None]:
+        """Who is to hold a card, and how that differs from an exact reversal, if it does."""
+        state = self.decision.state
+        holder, moved = state.holders.get(card), f"by entry {self.last_moved[card]}"
+        if entry < self.last_vacancy:
+            ended = f"does not go back, since the term ended with entry {self.last_vacancy}"
+            return holder, ended if giver else None
+        if card not in state.ruleset.deck:
+            return None, "does not go back, since it is no longer in the game" if giver else None
+        if holder and holder != taker:
+            return holder, f"is now with {state.name(holder)}, {moved}, and stays there"
+        if giver and (giver not in state.roster or giver == state.dealer):
+            return None, f"is left in the pool, since {state.name(giver)} can hold no card"
+        if taker and not holder:
+            spent = f"has left {state.name(taker)} for the pool, {moved}"
+            return giver, f"{spent}, and {state.name(giver)} gets it from there" if giver else spent
+        return giver, None
+
+    def repay(self, payments: Sequence[Paid]) -> None:
+        """Reverse the payments, and forgive what a player has not got, unless debts are allowed."""
+        taken: Counter[int] = Counter()
+        for paid in payments:
+            self.decision.record(paid.but(points=-paid.points))
+            taken[paid.player] += max(paid.points, 0)
+        state = self.decision.state
+        for player, points in taken.items():
+            short = -state.points[player]
+            if not points or short <= 0 or state.ruleset.points.allows_debt:
+                continue
+            if short > points:
+                raise Refusal(f"That would make a debt of {state.name(player)}'s worse.")
+            own = any(paid.is_own for paid in payments if paid.player == player)
+            pay(self.decision, player, short, "remedy" if own else "outside")
+            self.forgiven[player] = short
+            self.differences.append(
+                f"{state.name(player)} has spent {short} of the points, and is left with 0."
+            )
+
+    def outcome(self, entries: tuple[int, ...], players: tuple[int, ...]) -> PutBack:
+        if not self.differences:
+            return PutBack(entries, players)
+        return Remedied(entries, players, self.cards, self.forgiven, tuple(self.rules))
+
+
+def _check_not_undone(numbers: Sequence[int], since: Sequence[Entry]) -> None:
+    for entry in since:
+        undone = [event.entry for event in entry.events if isinstance(event, Undone)]
+        if undone and entry.number in numbers:
+            raise Refusal(f"Entry {entry.number} is an undo, which is never itself undone.")
+        if again := [str(number) for number in undone if number in numbers]:
+            raise Refusal(f"Entry {listed(again)} was undone already, by entry {entry.number}.")
+
+
+def _amendments(entry: Entry) -> list[Amended]:
+    return [event for event in entry.events if isinstance(event, Amended)]
+
+
+def _moves(entry: Entry) -> list[Moved]:
+    """The moves to reverse. Of an amendment's entry, which may begin an nweek, only its own."""
+    moves = [event for event in entry.events if isinstance(event, Moved)]
+    if not _amendments(entry):
+        return moves
+    decks = [amendment.ruleset.deck for amendment in _amendments(entry)]
+    return [move for move in moves if any(move.cards[0] not in deck for deck in decks)]
+
+
+def _payments(entry: Entry) -> list[Paid]:
+    return [] if _amendments(entry) else [each for each in entry.events if isinstance(each, Paid)]
+
+
+def _concerned(entries: Iterable[Entry]) -> tuple[int, ...]:
+    players: set[int | None] = set()
+    for entry in entries:
+        players.update(end for move in _moves(entry) for end in (move.giver, move.taker))
+        players.update(paid.player for paid in _payments(entry))
+    return tuple(sorted(filter(None, players)))
