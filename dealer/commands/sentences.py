@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count as counter
+from typing import NamedTuple
 
 from dealer.commands import noticing, remarks
 from dealer.commands.catalogue import openers, phrases, read_command
@@ -70,7 +71,15 @@ class Sentence:
         return f'I could not tell whether "{excerpt(self.tokens, 60)}" bears on it'
 
 
+class _Found(NamedTuple):
+    command: Command
+    end: int  # of the command
+    stop: int  # the end of its sentence
+
+
 class SentenceReader:
+    """Yields the sentences of a cursor's text, in order."""
+
     def __init__(self, cursor: Cursor) -> None:
         self.cursor = cursor
         self._openers, self._phrases = openers(cursor.state), phrases()
@@ -129,15 +138,14 @@ class SentenceReader:
                 found = self._paraphrased(start, place, end)
             if not found:
                 continue
-            command, stop = found
+            command, command_end, stop = found
             sentence = Sentence(cursor, start, stop, [command])
             if cursor.tokens[place].quoted:
                 return None
             if isinstance(command, Question):
                 # It is answered whatever is around it, but that may bear on a move elsewhere.
-                if sentence.clause.has_any(
-                    QUALIFYING.difference(words(command.spell(cursor.state)))
-                ):
+                around = (*cursor.tokens[start:place], *cursor.tokens[command_end:stop])
+                if any(token.word in QUALIFYING for token in around):
                     sentence.doubt = sentence.unexplained
                 return sentence
             lead = outline(cursor, start, place)
@@ -152,17 +160,18 @@ class SentenceReader:
             if not joint and (tokens[place].comma or tokens[place - 1].word in _JOINTS):
                 yield place
 
-    def _documented(self, place: int) -> tuple[Command, int] | None:
+    def _documented(self, place: int) -> _Found | None:
         """A command in the form that the help gives, and where its sentence ends."""
         cursor = self.cursor
         found = self._command_at(place)
         if not found:
             return None
+        end = cursor.at
         if isinstance(found, Question):
             while cursor.peek().word in _ASKING - _JOINTS and _is_same_line(cursor):
                 cursor.at += 1
         stop = self._after(cursor.at, asks=isinstance(found, Question))
-        return (found, stop) if stop else None
+        return _Found(found, end, stop) if stop else None
 
     def _command_at(self, place: int) -> Command | None:
         """The command that begins here, after any "I hereby" or "could you show me my"."""
@@ -185,7 +194,7 @@ class SentenceReader:
                 break
         return None
 
-    def _paraphrased(self, start: int, place: int, end: int) -> tuple[Command, int] | None:
+    def _paraphrased(self, start: int, place: int, end: int) -> _Found | None:
         """A move in plain English, every word of which is accounted for."""
         cursor = self.cursor
         last = end - 1 if cursor.tokens[end - 1].word[0] in ".!" else end
@@ -209,7 +218,7 @@ class SentenceReader:
             command = next((guess.command for guess in guesses if guess and guess.sure), None)
             if command and (stop := self._after(max(cut, clause.end), asks=False)):
                 cursor.partner = clause.players[0] if clause.players else cursor.partner
-                return command, stop
+                return _Found(command, clause.end, stop)
         return None
 
     def _sequel(self, end: int) -> list[int]:
