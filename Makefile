@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint test-servers test-browser test-wheel test-example bench
+.PHONY: demo test lint test-servers test-browser test-wheel test-example test-floors bench
 
 demo: $(VENV)/.has-dealer
 	@$(BIN)/dealer demo $(DIR)
@@ -42,6 +42,14 @@ test-example: $(BIN)/pip
 	sh "$(CURDIR)/examples/auction/play.sh"; \
 	pip uninstall --quiet --yes nomic-dealer-auction; \
 	dealer audit 2>&1 | grep "plug-in game 'auction', which is not installed"
+
+# The tests again, with the oldest release of each dependency that pyproject.toml allows.
+test-floors:
+	$(PYTHON) -m venv $(VENV)-floors
+	sed -n '/^dependencies/,/^]/s/^ *"\([a-z0-9_-]*\).*>=\([0-9.]*\).*/\1==\2/p' pyproject.toml \
+		> $(VENV)-floors/floors.txt
+	$(VENV)-floors/bin/pip install --quiet --constraint $(VENV)-floors/floors.txt --editable '.[test]'
+	$(VENV)-floors/bin/pytest -n auto
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m tests.benchmarks

@@ -13,7 +13,7 @@ from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question
 from dealer.language.cursor import Cursor
 from dealer.language.phrase import ADVERBS
-from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set, words
+from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.cards import Face
 

@@ -151,7 +151,16 @@ class Cursor(Scanner):
         return self.cards() if readable else ()
 
     def _group(self, before: list[Face]) -> list[Face]:
+        if self._is_plain_card():  # which most are, and need not be tried in every other way
+            return []
         return card_groups.read(self, self.state.ruleset.packs, self.maybe_face, before)
+
+    def _is_plain_card(self) -> bool:
+        """Whether a Back and a short face come next, as in `Red AS`, or else no card at all."""
+        word = self.peek().word
+        if word in self._card_words:
+            return bool(_FACE.fullmatch(self.peek(1).word))
+        return word not in ("its", "their", "both") and not self.may_begin_card()
 
     def maybe_face(self) -> Face | None:
         """A Rank and a Suit, as in `10H` or "Aces of Spades"."""

@@ -1,6 +1,7 @@
 """A passage as plain text, in lines of at most 72 columns."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from wcwidth import wcswidth, wrap
 
@@ -71,6 +72,7 @@ def _annotated(piece: Piece, block: Block) -> list[str]:
     return [*lines, *_wrapped(piece.note, " " * 6, " " * 6)]
 
 
+@lru_cache(maxsize=512)  # Most sentences recur from one letter to the next.
 def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
     """The text in lines that fit, each after its indent."""
     text = " ".join(filter(None, text.split(" ")))

@@ -36,7 +36,7 @@ def reply_context(
 ) -> ReplyContext:
     """Find what a message replies to. A proven one may have dropped the subject and the quote."""
     session = transaction.session
-    letters = outbox.replied_to(session, message.references)
+    letters = outbox.replied_to(session, message.references) if message.references else ()
     answered = [letter for letter in letters if letter.player == player]
     text = _text(message)
     if proven and answered and not message.public:

@@ -4,8 +4,6 @@ from collections import Counter
 from itertools import cycle, islice
 
 from dealer.ledger import journal
-from rules.games.pooker.actions import Revealed
-from rules.games.trading.events import Traded
 from rules.model.cards import listed
 from rules.office import dealing, manual
 from tests.benchmarks.wire import message_id
@@ -61,8 +59,8 @@ class Mix:
         """A refusal is a reply too, and a cheaper one."""
         with self._game.desk.ledger.reading() as session:
             entries = list(journal.entries(session, self._first_entry))
-        kinds = Counter(type(event) for entry in entries for event in entry.events)
-        assert kinds[Traded] == kinds[Revealed] == len(self.messages) // 7, kinds
+        kinds = Counter(event.label for entry in entries for event in entry.events)
+        assert kinds["trading.traded"] == kinds["pooker.revealed"] == len(self.messages) // 7, kinds
 
     def _trade(self, one, other):
         cards = {name: self._hands[name].pop(0) for name in (one, other)}
