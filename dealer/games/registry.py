@@ -2,7 +2,7 @@
 
 from importlib.metadata import entry_points
 
-from dealer.games import attack_poker, moves, pooker, trading, upkeep
+from dealer.games import attack_poker, market, moves, pooker, trading, upkeep
 from dealer.games.description import Game
 from rules.errors import Refusal
 from rules.model import plugins, registry
@@ -32,6 +32,7 @@ def _load_plugin(name: str) -> None:
 
 register(pooker.GAME)
 register(trading.GAME)
+register(market.GAME)
 register(attack_poker.GAME)
 register(moves.GAME)
 register(upkeep.GAME)

@@ -54,7 +54,7 @@ def _lines(piece: Piece, block: Block) -> Iterable[str]:
             return _wrapped(piece.text, "* ", "  ")
         case "line":
             return [piece.text]
-        case "command" | "drawn":
+        case "command" | "post" | "drawn":
             return _annotated(piece, block)
     return _wrapped(piece.text)
 

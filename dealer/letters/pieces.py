@@ -13,7 +13,7 @@ _FIELD = "\x1f"
 
 
 class Piece(NamedTuple):
-    kind: str  # paragraph, heading, echo, item, command, drawn, line or row
+    kind: str  # paragraph, heading, echo, item, command, post, drawn, line or row
     text: str
     note: str = ""
 
@@ -46,6 +46,11 @@ def item(text: str) -> str:
 def command(text: str, note: str = "") -> str:
     """Something that the reader could send, and what it would do."""
     return _marked("command", text, note)
+
+
+def post(text: str, note: str = "") -> str:
+    """Something that the reader could post to the forum."""
+    return _marked("post", text, note)
 
 
 def drawn(faces: Iterable[str], note: str = "") -> str:

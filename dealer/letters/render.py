@@ -75,6 +75,7 @@ templates.globals |= {
     "echo": pieces.echo,
     "item": pieces.item,
     "command": pieces.command,
+    "post": pieces.post,
     "drawn": pieces.drawn,
     "line": pieces.line,
     "table": pieces.table,

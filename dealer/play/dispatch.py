@@ -8,8 +8,10 @@ from typing import Any, Literal
 from sqlmodel import Session
 
 from dealer.config import Config
+from dealer.games.description import Weight
 from dealer.ledger import addresses, codes, outbox
 from dealer.ledger.schema import Priority
+from dealer.letters import public
 from dealer.letters.letter import Draft
 from dealer.letters.private import PrivateDrafts
 from dealer.mail.parsing.message import Message
@@ -33,6 +35,20 @@ class Dispatch:
     mail: int | None
     answering: Message | None = None
     budget: Budget = None
+
+    def queue_all(self, posts: list[Draft], mailbag: PrivateDrafts, state: State) -> None:
+        """Finish and queue the public letters and the private. A message gives each reader one."""
+        if mailbag.one_each and not self.config.forum:
+            for player in state.roster:
+                for post in posts:
+                    mailbag.enclose(player, post)
+            posts = []
+        elif mailbag.one_each and posts:
+            posts = [public.together(posts)]
+        mailbag.close(state)
+        for post in posts:
+            self.to_forum(post, state)
+        self.to_players(mailbag, state)
 
     def to_forum(self, draft: Draft, state: State) -> None:
         """Queue a public letter: to the list, or to every player if the game has none."""
@@ -62,9 +78,10 @@ class Dispatch:
     def _to_player(self, draft: Draft, player: int, state: State, is_reply: bool) -> None:
         # Never From, Reply-To or Cc, which anyone can write.
         recipient = self._address(player)
-        fields: dict[str, Any] = {"priority": _priority(draft)}
+        fields: dict[str, Any] = {"priority": _priority(draft, state)}
         if is_reply and self.answering:
-            draft.subject = _reply_subject(self.answering)
+            if draft.headline().weight < Weight.MAJOR:
+                draft.subject = _reply_subject(self.answering)
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
                 due = outbox.next_slot(
@@ -96,8 +113,8 @@ class Dispatch:
         )
 
 
-def _priority(draft: Draft) -> Priority:
-    if draft.prompts:
+def _priority(draft: Draft, state: State) -> Priority:
+    if draft.prompts or state.clock.report in draft.seals:
         return Priority.TURN_OR_REPORT
     return Priority.CODE if draft.code else Priority.ORDINARY
 

@@ -124,7 +124,7 @@ def test_a_tag_must_begin_with_the_name_of_its_game():
         registry.register(registry.GameRules("tapping", (Knock,)))
 
 
-@pytest.mark.parametrize("name", ["pooker", "trading", "attack_poker"])
+@pytest.mark.parametrize("name", ["pooker", "trading", "market", "attack_poker"])
 def test_only_the_lists_name_a_game(name):
     naming = re.compile(rf"\b{name}\.\w|[.\"]{name}\b|import .*\b{name}\b")
     files = {

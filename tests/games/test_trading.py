@@ -77,8 +77,8 @@ def test_with_no_forum_the_dealer_tells_everyone_once(make_nomic):
 
 def test_the_partner_hears_what_to_do_but_never_the_offer(game):
     letters = game.write("Rob", ROBS)
-    assert "trade with Rob: give Red KD, Blue 7H for Red AS, Fish 2C" in letters.to("Rob").text
-    assert "Send me your offer" in letters.to("Bob").text
+    assert "you give Red AS, Fish 2C and get Red KD, Blue 7H" in letters.to("Rob").text
+    assert "send me your offer" in letters.to("Bob").text
     assert "Red" not in letters.to("Bob").text + game.write("Bob", "trades").text
 
 

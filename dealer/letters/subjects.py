@@ -1,0 +1,22 @@
+"""Choosing a letter's subject, which is the most important news in it."""
+
+from dealer.games.description import Weight
+from dealer.games.registry import GAMES
+from dealer.language.command import Answer
+
+_WEIGHTS = {
+    "roster.joined": Weight.GREATEST,
+    "roster.left": Weight.GREATEST,
+    "dealing.dealt": Weight.MAJOR,
+    "general.hand": Weight.MINOR,
+}
+
+
+def weight(news: Answer) -> Weight:
+    """How much a passage matters to its reader."""
+    if news.occasion:
+        return Weight.CALL_TO_MOVE
+    rule, _, block = news.label.partition(".")
+    if rule in GAMES:
+        return GAMES[rule].weights.get(block, Weight.ORDINARY)
+    return _WEIGHTS.get(news.label, Weight.ORDINARY)

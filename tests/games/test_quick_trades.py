@@ -1,0 +1,95 @@
+"""A Trade in two posts or by a reply, and letters that say what to do next."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from rules.office import nweek
+from tests.support.nomic import WARY
+
+OFFER = "trade with Bob: give Red AS for Blue 7H"
+
+
+def dealt(nomic):
+    nomic.grant("Rob", "Red AS, Red 2C")
+    nomic.grant("Bob", "Blue 7H")
+    return nomic
+
+
+@pytest.fixture
+def game(nomic):
+    return dealt(nomic)
+
+
+def last_line(letters):
+    """What a letter ends with, before its codes and seals. It must be a command."""
+    [letter] = letters
+    body = re.split(r"\n\n(?:Entry \d|This turn's code|=== End)", letter.text)[0]
+    assert body.splitlines()[-1].startswith("  "), body
+    return body.splitlines()[-1].strip()
+
+
+def test_two_posts_and_five_letters_settle_a_trade(make_nomic):
+    game = dealt(make_nomic(auth={"dkim": False, "trust": ["forum"]}))
+    offered = game.write("Rob", OFFER, public=True)
+    assert "mailto:business@" in offered.to("Bob")[0].html
+    accepted = game.write("Bob", last_line(offered.to("Bob")), public=True)
+    assert game.hand("Bob") == {"Red AS"}
+    assert len(offered + accepted) == 5
+    assert all("have traded" in letter.subject for letter in accepted)
+
+
+def test_each_letter_ends_with_the_step_that_leads_on(game):
+    statement = last_line(game.write("Rob", OFFER).to("Rob"))
+    show = last_line(game.post("Rob", statement).to("Rob"))
+    [shown] = letters = game.write("Rob", show).to("Bob")
+    assert "Rob offers you Red AS for your Blue 7H" in letters.text
+    statement = last_line(game.reply("Bob", shown, last_line(letters)).to("Bob"))
+    assert game.hand("Bob") == {"Blue 7H"}  # The rule's statement is still needed.
+    assert last_line(game.post("Bob", statement).to("Bob")) == "market"
+    assert game.hand("Bob") == {"Red AS"}
+
+
+@pytest.mark.parametrize("answer", ["accept", "yes", "I accept."])
+def test_a_reply_to_a_shown_offer_needs_no_other_proof(make_nomic, answer):
+    game = dealt(make_nomic(auth=WARY, forum=None))
+    code = game.write("Rob", f"{OFFER} and show it").code
+    [shown] = game.write("Rob", f"confirm {code}").to("Bob")
+    assert "Red AS" not in game.reply("Bob", shown, answer).to("Carol").text
+    assert game.hand("Bob") == {"Red AS"}
+
+
+def test_an_offer_that_replaces_the_one_seen_is_not_accepted(game):
+    letters = game.post("Rob", OFFER).to("Bob")
+    game.post("Rob", OFFER.replace("AS", "2C"))
+    assert "not one that stands" in game.post("Bob", last_line(letters)).text
+    [shown] = game.write("Rob", f"{OFFER} and show it").to("Bob")
+    assert "2C" not in game.write("Rob", OFFER.replace("AS", "2C")).to("Bob").text
+    assert "not one that stands" in game.reply("Bob", shown, "accept").text
+    assert game.hand("Bob") == {"Blue 7H"}
+
+
+def test_nobody_else_can_accept_or_see_a_shown_offer(game):
+    game.write("Rob", f"{OFFER} and show it")
+    letters = game.write("Carol", f"accept Rob's offer {game.state.entry}\ntrades")
+    assert "Refused" in letters.text
+    assert "Red AS" not in letters.text
+
+
+@pytest.mark.parametrize("forum", [{}, {"forum": None}])
+def test_one_message_gives_each_reader_one_letter(make_nomic, forum):
+    game = dealt(make_nomic(**forum))
+    moves = "reveal Red AS anyway\nreveal Red 2C anyway\nattack new with Bob\nattack new with Bob"
+    letters = game.write("Rob", moves)
+    assert set(Counter(letter.recipient for letter in letters).values()) == {1}
+    assert "attack 2 join" in letters.to("Bob").text
+    assert letters.to("forum" if game.config.forum else "Carol").text.count("Rob Revealed") == 2
+
+
+def test_a_deal_is_greater_news_than_a_lapse(game):
+    game.write("Rob", OFFER)
+    game.act(nweek.Begin())
+    [letter] = game.act(nweek.Begin()).to("Rob")
+    assert "lapsed" in letter.text
+    assert "Your deal in nweek 3" in letter.subject
