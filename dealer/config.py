@@ -161,6 +161,12 @@ class Schedule(Section):
         return self.first + period * ((moment - self.first) // period + 1)
 
 
+class Site(Section):
+    """Where the daemon keeps the public record as web pages."""
+
+    folder: File
+
+
 class Config(Section):
     """The whole config file. The game's rules are not here, but in the ledger."""
 
@@ -172,6 +178,7 @@ class Config(Section):
     auth: Auth = Auth()
     limits: Limits = Limits()
     schedule: Schedule | None = None
+    site: Site | None = None
 
     @model_validator(mode="after")
     def _two_addresses(self) -> Self:

@@ -15,6 +15,7 @@ from rules.errors import Refusal, suggestion
 COMMANDS = {
     "Setting up": {
         "demo": ("demo.demo", "Watch a short game played by mail."),
+        "play": ("play.play", "Try a throwaway game against robots."),
         "init": ("init.init", "Make the ledger and a config file."),
         "check": ("check.check", "Try the config and the mail servers."),
         "import": ("takeover.import_", "Take over a game from a spreadsheet."),
@@ -104,7 +105,7 @@ class _Dealer(click.Group):
 def main(config: Path) -> None:
     """The Ministry of Cards: Pooker and Attack Poker for a nomic, played by mail.
 
-    New here? Try `dealer demo`, then `dealer init`. Each command's --help has examples.
+    New here? Try `dealer play` or `dealer demo`, then `dealer init`. Every --help has examples.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be more than the locale can show.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -2,6 +2,7 @@
 
 import json
 
+from dealer.commands.reports import OldReport
 from dealer.language.command import Answer, Command, CommandContext, Question
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap
@@ -116,4 +117,4 @@ def _choice(cursor: Cursor) -> int | None:
     return cursor.number() if token.gap == Gap.SPACE and len(token.word) == 1 else None
 
 
-COMMANDS = (Hand, Points, History, LastReport, Rules, Confirm, Decline)
+COMMANDS = (Hand, Points, History, OldReport, LastReport, Rules, Confirm, Decline)

@@ -15,6 +15,11 @@ SMTP_FAULT = "smtp fault"
 ALERTS = "troubles told"
 
 
+def report_of(nweek: int) -> str:
+    """The key under which an nweek's last report is kept."""
+    return f"report of nweek {nweek}"
+
+
 def get(session: Session, key: str) -> str:
     """A memo's value, or the empty string."""
     memo = session.get(Memo, key)

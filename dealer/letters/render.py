@@ -89,6 +89,7 @@ class Writer:
     """Writes for one reader, from one view. With no `me`, the reader is the public."""
 
     def __init__(self, config: Config, view: State, me: int | None = None) -> None:
+        self.address = config.game.address
         self._names: Mapping[str, Any] = {
             "game": view,
             "me": me,
@@ -98,6 +99,7 @@ class Writer:
             "address": config.game.address,
             "forum": config.forum and config.forum.address,
             "say": self.say,
+            "as_of": lambda earlier: Writer(config, earlier),
             "from_games": self.from_games,
         }
 

@@ -15,6 +15,7 @@ from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
 from dealer.service import alerts, receiving, schedule, sending, worker
+from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
 
@@ -50,6 +51,8 @@ class Daemon:
             stack.enter_context(self._thread(self._keep_working))
             if config.imap:
                 stack.enter_context(self._thread(self._keep_watching))
+            if config.site:
+                stack.enter_context(self._thread(self._keep_publishing))
             if config.listen:
                 stack.enter_context(listening(config, self._accept))
             yield
@@ -63,6 +66,12 @@ class Daemon:
     def _keep_watching(self) -> None:
         self._mailbox = receiving.mailbox(self.desk, self.since, self._mail_waits.set)
         self._mailbox.watch(self.stop, lambda fault: self._note(memos.IMAP_FAULT, fault or ""))
+
+    def _keep_publishing(self) -> None:
+        publisher = Publisher(self.desk)
+        while not self.stop.wait(POLL_SECONDS):
+            with suppress(TryLater):
+                _log_fault(publisher.refresh() or "")
 
     def _keep_working(self) -> None:
         self._repeat(self._work, self._mail_waits, _log_fault)

@@ -6,6 +6,7 @@ from dealer.errors import TryLater
 from dealer.ledger import locks, memos
 from dealer.play.store import GameStore
 from dealer.service import alerts, receiving, schedule, sending, worker
+from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
 
@@ -19,6 +20,8 @@ def serve_once(desk: GameStore, since: datetime | None = None) -> None:
         finally:
             alerts.write_first(desk)
             sending.send_all(desk)
+        if fault := Publisher(desk).refresh():
+            raise Refusal(fault)
 
 
 def catch_up(desk: GameStore, since: datetime | None = None) -> None:

@@ -15,6 +15,7 @@ Page = Callable[[], str]
 
 
 def write(folder: Path, pages: Mapping[str, Page]) -> None:
+    """Write the pages, and remove any other that an earlier run wrote."""
     _make(folder)
     ours = {path.name for path in folder.glob("*.html") if _is_ours(path)}
     for name in pages:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.engine.record import Record
+from rules.engine.record import Moment, Published, Record
 from rules.engine.views import News, Public
 from rules.office.term import Appointed, Salted, Vacated
 
@@ -18,6 +18,8 @@ class Place(NamedTuple):
 
 @dataclass
 class TermRecord:
+    """How a term of office began and ended."""
+
     appointed: News
     salt: str | None = None
     vacated: News | None = None
@@ -34,7 +36,18 @@ def places(game: Public) -> list[Place]:
     ]
 
 
+def sealed(record: Record) -> list[Moment | Published]:
+    """The announcements and reports, whose seals the forum was sent, oldest first."""
+
+    def entry(each: Moment | Published) -> int:
+        return each.news.entry if isinstance(each, Moment) else each.report.game.entry
+
+    announced = [moment for moment in record.moments if moment.news.event.announced]
+    return sorted([*announced, *record.reports], key=entry)
+
+
 def terms(record: Record) -> list[TermRecord]:
+    """Each term of office, oldest first."""
     found: list[TermRecord] = []
     for moment in record.moments:
         match moment.news.event:

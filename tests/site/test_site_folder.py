@@ -34,7 +34,7 @@ def test_stale_pages_go_and_other_files_stay(nomic, make_nomic, folder):
     nomic.cli(f"site '{folder}'")
     assert not stale.exists()
     assert {name: (folder / name).read_text() for name in theirs} == theirs
-    assert len(list(folder.iterdir())) == 6 + len(theirs)
+    assert len(list(folder.iterdir())) == 8 + len(theirs)
 
 
 @pytest.mark.parametrize(

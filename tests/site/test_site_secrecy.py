@@ -88,7 +88,7 @@ def test_a_running_table_keeps_its_secret_and_its_drawn_card(nomic):
     drawn = nomic.table().drawn(secrets[nomic.table().commitment])
     site = site_of(nomic)
     assert drawn
-    assert len(site[f"table-{number}.html"].cards) == 10
+    assert len(set(site[f"table-{number}.html"].cards)) == 10
     for page in site.values():
         assert drawn not in page.cards
         assert not re.search(rf"\b{drawn}\b", page.text)
