@@ -31,7 +31,7 @@ def last_line(letters):
 
 
 def test_two_posts_and_five_letters_settle_a_trade(make_nomic):
-    game = dealt(make_nomic(auth={"dkim": False, "trust": ["forum"]}))
+    game = dealt(make_nomic(auth={"dkim": False, "trust": ["forum", "private"]}))
     offered = game.write("Rob", OFFER, public=True)
     assert "mailto:business@" in offered.to("Bob")[0].html
     accepted = game.write("Bob", last_line(offered.to("Bob")), public=True)
