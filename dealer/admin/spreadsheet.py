@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from dealer.admin import workbook
 from dealer.files.text import read_bytes, read_text
 from dealer.language.cursor import read_cards
 from rules.errors import Refusal
@@ -80,23 +81,29 @@ def nicknames_cell(nicknames: Iterable[str]) -> str:
 def records_in(path: Path, needed: Mapping[str, Sequence[str]]) -> tuple[list[list[str]], int]:
     """The cells, and which row has a heading for each of the `needed` columns.
 
-    The separator is the one that yields such a row.
+    The sheet of a workbook, or the separator of a text, is the first that yields such a row.
     """
-    if read_bytes(path).startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise Refusal(f"{path} is a workbook. Save it as CSV, and import that.")
+    for grid in _grids(path):
+        records = [[_cleaned(cell) for cell in record] for record in grid]
+        for start, record in enumerate(records):
+            headings = set(map(heading_key, record))
+            if all(headings.intersection(any_of) for any_of in needed.values()):
+                return records, start
+    raise Refusal(f"{path} has no row of headings with both {' and '.join(needed)} in it.")
+
+
+def _grids(path: Path) -> Iterator[list[list[str]]]:
+    """Each sheet of a workbook, or a text as each separator would part it."""
+    if workbook.is_workbook(data := read_bytes(path)):
+        yield from workbook.sheets(data, path)
+        return
     text = read_text(path).rstrip("\x1a")
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            records = [[_cleaned(cell) for cell in record] for record in reader]
+            yield list(reader)
         except csv.Error as error:
             raise Refusal(f"{path}, line {reader.line_num}: {error}.") from None
-        for start, record in enumerate(records):
-            if all(
-                set(map(heading_key, record)).intersection(any_of) for any_of in needed.values()
-            ):
-                return records, start
-    raise Refusal(f"{path} has no row of headings with both {' and '.join(needed)} in it.")
 
 
 def _cleaned(cell: str) -> str:

@@ -14,8 +14,9 @@ from dealer.cli.access import (
     reason_option,
 )
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
+from dealer.commands.office.cards import MOST_DEALT, rank_words, suit_words
 from dealer.language.command import Answer
-from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, read_cards
+from dealer.language.cursor import read_cards
 from dealer.letters.render import counted
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
@@ -30,7 +31,9 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @click.command()
 @players_argument
 @_all_option
-@click.option("--count", type=click.IntRange(1, 10_000), default=1, help="Cards to each player.")
+@click.option(
+    "--count", type=click.IntRange(1, MOST_DEALT), default=1, help="Cards to each player."
+)
 @click.option("--back", "backs", multiple=True, help="Only from this pack. The default is any.")
 @click.option("--suit", help="Only of this Suit. The report says that the deal was limited.")
 @click.option("--rank", help="Only of this Rank, likewise.")
@@ -57,14 +60,12 @@ def deal(
     state = store.state()
     players = _chosen(state, names, everyone)
     packs = {back.casefold(): back for back in state.ruleset.packs}
-    suits = SUIT_WORDS | state.ruleset.deck.suit_words
-    ranks = RANK_WORDS | state.ruleset.deck.rank_words
     action = dealing.Deal(
         tuple(each for each in players if not everyone or each != state.dealer),
         count,
         tuple(_one_of(back, "Back", packs) for back in backs),
-        suit and _one_of(suit, "Suit", suits),
-        rank and _one_of(rank, "Rank", ranks),
+        suit and _one_of(suit, "Suit", suit_words(state)),
+        rank and _one_of(rank, "Rank", rank_words(state)),
         reason,
     )
     ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)

@@ -2,12 +2,16 @@
 
 import click
 
-from dealer.cli.access import acting, complete_player, open_store, player_argument
+from dealer.cli.access import acting, complete_player, open_store, player_argument, reason_option
 from dealer.cli.terminal import ask, show, warn, yes_option
+from dealer.commands.minister import next_advance
 from dealer.letters.render import utc
+from dealer.play.office import players
 from dealer.service import once, schedule
 from rules.office import roster
 from rules.office import term as ministry
+from rules.office.claims import AnswerClaim
+from rules.office.deputy import Name
 from rules.office.nweek import SetClock
 
 _VACANCY = "Every card goes back to the pool, and open Trades lapse."
@@ -26,32 +30,33 @@ def minister() -> None:
 @minister.command()
 @player_argument
 @click.option("--salt-from", metavar="SOURCE", help="A public random value that is yet to come.")
+@click.option("--address", help="Eir address, if e is not a player yet. It admits em.")
 @yes_option
-def appoint(name: str, salt_from: str | None, yes: bool) -> None:
+def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) -> None:
     """Begin a term, with a new secret, and publish the commitment to it.
 
     With --salt-from, deals wait for `minister salt`. That proves that the Dealer did not try
     secrets until one suited.
 
     \b
-    Example:
+    Examples:
+      dealer minister appoint Orc --address orc@example.org
       dealer minister appoint Orc --salt-from "drand round 5000000"
     """
     store = open_store()
     state = store.state()
-    number = roster.find(state, name)
-    if state.dealer == number:
+    number = None if address else roster.find(state, name)
+    if number and state.dealer == number:
         show(f"{state.name(number)} is the Dealer already. Nothing has changed.")
         return
     if state.dealer:
         ask(f"End {state.name(state.dealer)}'s term? {_VACANCY}", yes)
-    elif state.hand(number):
+    elif number and state.hand(number):
         ask(f"A Dealer holds no cards. Return {state.name(number)}'s to the pool?", yes)
     with acting(store) as transaction:
-        if state.dealer:
-            transaction.act(ministry.Vacate())
-        transaction.act(ministry.Appoint(number, transaction.commit_to_secret(), salt_from))
-    show(f"{state.name(number)} is the Dealer.")
+        number = number or players.admit(transaction, name, [address or ""])
+        players.appoint(transaction, number, salt_from)
+    show(f"{transaction.state.name(number)} is the Dealer.")
     show(f"Commitment: {transaction.state.in_office().commitment}")
     if salt_from:
         show("Deals wait until you run `dealer minister salt VALUE`.")
@@ -89,6 +94,57 @@ def vacate(yes: bool) -> None:
     with acting(store) as transaction:
         transaction.act(ministry.Vacate())
     show("The office is vacant. `dealer disclose FILE` lets players check the term's deals.")
+
+
+@minister.command()
+@click.argument("name", metavar="[PLAYER]", required=False, shell_complete=complete_player)
+@click.option("--none", "nobody", is_flag=True, help="Have no deputy from now on.")
+def deputy(name: str | None, nobody: bool) -> None:
+    """Let a player report, advance, enter points and admit players, by mail. E sees no card.
+
+    The forum is told of it, and of all that e does. It lasts until the term ends.
+
+    \b
+    Examples:
+      dealer minister deputy Bob
+      dealer minister deputy --none
+    """
+    if bool(name) == nobody:
+        raise click.UsageError("Name a player, or give --none.")
+    with acting(open_store()) as transaction:
+        player = roster.find(transaction.state, name) if name else None
+        transaction.act(Name(player))
+    show(f"{transaction.state.name(player) if player else 'Nobody'} is the deputy.")
+
+
+@minister.command()
+@click.argument("claim", type=int)
+@click.option("--reason", default="", help="Anything to add. It is published.")
+def accept(claim: int, reason: str) -> None:
+    """Accept a claim of error, and tell the forum. Put the error right with `dealer undo`.
+
+    \b
+    Example:
+      dealer minister accept 412
+    """
+    with acting(open_store()) as transaction:
+        transaction.act(AnswerClaim(claim, accepted=True, reason=reason))
+    show(f"Claim {claim} is accepted.")
+
+
+@minister.command()
+@click.argument("claim", type=int)
+@reason_option
+def deny(claim: int, reason: str) -> None:
+    """Deny a claim of error, and tell the forum.
+
+    \b
+    Example:
+      dealer minister deny 412 --reason "The fee was due"
+    """
+    with acting(open_store()) as transaction:
+        transaction.act(AnswerClaim(claim, accepted=False, reason=reason))
+    show(f"Claim {claim} is denied.")
 
 
 @click.group()
@@ -153,5 +209,5 @@ def resume() -> None:
     """
     with acting(open_store()) as transaction:
         transaction.act(SetClock(paused=False))
-    due = schedule.next_advance(transaction.config, transaction.state)
+    due = next_advance(transaction.config, transaction.state)
     show(f"The next nweek begins at {utc(due)}." if due else "The config has no [schedule] yet.")

@@ -5,26 +5,36 @@ import click
 from dealer.cli.access import acting, open_store
 from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
 from dealer.letters import public
+from rules.office.notes import Correct, Note
 from rules.office.report import Publish
 
 
 @click.command()
 @click.option("--send", is_flag=True, help="Publish it. The next report counts from this one.")
+@click.option("--note", help="Words of your own for it to carry.")
+@click.option(
+    "--correction", metavar="REASON", help="Issue the last report again, as a correction."
+)
 @json_option
 @yes_option
-def report(send: bool, as_json: bool, yes: bool) -> None:
+def report(send: bool, note: str | None, correction: str | None, as_json: bool, yes: bool) -> None:
     """Preview the public report, or publish it.
 
     \b
     Examples:
       dealer report
-      dealer report --send
+      dealer report --send --note "I am away next nweek"
+      dealer report --send --correction "Entry 412 was void"
     """
+    if note is not None and correction is not None:
+        raise click.UsageError("Give only one of --note and --correction.")
     store = open_store()
     if send:
         ask("Publish the report?", yes, routine=True)
     with acting(store) if send else store.rehearsal() as transaction:
-        transaction.act(Publish())
+        if note is not None:
+            transaction.act(Note(note))
+        transaction.act(Publish() if correction is None else Correct(correction))
     view, seal = transaction.report, transaction.head.seal if send else None
     assert view
     if not as_json:
@@ -38,6 +48,14 @@ def report(send: bool, as_json: bool, yes: bool) -> None:
             "received": {name(player): backs for player, backs in view.tally.received.items()},
             "points": {name(player): view.game.points[player] for player in totalled},
             "changes": {name(player): change for player, change in view.changes().items()},
+            "undone": list(view.undone()),
+            "claims": [
+                {"entry": entry, "player": name(claim.player), "text": claim.text}
+                for entry, claim in view.claims().items()
+            ],
+            "awaited": [
+                {"player": name(post.player), "commands": post.commands} for post in view.awaited
+            ],
             "entry": seal and view.game.entry,
             "seal": seal and seal.hex(),
         }

@@ -13,17 +13,18 @@ from rules.model.cards import listed
 
 
 @click.command()
+@click.option("--at", type=int, metavar="ENTRY", help="As it stood just after this entry.")
 @json_option
-def state(as_json: bool) -> None:
+def state(at: int | None, as_json: bool) -> None:
     """Show the game as it stands, secrets included. This is for admins.
 
     \b
     Example:
-      dealer state --json
+      dealer state --at 412 --json
     """
     store = open_store()
     with store.ledger.reading() as session:
-        now, seal = store.head(session)
+        now, seal = store.head(session) if at is None else journal.head_at(session, at)
         secrets = journal.all_secrets(session)
     facts: dict[str, Any] = {
         "nweek": now.nweek,

@@ -6,39 +6,49 @@ from pathlib import Path
 import click
 import tomli_w
 
+from dealer.admin import handover as moving
 from dealer.admin import spreadsheet
 from dealer.admin.spreadsheet import Row
-from dealer.cli.access import acting, open_store
+from dealer.cli.access import acting, open_store, send
 from dealer.cli.ruleset import as_toml
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
 from dealer.files.atomic import new_file
+from dealer.files.text import read_text
 from dealer.ledger import addresses
 from dealer.letters.render import counted
+from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
 from dealer.service import once
-from rules.engine import game
 from rules.errors import Refusal
 from rules.model.cards import in_order, listed
+from rules.model.ruleset import Ruleset
 from rules.office import manual, roster
 from rules.office import term as ministry
 from rules.office.report import Publish
 
+_ROSTER = "roster.csv"
+
 
 @click.command("import")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path))
 @click.option("--nweek", type=click.IntRange(0, 1_000_000), help="The nweek that the game is in.")
 @yes_option
 def import_(file: Path, nweek: int | None, yes: bool) -> None:
-    """Take over a game from a CSV file: all of it or nothing.
+    """Take over a game from a spreadsheet, or from the folder that `dealer handover` wrote.
 
-    Its columns are name and address, and if you like points, cards, nicknames and active. The
-    cards are an opening position, which no report counts as received.
+    The spreadsheet is CSV, .xlsx or .ods, and is loaded whole or not at all. Its columns are name
+    and address, and if you like points, cards, nicknames and active. The cards are an opening
+    position, which no report counts as received.
 
     \b
-    Example:
+    Examples:
       dealer import players.csv --nweek 31
+      dealer import from-the-last-dealer
     """
     store = open_store()
+    if file.is_dir() or _is_as_handed_over(store, file, nweek):
+        _go_on_from(store, (file if file.is_dir() else file.parent) / moving.FILE, nweek, yes)
+        return
     sheet = spreadsheet.read(file, store.state())
     with store.rehearsal() as rehearsal:
         players = _load(rehearsal, sheet.rows, nweek)
@@ -59,6 +69,29 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
     with acting(store) as transaction:
         _load(transaction, sheet.rows, nweek)
     show(f"Loaded.{'' if state.term else ' Next: `dealer minister appoint NAME`.'}")
+
+
+def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
+    """Whether this is a handover's roster, and nothing has been asked for that its game lacks."""
+    ours, beside = store.state(), file.with_name(moving.FILE)
+    if file.name != _ROSTER or not beside.exists() or ours.players:
+        return False
+    with moving.looking_into(store.config, beside) as game:
+        same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
+        return same_rules and nweek in (None, game.state.nweek) and read_text(file) == _roster(game)
+
+
+def _go_on_from(store: GameStore, file: Path, nweek: int | None, yes: bool) -> None:
+    moving.check_unused(store.state())
+    with moving.looking_into(store.config, file) as game:
+        state = game.state
+        if nweek not in (None, state.nweek):
+            raise Refusal(f"That game is in nweek {state.nweek}, and goes on from there.")
+        show(f"{file} has {counted(len(state.roster), 'player')}, in nweek {state.nweek}.")
+        ask(f"Go on from its entry {state.entry}, and give the forum this Dealer's address?", yes)
+        moving.take_over(store, game)
+    send(store)
+    show("The game goes on here. Next: `dealer minister appoint NAME`.")
 
 
 def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[int]:
@@ -94,37 +127,37 @@ def _enrol(transaction: Transaction, row: Row) -> int:
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @yes_option
 def handover(folder: Path, yes: bool) -> None:
-    """Publish a last report, vacate the office, and write what the next Dealer starts from.
+    """Publish a last report, vacate the office, and write the game out for its next host.
+
+    Play stops here. The roster and the rules are written too, for a Dealer who keeps them by hand.
 
     \b
     Example:
       dealer handover for-the-next-dealer
     """
     store = open_store()
-    state = store.state()
-    if any(action for player in state.roster for action in game.parting(state, player)):
-        warn("Games are in progress at tables. They go on only while this Dealer's daemon runs.")
     ask("Publish a last report and end the term? Every card goes back to the pool.", yes)
     once.catch_up(store)
     folder.mkdir(parents=True, exist_ok=True)
-    players, rules = folder / "roster.csv", folder / "rules.toml"
-    with new_file(players) as csv, new_file(rules) as toml, acting(store) as transaction:
+    players, rules = folder / _ROSTER, folder / "rules.toml"
+    with (
+        new_file(players) as csv,
+        new_file(rules) as toml,
+        new_file(folder / moving.FILE) as ledger,
+        acting(store) as transaction,
+    ):
         transaction.act(Publish())
         if transaction.state.term:
             transaction.act(ministry.Vacate())
         csv.write_text(_roster(transaction), encoding="utf-8")
         toml.write_text(as_toml(transaction.state.ruleset), encoding="utf-8")
-        state = transaction.state
-        pending = {folder / f"pending-{entry}.toml": it for entry, it in state.pending.items()}
-        for path, waiting in pending.items():
-            path.write_text(tomli_w.dumps(waiting.edits), encoding="utf-8")
-    show(f"The office is vacant. Send {folder} to the next Dealer, who runs:\n")
+        for entry, waiting in transaction.state.pending.items():
+            edits = tomli_w.dumps(waiting.edits)
+            (folder / f"pending-{entry}.toml").write_text(edits, encoding="utf-8")
+        moving.pack(transaction, ledger)
+    show(f"The office is vacant. Send {folder}, in private, to the next Dealer, who runs:\n")
     show("  dealer init")
-    show(f"  dealer rules amend {shlex.quote(str(rules))} --reason Handover")
-    show(f"  dealer import {shlex.quote(str(players))} --nweek {transaction.state.nweek}")
-    for path, waiting in sorted(pending.items(), key=lambda each: each[1].nweek):
-        options = ["--at-nweek", str(waiting.nweek), "--reason", waiting.reason]
-        show(f"  dealer rules amend {shlex.join([str(path), *options])}")
+    show(f"  dealer import {shlex.quote(str(folder))}")
     show("  dealer minister appoint NAME")
     show("\nTo let players check your term's deals: dealer disclose FILE")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from dealer.commands.office import amending, appeals, cards, judging, looking, players, term
-from dealer.commands.office.duty import Duty, Form, Written
+from dealer.commands.office.duty import Duty, Form, Written, because
 from dealer.config import Config, Schedule
 from dealer.language.command import Command, CommandContext
 from dealer.language.cursor import Cursor
@@ -83,6 +83,24 @@ class Note(Duty, frozen=True):
         return [note, report.Publish()] if self.publishes else [note]
 
 
+class Correct(Duty, frozen=True):
+    verbs = ("correction", "correct", "report correction", "correct report", "correct the report")
+    usage = {"minister correction because Rob's Pair was void": "issue the last report again"}
+    deputy_may = True
+
+    reason: str
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        return cls(form.whole() if form.sees(":") and not form.text else form.reason())
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return "correction", because(self.reason)
+
+    def deeds(self, seat: CommandContext) -> list[Action]:
+        return [notes.Correct(self.reason)]
+
+
 def advance(
     state: State, schedule: Schedule | None, now: datetime, left_out: Sequence[int] = ()
 ) -> list[Action]:
@@ -104,6 +122,7 @@ def next_advance(config: Config, state: State) -> datetime | None:
 COMMANDS: tuple[type[Written], ...] = (
     Minister,
     Note,
+    Correct,
     looking.Status,
     cards.EnterPoints,
     cards.Deal,
@@ -119,6 +138,7 @@ COMMANDS: tuple[type[Written], ...] = (
     amending.Withdraw,
     appeals.ClaimError,
     appeals.AnswerClaim,
+    looking.SeeLog,
     looking.SeeHand,
     looking.SeeToMail,
     term.Pause,

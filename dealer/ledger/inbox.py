@@ -10,7 +10,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger.database import execute
-from dealer.ledger.schema import InboxRow, SpentSignature
+from dealer.ledger.schema import Code, InboxRow, SpentSignature
 
 BEFORE_RESTORE = "it came before the restore, and may have been run then"
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
@@ -38,6 +38,7 @@ _SAME_IDENTITY = (
 )
 _OLDEST = _WAITING.limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
+_DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
 _CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
@@ -139,6 +140,20 @@ def count_like(session: Session, mail: InboxRow, outcome: str, since: datetime) 
         col(InboxRow.outcome).endswith(outcome),
     )
     return session.exec(query).one()
+
+
+def digest_of(session: Session, number: int) -> str:
+    """The SHA-256 of a message's bytes, in hex."""
+    digest: bytes = execute(session, _DIGEST, number=number).scalar_one()
+    return digest.hex()
+
+
+def unconfirmed_posts(session: Session, now: datetime) -> Sequence[InboxRow]:
+    """Posts that the forum has seen, whose moves have had neither a yes nor a no, oldest first."""
+    is_spent = col(Code.used) | col(Code.void).is_not(None)
+    answered = select(Code.code).where(Code.mail == InboxRow.id, is_spent).exists()
+    query = _WITHOUT_RAW.where(col(InboxRow.held_until) > now, col(InboxRow.public), ~answered)
+    return session.exec(query.order_by(col(InboxRow.held_until), col(InboxRow.id))).all()
 
 
 def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:

@@ -41,6 +41,16 @@ def catch_up(session: Session, head: Head) -> Head:
     return head
 
 
+def head_at(session: Session, number: int) -> Head:
+    """The state and the seal just after an entry. Refuses if there is no such entry."""
+    head = Head()
+    for entry, seal in sealed(session):
+        head = Head(game.fold(head.state, entry), seal)
+        if entry.number == number:
+            return head
+    raise Refusal(f"There is no entry {number}. The last is {head.state.entry}.")
+
+
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
     """Each entry from number `first` on, with its seal. Refuses if one is missing or damaged."""
     # A page at a time, so that a caller who stops early leaves no statement open.

@@ -12,6 +12,8 @@ RESTORED = "restored"
 LAST_REPORT = "last report"
 IMAP_FAULT = "imap fault"
 SMTP_FAULT = "smtp fault"
+HANDED_OVER = "handed over"  # the last entry before the game left this host
+TAKEN_OVER = "taken over"  # the last entry before it came here
 ALERTS = "troubles told"
 
 

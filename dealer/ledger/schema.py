@@ -76,6 +76,7 @@ class InboxRow(SQLModel, table=True):
     __table_args__ = (
         _sparse("waiting", "id", "status = 'waiting'"),
         _sparse("chased", "chase_at", "chase_at NOT NULL"),
+        _sparse("held", "held_until", "held_until NOT NULL"),
         _sparse("passed_over", "status", "place NOT NULL"),
     )
 
@@ -103,6 +104,8 @@ class InboxRow(SQLModel, table=True):
     raw: bytes
     gist: str | None = None  # what it asked for, as data; None if it was read in format 1
     place: str | None = None  # where it lies in the mailbox, as JSON, until it can be fetched
+    # Until when reports list it as a post whose moves need a "yes".
+    held_until: datetime | None = Field(default=None, sa_type=Timestamp)
 
 
 class Priority(IntEnum):

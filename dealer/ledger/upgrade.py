@@ -18,6 +18,8 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "ALTER TABLE code ADD COLUMN understood VARCHAR",
         "ALTER TABLE code ADD COLUMN doubted BOOLEAN",
         "ALTER TABLE mail ADD COLUMN place VARCHAR",
+        "ALTER TABLE mail ADD COLUMN held_until FLOAT",
+        "CREATE INDEX held ON mail (held_until) WHERE held_until NOT NULL",
         "CREATE INDEX passed_over ON mail (status) WHERE place NOT NULL",
         "ALTER TABLE letter ADD COLUMN priority INTEGER DEFAULT '0' NOT NULL",
         "ALTER TABLE letter ADD COLUMN sent_at FLOAT",

@@ -97,6 +97,8 @@ def redeem(transaction: Transaction, code: Code, choice: int = 1) -> list[Comman
                 code.void = "the game has moved on since it was sent"
                 raise Refusal(f"That code is void: {code.void}. {AGAIN}")
     code.used = True
+    if code.mail:
+        transaction.causes.append(code.mail)
     return commands
 
 

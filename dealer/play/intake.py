@@ -10,7 +10,7 @@ from dealer.ledger.schema import InboxRow
 from dealer.letters import public
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
-from dealer.play import authorship, autoreplies, confirm, duplicates, returned
+from dealer.play import authorship, autoreplies, confirm, duplicates, reporting, returned
 from dealer.play.conversation import Conversation, channel_of
 from dealer.play.interpreting import Interpreter, in_doubt
 from dealer.play.office import passing_on
@@ -118,7 +118,9 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     else:
         conversation.reply_to(reading.parsed)
         conversation.leave_statements_with(mail)
-        if passing_on.is_for_a_human(transaction.state, reading):
+        reporting.note_if_unconfirmed(mail, reading.parsed, conversation.outcomes, transaction.now)
+        asked_again = bool(transaction.mailbag.reply(player).code)
+        if passing_on.is_for_a_human(transaction.state, reading, is_asked_again=asked_again):
             answer, outcome = passing_on.pass_on(transaction, mail, message)
             conversation.say(answer)
             conversation.outcomes.append(outcome)

@@ -31,7 +31,9 @@ class GameStore:
 
     def head(self, session: Session) -> Head:
         """The latest state and seal, after folding in any entries that are new."""
-        self._head = head = journal.catch_up(session, self._head)
+        # Until it has players, a game may be replaced by one that is handed over.
+        known = self._head if self._head.state.players else Head()
+        self._head = head = journal.catch_up(session, known)
         return head
 
     def state(self) -> State:

@@ -20,6 +20,15 @@ def lot(secret, *words):
     return hmac.digest(secret, json.dumps(words, separators=(",", ":")).encode(), "sha256")
 
 
+def parts(nonce, entry):
+    """The hash of each player's part of a deal."""
+    deals = (event for event in entry["events"] if event["is"] == "dealing.dealt/1")
+    for place, deal in enumerate(deals):
+        text = json.dumps([entry["number"], deal["taker"], deal["cards"]], separators=(",", ":"))
+        own_nonce = hmac.digest(nonce, str(place).encode(), "sha256")[:16]
+        yield digest(b"dealer-part-1", own_nonce, text.encode())
+
+
 def opened(disclosed):
     """Checks the chain, and yields the entries that are opened."""
     seal = bytes(32)
@@ -28,8 +37,11 @@ def opened(disclosed):
         assert (link["number"], link["seal"]) == (number, seal.hex()), f"seal {number}"
         if "body" in link:
             leaf = digest(b"dealer-leaf-1", bytes.fromhex(link["nonce"]), link["body"].encode())
+            entry = json.loads(link["body"])
+            if entry.get("parted"):
+                leaf = digest(b"dealer-leaf-2", leaf, *parts(bytes.fromhex(link["nonce"]), entry))
             assert link["leaf"] == leaf.hex(), f"leaf {number}"
-            yield json.loads(link["body"])
+            yield entry
 
 
 def printed(rules):

@@ -36,16 +36,27 @@ def test_the_auditors_page_can_be_followed_too(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
     [receipt] = nomic.write("Rob", "reveal Red AS, Blue AS").to("Rob")
     (nomic.folder / "robs-receipt.txt").write_text(receipt.text)
-    for name in ("list-archive.mbox", "my-dealer-mail.mbox"):
+    nomic.grant("Bob", "Fish 2C")
+    nomic.grant("Bob", "Fish 3C")
+    nomic.cli("deal Rob --back Corporate")
+    for name in ("list-archive.mbox", "robs-mail.mbox"):
         save_mbox(nomic, nomic.folder / name)
     page = (ROOT / "docs/auditing.md").read_text()
     script = "\n".join(re.findall(r"(?m)(?:^    |\| `|proof; `)(dealer [^`\n]*)", page))
-    ours = {"412": str(nomic.state.entry), "show 42": "show 1", "2027-01-04": "*"}
+    ours = {
+        "411": "7",
+        "412": "8",
+        "415": "9",
+        "416": "10",
+        "380": "11",
+        "show 42": "show 1",
+        "2027-01-04": "*",
+    }
     for example, real in ours.items():
         script = script.replace(example, real)
     nomic.desk.ledger.close()
     shown = run(script, nomic.folder)
-    assert shown.count("No faults.") == 3
+    assert shown.count("No faults") == 4
     assert "is undone" in shown
     assert "Restored." in shown
 

@@ -11,6 +11,7 @@ from tests.support.forging import FACE
     [
         "I think the bot lost my letter last week. Could somebody look?",
         "Help! I need a human.",
+        "Please check my points, as they look wrong.",
         "Minister take note of my protest",
         "私の手紙が届いていません",
     ],

@@ -4,7 +4,9 @@ import re
 from typing import Self
 
 from dealer.commands.office.duty import Duty, Form
+from dealer.language.cursor import with_backs
 from rules.errors import Refusal
+from rules.model.cards import Card, listed
 from rules.model.state import State
 
 
@@ -13,19 +15,46 @@ class Status(Duty, frozen=True):
     usage = {"minister status": "whether anything needs you"}
 
 
+class SeeLog(Duty, frozen=True):
+    verbs = ("log",)
+    usage = {"minister log Rob": "the latest entries; or: log 41, log nweek 3, log Red AS"}
+
+    player: int | None = None
+    entry: int | None = None
+    nweek: int | None = None
+    cards: tuple[Card, ...] = ()
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        player = form.maybe_player()
+        cards = with_backs(form.maybe_cards())
+        nweek = form.entry() if form.take("nweek") else None
+        return cls(player, None if form.is_done() else form.entry(), nweek, cards)
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return (
+            "log",
+            state.name(self.player) if self.player else "",
+            listed(self.cards),
+            "" if self.nweek is None else f"nweek {self.nweek}",
+            "" if self.entry is None else f"entry {self.entry}",
+        )
+
+
 class SeeHand(Duty, frozen=True):
     verbs = ("hand",)
-    usage = {"minister hand Rob": "eir cards and points"}
+    usage = {"minister hand Rob at 41": "eir cards and points, then or now"}
 
     player: int
+    at: int | None = None  # an entry
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         form.take("of")
-        return cls(form.player())
+        return cls(form.player(), form.entry() if form.take("at") else None)
 
     def spelled(self, state: State) -> tuple[str, ...]:
-        return "hand", state.name(self.player)
+        return "hand", state.name(self.player), "" if self.at is None else f"at {self.at}"
 
 
 class SeeToMail(Duty, frozen=True):

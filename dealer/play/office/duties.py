@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from dealer.commands.minister import Minister, Note, next_advance
+from dealer.commands.minister import Correct, Minister, Note
 from dealer.commands.office import appeals, cards, looking, term
 from dealer.commands.office import players as roster
 from dealer.commands.office.amending import Amend
 from dealer.commands.office.duty import Duty, Written
 from dealer.commands.office.judging import Undo
 from dealer.language.command import Answer, CommandContext
-from dealer.ledger import addresses
-from dealer.ledger.schema import InboxRow, Letter
-from dealer.mail.parsing.message import read
-from dealer.play.office import amending, health, players, post
+from dealer.ledger.schema import InboxRow
+from dealer.play.office import amending, players, post
+from dealer.play.office.looking import look_up
 from dealer.play.office.passing_on import quotable
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
@@ -48,7 +47,7 @@ def carry_out(
     if isinstance(command, appeals.ClaimError):
         return _claim(transaction, command, seat, entered_for)
     assert isinstance(command, Duty)
-    if answer := _look_up(transaction, command):
+    if answer := look_up(transaction, command):
         return answer
     _perform(transaction, command, seat)
     after = transaction.state
@@ -114,6 +113,8 @@ def _as_news(duty: Duty, seat: CommandContext) -> str | None:
             return f"ended nweek {seat.state.nweek}{but}"
         case Minister():
             return "published the report"
+        case Correct():
+            return "corrected the report"
         case Note():
             return "published the report, with a note" if duty.publishes else "wrote a note"
     return None
@@ -132,39 +133,6 @@ def _claim(
     if state.dealer:
         transaction.mailbag.answer(state, state.dealer, Answer("claim.to_answer", facts))
     return Answer("claim.stands", facts)
-
-
-def _look_up(transaction: Transaction, duty: Duty) -> Answer | None:
-    """The answer to a command that only asks."""
-    config, session, state = transaction.config, transaction.session, transaction.state
-    match duty:
-        case looking.Status():
-            warnings = health.all_warnings(config, session, state, transaction.now)
-            facts = {"due": next_advance(config, state), "deputy": deputy.deputy_of(state)}
-            lines = [line for text in warnings for line in quotable(health.by_mail(text))]
-            return Answer("minister.status", {**facts, "warnings": lines})
-        case roster.ListPlayers():
-            known = {player: addresses.of(session, player) for player in state.roster}
-            return Answer("minister.players", known)
-        case looking.SeeHand():
-            return Answer(
-                "minister.hand", {"player": duty.player, "cards": state.hand(duty.player)}
-            )
-        case looking.SeeToMail(verb="show"):
-            return _shown(transaction, post.find(session, duty.number))
-    return None
-
-
-def _shown(transaction: Transaction, item: InboxRow | Letter) -> Answer:
-    if isinstance(item, Letter):
-        about = f"Letter L{item.id}, to {item.recipient}, is {item.status}. {item.error}"
-        text = f"{item.subject}\n{item.text}"
-    else:
-        message = read(item.raw, transaction.config)
-        about = f"Message {item.id}, from {message.author}, is {item.status}: {item.outcome}."
-        about += f" Proof: {item.proof or 'none'}."
-        text = f"{message.subject}\n{message.own_text or message.other_text}"
-    return Answer("minister.mail", {"about": " ".join(quotable(about)), "lines": quotable(text)})
 
 
 def _see_to(transaction: Transaction, duty: looking.SeeToMail) -> None:

@@ -21,21 +21,29 @@ _FEWEST_WORDS = 2  # besides courtesies and names
 
 _PLEASANTRIES = COURTESY | word_set("very much a lot got it that for again noted")
 _FOR_A_HUMAN = re.compile(
-    r"\b(?:human|real person|(?:tell|ask|for|to|reach|contact) the minister)\b", re.IGNORECASE
+    r"\b(?:human|real person|(?:tell|ask|for|to|reach|contact) the minister"
+    r"|mistake|wrong|unfair|complaint?|why)\b",
+    re.IGNORECASE,
 )
 
 
-def is_for_a_human(state: State, reading: Reading) -> bool:
-    """Whether a message is private, has something to say, and has no command to say it for it."""
+def is_for_a_human(state: State, reading: Reading, *, is_asked_again: bool) -> bool:
+    """Whether a message is private, has something to say, and has no command to say it for it.
+
+    One that `is_asked_again` was an unclear answer to a question of the Dealer's.
+    """
     message, parsed = reading.message, reading.parsed
     if reading.player == state.dealer:
         return False
     if message.kind != "private" or parsed.doubt or parsed.too_many:
         return False
     text = _words_of(message)[:LONGEST]
-    if parsed.commands:  # "Help, I need a human" is read as a question too.
-        only_asks = all(isinstance(each, Question | Unreadable) for each in parsed.commands)
-        return only_asks and bool(_FOR_A_HUMAN.search(text))
+    if not all(isinstance(each, Question | Unreadable) for each in parsed.commands):
+        return False
+    # "Help, I need a human" is read as a question too, and so is the subject "Points".
+    answered = parsed.commands and not (reading.from_subject and message.own_text.strip())
+    if answered or is_asked_again:
+        return bool(_FOR_A_HUMAN.search(text))
     names = {token.word for name in roster.names(state) for token in tokenize(name)}
     said = {token.word for token in tokenize(text) if token.word.isalnum()} - _PLEASANTRIES - names
     unspaced = any(len(word) > 5 and not word.isascii() for word in said)

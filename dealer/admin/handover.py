@@ -1,0 +1,79 @@
+"""Moving a game to a new host. Its journal goes with it, so that it simply goes on.
+
+The file is a ledger with no mail in it. It shows nothing that a disclosure would not, apart from
+the addresses and the secrets of running tables.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlmodel import Session, SQLModel, insert, select
+
+from dealer.config import Config
+from dealer.ledger import memos, sqlite, upgrade
+from dealer.ledger.database import Ledger, execute
+from dealer.ledger.schema import APPEND_ONLY
+from dealer.play.store import GameStore
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+from rules.model.state import State
+from rules.office.term import Rehost
+
+FILE = "game.db"
+_TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
+_OF_THIS_HOST = (memos.IMAP_FAULT, memos.SMTP_FAULT, memos.ALERTS, memos.RESTORED)
+
+
+def pack(transaction: Transaction, path: Path) -> None:
+    """Write the game to an empty file, and stop play on this host."""
+    Ledger.create(path)
+    with closing(Ledger(path)) as ledger, ledger.writing() as session:
+        _copy_game(transaction.session, session)
+        for key in (*_OF_THIS_HOST, memos.HANDED_OVER):
+            memos.put(session, key, "")
+        memos.put(session, memos.FOUNDED, transaction.now)  # Older mail has been dealt with.
+        memos.put(session, memos.TAKEN_OVER, transaction.state.entry)
+    memos.put(transaction.session, memos.HANDED_OVER, transaction.state.entry)
+
+
+@contextmanager
+def looking_into(config: Config, file: Path) -> Iterator[Transaction]:
+    """The game in a handover's file, to read. The file is left as it is."""
+    if not file.exists():
+        raise Refusal(f"There is no {file}. Give the folder that `dealer handover` wrote.")
+    upgrade.format_of(file)
+    with TemporaryDirectory(dir=config.game.ledger.parent, prefix=".handover-") as folder:
+        sqlite.copy(file, scratch := Path(folder, FILE))
+        store = GameStore(config.with_ledger(scratch))
+        with closing(store.ledger), store.rehearsal() as game:
+            if memos.get(game.session, memos.TAKEN_OVER) != str(game.state.entry):
+                raise Refusal(f"{file} is not from a handover. `dealer restore` takes a backup.")
+            yield game
+
+
+def take_over(store: GameStore, game: Transaction) -> None:
+    """Go on with a handed-over game in a ledger that has no players, and tell the forum."""
+    with store.transaction() as transaction:
+        session = transaction.session
+        check_unused(transaction.state)
+        # The only entries that are ever deleted: those of a game that nobody has joined.
+        for statement in ("DROP TRIGGER no_delete", "DELETE FROM journal", APPEND_ONLY[-1]):
+            session.connection().exec_driver_sql(statement)
+        _copy_game(game.session, session)
+        transaction.head = game.head
+        transaction.act(Rehost(game.head.seal.hex()))
+
+
+def check_unused(state: State) -> None:
+    """Refuse if there is a game here already."""
+    if state.players:
+        raise Refusal("This ledger has players already. Take the game over on a new `dealer init`.")
+
+
+def _copy_game(source: Session, target: Session) -> None:
+    for table in (SQLModel.metadata.tables[name] for name in _TABLES):
+        columns = [column for column in table.columns if column.name != "mail"]
+        if rows := [row._asdict() for row in execute(source, select(*columns))]:
+            execute(target, insert(table).prefix_with("OR REPLACE"), rows)

@@ -1,0 +1,80 @@
+"""Checking one player's deals: the parts of entries that were opened, and eir saved letters."""
+
+import json
+from typing import NamedTuple
+
+from rules.engine import seals
+from rules.engine.audit import Audit, Finding
+from rules.errors import Refusal, suggestion
+from rules.model.cards import Card
+from rules.office.dealing import Dealt
+from rules.office.roster import Listing
+
+
+class Share(NamedTuple):
+    """The cards that one entry dealt to one player."""
+
+    entry: int
+    player: int
+    cards: frozenset[str]
+
+
+def opened_shares(audit: Audit) -> list[Share]:
+    """The parts of closed entries that are opened. One that was not sealed so is a fault."""
+    shares = []
+    for link in audit.links:
+        if not (parts := link.parts):
+            continue
+        for nonce, text in parts.opened:
+            share = _share(text)
+            sealed = len(nonce) == seals.NONCE_BYTES and seals.part(nonce, text) in parts.hashes
+            if share and share.entry == link.number and sealed and parts.leaf() == link.leaf:
+                shares.append(share)
+            else:
+                fault = "A part of it was changed after it was sealed."
+                audit.faults.append(Finding(link.number, fault))
+    return shares
+
+
+def names(audit: Audit) -> dict[str, int]:
+    """Every name in the opened entries, with the last player who had it."""
+    listings = (event for _, event in audit.events() if isinstance(event, Listing))
+    return {name: it.player for it in listings for name in (*it.now.nicknames, it.now.name)}
+
+
+def check_letters(audit: Audit, name: str, in_parts: list[Share]) -> tuple[int, int]:
+    """Add a fault for each saved letter whose cards were not dealt to the named player.
+
+    Returns how many cards were checked, and how many could not be, as their entries are closed.
+    """
+    known = names(audit)
+    player = {each.casefold(): number for each, number in known.items()}.get(name.casefold())
+    if not player:
+        raise Refusal(f"No opened entry names a player {name!r}.{suggestion(name, known)}")
+    dealt: dict[int, set[str]] = {entry.number: set() for entry in audit.entries}
+    for number, event in audit.events():
+        if isinstance(event, Dealt) and event.taker == player:
+            dealt[number].update(event.cards)
+    for share in in_parts:
+        if share.player == player:
+            dealt.setdefault(share.entry, set()).update(share.cards)
+    checked: set[tuple[int, str]] = set()
+    closed: set[tuple[int, str]] = set()
+    for letter in (letter for letter in audit.witnesses if letter.dealt):
+        numbers = [number for number, _ in letter.seals]
+        missing = letter.dealt.difference(*(dealt.get(number, ()) for number in numbers))
+        checked.update((numbers[0], card) for card in letter.dealt - missing)
+        if not dealt.keys() >= set(numbers):
+            closed.update((numbers[0], card) for card in missing)
+        elif missing:
+            text = f"{letter.source} tells of a card that it did not deal to {name}."
+            audit.faults.append(Finding(numbers[0], text))
+    return len(checked), len(closed)
+
+
+def _share(text: bytes) -> Share | None:
+    try:
+        entry, player, cards = json.loads(text)
+        return Share(int(entry), int(player), frozenset(map(Card, cards)))
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+        return None
