@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from dealer.commands import general, minister
+from dealer.commands import general, membership, minister
 from dealer.games.description import Coined
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
@@ -103,6 +103,7 @@ def topics() -> dict[str, Topic]:
     games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
     return games | {
         "mail": Topic("general", (*general.COMMANDS, Preview, Help), everyday=True),
+        "joining": Topic("roster", membership.COMMANDS, everyday=False),
         "minister": Topic("minister", minister.COMMANDS, everyday=False),
     }
 

@@ -47,11 +47,7 @@ def assign(
     if not addresses:
         raise Refusal(f"{state.name(player)} needs at least one address.")
     for address in addresses:
-        if address == config.game.address or (config.forum and address == config.forum.address):
-            raise Refusal(f"{address} is the game's or the forum's address, so not a player's.")
-        other = owner(session, state, address)
-        if other and other != player:
-            raise Refusal(f"{address} is {state.name(other)}'s address already.")
+        check_free(session, config, state, player, address)
     former = (col(Address.player) == player) | col(Address.address).in_(addresses)
     session.exec(delete(Address).where(former))
     session.add_all(Address(address=a, player=player, place=n) for n, a in enumerate(addresses))
@@ -59,6 +55,28 @@ def assign(
     # A letter that has not gone yet must not go to an address that was given up.
     unsent = (col(Letter.player) == player) & (col(Letter.status) != "sent")
     session.exec(update(Letter).where(unsent).values(recipient=addresses[0]))
+
+
+def check_free(
+    session: Session, config: Config, state: State, player: int | None, address: str
+) -> None:
+    """Refuse unless this player, or else a newcomer, could be given the address."""
+    try:
+        plain_address(address)
+    except ValueError as error:
+        raise Refusal(f"{error}.") from None
+    if address == config.game.address or (config.forum and address == config.forum.address):
+        raise Refusal(f"{address} is the game's or the forum's address, so not a player's.")
+    other = owner(session, state, address)
+    if other and other != player:
+        raise Refusal(f"{address} is {state.name(other)}'s address already.")
+
+
+def mailbox_of(address: str) -> str:
+    """The address in a form that its other spellings share, for counting letters to one reader."""
+    user, _, domain = address.rpartition("@")
+    account = _gmail_account(address)
+    return f"{account}@gmail.com" if account else f"{user.partition('+')[0]}@{domain}"
 
 
 def _holders(session: Session) -> dict[str, int]:

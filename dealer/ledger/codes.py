@@ -19,6 +19,11 @@ PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.A
 _ISSUE = insert(Code)
 
 
+def new() -> str:
+    """A random code, which is not yet good for anything."""
+    return secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
+
+
 def issue(
     session: Session,
     player: int,
@@ -31,7 +36,7 @@ def issue(
     understood: str | None = None,
     doubted: bool = False,
 ) -> str:
-    code = secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
+    code = new()
     execute(
         session,
         _ISSUE,

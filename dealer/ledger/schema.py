@@ -164,6 +164,21 @@ class Code(SQLModel, table=True):
     doubted: bool | None = None
 
 
+class Request(SQLModel, table=True):
+    """A request to join from an address, or a player's request to add one."""
+
+    id: int = _row_id()
+    made: datetime = Field(sa_type=Timestamp)
+    mail: int | None = None
+    address: str
+    mailbox: str  # the address, less what does not change who reads it
+    status: str  # asked (for a code), put (to the Minister) or closed
+    code: str | None = None  # sent to the address, unless its mail was proven
+    name: str = ""  # under which to join
+    player: int | None = None  # whose address it is to be
+    replaces: bool = False  # it is to take the place of eir first address
+
+
 class SpentSignature(SQLModel, table=True):
     """A DKIM signature that has been accepted, and will not be again."""
 

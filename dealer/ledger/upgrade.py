@@ -25,6 +25,10 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "ALTER TABLE letter ADD COLUMN sent_at FLOAT",
         "ALTER TABLE letter ADD COLUMN came_back FLOAT",
         "CREATE INDEX sent ON letter (sent_at) WHERE sent_at NOT NULL",
+        "CREATE TABLE request (id INTEGER NOT NULL, made FLOAT NOT NULL, mail INTEGER, "
+        "address VARCHAR NOT NULL, mailbox VARCHAR NOT NULL, status VARCHAR NOT NULL, "
+        "code VARCHAR, name VARCHAR NOT NULL, player INTEGER, replaces BOOLEAN NOT NULL, "
+        "PRIMARY KEY (id))",
         from_format_1.INDEX_PAYEES,
         from_format_1.report_as_data,
     ],

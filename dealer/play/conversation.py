@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dealer.commands import stored
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, Decline
+from dealer.commands.membership import ChangeAddress
 from dealer.commands.office.duty import Written
 from dealer.commands.parser import MOST_COMMANDS, Doubt, Parsed
 from dealer.language.command import (
@@ -21,7 +22,7 @@ from dealer.language.command import (
 )
 from dealer.ledger import codes, inbox
 from dealer.ledger.schema import Code, InboxRow
-from dealer.play import confirm
+from dealer.play import confirm, joining, readdressing
 from dealer.play.confirm import ReplyContext
 from dealer.play.held import Fork, choices, hold
 from dealer.play.office import duties
@@ -178,6 +179,9 @@ class Conversation:
         if isinstance(order, Written):
             self.say(duties.carry_out(self.transaction, order, seat, self.minister_says))
             return "done"
+        if isinstance(order, ChangeAddress):
+            self.say(readdressing.carry_out(self.transaction, order, seat))
+            return "done"
         actor = order.actor if self.minister_says is None else "minister"
         for action in order.actions(seat):
             self.transaction.act(action, actor, self.minister_says or "")
@@ -218,6 +222,7 @@ class Conversation:
     def _decline(self) -> str:
         for code in self._live_codes()[:1]:
             code.void = "you said no"
+            joining.note_declined(self.transaction, code)
             self.code_from = f"the answer to message {code.mail}"
             self.say(Answer("general.declined"))
             return "declined"

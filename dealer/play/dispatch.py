@@ -19,6 +19,7 @@ from dealer.mail.transport.compose import new_message_id
 from rules.model.state import State
 
 DAY = timedelta(days=1)
+MOST_REPLIES_TO_OUTSIDER = 5  # in a day
 _OLD_MARKS = re.compile(rf"^(re: *)+| ?\[(confirm|turn) {codes.PATTERN.pattern}\]", re.IGNORECASE)
 
 # A forger can use up only the unproven budget. A reply to a valid code is in none.
@@ -72,8 +73,20 @@ class Dispatch:
         if outbox.next_slot(self.session, message.author, "stranger", self.now, 1, DAY) > self.now:
             return False
         draft.subject = _reply_subject(message)
-        self._queue(draft, message.author, budget="stranger", thread=_references(message))
+        html, thread = draft.html(self.config), _references(message)
+        self._queue(draft, message.author, html=html, budget="stranger", thread=thread)
         return True
+
+    def to_outsider(self, draft: Draft, address: str, answering: Message | None = None) -> None:
+        """Queue a letter to an address that is no player's. Replies to one are limited."""
+        fields: dict[str, Any] = {"priority": Priority.CODE if draft.code else Priority.ORDINARY}
+        if answering:
+            most = MOST_REPLIES_TO_OUTSIDER
+            if outbox.next_slot(self.session, address, "outsider", self.now, most, DAY) > self.now:
+                return
+            draft.subject = draft.subject or _reply_subject(answering)
+            fields |= {"budget": "outsider", "thread": _references(answering)}
+        self._queue(draft, address, html=draft.html(self.config), **fields)
 
     def _to_player(self, draft: Draft, player: int, state: State, is_reply: bool) -> None:
         # Never From, Reply-To or Cc, which anyone can write.

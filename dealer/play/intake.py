@@ -7,16 +7,23 @@ from sqlmodel import Session
 from dealer.config import Config
 from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
-from dealer.letters import public
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
-from dealer.play import authorship, autoreplies, confirm, duplicates, reporting, returned
+from dealer.play import (
+    authorship,
+    autoreplies,
+    confirm,
+    duplicates,
+    joining,
+    readdressing,
+    reporting,
+    returned,
+)
 from dealer.play.conversation import Conversation, channel_of
 from dealer.play.interpreting import Interpreter, in_doubt
 from dealer.play.office import passing_on
 from dealer.play.reading import Reading, understand
 from dealer.play.transaction import Transaction
-from rules.engine import views
 from rules.model.state import State
 
 
@@ -73,12 +80,11 @@ def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
         return outcome
     if not reading.wants_answer:
         return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
+    outcome = readdressing.answered(transaction, mail, reading)
+    if outcome:
+        return outcome
     if not reading.player:
-        notice = public.to_stranger(transaction.config, views.public(transaction.state))
-        if not mail.proven or not message.author:
-            return "from a stranger, who was not told so"
-        told = transaction.dispatch.to_stranger(notice, message)
-        return f"from a stranger, who was {'told' if told else 'not told'} so"
+        return joining.from_stranger(transaction, mail, reading)
     if reading.others:
         return _ask_each(transaction, mail, reading, [reading.player, *reading.others])
     return _converse(transaction, mail, reading, reading.player)

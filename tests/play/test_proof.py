@@ -199,7 +199,7 @@ def test_a_stranger_is_answered_once_a_day_in_private_and_only_if_proven(nomic, 
     assert not game.write("Eve", "hand")
     assert not nomic.write("Eve", PAIR, public=True)
     assert "not that of any player" in nomic.write("Eve", "hand").to("Eve").text
-    assert not nomic.write("Eve", "help")
+    assert not nomic.write("Eve", "points")
     nomic.wait(days=1)
     assert nomic.write("Eve", "help")
 

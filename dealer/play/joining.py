@@ -1,0 +1,117 @@
+"""Mail from someone who is not yet a player, and eir way in: "join as NAME", then a "yes".
+
+Anyone can forge a From line. So an unproven request gets one letter, ever, which asks for a code
+back, and the Minister hears only of those that are proven or confirmed.
+"""
+
+from dealer.commands.catalogue import Help
+from dealer.commands.general import Confirm, Decline
+from dealer.commands.membership import Admit, Join
+from dealer.language import names
+from dealer.language.command import Answer
+from dealer.ledger import addresses, codes, requests
+from dealer.ledger.schema import Code, InboxRow, Request
+from dealer.letters import public
+from dealer.play import outsiders
+from dealer.play.held import hold
+from dealer.play.office import players
+from dealer.play.reading import Reading
+from dealer.play.transaction import Transaction
+from rules.engine import views
+from rules.errors import Refusal
+from rules.office import roster
+
+MOST_EACH_DAY = 10  # that reach the Minister; and as many again that are asked for a code
+
+
+def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
+    """Answer a private message from an address that is no player's. Returns the outcome."""
+    message, commands = reading.message, reading.parsed.commands
+    name = next((each.name for each in commands if isinstance(each, Join)), None)
+    asked = requests.found_in(transaction.session, outsiders.text_of(message))
+    if asked and not asked.player and asked.status == "asked":
+        if name or any(isinstance(each, Confirm) for each in commands):
+            mail.proof = "the code that was sent to the address"
+            return _put_to_minister(transaction, reading, asked.address, name or asked.name, asked)
+        if any(isinstance(each, Decline) for each in commands):
+            asked.status = "closed"
+            return "from a stranger, who does not want to join"
+    if name and message.author:
+        if mail.proven:
+            return _put_to_minister(transaction, reading, message.author, name)
+        return _ask_for_code(transaction, message.author, name)
+    if not mail.proven or not message.author:
+        return "from a stranger, who was not told so"
+    if any(isinstance(each, Help) for each in commands):
+        outsiders.reply(transaction, message, message.author, Answer("roster.how_to_play"))
+        return "from a stranger, who asked for help"
+    notice = public.to_stranger(transaction.config, views.public(transaction.state))
+    told = transaction.dispatch.to_stranger(notice, message)
+    return f"from a stranger, who was {'told' if told else 'not told'} so"
+
+
+def note_declined(transaction: Transaction, code: Code) -> None:
+    """If a code that was answered "no" would have admitted someone, tell em."""
+    if request := requests.made_in(transaction.session, code.mail):
+        request.status = "closed"
+        outsiders.write(transaction, request.address, Answer("roster.not_admitted", request))
+
+
+def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
+    session = transaction.session
+    if requests.to_join_from(session, address):
+        return "an unproven request to join, from an address that has been written to once"
+    if requests.count_to_join(session, transaction.now, proven=False) >= MOST_EACH_DAY:
+        return "an unproven request to join, past the day's limit"
+    try:
+        addresses.check_free(session, transaction.config, transaction.state, None, address)
+    except Refusal:
+        return "a request to join from an address that cannot be a player's"
+    request = outsiders.new_request(transaction, address, "asked", name=name[: roster.LONGEST_NAME])
+    request.code = codes.new()
+    outsiders.write(transaction, address, Answer("roster.confirm_joining", request), request.code)
+    return "a request to join, which awaits a code"
+
+
+def _put_to_minister(
+    transaction: Transaction,
+    reading: Reading,
+    address: str,
+    name: str,
+    asked: Request | None = None,
+) -> str:
+    try:
+        name = _checked(transaction, address, name)
+    except Refusal as refusal:
+        answer, code = Answer("roster.cannot_join", refusal), asked.code if asked else None
+        outsiders.reply(transaction, reading.message, address, answer, code)
+        return "a request to join, which was refused"
+    if asked:
+        asked.status = "closed"
+    request = outsiders.new_request(transaction, address, "put", name=name)
+    for officer in players.may_admit(transaction.state):
+        code = hold(transaction, officer, transaction.mail, [[Admit(name, (address,))]], True)
+        answer = Answer("roster.asks_to_join", {"request": request, "code": code})
+        transaction.mailbag.answer(transaction.state, officer, answer).code = code
+    outsiders.reply(
+        transaction, reading.message, address, Answer("roster.put_to_minister", request)
+    )
+    return "a request to join, which was put to the Minister"
+
+
+def _checked(transaction: Transaction, address: str, name: str) -> str:
+    """The name as the roster would have it. Refuses a request that should not trouble anyone."""
+    session, state, now = transaction.session, transaction.state, transaction.now
+    if not players.may_admit(state):
+        raise Refusal("There is no Minister of Cards at present. Ask again once there is one.")
+    earlier = requests.to_join_from(session, address)
+    if any(not each.code and now < each.made + codes.LIFE for each in earlier):
+        raise Refusal("The Minister has had your request. You can ask again seven days after it.")
+    if requests.count_to_join(session, now, proven=True) >= MOST_EACH_DAY:
+        raise Refusal("The Minister has had many requests today. Ask again tomorrow.")
+    if name == "NAME":
+        raise Refusal('Put the name that you want in place of NAME, as in "join as Erin".')
+    addresses.check_free(session, transaction.config, state, None, address)
+    _, after = transaction.decide(roster.Join(name), "minister")
+    names.check_unmistakable(state, after)
+    return after.name(len(after.players))

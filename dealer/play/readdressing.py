@@ -1,0 +1,72 @@
+"""A player's change of address, which needs proof from an old address and a code from the new."""
+
+from dealer.commands.general import Confirm, Decline
+from dealer.commands.membership import ChangeAddress
+from dealer.language.command import Answer, CommandContext
+from dealer.ledger import addresses, codes, memos, requests
+from dealer.ledger.schema import InboxRow, Request
+from dealer.play import outsiders
+from dealer.play.office import players
+from dealer.play.reading import Reading
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+
+
+def carry_out(transaction: Transaction, order: ChangeAddress, seat: CommandContext) -> Answer:
+    """Remove an address, or write to a new one. Returns what to tell the player."""
+    order.rehearse(seat)
+    session, player = transaction.session, seat.player
+    requests.drop_those_of(session, player)
+    if order.verb == "remove":
+        kept = [each for each in addresses.of(session, player) if each != order.address]
+        players.readdress(transaction, player, kept)
+        return Answer("roster.addresses", kept)
+    request = outsiders.new_request(transaction, order.address, "asked")
+    request.player, request.replaces, request.code = player, order.verb == "change", codes.new()
+    answer = Answer("roster.confirm_address", request)
+    outsiders.write(transaction, order.address, answer, request.code)
+    return Answer("roster.address_asked", request)
+
+
+def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str | None:
+    """If the message is a yes or no from a new address, act on it and return the outcome."""
+    message = reading.message
+    answers = [each for each in reading.parsed.commands if isinstance(each, Confirm | Decline)]
+    if message.kind != "private" or not answers:
+        return None
+    request = requests.found_in(transaction.session, outsiders.text_of(message))
+    if not request or not request.player:
+        return None
+    if reading.player and request.status != "asked":  # It is only quoted, under another answer.
+        return None
+    mail.proof = "the code that was sent to the address"
+    try:
+        _check_waiting(transaction, request)
+        request.status = "closed"
+        if isinstance(answers[0], Decline):
+            return "a new address, which was declined"
+        _register(transaction, request, request.player)
+    except Refusal as refusal:
+        outsiders.reply(transaction, message, request.address, Answer("general.refused", refusal))
+        return "a new address, which was refused"
+    return "a new address, which was confirmed"
+
+
+def _check_waiting(transaction: Transaction, request: Request) -> None:
+    restored = memos.moment(transaction.session, memos.RESTORED)
+    is_stale = transaction.now >= request.made + codes.LIFE or (
+        restored and request.made < restored
+    )
+    if request.status != "asked" or is_stale or request.player not in transaction.state.roster:
+        raise Refusal("That code is used or void. Ask again from your registered address.")
+
+
+def _register(transaction: Transaction, request: Request, player: int) -> None:
+    first, *others = addresses.of(transaction.session, player)
+    wanted = [request.address, *others] if request.replaces else [first, *others, request.address]
+    players.readdress(transaction, player, wanted)
+    now = addresses.of(transaction.session, player)
+    transaction.mailbag.answer(transaction.state, player, Answer("roster.addresses", now))
+    # Both ends hear of it, though only the first address is sent the player's own letters.
+    other_end = first if request.replaces else request.address
+    outsiders.write(transaction, other_end, Answer("roster.address_changed", request))
