@@ -6,6 +6,7 @@ from itertools import groupby
 from dealer.commands import idioms, remarks, talk
 from dealer.commands import vocabulary as words
 from dealer.commands.general import Confirm
+from dealer.commands.noticing import ONLY_TALK
 from dealer.commands.sentences import Sentence, SentenceReader
 from dealer.language.command import Question
 from dealer.language.tokens import Gap, excerpt, tokenize
@@ -19,6 +20,10 @@ def mark_talk(sentences: Sequence[Sentence], reader: SentenceReader) -> None:
     reader.spend(sentences[-1].end // 10)
     disclaimed = any(talk.disclaims(each.clause) for each in sentences[:40] if not each.commands)
     for place, sentence in enumerate(sentences):
+        if sentence.talk == ONLY_TALK and any(
+            talk.carries_out(each.clause) for each in sentences[place + 1 : place + 2]
+        ):
+            sentence.talk, sentence.doubt = None, sentences[place + 1].unexplained
         if not sentence.commands or sentence.talk:
             continue
         if disclaimed:

@@ -11,7 +11,8 @@ _MANNER = one_of(rf"""
     please|pls|plz|thx|thanks|thank you|cheers|with (thanks|apologies|regret|pleasure)|ME
     now|right now|here and now|at once|(effective )?immediately|with immediate effect|and do so now
     too|as well|publicly|hereby|herewith|at last|finally|unconditionally|no strings attached
-    for the record|(in|for) (good faith|good measure|what it 's worth)|just in case|to be safe
+    (for the record and )?for the avoidance of doubt|for the record
+    (in|for) (good faith|good measure|what it 's worth)|just in case|to be safe
     as (promised|agreed|usual|ever|discussed|planned|arranged|announced|required|requested)
     as the rules? (requires?|allows?|permits?|demands?)
     (pursuant to|per|under|in accordance with) (the )?(\w+ )?rules?( N)?

@@ -92,6 +92,8 @@ def notice(cursor: Cursor, start: int, end: int, last_cards: tuple[Face, ...]) -
         not talked and type(c) is not type(guesses[0][0]) for c, talked in documented
     ):
         guesses = documented
+    if all(is_talk for _, is_talk in guesses) and (hinted := _hinted(clause)):
+        guesses = [(hinted, False)]
     if not guesses:
         if _is_quoted(cursor, start, end, []) or not vague.looks_like_a_move(clause):
             return Noticed(end)
@@ -154,6 +156,13 @@ def _paraphrased(clause: Clause) -> list[tuple[Command, bool]]:
         if (guess := phrase.read(clause, verb))
     ]
     return sorted(guesses, key=lambda guess: guess[1])[:1]
+
+
+def _hinted(clause: Clause) -> Command | None:
+    """The move that a sentence hints at, unless it is plainly talk."""
+    if talk.is_discussion(clause):
+        return None
+    return next(filter(None, (phrase.hint(clause) for phrase in phrases())), None)
 
 
 def _half_command(

@@ -19,7 +19,7 @@ _THEREFORE = word_set("so therefore hence thus accordingly")
 _SETTING = re.compile(
     r"(at|on|in(?! (light|view|accordance|exercise|my own|the spirit))|from|during|within|without"
     r"|by(?! (the power|virtue|right|announcement))|for(?! (the record|the avoidance|want"
-    r"|N point))|one|some"
+    r"|N point))|one|some|each|every|per|twice|\w+ times"
     r"|with(?! (great|a heavy|much|no small))|as(?! (is my|a player|i|it|nobody|no))|next|come)\b"
 )
 _FRAMING = words.POINTING | words.CONDITIONS | words.MENTIONS | words.PROXIES
@@ -82,7 +82,7 @@ def is_courtesy(remark: Clause) -> bool:
     said = _said(Clause(idioms.PLEASANTRY.sub("thanks", remark.text).split()))
     if "PLAYER" in said:  # A name alone may label what that player said, or tell em what to do.
         said = [word for word in said if word != "PLAYER"]
-        if words.CLOSINGS.isdisjoint(said) and not remark.has("nice|congratulations|congrats"):
+        if not remark.has("thanks?|thx|ta|ty|cheers|nice|congratulations|congrats"):
             return False
     doubting = words.MENTIONS | words.SECOND_THOUGHTS - {"oh"}
     return words.COURTESY.issuperset(said) and not remark.has_any(doubting - {"reads", "read"})
@@ -132,6 +132,8 @@ def _is_business(remark: Clause, before: bool) -> bool:
 def _is_aside(remark: Clause) -> bool:
     bearing = words.CONDITIONS - {"else"} | words.SECOND_THOUGHTS - {"keep"} | words.PROXIES
     bearing |= words.MENTIONS - words.BUSINESS_NOUNS - {"statement", "sent"} | {"first"}
+    if remark.has(r"^(does )?any(one|body) know") and remark.has_any(words.BUSINESS_NOUNS):
+        bearing -= {"when"}
     if remark.has("^(that|this|which|please)"):
         bearing |= (
             words.TIMES | words.NEGATIONS | words.PLAY - {"statement", "offer", "trade", "cards"}

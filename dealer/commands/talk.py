@@ -16,7 +16,25 @@ _OTHER_TIME = words.NEGATIONS | word_set("""
     always often sometimes rarely seldom tried wanted meant refuse decline about soon eventually
     probably wish love like enjoy hate prefer think believe remember recommend suggest bet doubt
 """)
-_WISHING = re.compile(r"^i ((would|'d) like to|wish to|want to|'ll( just)?|(will|shall) now) $")
+_WISHING = re.compile(
+    r"^i ((would|'d) like to|(wish|want|have (decided|chosen)) to|'ll( just)?|(will|shall) now) $"
+)
+_DOES_SO = r"(^|(,|and|so|then) )(i )?(hereby |now )?do( so| it)?( now)?( [.!]|$)"
+_ASKS_FOR_IT = r"(please|kindly) (cancel|score|reveal)|[;,] cancel( it)?( [.!]|$)"
+_DISCUSSING = (
+    (words.MODALS - {"'ll"})
+    | words.MENTIONS - {"statement"}
+    | word_set("""
+    ? if unless when whenever was were had did has holds beats than worth want wanted need needs
+    looking sale spare missing anyone anybody someone somebody whoever nobody nice congratulations
+    congrats last ago never always often usually can must where why who still pool pack deck
+""")
+)
+_OF_OTHERS = one_of(r"""
+    PLAYER (\w+ly )?\w{2,}(ed|s)|(he|she|e|they|you) (?!have a deal|got a deal|are on)\w+
+    (?<!^)(?<!a )\w{3,}ed (?![.!]|$)\S+|CARDS (is|are|makes?|scores?|gives?|counts?)
+    i (hold|have|own|got) CARDS|(\w+n't|not) (\w+ ){1,2}CARDS
+""")
 _SUBORDINATE = word_set("""
     if when whenever unless once until before after whether because where why how should do did can
     could shall may would will suppose say imagine time case wish hope
@@ -61,6 +79,8 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
         return False
     if _reports(lead) or _SAID_OF.match(after.rpartition(", ")[2]) or _SPEAKER.match(before):
         return True
+    if re.search(rf"{_DOES_SO}|\bforthwith", after) and words.NEGATIONS.isdisjoint(lead):
+        return False
     if "hereby" in own_clause and not words.THIRD_PERSONS.intersection(own_clause[:1]):
         return False
     if passive:  # "Red AS is hereby Revealed" may be a move, but not "when cards are Revealed".
@@ -80,8 +100,22 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
     other_time = any(
         word in _OTHER_TIME or word.endswith("n't") or word in ("'ll", "'d") for word in between
     )
+    # In "I cancelled my trade", the verb that was found is a noun, and the tense is the other's.
+    other_time = other_time or bool(re.fullmatch(r"\w+ed (my|a|the|our)", " ".join(between)))
     supposed = bool(_SUBORDINATE.intersection(previous)) or bool(_SUPPOSING.match(before))
     return other_time or supposed
+
+
+def is_discussion(clause: Clause) -> bool:
+    """Whether a sentence with no verb of a move is about another time, player or possibility."""
+    if clause.has(_ASKS_FOR_IT):
+        return False
+    return clause.has_any(_DISCUSSING) or clause.has(_OF_OTHERS)
+
+
+def carries_out(remark: Clause) -> bool:
+    """Whether a sentence does what the one before it only talked of, as "If so, I do." does."""
+    return remark.has(_DOES_SO) and not remark.has_any(words.NEGATIONS)
 
 
 def disclaims(remark: Clause) -> bool:
@@ -116,7 +150,9 @@ def _reports(lead: list[str]) -> bool:
     if re.search(r"(,|and|so|but) i( am)?( \w+ly| hereby| now| also)*$", text):
         clause = re.split(r" (?:,|and|so|but) i\b", text)[-2:][0].split()
         return not _SAYING.isdisjoint(clause[-1:]) and clause[0] != "as"
-    marked = _QUOTING - word_set("proposal judge judgement judgment archive promise plan how read")
+    marked = _QUOTING - word_set(
+        "intend proposal judge judgement judgment archive promise plan how read"
+    )
     return lead[:1] != ["as"] and not marked.isdisjoint(lead)
 
 

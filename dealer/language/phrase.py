@@ -68,14 +68,20 @@ class Verb(NamedTuple):
 class Phrase:
     """One move. Among its `verbs`, "lay:laid" gives a participle that is not in -ed.
 
-    `cues` are words of which a sentence needs one, or else a card, to be worth reading.
+    `cues` are words of which a sentence needs one, or else a card, to be worth reading. `hint`
+    guesses at the move in a clause that has none of its verbs. That is only ever asked about.
     """
 
     def __init__(
-        self, verbs: str, cues: str, words: str, read: Callable[[Clause, Verb], Guess | None]
+        self,
+        verbs: str,
+        cues: str,
+        words: str,
+        read: Callable[[Clause, Verb], Guess | None],
+        hint: Callable[[Clause], Command | None] = lambda clause: None,
     ) -> None:
         self.verbs = dict(verb.partition(":")[::2] for verb in verbs.split())
-        self.cues, self.read = word_set(cues), read
+        self.cues, self.read, self.hint = word_set(cues), read, hint
         self._words = _COMMON | self.cues | word_set(words)
 
     def accounts_for(self, clause: Clause) -> bool:

@@ -207,3 +207,21 @@ def test_no_added_sentence_changes_a_move_into_another_unasked(move, sentence, g
     both = read(gap.join([sentence, move] if comes_first else [move, sentence]), forum=True)
     alone = {*read(move, forum=True), *read(sentence, forum=True), "?"}
     assert set(both) <= alone
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("Lo and behold: Red AS, Blue AS!", PAIR),
+        ("May I reveal Red AS and Blue AS? Then I do.", PAIR),
+        ("I ought to reveal Red AS and Blue AS, and do so.", PAIR),
+        ("I mean to reveal Red AS and Blue AS, and I do so.", PAIR),
+        ("I have chosen to reveal Red AS and Blue AS.", PAIR),
+        ("Every Friday, I reveal Red AS and Blue AS.", PAIR),
+        (f"{MOVE}\n\nRegards, Carol", PAIR),
+        ("No deal, Bob.", "cancel trade with Bob"),
+        ("Bob's offer suits me.", "accept Bob's trade"),
+    ],
+)
+def test_a_move_that_is_only_hinted_at_is_asked_about(text, short):
+    assert (read(text, forum=True), asked(text)) == ([], [[short]])

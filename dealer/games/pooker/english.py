@@ -5,6 +5,7 @@ import re
 from dealer.games.pooker.commands import Reveal
 from dealer.games.pooker.described import DescribedReveal, Wanted
 from dealer.language.clause import Clause
+from dealer.language.command import Command
 from dealer.language.cursor import PLURAL_RANKS, RANK_WORDS, SUIT_WORDS
 from dealer.language.phrase import Guess, Phrase, Verb
 from dealer.language.tokens import word_set
@@ -78,6 +79,16 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
     return None
 
 
+def _hint(clause: Clause) -> Command | None:
+    """Cards that are just put on the table, as in "Behold: Red AS, Blue AS!"."""
+    listed = any(group[1:] for group in clause.cards)
+    claimed = clause.has(r"please|revealed|table|(from|for) me|points? (, )?for|^\w+ (house|flush)")
+    if clause.players or not (listed or (claimed and not clause.cards)):
+        return None
+    guess = _read(clause, Verb("reveal", "", clause.text, performed=False))
+    return guess.command if guess else None
+
+
 def _wanted(clause: Clause, named: Ranking | None) -> tuple[Wanted, ...]:
     """The sorts of card that the clause describes, each with its count."""
     text = re.sub(r"of (- )?a (- )?kind", "kind", clause.text)
@@ -115,4 +126,5 @@ REVEAL = Phrase(
         form which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
         namely viz . consisting comprising being plus thereby eleven twelve single = ; together""",
     read=_read,
+    hint=_hint,
 )

@@ -5,7 +5,9 @@ import re
 from dealer.games.trading.accepting import Accept
 from dealer.games.trading.commands import Cancel, Offer, Statement
 from dealer.language.clause import Clause
+from dealer.language.command import Command
 from dealer.language.phrase import Guess, Phrase, Verb
+from dealer.language.tokens import one_of
 from rules.model.cards import Card
 
 _TRADE = "trades?|trading|swap|swapping"
@@ -13,6 +15,14 @@ _TRADE_OR_OFFER = f"{_TRADE}|offers?|deal|exchange"
 _CUES = "trade trades trading swap swapping offer offers deal exchange"
 _FEE = """N one pay pays paying paid point points fee required requisite usual undertake agree owe
     transfer tender"""
+_CALLED_OFF = one_of(r"""
+    (is|'s) (off|dead|over|void)|(trade|deal) (dead|off|over|void)|no deal|forget
+    (withdrawn|cancell?ed|retracted|rescinded)( [.!]|$)|changed my mind|cancel( it)?( [.!]|$)
+""")
+_TAKEN_UP = one_of(r"""
+    (have|got|'s|is) a deal|^deal|count me in|i am in|works for me|suits me|fine by me
+    (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)|accepted( [.!]|$)|yes|you are on
+""")
 _THEY = "(?:PLAYER|she|he|e|they|you)"
 
 # The words before a list of cards say whose it is. Those nearest the cards decide.
@@ -123,6 +133,19 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
     return Guess(Accept(partner, cards), verb.performed and plain) if plain or cards else None
 
 
+def _hint(clause: Clause) -> Command | None:
+    """A Trade that is called off, taken up or stated in passing, as in "No deal, Bob"."""
+    partner = _partner(clause)
+    if not partner or not clause.has(_TRADE_OR_OFFER):
+        return None
+    if clause.has(_CALLED_OFF):
+        return Cancel(partner)
+    if clause.has(_TAKEN_UP):
+        return Accept(partner, tuple(card for group in clause.cards for card in group))
+    stated = clause.has("(trade|swap) between (myself|me|ME|PLAYER and (myself|me|ME|i))")
+    return Statement(partner) if stated else None
+
+
 PHRASES = (
     Phrase(
         verbs="""cancel withdraw:withdrawn retract rescind revoke call pull back cease stop abandon
@@ -132,6 +155,7 @@ PHRASES = (
         words="""PLAYER CARDS our out back away no open pending outstanding standing current earlier
             previous steps side half part made have between conducting""",
         read=_cancel,
+        hint=_hint,
     ),
     Phrase(
         verbs="""accept agree take:taken mirror match make:made yes assent consent""",
