@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
+from dealer.commands.office.appeals import ClaimError
 from dealer.commands.parser import Parsed
-from dealer.ledger import addresses
+from dealer.ledger import addresses, outbox
 from dealer.mail.parsing.message import Message
-from dealer.play.interpreting import Interpreter
+from dealer.play.interpreting import Interpreter, in_doubt
 from rules.model.state import State
 
 
@@ -73,9 +74,19 @@ def understand(message: Message, session: Session, state: State) -> Reading:
     player, *others = dict.fromkeys(filter(None, owners)) or [None]
     interpreter = Interpreter(message, state, player)
     parsed = interpreter.parsed()
+    if _may_claim_against_another(parsed, message, session):
+        parsed = in_doubt(parsed, state, "you were not replying to a letter of the Ministry's")
     return Reading(
         message, state, player, parsed, interpreter.from_subject, tuple(filter(None, others))
     )
+
+
+def _may_claim_against_another(parsed: Parsed, message: Message, session: Session) -> bool:
+    """Whether a claim of error is posted in some other thread. Every officer gets such claims."""
+    claims = any(isinstance(command, ClaimError) for command in parsed.commands)
+    if not (claims and message.kind == "forum" and message.is_reply):
+        return False
+    return not outbox.with_message_ids(session, message.references)
 
 
 def _bearing_on_reading(state: State) -> tuple[object, ...]:

@@ -91,3 +91,12 @@ def test_a_claim_is_accepted_or_denied_once(nomic):
     assert "accepted claim 7" in letters.to("Rob").text
     assert "denied claim 8" in letters.to("forum").text
     assert "No claim 7 awaits" in nomic.write("Orc", "minister accept 7").text
+
+
+def test_a_claim_posted_in_another_officers_thread_is_asked_about(nomic):
+    before, text = nomic.state.entry, "Claim of error: I voted FOR."
+    [question] = nomic.write(
+        "Rob", text, public=True, Subject="Re: Votes", In_Reply_To="<a@b.test>"
+    )
+    assert nomic.state.entry == before
+    assert "That is claim" in nomic.reply("Rob", question, "yes").text
