@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger.database import execute
-from dealer.ledger.schema import Letter
+from dealer.ledger.schema import InboxRow, Letter
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
@@ -72,6 +72,38 @@ def next_slot(
         session, _SPENT, to=recipient, budget=budget, since=now - period, later=most - 1
     ).scalar()
     return oldest + period if oldest else now
+
+
+def waiting_for_same(
+    session: Session, recipient: str, budget: str, mail: int, now: datetime
+) -> Letter | None:
+    """A reply that a budget is holding back, to a message that asked and got what this one did."""
+    asked = select(InboxRow.commands, InboxRow.outcome).where(InboxRow.id == mail)
+    commands, outcome = session.exec(asked).one()
+    query = (
+        select(Letter)
+        .join(InboxRow)
+        .where(Letter.recipient == recipient, Letter.budget == budget, Letter.due > now)
+        .where(Letter.status == "queued", Letter.attempts == 0)
+        .where(InboxRow.commands == commands, InboxRow.outcome == outcome)
+    )
+    return session.exec(query.limit(1)).first()
+
+
+def supersede(letter: Letter) -> None:
+    """Give up a queued letter and its slot, since a later one says the same."""
+    letter.status, letter.budget, letter.text, letter.html = "dismissed", None, "", None
+
+
+def delayed_replies(session: Session, now: datetime) -> dict[str, int]:
+    """How many replies to each recipient wait for the hourly limit."""
+    query = select(Letter.recipient, func.count()).where(
+        text("status = 'queued'"),
+        Letter.due > now,
+        Letter.attempts == 0,
+        col(Letter.budget).is_not(None),
+    )
+    return dict(session.exec(query.group_by(Letter.recipient)).all())
 
 
 def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = None) -> None:

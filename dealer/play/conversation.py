@@ -30,6 +30,7 @@ from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 
 TOO_MANY = f"The message holds more than {MOST_COMMANDS} commands, or too much that looks like one."
+LONGEST_REPLY = 30_000  # characters; past this, no more questions are answered
 
 
 @dataclass
@@ -52,6 +53,8 @@ class Conversation:
     doubt: str | None = None  # why the player is asked what e meant
     fork: Fork | None = None
     origin: int | None = None  # the message that the commands are from, if it is an earlier one
+    asked: set[tuple[str, int, int]] = field(default_factory=set)  # with the entry and orders held
+    is_full: bool = False  # the reply has no room for more answers
 
     def reply_to(self, parsed: Parsed) -> None:
         if parsed.too_many:
@@ -143,6 +146,11 @@ class Conversation:
 
     def _answer(self, question: Question, seat: CommandContext) -> str:
         """Answer a question. Its refusal stops nothing, or a later notice would show the answer."""
+        orders_held = len([each for each in self.held if not isinstance(each, Question)])
+        asking = question.spell(seat.state), seat.state.entry, orders_held
+        if asking in self.asked or not self._has_room():
+            return "passed over"
+        self.asked.add(asking)
         self._echo(question)
         if self._is_holding():
             self.held.append(question)
@@ -151,6 +159,14 @@ class Conversation:
         except Refusal as refusal:
             self.say(Answer("general.refused", refusal))
         return "answered"
+
+    def _has_room(self) -> bool:
+        """Whether the reply can take another answer. The first time that it cannot, it says so."""
+        if self.asked and not self.is_full:
+            self.is_full = self.transaction.mailbag.reply(self.player).size() > LONGEST_REPLY
+            if self.is_full:
+                self.say(Answer("general.long_enough"))
+        return not self.is_full
 
     def _in_full(self, order: Order, seat: CommandContext) -> Order:
         try:

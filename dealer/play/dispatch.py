@@ -22,8 +22,9 @@ DAY = timedelta(days=1)
 MOST_REPLIES_TO_OUTSIDER = 5  # in a day
 _OLD_MARKS = re.compile(rf"^(re: *)+| ?\[(confirm|turn) {codes.PATTERN.pattern}\]", re.IGNORECASE)
 
-# A forger can use up only the unproven budget. A reply to a valid code is in none.
-Budget = Literal["proven", "unproven"] | None
+# Replies to proven mail, to unproven private mail and to unproven posts are counted apart, so that
+# a flood of one kind holds up no other. A reply to a valid code is in no budget.
+Budget = Literal["proven", "unproven", "posted"] | None
 
 
 @dataclass
@@ -97,11 +98,8 @@ class Dispatch:
                 draft.subject = _reply_subject(self.answering)
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
-                due = outbox.next_slot(
-                    self.session, recipient, self.budget, self.now, most, outbox.HOUR
-                )
-                if self.budget == "unproven" and due > self.now + DAY and not draft.seals:
-                    return  # A flood of forgeries must not fill the outbox for weeks.
+                if not (due := self._slot(draft, recipient, self.budget, most)):
+                    return
                 fields |= {"budget": self.budget, "due": due}
         if occasion := draft.occasion:
             draft.ticket = codes.issue(
@@ -109,6 +107,17 @@ class Dispatch:
             )
         html = draft.html(self.config)
         self._queue(draft, recipient, player=player, html=html, occasion=occasion, **fields)
+
+    def _slot(self, draft: Draft, recipient: str, budget: str, most: int) -> datetime | None:
+        """When a reply may go. None if it is dropped, so that forgeries cannot fill the outbox."""
+        due = outbox.next_slot(self.session, recipient, budget, self.now, most, outbox.HOUR)
+        if due == self.now or budget == "proven" or draft.seals or not self.mail:
+            return due
+        # The newer of two replies to the same request takes the place of the one that waits.
+        if older := outbox.waiting_for_same(self.session, recipient, budget, self.mail, self.now):
+            outbox.supersede(older)
+            return older.due
+        return due if due <= self.now + DAY else None
 
     def _address(self, player: int) -> str:
         return addresses.of(self.session, player)[0]

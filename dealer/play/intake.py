@@ -103,7 +103,7 @@ def _ask_each(
         Conversation(transaction, player, "public", False).reply_to(
             in_doubt(parsed, transaction.state, why)
         )
-        transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "unproven"
+        transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "posted"
         transaction.turn_to(mail.id)
     return "each player who may have written it was asked"
 
@@ -134,8 +134,10 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     transaction.dispatch.answering = message
     if conversation.code_from:
         mail.proof = f"a code from {conversation.code_from}"
+    elif mail.proven:
+        transaction.dispatch.budget = "proven"
     else:
-        transaction.dispatch.budget = "proven" if mail.proven else "unproven"
+        transaction.dispatch.budget = "posted" if message.public else "unproven"
     outcome = ", ".join(conversation.outcomes)
     if first:
         return ": ".join(filter(None, (f"a copy of message {first.id}", outcome)))

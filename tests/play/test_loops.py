@@ -96,6 +96,7 @@ def test_a_flood_of_forgeries_is_bounded_and_a_code_still_gets_through(make_nomi
     nomic = make_nomic(auth=WARY, limits={"replies_per_hour": 1})
     nomic.grant("Rob", "Red AS, Blue AS")
     code = nomic.write("Rob", "reveal Red AS, Blue AS").code
-    assert sum(len(nomic.write("Rob", "hand")) for _ in range(30)) == 24
+    cards = [f"Red {rank}{suit}" for rank in "23456789" for suit in "CDHS"]
+    assert sum(len(nomic.write("Rob", f"reveal {card}")) for card in cards) == 24
     [receipt] = nomic.write("Rob", f"confirm {code}").to("Rob")
     assert (delay(receipt), nomic.points("Rob")) == (0, 11)

@@ -17,6 +17,7 @@ from rules.office.claims import Claims
 
 _MOST_NAMED = 20
 _REPORT_GRACE = timedelta(hours=6)  # past its scheduled time
+_STALLED = timedelta(minutes=1)
 _UNSCHEDULED_NWEEK = timedelta(days=10)
 
 
@@ -72,7 +73,9 @@ def warnings(config: Config, session: Session, now: datetime) -> Iterator[str]:
     """Everything about the mail that the Minister should know."""
     yield from mailbox_fault(session)
     yield from messages_set_aside(session)
-    yield from sending_delays(config, session, now)
+    yield from _stalled_messages(session, now)
+    yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
+    yield from _floods(session, now)
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
         yield letter_fault(letter)
     if not memos.get(session, memos.IMAP_FAULT):  # The list's copies may lie in the mailbox.
@@ -103,6 +106,31 @@ def messages_set_aside(session: Session) -> Iterator[str]:
         if not each.place:
             cause = each.outcome.rstrip(".")
             yield f"Message {each.id} is set aside: {cause}. See `dealer mail show {each.id}`."
+
+
+def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
+    for oldest in inbox.waiting(session, 1):
+        if oldest.arrived < now - _STALLED:
+            yield (
+                f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "
+                "The daemon is stopped, stalled or far behind."
+            )
+
+
+def _stalled_letters(session: Session, now: datetime) -> Iterator[str]:
+    for oldest in outbox.due(session, now - _STALLED, 1):
+        yield (
+            f"Letter L{oldest.id} was due at {utc(oldest.due)}, and has not gone. "
+            "The daemon is stopped, or the mail server is slow or silent."
+        )
+
+
+def _floods(session: Session, now: datetime) -> Iterator[str]:
+    for recipient, count in list(outbox.delayed_replies(session, now).items())[:_MOST_NAMED]:
+        yield (
+            f"So much mail has come in the name of {recipient} that limits.replies_per_hour is "
+            f"holding back {counted(count, 'letter')}. It may be forged: see `dealer mail list`."
+        )
 
 
 def _posts_not_back(config: Config, session: Session, now: datetime) -> Iterator[str]:
