@@ -5,6 +5,8 @@ import click
 from dealer.cli.access import acting, open_store
 from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
 from dealer.letters import public
+from dealer.play import reporting
+from rules.model.action import Action
 from rules.office.notes import Correct, Note
 from rules.office.report import Publish
 
@@ -29,13 +31,18 @@ def report(send: bool, note: str | None, correction: str | None, as_json: bool, 
     if note is not None and correction is not None:
         raise click.UsageError("Give only one of --note and --correction.")
     store = open_store()
+    actions: list[Action] = [] if note is None else [Note(note)]
+    actions.append(Publish() if correction is None else Correct(correction))
     if send:
         ask("Publish the report?", yes, routine=True)
-    with acting(store) if send else store.rehearsal() as transaction:
-        if note is not None:
-            transaction.act(Note(note))
-        transaction.act(Publish() if correction is None else Correct(correction))
-    view, seal = transaction.report, transaction.head.seal if send else None
+        with acting(store) as transaction:
+            for action in actions:
+                transaction.act(action)
+        view, seal = transaction.report, transaction.head.seal
+    else:
+        with store.ledger.reading() as session:
+            state = store.head(session).state
+            view, seal = reporting.preview(session, state, actions, store.clock()), None
     assert view
     if not as_json:
         show(public.report(store.config, view, seal).content())
