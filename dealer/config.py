@@ -1,5 +1,6 @@
 """Reads and checks the config file, which says where the game lives and how mail reaches it."""
 
+import os
 import re
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
@@ -34,7 +35,9 @@ def plain_address(text: str) -> str:
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    if "\0" in str(path):
+        raise ValueError("a path cannot have a null character in it")
+    return folder / os.path.expanduser(path)  # noqa: PTH111 - Path's raises for an unknown user
 
 
 Address = Annotated[str, AfterValidator(plain_address)]
@@ -130,16 +133,17 @@ class Auth(Section):
 
 
 class Limits(Section):
-    """How many letters the Dealer may send."""
+    """How many letters the Dealer may send, and how long it keeps them."""
 
     replies_per_hour: int = Field(default=60, ge=0, le=1_000_000)
     letters_per_day: int | None = Field(default=None, ge=0, le=100_000_000)  # None: by provider
+    keep_mail_days: int | None = Field(default=None, ge=1, le=36_500)  # None: for ever
 
 
 class Schedule(Section):
     """When the daemon begins each nweek."""
 
-    every_days: float = Field(gt=0, le=3660)
+    every_days: float = Field(ge=0.000001, le=3660)
     first: datetime
 
     @field_validator("first", mode="before")
@@ -150,6 +154,8 @@ class Schedule(Section):
     @field_validator("first")
     @classmethod
     def _utc(cls, value: datetime) -> datetime:
+        if not 1900 <= value.year <= 3000:
+            raise ValueError("give a date between the years 1900 and 3000")
         value = value.replace(microsecond=0)  # as in the journal
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 

@@ -1,13 +1,14 @@
 """`dealer mail`: shows what became of messages and letters, and retries or dismisses them."""
 
 import sys
+from datetime import timedelta
 
 import click
 
 from dealer.cli.access import complete_player, open_store
-from dealer.cli.terminal import json_option, show, show_json, show_table
+from dealer.cli.terminal import json_option, show, show_json, show_table, working
 from dealer.errors import TryLater
-from dealer.ledger import inbox, journal, outbox
+from dealer.ledger import inbox, journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import counted, utc
 from dealer.mail.parsing.message import read
@@ -104,7 +105,7 @@ def show_(number: str, raw: bool) -> None:
         show(f"\n{message.own_text.strip()}\n")
     for letter in letters:
         show(f"Letter L{letter.id}, to {letter.recipient}: {letter.status} {letter.error}".strip())
-        show(f"Subject:  {letter.subject}\n\n{letter.text}")
+        show(f"Subject:  {letter.subject}\n\n{letter.text or '(pruned)'}")
 
 
 @mail.command()
@@ -152,6 +153,24 @@ def dismiss(numbers: tuple[str, ...]) -> None:
         for number in numbers:
             post.dismiss(post.find(session, number))
     show(f"Dismissed {counted(len(numbers), 'item')}.")
+
+
+@mail.command()
+@click.option("--days", type=click.IntRange(0, 36_500), required=True, help="Keep this many days.")
+def prune(days: int) -> None:
+    """Empty old messages that asked for nothing, and letters long since sent.
+
+    Every message with a command in it is kept. `limits.keep_mail_days` has the daemon do this.
+
+    \b
+    Example:
+      dealer mail prune --days 90
+    """
+    store = open_store()
+    with working("Pruning"):
+        messages, letters = pruning.prune(store.ledger, store.clock() - timedelta(days=days))
+        sqlite.shrink(store.ledger.path)
+    show(f"Pruned {counted(messages, 'message')} and {counted(letters, 'letter')}.")
 
 
 def _fetch_again(store: GameStore, message: InboxRow) -> None:

@@ -56,6 +56,13 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         raise explained(path, error) or error from None
 
 
+def shrink(path: Path) -> None:
+    """Give the file's free space back to the disk."""
+    with opened(path) as connection:
+        connection.execute("VACUUM")
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def copy(source: Path, target: Path) -> None:
     """Copy a ledger to a new file. The copy is consistent even while the daemon writes."""
     with new_file(target) as scratch, opened(scratch) as duplicate:

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -14,7 +14,7 @@ from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import alerts, receiving, schedule, sending, worker
+from dealer.service import alerts, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -24,6 +24,9 @@ POLL_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 HANG_UP_SECONDS = 5
 ALERT_SECONDS = 15
+PRUNE_SECONDS = 24 * 3600
+# How long a stop waits for the work in hand. The ledger is safe whenever the daemon ends.
+STOP_SECONDS = 3
 # A pause after each batch, so that mail which is streaming in shares the next one's commit.
 GATHER_SECONDS = 0.02
 
@@ -36,19 +39,19 @@ class Daemon:
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
-        self._time_kept = self._last_sent = self._troubles_sought = 0.0
+        self._time_kept = self._last_sent = self._troubles_sought = self._stop_by = 0.0
         self._sender = Sender(desk.config)
         self._crash: BaseException | None = None
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Run for the length of a `with` block. At its end, the work in hand is finished first."""
+        """Run for the length of a `with` block. At its end, the work in hand gets a moment."""
         config = self.desk.config
         with locks.daemon_lock(config), locks.sending(config), ExitStack() as stack:
-            stack.callback(self._sender.close)
             self.desk.state()
             stack.enter_context(self._thread(self._keep_sending))
             stack.enter_context(self._thread(self._keep_working))
+            stack.enter_context(self._thread(self._keep_pruning))
             if config.imap:
                 stack.enter_context(self._thread(self._keep_watching))
             if config.site:
@@ -77,7 +80,14 @@ class Daemon:
         self._repeat(self._work, self._mail_waits, _log_fault)
 
     def _keep_sending(self) -> None:
-        self._repeat(self._send, self._letters_wait, partial(self._note, memos.SMTP_FAULT))
+        with closing(self._sender):
+            self._repeat(self._send, self._letters_wait, partial(self._note, memos.SMTP_FAULT))
+
+    def _keep_pruning(self) -> None:
+        while not self.stop.is_set():
+            with suppress(TryLater):
+                housekeeping.prune_old_mail(self.desk)
+            self.stop.wait(PRUNE_SECONDS)
 
     def _work(self) -> bool:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""
@@ -109,7 +119,7 @@ class Daemon:
 
     def _send(self) -> bool:
         """Send a batch of letters. True if more may be due."""
-        count = sending.send_batch(self.desk, self._sender)
+        count = sending.send_batch(self.desk, self._sender, self.stop)
         if count:
             self._last_sent = time.monotonic()
         elif time.monotonic() > self._last_sent + HANG_UP_SECONDS:
@@ -153,14 +163,15 @@ class Daemon:
                 self._crash = error
                 self.stop.set()
 
-        thread = threading.Thread(target=run, name=job.__name__)
+        thread = threading.Thread(target=run, name=job.__name__, daemon=True)
         thread.start()
         try:
             yield
         finally:
             for event in (self.stop, self._mail_waits, self._letters_wait):
                 event.set()
-            thread.join()
+            self._stop_by = self._stop_by or time.monotonic() + STOP_SECONDS
+            thread.join(self._stop_by - time.monotonic())
 
 
 def _log_fault(fault: str) -> None:

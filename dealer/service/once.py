@@ -5,7 +5,7 @@ from datetime import datetime
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
 from dealer.play.store import GameStore
-from dealer.service import alerts, receiving, schedule, sending, worker
+from dealer.service import alerts, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
@@ -20,6 +20,7 @@ def serve_once(desk: GameStore, since: datetime | None = None) -> None:
         finally:
             alerts.write_first(desk)
             sending.send_all(desk)
+        housekeeping.prune_old_mail(desk)
         if fault := Publisher(desk).refresh():
             raise Refusal(fault)
 

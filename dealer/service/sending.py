@@ -1,8 +1,10 @@
 """Sends the letters in the outbox. Only the process that holds the sending lock may do it."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
+from itertools import takewhile
+from threading import Event
 
 from filelock import Timeout
 
@@ -28,15 +30,16 @@ class _Stuck(Exception):
         self.letter, self.cause = letter, cause
 
 
-def send_batch(desk: GameStore, postman: Sender) -> int:
+def send_batch(desk: GameStore, postman: Sender, stop: Event | None = None) -> int:
     """Send some of the letters that are due, and return how many were taken up.
 
-    If the account or the connection is at fault, they stay due, and TryLater says why.
+    If the account or the connection is at fault, they stay due, and TryLater says why. Once
+    `stop` is set, no more are begun.
     """
     with desk.ledger.reading() as session:
         letters = budget.next_letters(desk.config, session, desk.clock(), BATCH)
     try:
-        _send_each(desk, postman, letters)
+        _send_each(desk, postman, takewhile(lambda _: not (stop and stop.is_set()), letters))
     except _Stuck as stuck:
         _get_past(desk, postman, stuck)
     return len(letters)
@@ -62,7 +65,7 @@ def send_unless_running(desk: GameStore) -> None:
             return
 
 
-def _send_each(desk: GameStore, sender: Sender, letters: Sequence[Letter]) -> list[int]:
+def _send_each(desk: GameStore, sender: Sender, letters: Iterable[Letter]) -> list[int]:
     """Send letters in order, record what became of each, and return the numbers of those sent."""
     sent: list[int] = []
     try:

@@ -229,3 +229,22 @@ def test_the_shell_completes_commands_and_players(nomic):
     assert completed("dealer au") == "plain,audit\n"
     assert completed("dealer hand c") == "plain,Carol\n"
     assert "_DEALER_COMPLETE" in dealer("completion", "zsh")
+
+
+@pytest.mark.parametrize(
+    "schedule",
+    [
+        "every_days = 1e-12\nfirst = 2030-01-07",
+        "every_days = nan\nfirst = 2030-01-07",
+        "every_days = 7\nfirst = 9999-12-31",
+        "every_days = 7\nfirst = 0001-01-01T00:00:00+14:00",
+    ],
+)
+def test_an_absurd_schedule_gets_a_message(nomic, schedule):
+    nomic.config_path.write_text(f"{nomic.config_path.read_text()}\n[schedule]\n{schedule}\n")
+    assert "needs mending:\n  schedule." in nomic.cli("status", status=1)
+
+
+def test_a_preview_of_the_report_needs_no_write_lock(nomic):
+    with nomic.desk.ledger.writing():
+        assert "Back in May" in nomic.cli("report --note 'Back in May'")

@@ -1,11 +1,13 @@
 """Whole games through the real daemon, with the command line in use beside it."""
 
 import re
+import socket
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
 
+from dealer.service import daemon
 from tests.support.daemons import Sink, eventually, hand_over, serving, text_of
 from tests.support.imap_server import imap_server
 from tests.support.nomic import WARY, address_of
@@ -77,3 +79,15 @@ def test_the_daemon_keeps_the_schedule_and_outlasts_a_dead_mail_server(make_nomi
             sink.wait_for(FORUM, "Report for nweek 1")
             eventually(lambda: not nomic.json("status")["warnings"])
     assert nomic.state.nweek == 2
+
+
+def test_a_stop_does_not_wait_for_a_silent_mail_server(make_nomic, monkeypatch):
+    monkeypatch.setattr(daemon, "STOP_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        smtp = {"host": "127.0.0.1", "port": silent.getsockname()[1], "security": "none"}
+        nomic = make_nomic(smtp=smtp)
+        with daemon.Daemon(nomic.desk).running():
+            connection, _ = silent.accept()
+        with connection, pytest.raises(BlockingIOError):  # The sender has not given up yet.
+            connection.recv(1, socket.MSG_DONTWAIT)
+    assert "sent" not in nomic.json("status")["letters"]

@@ -24,6 +24,8 @@ def find(session: Session, number: str) -> InboxRow | Letter:
 def retry(item: InboxRow | Letter, now: datetime) -> None:
     """Queue a letter again, or let a set-aside message be run. One not yet fetched is left."""
     if isinstance(item, Letter):
+        if not item.text:
+            raise Refusal(f"Letter L{item.id} has been pruned, so it cannot be sent again.")
         outbox.requeue(item, now)
         return
     _require_status(item, "aside", "dismissed")

@@ -1,0 +1,55 @@
+"""Empties old messages that asked for nothing, and letters long since sent.
+
+The rows stay, with their hashes and Message-IDs, so a pruned message is still known if it comes
+again, and a reply to a pruned letter is still matched to it.
+"""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlmodel import col, func, select, update
+
+from dealer.ledger.database import Ledger
+from dealer.ledger.schema import Code, InboxRow, JournalRow, Letter
+
+_ROWS_AT_ONCE = 200  # so that the write lock is never held for long
+
+
+class Pruned(NamedTuple):
+    """How many messages and letters were emptied."""
+
+    messages: int
+    letters: int
+
+
+def prune(ledger: Ledger, before: datetime) -> Pruned:
+    """Prune what is older than a moment. A message that led to an entry or a code is kept."""
+    idle = select(InboxRow.id).where(
+        InboxRow.status == "done",
+        InboxRow.arrived < before,
+        InboxRow.commands == "",
+        func.length(InboxRow.raw) > 0,
+        col(InboxRow.id).not_in(select(JournalRow.mail).where(col(JournalRow.mail).is_not(None))),
+        col(InboxRow.id).not_in(select(Code.mail).where(col(Code.mail).is_not(None))),
+    )
+    sent = select(Letter.id).where(
+        Letter.status == "sent",
+        func.coalesce(Letter.sent_at, Letter.due) < before,
+        Letter.text != "",
+    )
+    with ledger.reading() as session:
+        messages, letters = session.exec(idle).all(), session.exec(sent).all()
+    for start in range(0, max(len(messages), len(letters)), _ROWS_AT_ONCE):
+        some = slice(start, start + _ROWS_AT_ONCE)
+        with ledger.writing() as session:
+            session.exec(
+                update(InboxRow)
+                .where(col(InboxRow.id).in_(messages[some]))
+                .values(raw=b"", outcome=InboxRow.outcome + "; pruned")
+            )
+            session.exec(
+                update(Letter)
+                .where(col(Letter.id).in_(letters[some]), col(Letter.status) == "sent")
+                .values(text="")
+            )
+    return Pruned(len(messages), len(letters))
