@@ -15,19 +15,21 @@ from dealer.commands.office.duty import MARK, Form, Written
 from dealer.commands.office.toml_block import take_block
 from dealer.language.command import Command, Unreadable
 from dealer.language.tokens import excerpt, tokenize, words
-from rules.errors import Refusal
+from rules.errors import Refusal, suggestion
 from rules.model.state import State
 from rules.office import roster
 from rules.office.deputy import deputy_of
 
 _MOST = 101  # one more than a message may hold
-_LONGEST = 5000  # characters in one command
+_LONGEST = 5000  # characters in a line, or in one that was wrapped
 _WRAPS_AT = range(65, 100)  # columns
 
 _PLACE = r"(?:^|[.!:;,] |\b(?:please|preview|then|and|also|hereby) |^ ?(?:[-*•]|\d{1,3}[.)]) )"
 _CLAIM = r"(?:I (?:hereby )?(?:make a |submit a )?)?claim (?:of )?error ?(?::|- |– |— |$)"
-_REASON = re.compile(r"[ ,;]*(?:\bbecause\b|\breason ?:):? *", re.IGNORECASE)
+_REASON = re.compile(r"[ ,;]{0,3}(?:\bbecause(?: of)?\b|\breason ?:):? ?", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[:,]|\b(?:because|and|to|from|of|the))$", re.IGNORECASE)
+_NOTE_BELOW = re.compile(r"(?<=minister report)[.,]?\s{1,6}(?=note ?:)", re.IGNORECASE)
+_FIRST_WORDS = re.compile(r"minister (\w{4,20})", re.IGNORECASE)
 _STOP = re.compile(r"(?<=[.!]) ")
 _AFTERTHOUGHT = re.compile(
     r"(?<=[.!?]) (?=(?:no|wait|actually|oops|sorry|scratch|ignore|never ?mind|on second|make that"
@@ -41,7 +43,7 @@ def lift(text: str, state: State, sender: int | None, forum: bool) -> tuple[str,
     text = text.replace(MARK, "")
     if not re.search(r"minister|claim|coe", text, re.IGNORECASE):
         return text, []
-    lifter = _Lifter(text, state, sender, forum)
+    lifter = _Lifter(_NOTE_BELOW.sub(" ", text), state, sender, forum)
     return lifter.marked_text(), lifter.commands
 
 
@@ -51,16 +53,23 @@ class _Lifter:
         self.lines = deque(text.splitlines())
         self.commands: list[Command] = []
         self.opening = _opening(forum)
+        self.in_office = sender is not None and sender in (state.dealer, deputy_of(state))
 
     def marked_text(self) -> str:
         kept = []
         attempts = 0
         while self.lines:
             line = self.lines.popleft()
-            found = self.opening.search(_tidy(line)) if attempts < _MOST else None
-            if found:
+            if attempts >= _MOST or len(line) > _LONGEST:
+                kept.append(line)
+            elif found := self.opening.search(_tidy(line)):
                 attempts += 1
-            kept.append(self._lift(found) if found else line)
+                kept.append(self._lift(found))
+            elif self.in_office and (found := _FIRST_WORDS.match(line)):
+                attempts += 1
+                kept.append(self._misspelt(found))
+            else:
+                kept.append(line)
         return "\n".join(kept)
 
     def _lift(self, found: re.Match[str]) -> str:
@@ -74,15 +83,25 @@ class _Lifter:
         try:
             command, after = self._read(kind, verb, rest, after)
         except Refusal as fault:
-            in_office = self.sender in (self.state.dealer, deputy_of(self.state))
-            if verb and not in_office:  # "Minister take note" is a player's own talk.
+            if verb and not self.in_office:  # "Minister take note" is a player's own talk.
                 self.lines = unread
                 return found.string
             command = Unreadable(excerpt(list(tokenize(written + rest))), str(fault))
-        self.commands.append(command)
         if after.strip():
             self.lines.appendleft(after)
-        return f"{before}minister {MARK} {len(self.commands) - 1} ."
+        return before + self._mark(command)
+
+    def _misspelt(self, found: re.Match[str]) -> str:
+        """Mark a line as unreadable if its verb is near a known one. Others are left as prose."""
+        verbs = {"report", *(verb.split()[0] for verb in _kinds())}
+        if found[1].lower() in verbs or not (hint := suggestion(found[1], verbs)):
+            return found.string
+        fault = f'I know no such command.{hint} "help minister" lists them all.'
+        return self._mark(Unreadable(excerpt(list(tokenize(found.string))), fault))
+
+    def _mark(self, command: Command) -> str:
+        self.commands.append(command)
+        return f"minister {MARK} {len(self.commands) - 1} ."
 
     def _unwrapped(self, line: str, kind: type[Written]) -> str:
         """The line, with those that a mail client or the writer has broken off it."""
@@ -96,8 +115,8 @@ class _Lifter:
         return whole
 
     def _goes_on(self, line: str, kind: type[Written]) -> bool:
-        following = _tidy(self.lines[0])
-        if not following or self.opening.match(following):
+        following = _tidy(self.lines[0][: _LONGEST + 1])
+        if not 0 < len(following) <= _LONGEST or self.opening.match(following):
             return False
         if kind.has_block and re.match(r"[\[#`{]|[^=]{1,80}=", following):
             return False
@@ -128,7 +147,8 @@ class _Lifter:
     def _read(self, kind: type[Written], verb: str, rest: str, after: str) -> tuple[Command, str]:
         """The command, and the words after it. Without a reason, it may end at a full stop."""
         head, *reason = ["", rest.lstrip(":-–— ")] if kind.is_text else _REASON.split(rest, 1)
-        text, block = "".join(reason).strip(), take_block(self.lines) if kind.has_block else ""
+        text = "".join(reason).strip()
+        block = take_block(self.lines) if kind.has_block and self.in_office else ""
         try:
             return self._filled_in(kind, verb, head, text, block), after
         except Refusal:
@@ -142,8 +162,8 @@ class _Lifter:
     ) -> Command:
         if not f"{head}{text}".replace("\u200c", "").replace("\u200d", "").isprintable():
             raise Refusal("It holds control or invisible characters.")
-        form = Form(verb, head[:_LONGEST], self.state, self.sender)
-        form.text, form.block = text[:_LONGEST], block
+        form = Form(verb, head, self.state, self.sender)
+        form.text, form.block = text, block
         command = kind.filled_in(form)
         if not form.is_done():
             raise form.expected('"because", or the end of the command,')

@@ -241,3 +241,23 @@ def test_a_deputys_codes_and_powers_end_with_the_post(holiday, ending):
     holiday.reply("Bob", asked, "yes")
     holiday.write("Bob", "minister points Bob +1 because x")
     assert (holiday.state.nweek, holiday.points("Bob")) == (1, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "because"),
+    [
+        ("minister pionts Rob +5 because x", "Did you mean points?"),
+        ("minister points Robb +5 because x", "Did you mean Rob?"),
+        ("minister undo 9-7 because x", "from its earliest entry"),
+        ("minister undo 1-999999 because x", "at most 100"),
+        ("minister amend because x\n" + "a = [\n" * 2000, "at most 1000 lines"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_command_names_its_fault(nomic, text, because):
+    assert because in nomic.write("Orc", text).text
+
+
+def test_a_note_under_a_report_goes_with_it(nomic):
+    letters = nomic.write("Orc", "minister report\nNote: Hello, all.\n\nOrc\nMinister of Cards")
+    assert "Hello, all." in letters.to("forum").text

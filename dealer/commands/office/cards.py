@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 from dealer.commands.office.duty import Duty, Form, because
 from dealer.language.command import CommandContext
 from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, with_backs
+from dealer.language.tokens import word_set
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.cards import SUITS, Card, listed
@@ -12,6 +13,7 @@ from rules.model.state import State
 from rules.office import dealing, deputy, manual
 
 MOST_DEALT = 10_000
+_AROUND_A_DEAL = word_set("to and from the a one card cards each pack packs of")
 _SIGNS = {"+": "+", "plus": "+", "add": "+", "=": "=", "set": "=", "set to": "="}
 _SIGNS |= dict.fromkeys(("-", "−", "–", "minus"), "-")
 
@@ -89,7 +91,7 @@ class Deal(Duty, frozen=True):
             if not 1 <= count <= MOST_DEALT:
                 raise Refusal(f"Deal from 1 to {MOST_DEALT} cards.")
             return self.but(count=count)
-        if form.take("to", "and", "from", "the", "a", "one", "card", "cards", "each", "pack", "of"):
+        if form.take(*_AROUND_A_DEAL):
             return self
         raise form.expected("a player, a number, a Back or a Suit")
 

@@ -49,10 +49,14 @@ class Undo(Duty, frozen=True):
         entries = [form.entry()]
         while not form.is_done() and len(entries) <= MOST_ENTRIES:
             if form.take("to", "through", "-", "–"):
-                entries += range(entries[-1] + 1, form.entry() + 1)[: MOST_ENTRIES + 1] or [0]
+                if not (later := range(entries[-1] + 1, form.entry() + 1)):
+                    raise Refusal('Write a range from its earliest entry, as in "41-43".')
+                entries += later[:MOST_ENTRIES]
             else:
                 form.take("and", "&")
                 entries.append(form.entry())
+        if len(entries) > MOST_ENTRIES:
+            raise Refusal(f"Undo at most {MOST_ENTRIES} entries at once.")
         return cls(tuple(entries), form.reason())
 
     def spelled(self, state: State) -> tuple[str, ...]:

@@ -14,6 +14,11 @@ class Status(Duty, frozen=True):
     verbs = ("status",)
     usage = {"minister status": "whether anything needs you"}
 
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        form.take("?")
+        return cls()
+
 
 class SeeLog(Duty, frozen=True):
     verbs = ("log",)

@@ -11,7 +11,7 @@ from rules.model.action import Action
 from rules.model.state import State
 from rules.office import roster
 
-_ADDRESS = re.compile(r"[^\s<>()\[\],;:]+@[^\s<>()\[\],;]*\w")
+_ADDRESS = re.compile(r"(?<![^\s<>()\[\],;:])[^\s<>()\[\],;:]+@[^\s<>()\[\],;]*\w")
 _OPENING_POINTS = re.compile(r"(?:with\s+)?(\d{1,12})\s+points?|points\s+(\d{1,12})", re.IGNORECASE)
 _AROUND_ADDRESSES = re.compile(r"mailto:|\b(?:and|to|please)\b|[\s<>()\[\],;:.]", re.IGNORECASE)
 

@@ -3,11 +3,14 @@
 import re
 from collections import deque
 
+from rules.errors import Refusal
+
 _FENCE = re.compile(r"`{3,}\w*|\{+|\}+")
 _TOML_LINE = re.compile(r"""#|\[.*\]\s*(#.*)?$|(?:[\w\s.-]|"[^"]*"|'[^']*')+=""")
 _STRING_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|#.*""")
 _STRAIGHT = str.maketrans("“”„‘’\xa0", '"""\'\' ')  # Phones curl quotes as they are typed.
-_LONGEST_LINE = 5000
+_LONGEST_LINE = 1000
+_MOST_LINES = 1000
 
 
 def take_block(lines: deque[str]) -> str:
@@ -21,7 +24,11 @@ def take_block(lines: deque[str]) -> str:
     if fenced:
         lines.popleft()
     block: list[str] = []
+    fewest_left = len(lines) - _MOST_LINES
     while lines:
+        if len(lines) < fewest_left:
+            lines.clear()
+            raise Refusal(f"An amendment by mail has at most {_MOST_LINES} lines.")
         line = lines[0].translate(_STRAIGHT).strip()
         if block and _is_unfinished(block[-1]):
             block[-1] = f"{_STRING_OR_COMMENT.sub(_unless_comment, block[-1])} {line}"
