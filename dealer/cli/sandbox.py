@@ -27,6 +27,8 @@ Letters = dict[str, EmailMessage]  # by the part of the address before the @
 
 
 class _Sink:
+    """The mail server's handler. It keeps the last letter to each address."""
+
     def __init__(self) -> None:
         self.letters: Letters = {}
 
@@ -37,6 +39,8 @@ class _Sink:
 
 
 class Sandbox:
+    """Sends the players' mail to the daemon, and prints what comes back."""
+
     def __init__(self, desk: GameStore, sink: _Sink) -> None:
         self.desk, self._sink = desk, sink
 
@@ -83,18 +87,21 @@ class Sandbox:
         raise TryLater("The demo's daemon did not answer in time.")
 
     def show(self, letters: Letters, to: str) -> None:
+        """Print the letter to one reader, if there is one."""
         if letter := letters.get(to):
             whole = f"To: {letter['to']}\nSubject: {letter['subject']}\n\n{self.text(letter)}"
             show(indent(whole, "  | ", lambda _: True))
 
     @staticmethod
     def text(letter: EmailMessage) -> str:
+        """A letter's plain text."""
         body = letter.get_body(("plain",))
         return str(body.get_content()).replace("\r\n", "\n") if body else ""
 
 
 @contextmanager
 def open_sandbox(config: Config) -> Iterator[Sandbox]:
+    """Run the daemon and a mail server on free loopback ports, for a `with` block."""
     sink = _Sink()
     server = Controller(sink, LOOPBACK, _free_port(), server_hostname="mx.example.test")
     server.start()

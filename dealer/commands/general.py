@@ -52,7 +52,7 @@ class Rules(Question, frozen=True):
 
 class LastReport(Question, frozen=True):
     openers = ("report",)
-    usage = {"report": "the last public report"}
+    usage = {"report": "the last public report", "report 31": "that of an earlier nweek"}
 
     def answer(self, seat: CommandContext) -> Answer:
         # Never a fresh one: asking before and after a Trade would show its Backs early.

@@ -21,7 +21,6 @@ class OldReport(Question, frozen=True):
     """Asks for the last report that was published in an nweek."""
 
     openers = ("report",)
-    usage = {"report 31": "the report of an earlier nweek"}
 
     nweek: int
 

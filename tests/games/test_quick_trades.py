@@ -25,7 +25,7 @@ def game(nomic):
 def last_line(letters):
     """What a letter ends with, before its codes and seals. It must be a command."""
     [letter] = letters
-    body = re.split(r"\n\n(?:Entry \d|This turn's code|=== End)", letter.text)[0]
+    body = re.split(r"\n\n(?:Entry \d|This letter's code|=== End)", letter.text)[0]
     assert body.splitlines()[-1].startswith("  "), body
     return body.splitlines()[-1].strip()
 

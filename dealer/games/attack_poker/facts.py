@@ -11,11 +11,13 @@ from rules.model.state import SecretLookup, State
 
 
 def facts(state: State, secret: SecretLookup) -> dict[str, Any]:
+    """Every table, as JSON."""
     tables = sorted((Tables.of(state).ended | Tables.of(state).running).items())
     return {"tables": {n: _table(state, table, secret(table.commitment)) for n, table in tables}}
 
 
 def shown(facts: Mapping[str, Any]) -> Iterator[str | Grid]:
+    """The same facts, for a terminal."""
     for number, table in facts["tables"].items():
         if table["ended"]:
             yield f"\nTable {number} has ended. Won by: {listed(table['winners']) or 'nobody'}."

@@ -8,9 +8,11 @@ from rules.model.state import SecretLookup, State
 
 
 def facts(state: State, secret: SecretLookup) -> dict[str, Any]:
+    """Every standing step, as JSON."""
     return {"steps": [step.described(state) for step in Trades.of(state).steps]}
 
 
 def shown(facts: Mapping[str, Any]) -> Iterator[str]:
+    """The same facts, for a terminal."""
     if facts["steps"]:
         yield "\n  ".join(["\nSteps in open Trades:", *facts["steps"]])
