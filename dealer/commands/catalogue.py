@@ -103,8 +103,8 @@ def topics() -> dict[str, Topic]:
     games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
     return games | {
         "mail": Topic("general", (*general.COMMANDS, Preview, Help), everyday=True),
-        "joining": Topic("roster", membership.COMMANDS, everyday=False),
         "minister": Topic("minister", minister.COMMANDS, everyday=False),
+        "joining": Topic("roster", membership.COMMANDS, everyday=False),
     }
 
 
