@@ -7,17 +7,20 @@ from tests.benchmarks import play, robots
 from tests.benchmarks.figures import Figure, mebibytes, medians
 from tests.benchmarks.wire import Sink
 
-HAND, MIX, FLOOR, PEER = "Dealer, hand", "Dealer, mix", "floor", "Mailman"
+FLOOR, PEER = "floor", "Mailman"
 
 
 def measure(plan):
     with ExitStack() as stack:
         sink = stack.enter_context(Sink())
-        game = play.new_game(plan.folder / "game", sink)
-        dealer = stack.enter_context(robots.dealer(game, sink))
+        games = {
+            "trusted": play.new_game(plan.folder / "trusted", sink),
+            "signed": play.new_game(plan.folder / "signed", sink, auth={"dkim": True}),
+        }
+        dealers = {kind: stack.enter_context(robots.dealer(games[kind], sink)) for kind in games}
         floor = stack.enter_context(robots.floor(plan.folder))
         peer = stack.enter_context(robots.peer(sink)) if plan.with_peer else None
-        for robot in filter(None, (dealer, floor, peer)):
+        for robot in filter(None, (*dealers.values(), floor, peer)):
             robot.rate(20)  # The first messages fill caches and compile templates.
 
         def undisturbed(trial):
@@ -27,19 +30,21 @@ def measure(plan):
 
         batch, singles = plan.size(600, quick=200), plan.size(30, quick=10)
         trials = {
-            (HAND, "rate"): partial(_hand_rate, game, dealer, batch),
-            (HAND, "time"): lambda: dealer.latency(dealer.questions(singles)),
-            (MIX, "rate"): partial(mix_rate, game, dealer, plan.size(3, quick=1)),
-            (MIX, "time"): partial(_mix_latency, game, dealer),
             (FLOOR, "rate"): partial(floor.rate, batch),
             (FLOOR, "time"): lambda: floor.latency(floor.questions(singles)),
         }
+        for kind, game in games.items():
+            dealer, hand, mix = dealers[kind], f"Dealer, {kind} hand", f"Dealer, {kind} mix"
+            trials[hand, "rate"] = partial(_hand_rate, game, dealer, batch)
+            trials[hand, "time"] = partial(_hand_latency, dealer, singles)
+            trials[mix, "rate"] = partial(mix_rate, game, dealer, plan.size(3, quick=1))
+            trials[mix, "time"] = partial(_mix_latency, game, dealer)
         trials = {name: partial(undisturbed, trial) for name, trial in trials.items()}
         if peer:
             trials[PEER, "rate"] = partial(peer.rate, batch // 3)
             trials[PEER, "time"] = lambda: peer.latency(peer.questions(singles))
         yield from _figures(medians(plan.size(5, quick=2), trials))
-        yield Figure("Dealer: memory", mebibytes(dealer.process.pid), "MiB")
+        yield Figure("Dealer: memory", mebibytes(dealers["signed"].process.pid), "MiB")
         if peer:
             yield Figure("Mailman: memory of all processes", mebibytes(peer.process.pid), "MiB")
 
@@ -60,6 +65,10 @@ def _hand_rate(game, dealer, count):
     return dealer.rate(count)
 
 
+def _hand_latency(dealer, count):
+    return dealer.latency(dealer.questions(count))
+
+
 def _mix_latency(game, dealer):
     mix = play.Mix(game)
     latency = dealer.latency(mix.messages)
@@ -72,7 +81,7 @@ def _figures(results):
     time = {name: value for (name, kind), value in results.items() if kind == "time"}
     yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
     yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
-    for name in (HAND, MIX):
+    for name in (name for name in rate if name not in (FLOOR, PEER)):
         ratio = rate[name] / rate[FLOOR]
         yield Figure(f"{name}: rate against the floor", ratio, "times", at_least=1 / 4)
         if PEER in rate:

@@ -9,10 +9,12 @@ from rules.office import dealing, manual
 from tests.benchmarks.wire import message_id
 from tests.support.nomic import Nomic, address_of
 from tests.support.samples import free_port, mail, post
+from tests.support.signing import sign
 
 PLAYERS = ("Rob", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi", "Ivan", "Judy")
 HAND = 8
 _TRADES_EACH = 4  # between two deals
+_FOOTER = b"_" * 47 + b"\r\nBusiness mailing list\r\n"
 
 
 def new_game(folder, sink, **sections):
@@ -37,8 +39,13 @@ def written(name, text, form=mail, **fields):
     return form(f"{text}\n", Message_ID=message_id(), **usual | fields)
 
 
-def questions(count, text="hand", **fields):
-    return [written(name, text, **fields) for name in islice(cycle(PLAYERS), count)]
+def signed(name, text, form=mail):
+    """The same with its author's signature. A post then gets the list's footer, which breaks it."""
+    return sign(written(name, text, form)) + (_FOOTER if form is post else b"")
+
+
+def questions(count, text="hand", write=written, **fields):
+    return [write(name, text, **fields) for name in islice(cycle(PLAYERS), count)]
 
 
 class Mix:
@@ -46,6 +53,7 @@ class Mix:
 
     def __init__(self, game):
         fill_hands(game)
+        self._write = write = signed if game.config.auth.dkim else written
         self._game, self._first_entry = game, game.state.entry + 1
         self._hands = {name: sorted(game.hand(name)) for name in PLAYERS}
         self.messages = []
@@ -53,7 +61,7 @@ class Mix:
             for pair in zip(PLAYERS[::2], PLAYERS[1::2], strict=True):
                 self._trade(*pair)
                 self._reveal(pair[turn % 2])
-                self.messages += [written(name, "hand") for name in pair]
+                self.messages += [write(name, "hand") for name in pair]
 
     def check(self):
         """A refusal is a reply too, and a cheaper one."""
@@ -67,9 +75,9 @@ class Mix:
         for name, partner in ((one, other), (other, one)):
             offer = f"trade with {partner}: give {cards[name]} for {cards[partner]}"
             statement = f"I am conducting a Trade with {partner}."
-            self.messages += [written(name, statement, post), written(name, offer)]
+            self.messages += [self._write(name, statement, post), self._write(name, offer)]
             self._hands[name].append(cards[partner])
 
     def _reveal(self, name):
         cards = [self._hands[name].pop(0) for _ in range(2)]
-        self.messages.append(written(name, f"reveal {listed(cards)} anyway"))
+        self.messages.append(self._write(name, f"reveal {listed(cards)} anyway"))

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tests.benchmarks import play
 from tests.benchmarks.wire import Client, Sink
 from tests.servers import mailman
 from tests.servers.processes import running
+from tests.support import signing
 from tests.support.daemons import command
 from tests.support.nomic import address_of
 from tests.support.samples import DEALER, free_port
@@ -68,8 +70,13 @@ class Robot(NamedTuple):
 @contextmanager
 def dealer(game, sink):
     port = game.config.listen.port
-    with running(command(game, "serve"), game.folder / "daemon.log", port) as process:
-        yield Robot(process, port, DEALER, sink)
+    line, questions = command(game, "serve"), play.questions
+    if game.config.auth.dkim:
+        record = signing.lookup("test._domainkey.example.org").decode()
+        line[1:3] = Path(__file__).with_name("keyed.py"), record
+        questions = partial(questions, write=play.signed)
+    with running(line, game.folder / "daemon.log", port) as process:
+        yield Robot(process, port, DEALER, sink, questions)
 
 
 @contextmanager

@@ -10,11 +10,12 @@ from tests.support.samples import free_port
 def make_traders(make_nomic, sink):
     """Games in which Rob holds Red AS and Bob Blue KD, with a thousand points each."""
 
-    def make():
+    def make(**sections):
         nomic = make_nomic(
             auth=TRUSTING_THE_LIST,
             listen={"protocol": "smtp", "host": "127.0.0.1", "port": free_port()},
             smtp=sink.settings,
+            **sections,
         )
         for name, card in (("Rob", "Red AS"), ("Bob", "Blue KD")):
             nomic.grant(name, card)

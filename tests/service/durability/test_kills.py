@@ -3,12 +3,14 @@
 import random
 import signal
 import threading
+import time
 from contextlib import contextmanager
 from itertools import islice
 
 from tests.service.durability.launcher import boundaries_passed, launched
 from tests.service.durability.trading import assert_all_sent, assert_traded, is_quiet, offers
 from tests.support.daemons import eventually, hand_over, listens
+from tests.support.imap_server import imap_server
 
 
 @contextmanager
@@ -87,4 +89,21 @@ def test_trades_survive_kills_at_random_under_load(make_traders, sink):
     letters = nomic.letters()
     assert len(letters.to("forum")) == 40
     assert_all_sent(letters, sink)
+    assert "No faults" in nomic.cli("audit")
+
+
+def test_trades_survive_kills_at_random_while_a_mailbox_is_read(make_traders, sink):
+    with imap_server() as mailbox:
+        nomic, chance = make_traders(imap=mailbox.settings), random.Random(1)
+        posts = offers(nomic)
+        for _ in range(8):
+            with daemon(nomic):  # Leaving the block kills it.
+                for raw in islice(posts, 6):
+                    mailbox.deliver(raw)
+                time.sleep(chance.uniform(0, 0.4))
+        with daemon(nomic):
+            eventually(lambda: nomic.points("Rob") == 1000 - 24 and is_quiet(nomic))
+
+    assert_traded(nomic, 24)
+    assert_all_sent(nomic.letters(), sink)
     assert "No faults" in nomic.cli("audit")
