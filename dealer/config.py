@@ -33,6 +33,18 @@ def plain_address(text: str) -> str:
     return address
 
 
+def _web_address(text: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", text, re.ASCII):
+        raise ValueError(f"{text!r} is not a plain web address, like https://api.drand.sh")
+    return text
+
+
+def _hash(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{64}", text):
+        raise ValueError("write 64 lowercase hex digits")
+    return text
+
+
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
     if "\0" in str(path):
@@ -173,6 +185,18 @@ class Site(Section):
     folder: File
 
 
+class Relays(Section):
+    """Where to fetch the beacon's rounds, if the rules have one. By default, drand's quicknet."""
+
+    urls: tuple[Annotated[str, AfterValidator(_web_address)], ...] = Field(
+        default=("https://api.drand.sh", "https://api2.drand.sh", "https://drand.cloudflare.com"),
+        min_length=1,
+    )
+    chain_hash: Annotated[str, AfterValidator(_hash)] = (
+        "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
+    )
+
+
 class Config(Section):
     """The whole config file. The game's rules are not here, but in the ledger."""
 
@@ -184,6 +208,7 @@ class Config(Section):
     auth: Auth = Auth()
     limits: Limits = Limits()
     schedule: Schedule | None = None
+    beacon: Relays = Relays()
     site: Site | None = None
 
     @model_validator(mode="after")

@@ -23,7 +23,14 @@ from rules.office.term import Rehost
 
 FILE = "game.db"
 _TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
-_OF_THIS_HOST = (memos.IMAP_FAULT, memos.SMTP_FAULT, memos.ALERTS, memos.RESTORED)
+_OF_THIS_HOST = (
+    memos.IMAP_FAULT,
+    memos.SMTP_FAULT,
+    memos.BEACON_FAULT,
+    memos.ALERTS,
+    memos.RESTORED,
+    memos.POSTPONED,
+)
 
 
 def pack(transaction: Transaction, path: Path) -> None:

@@ -7,11 +7,12 @@ from pathlib import Path
 import click
 
 from dealer import config
-from dealer.cli.terminal import warn
+from dealer.cli.terminal import show, warn
 from dealer.errors import TryLater
+from dealer.play.office import owing
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
-from dealer.service import sending
+from dealer.service import drawing, sending
 from rules.errors import Refusal
 from rules.office import roster
 
@@ -35,7 +36,12 @@ def open_store() -> GameStore:
 def acting(desk: GameStore) -> Iterator[Transaction]:
     """Open a transaction, and send its letters after the commit."""
     with desk.transaction() as transaction:
+        owed = set(owing.owed(transaction.state))
         yield transaction
+    for line in owing.owed(transaction.state):
+        if line not in owed:
+            show(line)
+    drawing.publish_schedule(desk)
     send(desk)
 
 

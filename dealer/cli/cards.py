@@ -22,7 +22,7 @@ from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
 from rules.model.cards import listed
 from rules.model.state import State
-from rules.office import dealing, manual, roster
+from rules.office import dealing, debts, manual, roster
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
@@ -72,6 +72,8 @@ def deal(
     with acting(store) as transaction:
         before = transaction.state
         transaction.act(action)
+    if debts.is_owing(transaction.state):
+        return
     for player in action.players:
         got = len(transaction.state.hand(player)) - len(before.hand(player))
         why = " No more are left that match." if got < count else ""
@@ -114,7 +116,8 @@ def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> N
             transaction.act(
                 manual.TakeAtRandom(roster.find(transaction.state, name), count, reason)
             )
-        show(f"Taken, in entry {transaction.state.entry}.")
+        verb = "Ordered" if debts.is_owing(transaction.state) else "Taken"
+        show(f"{verb}, in entry {transaction.state.entry}.")
         return
     show(f"Taken, in entry {_move(manual.Take, name, cards, reason)}.")
 

@@ -1,4 +1,4 @@
-"""dealer init."""
+"""`dealer init`: makes a new game's config and ledger."""
 
 import json
 import sys
@@ -13,7 +13,15 @@ from dealer.cli.access import config_path
 from dealer.cli.terminal import show, warn
 from dealer.play.store import create_game
 from rules.errors import Refusal
+from rules.model.beacon import Beacon
+from rules.model.ruleset import Ruleset
 
+_OFFER = (
+    "Should drand's public beacon decide every draw, so that not even the Dealer foresees one? "
+    "It needs the web"
+)
+_WITH_BEACON = "Every draw waits some seconds for drand's beacon, which `dealer serve` fetches."
+_WITHOUT_BEACON = "The Dealer can foresee deals. To end that, amend in `beacon.enabled = true`."
 _NEXT = """\
 Next:
   dealer player add NAME ADDRESS    for each player, yourself included
@@ -28,7 +36,14 @@ Next:
 @click.option("--name", help="The nomic's name.")
 @click.option("--address", help="The address that players write to.")
 @click.option("--forum", help="The mailing list's address, if there is one.")
-def init(name: str | None, address: str | None, forum: str | None) -> None:
+@click.option(
+    "--beacon/--no-beacon",
+    default=None,
+    help="Have drand's public beacon decide every draw, so that not even the Dealer foresees one.",
+)
+def init(
+    name: str | None, address: str | None, forum: str | None, beacon: bool | None = None
+) -> None:
     """Make the ledger, and the config file if there is none.
 
     At a terminal it asks for what it needs.
@@ -37,9 +52,11 @@ def init(name: str | None, address: str | None, forum: str | None) -> None:
     Example:
       dealer init --name "B Nomic" --address dealer@example.org
     """
-    path = config_path()
+    path, asking = config_path(), sys.stdin.isatty() and not (name and address)
     if not path.exists():
-        answers = _ask(name, address, forum)
+        answers = _ask(name, address, forum, asking)
+        if asking and beacon is None:
+            beacon = click.confirm(_OFFER)
         text = _config_text(answers)
         config.parse(text, path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,16 +69,15 @@ def init(name: str | None, address: str | None, forum: str | None) -> None:
     if settings.game.ledger.exists():
         raise Refusal(f"There is a ledger at {settings.game.ledger} already. Nothing was changed.")
     settings.game.ledger.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    create_game(settings)
+    create_game(settings, ruleset=Ruleset(beacon=Beacon(enabled=True)) if beacon else None)
     show(f"Made the ledger, {settings.game.ledger}.")
     if not settings.smtp:
         show(f"With no [smtp] in the config, letters go to the Maildir {settings.game.maildir}.")
+    show(_WITH_BEACON if beacon else _WITHOUT_BEACON)
     show(f"\n{_NEXT}")
 
 
-def _ask(name: str | None, address: str | None, forum: str | None) -> dict[str, str]:
-    asking = sys.stdin.isatty() and not (name and address)
-
+def _ask(name: str | None, address: str | None, forum: str | None, asking: bool) -> dict[str, str]:
     def answer(question: str, default: str, check: Callable[[str], str] = str.strip) -> str:
         while asking:
             typed: str = click.prompt(question, default=default, show_default=bool(default))

@@ -11,6 +11,7 @@ from dealer.service import once, schedule
 from rules.office import roster
 from rules.office import term as ministry
 from rules.office.claims import AnswerClaim
+from rules.office.debts import is_owing
 from rules.office.deputy import Name
 from rules.office.nweek import SetClock
 
@@ -36,7 +37,7 @@ def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) ->
     """Begin a term, with a new secret, and publish the commitment to it.
 
     With --salt-from, deals wait for `minister salt`. That proves that the Dealer did not try
-    secrets until one suited.
+    secrets until one suited. Under a beacon, the daemon fetches a salt from "beacon".
 
     \b
     Examples:
@@ -58,7 +59,7 @@ def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) ->
         players.appoint(transaction, number, salt_from)
     show(f"{transaction.state.name(number)} is the Dealer.")
     show(f"Commitment: {transaction.state.in_office().commitment}")
-    if salt_from:
+    if salt_from and not is_owing(transaction.state):
         show("Deals wait until you run `dealer minister salt VALUE`.")
 
 
@@ -182,7 +183,7 @@ def next_(left_out: tuple[str, ...], yes: bool) -> None:
     show(f"The report is out, and nweek {state.nweek} has begun.")
     if not state.term:
         warn("Nothing was dealt, since there is no Dealer.")
-    elif state.term.salt is None:
+    elif state.term.salt is None and not is_owing(state):
         warn("The deal waits for the salt: `dealer minister salt VALUE`.")
 
 

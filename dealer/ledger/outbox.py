@@ -115,7 +115,8 @@ def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = N
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:
     """Record a failed attempt. The letter is tried again, ever later, only given `retry_from`."""
-    row = session.get_one(Letter, letter)
+    if not (row := session.get(Letter, letter)):
+        return  # It was taken back meanwhile, to be written on.
     row.attempts, row.error = row.attempts + 1, error
     if retry_from and row.attempts < MOST_ATTEMPTS:
         row.due = retry_from + min(HOUR, timedelta(seconds=15 * 2 ** min(row.attempts, 10)))

@@ -16,6 +16,7 @@ from dealer.letters.letter import Draft
 from dealer.letters.private import PrivateDrafts
 from dealer.mail.parsing.message import Message
 from dealer.mail.transport.compose import new_message_id
+from dealer.play.postponed import Postponer
 from rules.model.state import State
 
 DAY = timedelta(days=1)
@@ -38,7 +39,9 @@ class Dispatch:
     answering: Message | None = None
     budget: Budget = None
 
-    def queue_all(self, posts: list[Draft], mailbag: PrivateDrafts, state: State) -> None:
+    def queue_all(
+        self, posts: list[Draft], mailbag: PrivateDrafts, state: State, postponer: Postponer
+    ) -> None:
         """Finish and queue the public letters and the private. A message gives each reader one."""
         if mailbag.one_each and not self.config.forum:
             for player in state.roster:
@@ -47,10 +50,11 @@ class Dispatch:
             posts = []
         elif mailbag.one_each and posts:
             posts = [public.together(posts)]
-        mailbag.close(state)
         for post in posts:
             self.to_forum(post, state)
-        self.to_players(mailbag, state)
+        with postponer.posting(state, self.now):
+            mailbag.close(state)
+            self.to_players(mailbag, state)
 
     def to_forum(self, draft: Draft, state: State) -> None:
         """Queue a public letter: to the list, or to every player if the game has none."""

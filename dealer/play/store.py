@@ -61,12 +61,14 @@ class GameStore:
         return self.ledger.writing()
 
 
-def create_game(config: Config, clock: Callable[[], datetime] = _wall_clock) -> None:
+def create_game(
+    config: Config, clock: Callable[[], datetime] = _wall_clock, ruleset: Ruleset | None = None
+) -> None:
     """Make the ledger, with its first entry."""
     with new_file(config.game.ledger) as path:
         Ledger.create(path)
         desk = GameStore(config.with_ledger(path), clock)
         with desk.transaction() as transaction:
-            transaction.act(Found(Ruleset()))
+            transaction.act(Found(ruleset or Ruleset()))
             memos.put(transaction.session, memos.FOUNDED, transaction.now)
         desk.ledger.close()

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from dealer.config import Config
 from dealer.language.command import Answer
 from dealer.ledger import addresses, memos, outbox
-from dealer.play.office import health
+from dealer.play.office import health, owing
 from dealer.play.office.passing_on import quotable
 from dealer.play.store import GameStore
 from rules.model.state import State
@@ -60,6 +60,7 @@ def _troubles(
     yield "mailbox", list(health.mailbox_fault(session))
     yield "set aside", list(health.messages_set_aside(session))
     yield "report", list(health.overdue_report(config, session, state, now))
+    yield "beacon", owing.long_overdue(session, state, now)
     failing: dict[str, list[str]] = {}
     for letter in outbox.unsent(session):
         if letter.status in ("failed", "bounced"):

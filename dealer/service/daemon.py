@@ -14,7 +14,7 @@ from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import alerts, housekeeping, receiving, schedule, sending, worker
+from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -52,6 +52,7 @@ class Daemon:
             stack.enter_context(self._thread(self._keep_sending))
             stack.enter_context(self._thread(self._keep_working))
             stack.enter_context(self._thread(self._keep_pruning))
+            stack.enter_context(self._thread(self._keep_drawing))
             if config.imap:
                 stack.enter_context(self._thread(self._keep_watching))
             if config.site:
@@ -88,6 +89,17 @@ class Daemon:
             with suppress(TryLater):
                 housekeeping.prune_old_mail(self.desk)
             self.stop.wait(PRUNE_SECONDS)
+
+    def _keep_drawing(self) -> None:
+        self._repeat(self._draw, threading.Event(), partial(self._note, memos.BEACON_FAULT))
+
+    def _draw(self) -> bool:
+        """Make the draws whose rounds of the beacon are out. True if more may be due."""
+        drawing.publish_schedule(self.desk)
+        made = drawing.draw_due(self.desk)
+        if made:
+            self._letters_wait.set()
+        return made
 
     def _work(self) -> bool:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""

@@ -5,7 +5,7 @@ from datetime import datetime
 from dealer.errors import TryLater
 from dealer.ledger import locks, memos
 from dealer.play.store import GameStore
-from dealer.service import alerts, housekeeping, receiving, schedule, sending, worker
+from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
@@ -14,10 +14,12 @@ def serve_once(desk: GameStore, since: datetime | None = None) -> None:
     """Fetch, act, keep time and send. Letters are sent even if the mailbox is out of reach."""
     with locks.daemon_lock(desk.config), locks.sending(desk.config):
         try:
+            drawing.draw_all(desk)  # Waiting mail may need the cards that a draw holds.
             began = desk.clock()
             catch_up(desk, since)
             schedule.keep_time(desk, read_until=began if desk.config.imap else None)
         finally:
+            drawing.draw_all(desk)
             alerts.write_first(desk)
             sending.send_all(desk)
         housekeeping.prune_old_mail(desk)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.model import plugins
+from rules.model.beacon import Beacon
 from rules.model.deck import Deck, ExtraRank, ExtraSuit
 from rules.model.text import counted, series
 from rules.model.values import Backs as Backs
@@ -81,6 +82,7 @@ class Ruleset(dict[str, Any]):
     dealing: Dealing
     newcomers: Newcomers
     points: Points
+    beacon: Beacon
     plugins: tuple[str, ...]
 
     def __init__(self, **values: Any) -> None:
@@ -217,3 +219,4 @@ declare("plugins", Section(tuple[str, ...], ()))
 declare("dealing", Section(Dealing, Dealing(), _dealing_clauses))
 declare("newcomers", Section(Newcomers, Newcomers()))
 declare("points", Section(Points, Points(), _points_clauses))
+declare("beacon", Section(Beacon, Beacon(), lambda rules: rules.beacon.clauses()))

@@ -7,15 +7,21 @@ from rules.model import chance
 from rules.model.action import Decision
 from rules.model.cards import Card
 from rules.model.state import Event, State
+from rules.office.debts import must_wait
 
 
 class Lottery:
-    """Draws cards for players, by the term's secret and salt, and by how many each has drawn."""
+    """Draws cards for players, by the secret, the salt, any beacon, and their draws so far."""
 
     def __init__(self, decision: Decision) -> None:
         check_ready(decision.state)
+        if must_wait(decision):
+            raise Refusal(
+                "That would draw at once, and the rules have every draw wait for the beacon."
+            )
         term = decision.state.in_office()
-        self._secret, self._salt = decision.secret(term.commitment), term.salt or ""
+        self._secret = decision.secret(term.commitment)
+        self._salt = (term.salt or "") + decision.randomness
         self._drawn = dict(term.dealt)
 
     def in_turn(self, players: Iterable[int]) -> list[int]:

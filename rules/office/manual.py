@@ -6,7 +6,8 @@ from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Value
 from rules.model.text import one_line
 from rules.model.transfers import ByHand, Moved, check_backs, check_different, check_exist, pay
-from rules.office.lottery import pick
+from rules.office.debts import Owed, must_wait, next_round
+from rules.office.lottery import check_ready, pick
 from rules.office.term import Vacated
 
 
@@ -94,10 +95,34 @@ class TakeAtRandom(Action, frozen=True, tag="by_hand.take_at_random/1"):
     def decide(self, decision: Decision) -> None:
         decision.state.check_may_hold(self.player)
         reason = one_line(self.reason, "A reason")
-        if not (hand := decision.state.hand(self.player)):
+        if not decision.state.hand(self.player):
             raise Refusal(f"{decision.state.name(self.player)} holds no cards.")
-        cards = pick(decision, self.player, hand, self.count)
-        decision.record(Taken(self.player, reason, len(cards)))
+        check_ready(decision.state)
+        take = TakeOwed(next_round(decision), self.player, self.count, reason)
+        if must_wait(decision):
+            decision.record(take)
+        else:
+            take.draw(decision)
+
+
+class TakeOwed(Owed, frozen=True, tag="beacon.take_owed/1"):
+    """A take at random waits for the beacon."""
+
+    what = "a take at random"
+
+    player: int
+    count: int
+    reason: str
+
+    def concerns(self) -> tuple[int, ...]:
+        return (self.player,)
+
+    def stakes(self, then: State) -> tuple[Card, ...]:
+        return then.hand(self.player)
+
+    def draw(self, decision: Decision) -> None:
+        cards = pick(decision, self.player, self.stakes(decision.state), self.count)
+        decision.record(Taken(self.player, self.reason, len(cards)))
         decision.record(Moved(cards, self.player, None, "take"))
 
 

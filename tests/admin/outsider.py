@@ -5,11 +5,14 @@ import hmac
 import json
 import sys
 from collections import Counter
+from datetime import datetime
 from itertools import product
 from pathlib import Path
 
 SUITS = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
 FACES = [rank + suit for suit in "SHDC" for rank in [*map(str, range(2, 11)), *"JQKA"]]
+OWED = [f"beacon.{kind}_owed/1" for kind in ("deal", "take", "salt")]
+OWED += ["moves.owed/1", "upkeep.owed/1"]
 
 
 def digest(*parts):
@@ -70,11 +73,21 @@ def name_of(stored):
     return f"{back} {face_name(*face.split('/')) if '/' in face else face.replace('_', ' ')}"
 
 
+def randomness(action):
+    return digest(bytes.fromhex(action["signature"])).hex()
+
+
+def round_after(beacon, at):
+    elapsed = int(datetime.fromisoformat(at).timestamp()) - beacon["genesis_time"]
+    return max((elapsed + beacon["delay_seconds"]) // beacon["period"] + 2, 1)
+
+
 class Game:
     def __init__(self, secrets):
         self.secrets, self.checked = secrets, Counter()
         self.holders, self.roster, self.secret = {}, {}, None
-        self.tables, self.drawn = {}, {}
+        self.tables, self.drawn, self.rounds = {}, {}, {}
+        self.debts, self.debt, self.randomness = [], None, ""
 
     def follow(self, event):
         match event["is"]:
@@ -91,24 +104,63 @@ class Game:
                 self.secret = None
             case "upkeep.applied/1" | "upkeep.announced/1" if event["rule"] != self.chore:
                 self.chore, self.before_chore = event["rule"], dict(self.holders)
+            case "beacon.lapsed/1":
+                self.debts = []
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
             case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":
                 self.holders |= dict.fromkeys(map(name_of, event["cards"]), event["taker"])
 
     def check_entry(self, entry):
+        if entry["action"]["is"] == "beacon.settle/1":
+            self.check_settlement(entry)
+        else:
+            self.check_draws(entry["action"], entry)
+
+    def owe(self, entry, event):
+        earliest = round_after(self.rules["beacon"], entry["at"])
+        if event["is"] == "beacon.salt_owed/1":
+            assert event["round"] >= earliest, "a round"
+        elif entry["action"]["is"] != "nweek.begin/1":  # A scheduled deal's round may be earlier.
+            assert event["round"] == earliest, "a round"
+        self.debts.append((entry, event, (dict(self.holders), dict(self.roster), self.rules)))
+
+    def check_settlement(self, entry):
+        """The draw is from the game as it stood, and its outcome goes into every later state."""
+        order, debt, then = self.debts.pop(0)
+        assert entry["action"]["round"] == debt["round"], "a round"
+        if debt["is"] == "beacon.salt_owed/1":
+            assert entry["events"][0]["salt"] == randomness(entry["action"]), "a salt"
+            self.check_draws(entry["action"], entry)
+            return
+        now = self.holders, self.roster, self.rules
+        self.holders, self.roster, self.rules = then
+        self.debt, self.randomness = debt, randomness(entry["action"])
+        self.check_draws(order["action"], entry, order["events"])
+        self.holders, self.roster, self.rules = now
+        self.debt, self.randomness = None, ""
+        for event in (event for event in entry["events"] if "taker" in event):
+            for holders in (self.holders, *(later[0] for *_, later in self.debts)):
+                holders |= dict.fromkeys(map(name_of, event["cards"]), event["taker"])
+
+    def check_draws(self, action, entry, earlier=()):
         """An entry's deals come after all else in it that moves a card."""
-        action, before, self.chore = entry["action"], dict(self.holders), None
+        before, self.chore = dict(self.holders), None
         dealt = [event for event in entry["events"] if event["is"] == "dealing.dealt/1"]
         for event in entry["events"]:
             if event["is"] == "dealing.picked/1" and self.secret:
                 self.check_pick(action, event, before)
             elif event["is"] == "dealing.chosen/1" and self.secret:
                 self.check_choice(event)
+            elif event["is"] in OWED:
+                self.owe(entry, event)
             elif event not in dealt:
                 self.follow(event)
         if self.secret and self.salt is not None:
-            deals = self.deals(action, entry["events"], before)
+            if self.debt:
+                deals = self.deals_owed(action, [*earlier, *entry["events"]], before)
+            else:
+                deals = [] if self.debts else self.deals(action, entry["events"], before)
             drawn = [hand for deal in deals for hand in self.draw(deal)]
             claimed = [(event["taker"], [*map(name_of, event["cards"])]) for event in dealt]
             assert drawn == claimed, "a deal"
@@ -118,6 +170,8 @@ class Game:
     def check_pick(self, action, event, before):
         if action["is"] == "moves.make/1":
             cards = self.within_reach(action, before)
+        elif self.debt and self.debt["is"] == "upkeep.owed/1":
+            cards = self.held(before, event["player"]) & {*map(name_of, self.debt["cards"])}
         elif action["is"] == "nweek.begin/1":
             holding = self.rules["upkeep"][self.chore].get("holding")
             cards = self.held(self.before_chore, event["player"], holding)
@@ -169,6 +223,18 @@ class Game:
                 return [self.deal_of_move(action, events, before)]
         return []
 
+    def deals_owed(self, action, events, before):
+        debt = self.debt
+        if debt["is"] == "beacon.deal_owed/1":
+            only = debt["among"] and [*map(name_of, debt["among"])]
+            return [debt["rounds"] | {"suit": debt["suit"], "rank": debt["rank"], "only": only}]
+        if debt["is"] != "moves.owed/1":
+            return []
+        if any(before.get(name_of(card)) != debt["player"] for card in debt["given"]):
+            return []
+        discarded = dict.fromkeys(map(name_of, debt["discarded"]), debt["player"])
+        return [self.deal_of_move(action, events, before | discarded)]
+
     def deal_of_move(self, action, events, before):
         move = self.rules["moves"][action["move"]]
         count, usual = move.get("deal", 0), self.rules["dealing"]["backs"]
@@ -215,17 +281,25 @@ class Game:
         return card
 
     def lot(self, word, player, *card):
-        return lot(self.secret, word, self.salt, player, self.count[player] + 1, *card)
+        return lot(
+            self.secret, word, self.salt + self.randomness, player, self.count[player] + 1, *card
+        )
 
-    def check_table(self, event):
+    def check_table(self, action, event):
         if event["is"].startswith("attack_poker.opened"):
             if secret := self.secrets.get(event["commitment"]):
                 pack = sorted(FACES, key=lambda face: lot(secret, "pack", face))
                 self.tables[event["table"]] = secret, pack
         elif event.get("table") in self.tables:
             secret, pack = self.tables[event["table"]]
-            if event["is"].startswith("attack_poker.started/"):
-                seats = sorted(event["seats"], key=lambda player: lot(secret, "seat", player))
+            mixed = randomness(action) if "signature" in action else ""
+            if event["is"] == "attack_poker.owed/1":
+                self.rounds[event["table"]] = event["round"]
+            elif event["is"] == "attack_poker.settled/1":
+                assert action["round"] == self.rounds.pop(event["table"]), "a table's round"
+                pack.sort(key=lambda face: lot(secret, f"pack{mixed}", face))
+            elif event["is"].startswith("attack_poker.started/"):
+                seats = sorted(event["seats"], key=lambda it: lot(secret, f"seat{mixed}", it))
                 hands = {str(seat): pack[at :: len(seats)][:5] for at, seat in enumerate(seats)}
                 assert (event["seats"], event["hands"]) == (seats, hands), "a table's start"
                 del pack[: 5 * len(seats)]
@@ -247,7 +321,7 @@ def check(disclosed):
             whole += 1
             game.check_entry(entry)
         for event in entry["events"]:
-            game.check_table(event)
+            game.check_table(entry["action"], event)
     return game.checked
 
 

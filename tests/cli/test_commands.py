@@ -53,7 +53,7 @@ def test_from_nothing_to_a_first_report(here):
 
 def test_at_a_terminal_init_asks(here):
     ours, theirs = pty.openpty()
-    answers = ["B Nomic", "no address", "d@a.test", "list@a.test", "", "imap.a.test", ""]
+    answers = ["B Nomic", "no address", "d@a.test", "list@a.test", "", "imap.a.test", "", "y"]
     os.write(ours, "".join(f"{answer}\n" for answer in answers).encode())
     command = [sys.executable, "-m", "dealer", "init"]
     asked = subprocess.run(command, stdin=theirs, capture_output=True, text=True, check=True)
@@ -61,6 +61,7 @@ def test_at_a_terminal_init_asks(here):
     settings = config.load(here / "config.toml")
     assert (settings.forum.list_id, settings.smtp.host) == ("list.a.test", "smtp.a.test")
     assert "not a plain" in asked.stderr
+    assert "waits some seconds for drand" in asked.stdout
     assert "Next:" in asked.stdout
 
 

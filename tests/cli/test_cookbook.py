@@ -56,6 +56,12 @@ def dealing(nomic):
     assert (len(nomic.hand("Dave")), len(nomic.hand("Rob"))) == (7, 4)
 
 
+@recipe("A beacon")
+def beacon(nomic):
+    assert "Owed: a deal, by round" in nomic.cli("deal Rob")
+    assert not nomic.hand("Rob")
+
+
 @recipe("New hands")
 def new_hands(nomic):
     assert scores(nomic, "Red 7H, Blue 7H", " as Twins") == 4

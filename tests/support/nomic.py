@@ -65,6 +65,7 @@ class Nomic:
             "forum": {"address": FORUM, "list_id": LIST_ID},
             "auth": TRUSTING,
             "limits": {"replies_per_hour": 0},
+            "beacon": {"urls": ["http://127.0.0.1:9"]},  # No test may reach a real relay.
         }
         folder.mkdir(exist_ok=True)
         self.folder, self.config_path = folder, folder / "config.toml"

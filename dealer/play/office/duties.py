@@ -15,7 +15,7 @@ from dealer.play.office.looking import look_up
 from dealer.play.office.passing_on import quotable
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
-from rules.office import deputy
+from rules.office import debts, deputy
 from rules.office.amendment import remarks
 
 
@@ -52,6 +52,8 @@ def carry_out(
     _perform(transaction, command, seat)
     after = transaction.state
     facts = {"entries": range(seat.state.entry + 1, after.entry + 1)}
+    if isinstance(command, cards.Deal) and debts.is_owing(after):
+        return Answer("minister.deal_owed", {**facts, "draw": [*debts.awaited(after)][-1]})
     if isinstance(command, cards.Deal):
         asked = command.players or [each for each in after.roster if each != after.dealer]
         got = {each: len(after.hand(each)) - len(seat.state.hand(each)) for each in asked}

@@ -12,8 +12,10 @@ from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.letters.render import counted, utc
 from dealer.mail.transport import providers
+from dealer.play.office import owing
 from rules.model.state import State
 from rules.office.claims import Claims
+from rules.office.debts import is_owing
 
 _MOST_NAMED = 20
 _REPORT_GRACE = timedelta(hours=6)  # past its scheduled time
@@ -25,8 +27,9 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
     """Everything that needs the Minister."""
     if not state.term:
         yield "There is no Dealer: `dealer minister appoint NAME`."
-    elif state.term.salt is None:
+    elif state.term.salt is None and not is_owing(state):
         yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
+    yield from owing.warnings(session, state)
     yield from overdue_report(config, session, state, now)
     for entry, claim in Claims.of(state).standing.items():
         yield (

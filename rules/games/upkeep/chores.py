@@ -9,6 +9,7 @@ from rules.model.deck import is_among
 from rules.model.state import Event, State
 from rules.model.transfers import Passed, give, pay
 from rules.office.dealing import everyone
+from rules.office.debts import Owed, is_owing, must_wait, next_round
 from rules.office.lottery import choose_partner, pick
 
 
@@ -29,6 +30,27 @@ class Announced(Applied, frozen=True, tag="upkeep.announced/1"):
     public = True
     announced = True
     heading = "Upkeep"
+
+
+class ChoreOwed(Owed, frozen=True, tag="upkeep.owed/1"):
+    """A rule of upkeep applied to a player's cards, and their fate waits for the beacon."""
+
+    what = "a rule of upkeep"
+
+    player: int
+    rule: str
+    cards: tuple[Card, ...]
+
+    def concerns(self) -> tuple[int, ...]:
+        return (self.player,)
+
+    def stakes(self, then: State) -> tuple[Card, ...]:
+        return tuple(card for card in self.cards if then.holders.get(card) == self.player)
+
+    def draw(self, decision: Decision) -> None:
+        chore, cards = chores(decision.state.ruleset)[self.rule], self.stakes(decision.state)
+        if len(cards) > chore.more_than:
+            _move_cards(decision, chore, self.player, cards)
 
 
 def do_all(decision: Decision) -> None:
@@ -58,9 +80,17 @@ def _do(decision: Decision, name: str, chore: Chore, player: int, cards: tuple[C
     pay(decision, player, points, "upkeep")
     if chore.cards_go == "nowhere":
         return
+    by_chance = chore.more_than or chore.cards_go == "random player"
+    if must_wait(decision) and (by_chance or is_owing(state)):
+        decision.record(ChoreOwed(next_round(decision), player, name, cards))
+    else:
+        _move_cards(decision, chore, player, cards)
+
+
+def _move_cards(decision: Decision, chore: Chore, player: int, cards: tuple[Card, ...]) -> None:
     if chore.more_than:
-        cards = pick(decision, player, cards, excess)
+        cards = pick(decision, player, cards, len(cards) - chore.more_than)
     if chore.cards_go == "pool":
         decision.record(Passed(cards, player, None, "upkeep"))
-    elif others := [other for other in everyone(state) if other != player]:
+    elif others := [other for other in everyone(decision.state) if other != player]:
         give(decision, cards, player, choose_partner(decision, player, others), "upkeep")

@@ -1,0 +1,111 @@
+"""Letters that wait for a round of the beacon, so that a player gets one letter and not two.
+
+Such a letter is queued as usual, but is due only a minute after its round. If the round comes in
+time, the letter is taken back and written on. If not, it goes, and says what is owed.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from datetime import datetime, timedelta
+
+import msgspec
+from sqlmodel import Session, col, func, select
+
+from dealer.games.description import Weight
+from dealer.language.command import Answer
+from dealer.ledger import memos
+from dealer.ledger.schema import Letter
+from dealer.letters.letter import Draft
+from dealer.letters.private import PrivateDrafts
+from rules.engine import game
+from rules.model.awaiting import Awaited
+from rules.model.state import State
+
+PATIENCE = timedelta(minutes=1)
+
+
+class Postponed(msgspec.Struct):
+    """A queued letter, as it was before it said what is owed."""
+
+    message_id: str
+    draws: set[str]  # the ids of those that it waits for
+    draft: Draft
+    due: datetime  # when it would have gone
+
+
+class Postponer:
+    """Postpones and resumes the private letters of one message, or of one act of the Dealer's."""
+
+    def __init__(self, session: Session, mailbag: PrivateDrafts, state: State) -> None:
+        self._session, self._mailbag = session, mailbag
+        self._owed_before = {each.id for each in game.awaited(state)}
+        self._resumed: dict[int, tuple[Letter, Postponed]] = {}  # by player
+
+    def resume(self, draw: Awaited) -> None:
+        """Take back the unsent letters that wait for a draw, so that its outcome goes in them."""
+        for postponed in self._stored():
+            letter = self._queued(postponed) if draw.id in postponed.draws else None
+            if letter and letter.player and letter.player not in self._resumed:
+                self._mailbag.drafts[letter.player] = [postponed.draft]
+                self._resumed[letter.player] = letter, postponed
+
+    @contextmanager
+    def posting(self, state: State, now: datetime) -> Iterator[None]:
+        """Go round the closing and queueing of the letters, and postpone those that should wait."""
+        awaited = game.awaited(state)
+        if not awaited and not self._resumed:
+            yield
+            return
+        waiting = {}
+        for player, drafts in self._mailbag.drafts.items():
+            draws = [each for each in awaited if self._is_for(player, each)]
+            if draws and (drafts[-1].body or drafts[-1].shows_hand):
+                waiting[player] = draws, self._unfinished(drafts[-1], state)
+                each_once = {(each.what, each.round): each for each in draws}
+                self._mailbag.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
+        last = self._session.exec(select(func.max(Letter.id))).one() or 0
+        yield
+        queued = self._session.exec(select(Letter).where(Letter.id > last).order_by(col(Letter.id)))
+        letters = {letter.player: letter for letter in queued}
+        for player in self._resumed.keys() & letters.keys():
+            self._take_place(player, letters[player], now)
+        kept = [each for each in self._stored() if self._queued(each)]
+        for player, (draws, draft) in waiting.items():
+            if draft and (letter := letters.get(player)):
+                ids = {each.id for each in draws}
+                kept.append(Postponed(letter.message_id, ids, draft, letter.due))
+                letter.due = max(letter.due, max(now, *(each.due for each in draws)) + PATIENCE)
+        memos.put(self._session, memos.POSTPONED, msgspec.json.encode(kept, enc_hook=str).decode())
+
+    def _take_place(self, player: int, new: Letter, now: datetime) -> None:
+        """Have a letter answer the message that the one which was taken back answered."""
+        (old, postponed), draft = self._resumed[player], self._mailbag.drafts[player][-1]
+        new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
+        new.due = max(now, postponed.due)
+        if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
+            draft.subject = old.subject
+            new.subject = draft.full_subject(self._mailbag.config)
+        self._session.delete(old)  # No sooner, or the new letter could be given its number.
+
+    def _is_for(self, player: int, draw: Awaited) -> bool:
+        """Whether this letter of the player's is the one to wait for a draw."""
+        carried_over = self._resumed[player][1].draws if player in self._resumed else set()
+        is_ours = draw.id not in self._owed_before or draw.id in carried_over
+        return is_ours and player in draw.players
+
+    @staticmethod
+    def _unfinished(draft: Draft, state: State) -> Draft | None:
+        """A copy to write on later, or None if the letter asks for an answer and must go now."""
+        for past in draft.prompts.keys() - game.occasions(state):
+            draft.withdraw(past)
+        return None if draft.prompts or draft.code else deepcopy(draft)
+
+    def _stored(self) -> list[Postponed]:
+        return msgspec.json.decode(
+            memos.get(self._session, memos.POSTPONED) or "[]", type=list[Postponed]
+        )
+
+    def _queued(self, postponed: Postponed) -> Letter | None:
+        query = select(Letter).where(Letter.message_id == postponed.message_id)
+        return self._session.exec(query.where(Letter.status == "queued")).first()
