@@ -66,12 +66,14 @@ def _examined(desk: GameStore, waiting: Sequence[InboxRow], state: State) -> lis
     """Read and prove each message. These are the slow steps, and need no write lock."""
     config = desk.config
     with desk.ledger.reading() as session:
-        readings = [intake.reading_of(mail, config, session, state) for mail in waiting]
+        readings = [
+            intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
+        ]
         posts = any(reading.message.public for reading in readings)
         list_signs = posts and authorship.list_signs(session, desk.clock())
     return [
         (mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
-        for mail, reading in _until_deadline(zip(waiting, readings, strict=True))
+        for mail, reading in _until_deadline(zip(waiting, readings, strict=False))
     ]
 
 

@@ -122,7 +122,7 @@ def _melds(cards: Cards, rules: Pooker) -> dict[Meld, int]:
 def _straight_flushes(cards: Cards, rules: Pooker) -> Iterator[Cards]:
     for suit in SUITS:
         by_height = {card.height: card for card in cards if card.suit == suit}
-        for run in runs(rules.ace_low):
+        for run in runs(rules.ace_low) if len(by_height) >= 5 else ():
             if by_height.keys() >= set(run):
                 yield tuple(by_height[height] for height in run)
 
