@@ -106,6 +106,17 @@ def delayed_replies(session: Session, now: datetime) -> dict[str, int]:
     return dict(session.exec(query.group_by(Letter.recipient)).all())
 
 
+def put_off_past(session: Session, moment: datetime) -> Sequence[Letter]:
+    """The queued letters that only a wrong clock can have made due after a moment."""
+    query = select(Letter).where(text("status = 'queued'"), Letter.due > moment)
+    return session.exec(query.where((col(Letter.written) > moment) | (Letter.attempts > 0))).all()
+
+
+def redate_sent(session: Session, now: datetime) -> None:
+    """Date from now the letters that went by a fast clock, which would use up budgets for long."""
+    session.exec(update(Letter).where(col(Letter.sent_at) > now).values(sent_at=now, due=now))
+
+
 def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = None) -> None:
     """Record that the mail server has taken these letters."""
     if letters:

@@ -15,6 +15,7 @@ from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
 from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
+from dealer.service.clock_jumps import LeapWatch
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -40,6 +41,7 @@ class Daemon:
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
         self._time_kept = self._last_sent = self._troubles_sought = self._stop_by = 0.0
+        self._clock = LeapWatch(desk.clock)
         self._sender = Sender(desk.config)
         self._crash: BaseException | None = None
 
@@ -119,6 +121,8 @@ class Daemon:
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only up to when the mailbox was last read: a move may lie in it."""
+        if not self._clock.is_steady():
+            return
         read_until = None
         if self.desk.config.imap:
             if not self._mailbox or self._mailbox.read_until is None:

@@ -1,0 +1,68 @@
+"""A host's clock that is wrong for a time, either way, stops nothing and costs nobody a turn."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from dealer.ledger import outbox
+from dealer.service import clock_jumps, sending
+from tests.support.games import start_table, take_turn
+
+YEAR = timedelta(days=365)
+
+
+@pytest.fixture
+def game(make_nomic):
+    return make_nomic(schedule={"every_days": 7, "first": datetime.now(UTC) + timedelta(days=2)})
+
+
+def test_the_schedule_goes_on_after_the_clock_was_ahead(game):
+    game.wait(days=365)
+    nweek, game.ahead = game.state.nweek, timedelta()
+    assert "clock was wrong" in game.wait().to("forum").text
+    assert not game.wait(days=1)
+    game.wait(days=2)
+    assert game.state.nweek == nweek + 1
+    assert "No faults" in game.cli("audit")
+
+
+def test_a_clock_that_is_behind_does_nothing_then_or_afterwards(game):
+    game.wait(days=3)
+    entry = game.state.entry
+    game.wait(days=-365)
+    game.wait(days=365)
+    assert game.state.entry == entry
+
+
+@pytest.mark.parametrize("error", [YEAR, -YEAR])
+def test_a_turn_that_began_by_a_wrong_clock_gets_its_full_time_and_no_more(nomic, error):
+    number = start_table(nomic, "Rob", "Bob")
+    nomic.ahead = error
+    take_turn(nomic, number)
+    turn, nomic.ahead = nomic.table().turn, timedelta()
+    nomic.wait()
+    assert nomic.table().turn == turn
+    assert abs(nomic.table().since - nomic.clock()) < timedelta(minutes=5)
+
+
+def test_letters_that_a_fast_clock_put_off_are_sent(nomic):
+    nomic.ahead = YEAR
+    [written] = nomic.write("Rob", "hand")
+    with nomic.desk.ledger.writing() as session:
+        outbox.mark_refused(session, 1, "450 Try later", nomic.clock())
+    nomic.ahead = timedelta()
+    nomic.wait()
+    sending.send_all(nomic.desk)
+    assert ": sent" in nomic.cli(f"mail show L{written.id}")
+    assert ": sent" in nomic.cli("mail show L1")
+
+
+def test_the_daemon_trusts_a_leap_only_once_it_has_lasted(nomic, monkeypatch):
+    watch = clock_jumps.LeapWatch(nomic.clock)
+    steady = []
+    for nomic.ahead in (YEAR, timedelta(), timedelta(days=3), -YEAR):
+        steady.append(watch.is_steady())
+    assert steady == [False, True, True, False]
+    watch, nomic.ahead = clock_jumps.LeapWatch(nomic.clock), YEAR
+    monkeypatch.setattr(clock_jumps, "_SETTLE_SECONDS", 0)
+    assert watch.is_steady()
