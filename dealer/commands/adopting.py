@@ -14,7 +14,8 @@ _PLACE = r"(?:the\s+)?(?:\w+\s+)?(?:forum|list|PF|business)"
 _QUOTE = r"(?:the\s+)?(?:above|below|quoted|foregoing|same)(?:\s+(?:quoted|actions?|moves?|text))*"
 _ADOPTING = re.compile(
     rf"\bTT?t+PF\b|\b(?:and\s+)?(?:this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+"
-    rf"(?:to|on|in)\s+{_PLACE}\b|\bI\s+(?:(?:hereby|now|also)\s+)*(?:do\s+(?:so|that|this|it"
+    rf"(?:to|on|in)\s+{_PLACE}\b|\bI\s+(?:(?:hereby|now|also)\s+)*(?:do\s+(?:(?:just|exactly)\s+)?"
+    rf"(?:so|that|this|it"
     rf"|as\s+quoted)"
     rf"|(?:do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE})\b",
     re.IGNORECASE,
@@ -33,7 +34,8 @@ _WRONG_LIST = re.compile(  # the apology that comes with a repost
 _ECHOING = re.compile(
     r"\b(?:above|below|official|publicly|public forum|re-?post\w*|re-?send\w*|for real|likewise"
     r"|me too|ditto"
-    r"|so do I|same|stands?|I mean it)\b",
+    r"|so do I|same|stands?|I mean it|I (?:now |hereby )?do|here goes|done|as promised"
+    r"|go(?:ing)? ahead|make it so|(?:carry|follow)(?:ing)? (?:\w+ )?(?:out|through))\b",
     re.IGNORECASE,
 )
 _WILLING = re.compile(

@@ -20,7 +20,8 @@ _SETTING = re.compile(
     r"(at|on|in(?! (light|view|accordance|exercise|my own|the spirit))|from|during|within|without"
     r"|by(?! (the power|virtue|right|announcement))|for(?! (the record|the avoidance|want"
     r"|N point))|one|some|each|every|per|twice|\w+ times"
-    r"|with(?! (great|a heavy|much|no small))|as(?! (is my|a player|i|it|nobody|no))|next|come)\b"
+    r"|with(?! (great|a heavy|much|no small))"
+    r"|as(?! (is my|a (\w+ )?(hand|reveal)|a player|i|it|nobody|no))|next|come)\b"
 )
 _FRAMING = words.POINTING | words.CONDITIONS | words.MENTIONS | words.PROXIES
 
@@ -84,8 +85,8 @@ def is_courtesy(remark: Clause) -> bool:
         said = [word for word in said if word != "PLAYER"]
         if not remark.has("thanks?|thx|ta|ty|cheers|nice|congratulations|congrats"):
             return False
-    doubting = words.MENTIONS | words.SECOND_THOUGHTS - {"oh"}
-    return words.COURTESY.issuperset(said) and not remark.has_any(doubting - {"reads", "read"})
+    doubting = words.MENTIONS - {"reads", "read", "looks", "wish"} | words.SECOND_THOUGHTS - {"oh"}
+    return words.COURTESY.issuperset(said) and not remark.has_any(doubting)
 
 
 def is_afterthought(remark: Clause) -> bool:

@@ -44,7 +44,9 @@ _SAYING = word_set(
 )
 _ABOUT_TO = re.compile(r"((it 's |it is )?time to|let me|let 's|allow me to|just|might as well) $")
 _SAID_OF = re.compile(r"\b(he|she|e|they|PLAYER) (\w+ed|said|says|wrote)\b")
-_SPEAKER = re.compile(r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >|(statement|caller|cfi) :")
+_SPEAKER = re.compile(
+    r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >|(statement( for( the)? judge\w*)?|caller|cfi) :"
+)
 _PREDICATE = re.compile(r"\b(is|was|are|were|would|will|takes|seems|costs|gets|gives|means)\b")
 _DISCLAIMER = re.compile(
     one_of(r"""
@@ -65,8 +67,13 @@ _WAS_A_QUOTE = re.compile(
     one_of(r"""
         (\( )?(that|this|those|the above)( \w+)? (is|was|were|'s) .*\b(what|how|example|words)\b
         (is|was|would) (a|an|not|be|have|valid|effective)\b|[-–—~]+ PLAYER
+        (thus|so) (ran|read|wrote|said|went|spoke)\b
     """)
 )
+_SETS_OUT = one_of(r"""
+    what PLAYER (\w+ )?(sent|posted|wrote|said|typed) [^.]*:$|(may|might|some day|someday) [^.]*:$
+    (copy|paste) (\w+ ){0,3}below|(begin|start)( of)? (text|quote|proposal|rule|example)
+""")
 # After one of these, text that is set out is a quotation, whoever is said to have written it.
 _QUOTING = words.MENTIONS - word_set("statement like list rule try wish sent")
 
@@ -129,6 +136,8 @@ def introduces_quotation(remark: Clause) -> bool:
         "^as|if|unless|following (actions?|moves?)"
     ):
         return False
+    if remark.has(_SETS_OUT):
+        return True
     is_open = not re.search(r"[.!?]$", remark.text) or remark.has("following|follows")
     return is_open and (remark.has_any(_QUOTING) or remark.has("(post|send|use) (this|something)"))
 

@@ -22,9 +22,14 @@ _SORTS = "aces?|kings?|queens?|jacks?|twos|threes|fours|fives|sixes|sevens|eight
 _ABOUT_CARDS = one_of(rf"""
     CARDS|^(everything|the lot|them all|it all)|cards|(my|best) hand( [.!]|$)
     (my|the|a|every|each|all|both|two|three|these|those|some|of) ({_SORTS}|card)
+    (a|an|my) (two|three|four|five|six|seven|eight|nine|ten)( (for|in|of) .*)
     (my|a|the) (flush|straight|full house|hearts?|spades?|clubs?|diamonds?)
     (trade|swap|offer) (with|to) PLAYER|PLAYER 's (trade|swap|offer)|(my|the|our|a) (trade|swap)
 """)
+_UNNAMED_CARDS = re.compile(
+    r"(the |my )?(ones?|same|usual|rest|others?|those|these|them|both|all|whatever|whichever"
+    r"|what(?= i| you)|two|three|four|five|N|anything|something|mine|best|again|it|as)\b"
+)
 _DEED = re.compile(rf"\b(i (?:(?:am|{ADVERBS.replace('|do|does', '')}) )*)([a-z]+) ")
 _NOT_NOW = words.MODALS | words.NEGATIONS | words.MENTIONS | word_set("was were had did beats than")
 
@@ -41,7 +46,10 @@ def _is_deed(clause: Clause) -> bool:
             continue
         if " am " in f" {found[1]}" and not verb.endswith("ing"):
             continue
-        about_cards = Clause(after.split()[:6]).has(_ABOUT_CARDS)
+        about_cards = Clause(after.split()[: 12 if after.startswith("PLAYER") else 6]).has(
+            _ABOUT_CARDS
+        )
+        about_cards = about_cards or (verb == "reveal" and bool(_UNNAMED_CARDS.match(after)))
         if about_cards and not talk.is_talk(clause.text[: found.start(2)], after):
             return True
     return False
@@ -52,6 +60,6 @@ def _gives_terms(clause: Clause) -> bool:
     if clause.has_any(_NOT_NOW - {"statement"}) or clause.has(r"\?|\w+n't|\w{3,}ed"):
         return False
     swaps = clause.has("my CARDS (for|and) (\\S+ ){0,2}CARDS|CARDS (for|and) my CARDS")
-    stated = clause.has("(this|here) (is|'s) my .*(trade|offer) (with|to) PLAYER")
+    stated = clause.has("(this|here) (is|'s) my .*((trade|offer) (with|to) PLAYER|trade statement)")
     shown = clause.has("^CARDS [,:=–—-] (for )?(a |N |one )?(pair|points?|two pair|three of|full)")
     return swaps or stated or shown

@@ -84,6 +84,9 @@ CLEAR_TALK = [
     f"Suppose I have two aces. {MOVE} Then I have none.",
     f"<Bob> {MOVE}",
     f"I create a promise: {{ {MOVE} }}",
+    f"This is what Bob posted elsewhere:\n\n{MOVE}",
+    f"What I might do in May:\n\n{MOVE}",
+    f"{MOVE}\n\nSo ran Carol's post.",
     "I want a king.",
     "I accept the nomination.",
     "I agree with Bob that the trade fee is too high.",
@@ -141,6 +144,8 @@ def test_the_question_has_the_likely_readings_ready(text, readings):
     [
         "I reveal my best hand.",
         "I unleash Red AS and Blue AS.",
+        "I reveal those that I mentioned.",
+        "This is my Trade statement.",
         "I am conducting a Trade with you-know-who.",
         "I give Bob one of my kings for his queen.",
         "My Red 2C for your Blue QD, Bob.",

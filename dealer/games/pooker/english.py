@@ -56,6 +56,8 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
         return None
     if clause.has("separately|twice|each as") or (clause.has("pairs") and not named):
         return None
+    if verb.base != "reveal" and clause.has("offer|trade|swap|make (that|it)"):
+        return None
     if verb.base == "have" and not clause.has("showdown"):
         return None
     if verb.base in _WEAK and not cards and not verb.passive and not _OBJECT.match(verb.after):
@@ -124,7 +126,8 @@ REVEAL = Phrase(
     words=f"""CARDS N {_COUNT_WORDS} down in over up out face copies cards card pooker points point
         gain gaining collect collecting earn earning receive receiving get getting worth forming
         form which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
-        namely viz . consisting comprising being plus thereby eleven twelve single = ; together""",
+        namely viz . consisting comprising being plus thereby eleven twelve single = ; together
+        due claims""",
     read=_read,
     hint=_hint,
 )
