@@ -2,8 +2,8 @@
 
 import re
 
+from dealer.commands.english.vocabulary import COURTESY
 from dealer.commands.general import Confirm, Decline
-from dealer.commands.vocabulary import COURTESY
 from dealer.language.command import Command
 from dealer.language.tokens import Token, words
 

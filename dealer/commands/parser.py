@@ -9,13 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dealer.commands import accounting, assent
+from dealer.commands import assent
 from dealer.commands.catalogue import all_commands
+from dealer.commands.english import accounting
+from dealer.commands.english.sentences import Sentence, SentenceReader, TooMuch
+from dealer.commands.english.vocabulary import BUSINESS_NOUNS, MENTIONS
 from dealer.commands.general import Confirm, Decline
 from dealer.commands.lifting import lift
 from dealer.commands.office.duty import MarkedCursor
-from dealer.commands.sentences import Sentence, SentenceReader, TooMuch
-from dealer.commands.vocabulary import BUSINESS_NOUNS, MENTIONS
 from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import (

@@ -52,15 +52,7 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
     if not cards and pointed_at:
         cards = clause.last_cards
     wanted = _wanted(clause, named)
-    if verb.base == "play" and not cards and not clause.has("my|both|pair|every|all|of a"):
-        return None
-    if clause.has("separately|twice|each as") or (clause.has("pairs") and not named):
-        return None
-    if verb.base != "reveal" and clause.has("offer|trade|swap|make (that|it)"):
-        return None
-    if verb.base == "have" and not clause.has("showdown"):
-        return None
-    if verb.base in _WEAK and not cards and not verb.passive and not _OBJECT.match(verb.after):
+    if _means_something_else(clause, verb, has_cards=bool(cards), is_named=bool(named)):
         return None
     plain = verb.base not in _WEAK or bool(named) or clause.has(_SCORING)
     sure = verb.performed and plain and not clause.players
@@ -79,6 +71,19 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
         # Two pairs may be one Reveal, or two.
         return Guess(DescribedReveal(wanted, named), sure and not clause.has("pair .* pair"))
     return None
+
+
+def _means_something_else(clause: Clause, verb: Verb, *, has_cards: bool, is_named: bool) -> bool:
+    """Whether the verb has another of its senses here, or the clause is not one Reveal."""
+    if clause.has("separately|twice|each as") or (clause.has("pairs") and not is_named):
+        return True
+    if verb.base != "reveal" and clause.has("offer|trade|swap|make (that|it)"):
+        return True
+    if verb.base == "play":
+        return not has_cards and not clause.has("my|both|pair|every|all|of a")
+    if verb.base == "have" and not clause.has("showdown"):
+        return True
+    return verb.base in _WEAK and not (has_cards or verb.passive or _OBJECT.match(verb.after))
 
 
 def _hint(clause: Clause) -> Command | None:

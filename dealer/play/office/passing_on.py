@@ -2,7 +2,7 @@
 
 import re
 
-from dealer.commands.vocabulary import COURTESY
+from dealer.commands.english.vocabulary import COURTESY
 from dealer.language.command import Answer, Question, Unreadable
 from dealer.language.tokens import tokenize, without_our_letters, word_set
 from dealer.ledger import addresses, codes, inbox

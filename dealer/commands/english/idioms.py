@@ -40,7 +40,8 @@ PLEASANTRY = re.compile(
         (have a )?(good|nice|great|lovely|happy|merry|fine) (?!example)[a-z]+|have fun|take care
         well (played|done)|quite right|fair (enough|point)|your (turn|move)
         good for you
-        no hard feelings( , i hope)?|(sounds|looks|seems) (fair|good|fine|right)( to me)?|wish me luck
+        no hard feelings( , i hope)?|(sounds|looks|seems) (fair|good|fine|right)( to me)?
+        wish me luck
         in advance|at last|as (ever|always)|here (goes( nothing)?|we go)|all the best|oyez|hear ye
         read ' em and weep|beat that|watch and learn|every point counts|p \. s \.|by the way
     """).join((r"\b", r"(?!\w)"))

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
-from dealer.commands import talk, vague
 from dealer.commands.catalogue import openers, phrases, read_command
-from dealer.commands.vocabulary import QUALIFYING
+from dealer.commands.english import talk, vague
+from dealer.commands.english.vocabulary import QUALIFYING
 from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question, Unreadable
 from dealer.language.cursor import Cursor

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from dealer.commands import idioms, remarks, talk
-from dealer.commands import vocabulary as words
+from dealer.commands.english import idioms, remarks, talk
+from dealer.commands.english import vocabulary as words
+from dealer.commands.english.noticing import ONLY_TALK
+from dealer.commands.english.sentences import Sentence, SentenceReader
 from dealer.commands.general import Confirm
-from dealer.commands.noticing import ONLY_TALK
-from dealer.commands.sentences import Sentence, SentenceReader
 from dealer.language.command import Question
 from dealer.language.tokens import Gap, excerpt, tokenize
 

@@ -6,7 +6,7 @@ that is neither plainly made nor plainly talk is asked about.
 
 import re
 
-from dealer.commands import vocabulary as words
+from dealer.commands.english import vocabulary as words
 from dealer.language.clause import Clause
 from dealer.language.tokens import BRACES, one_of, word_set
 
@@ -71,7 +71,8 @@ _WAS_A_QUOTE = re.compile(
     """)
 )
 _SETS_OUT = one_of(r"""
-    what PLAYER (\w+ )?(sent|posted|wrote|said|typed) [^.]*:$|(may|might|some day|someday) [^.]*:$
+    what PLAYER (\w+ )?(sent|posted|wrote|said|typed) [^.]*:$
+    (may|might|some day|someday) [^.]*:$
     (copy|paste) (\w+ ){0,3}below|(begin|start)( of)? (text|quote|proposal|rule|example)
 """)
 # After one of these, text that is set out is a quotation, whoever is said to have written it.

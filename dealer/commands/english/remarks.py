@@ -7,8 +7,8 @@ sentence on another topic. Anything else might bear on the move, and the writer 
 import re
 from itertools import dropwhile, groupby
 
-from dealer.commands import idioms
-from dealer.commands import vocabulary as words
+from dealer.commands.english import idioms
+from dealer.commands.english import vocabulary as words
 from dealer.language.clause import Clause
 from dealer.language.tokens import BRACES, word_set
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import count as counter
 from typing import NamedTuple
 
-from dealer.commands import noticing, remarks
 from dealer.commands.catalogue import openers, phrases, read_command
-from dealer.commands.vocabulary import CONDITIONS, COURTESY, QUALIFYING
+from dealer.commands.english import noticing, remarks
+from dealer.commands.english.vocabulary import CONDITIONS, COURTESY, QUALIFYING
 from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question
 from dealer.language.cursor import Cursor

@@ -2,8 +2,8 @@
 
 import re
 
-from dealer.commands import talk
-from dealer.commands import vocabulary as words
+from dealer.commands.english import talk
+from dealer.commands.english import vocabulary as words
 from dealer.language.clause import Clause
 from dealer.language.phrase import ADVERBS
 from dealer.language.tokens import one_of, word_set
