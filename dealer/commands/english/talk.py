@@ -45,8 +45,8 @@ _SAYING = word_set(
 _ABOUT_TO = re.compile(r"((it 's |it is )?time to|let me|let 's|allow me to|just|might as well) $")
 _SAID_OF = re.compile(r"\b(he|she|e|they|PLAYER) (\w+ed|said|says|wrote)\b")
 _SPEAKER = re.compile(
-    r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >
-    (statement( for( the)? judge\w*)?|caller|cfi) :"
+    r"(\[ )?N : N( : N)? (\] )?(< )?\w+ [:>]|< \w+ >"
+    r"|(statement( for( the)? judge\w*)?|caller|cfi) :"
 )
 _PREDICATE = re.compile(r"\b(is|was|are|were|would|will|takes|seems|costs|gets|gives|means)\b")
 _DISCLAIMER = re.compile(
