@@ -24,10 +24,11 @@ from rules.errors import Refusal
 @click.option("--nearest", is_flag=True, help="If it cannot be exact, take the nearest remedy.")
 @yes_option
 def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
-    """Reverse grants, takes, changes of points, moves and amendments, as one.
+    """Reverse one entry, or several as one.
 
-    The entries stay, and their reversal is appended. It goes by where the cards and points are
-    now. A deal cannot be undone.
+    It works on grants, takes, changes of points, Reveals, Trades, named moves and amendments. The
+    entries stay, and their reversal is appended. It goes by where the cards and points are now.
+    A deal cannot be undone.
 
     \b
     Examples:

@@ -23,15 +23,13 @@ from dealer.letters.pieces import Passage
 from rules.model.cards import in_order
 from rules.model.ranking import described
 from rules.model.state import State
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
+from rules.model.text import counted as counted  # It was released under this module.
+from rules.model.text import series
 
 
 def joined(words: Iterable[str]) -> str:
-    *most, last = [*words] or ["nobody"]
-    return f"{', '.join(most)} and {last}" if most else last
+    """A list as in a sentence. An empty one is "nobody"."""
+    return series([*words] or ["nobody"])
 
 
 def utc(moment: datetime) -> str:
