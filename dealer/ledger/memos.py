@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from sqlmodel import Session
+from sqlalchemy import bindparam
+from sqlmodel import Session, select
 
-from dealer.ledger.database import Ledger
+from dealer.ledger.database import Ledger, execute
 from dealer.ledger.schema import Memo
 
 FOUNDED = "founded"
@@ -18,6 +19,8 @@ HANDED_OVER = "handed over"  # the last entry before the game left this host
 TAKEN_OVER = "taken over"  # the last entry before it came here
 ALERTS = "troubles told"
 
+_VALUE = select(Memo.value).where(Memo.key == bindparam("key"))
+
 
 def report_of(nweek: int) -> str:
     """The key under which an nweek's last report is kept."""
@@ -26,8 +29,7 @@ def report_of(nweek: int) -> str:
 
 def get(session: Session, key: str) -> str:
     """A memo's value, or the empty string."""
-    memo = session.get(Memo, key)
-    return memo.value if memo else ""
+    return execute(session, _VALUE, key=key).scalar() or ""
 
 
 def moment(session: Session, key: str) -> datetime | None:

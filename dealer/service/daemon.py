@@ -28,8 +28,7 @@ ALERT_SECONDS = 15
 PRUNE_SECONDS = 24 * 3600
 # How long a stop waits for the work in hand. The ledger is safe whenever the daemon ends.
 STOP_SECONDS = 3
-# A pause after each batch, so that mail which is streaming in shares the next one's commit.
-GATHER_SECONDS = 0.02
+GATHER_SECONDS = 0.01  # Messages that come closer together than this are a stream.
 
 
 class Daemon:
@@ -109,7 +108,7 @@ class Daemon:
         if count:
             self._letters_wait.set()
             if count < worker.BATCH:
-                self.stop.wait(GATHER_SECONDS)
+                self._gather()
             return True
         if time.monotonic() > self._time_kept + POLL_SECONDS:
             self._time_kept = time.monotonic()
@@ -118,6 +117,13 @@ class Daemon:
             self._troubles_sought = time.monotonic()
             alerts.write_first(self.desk)
         return False
+
+    def _gather(self) -> None:
+        """While mail streams in, wait for a batch of it, so that it shares one commit."""
+        for _ in range(worker.BATCH if self._mail_waits.is_set() else 0):
+            self._mail_waits.clear()
+            if not self._mail_waits.wait(GATHER_SECONDS):
+                return
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only up to when the mailbox was last read: a move may lie in it."""
