@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.beacon import Beacon, is_signed, randomness
+from rules.model.state import Event
 
 
 class BringRound(Action, frozen=True):
@@ -36,6 +37,8 @@ class Awaited(NamedTuple):
     beacon: Beacon
     round: int
     bring: Callable[[int, str, str], BringRound] | None  # None while it waits behind another
+    ordered: datetime | None = None  # by the host's clock
+    renew: Callable[[int], Event] | None = None  # makes a game's draw wait for another round
 
     @property
     def due(self) -> datetime:

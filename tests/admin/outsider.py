@@ -106,6 +106,10 @@ class Game:
                 self.chore, self.before_chore = event["rule"], dict(self.holders)
             case "beacon.lapsed/1":
                 self.debts = []
+            case "beacon.replaced/1":
+                for _, debt, _ in self.debts:
+                    if debt["round"] == event["was"]:
+                        debt["round"] = event["round"]
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
             case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":

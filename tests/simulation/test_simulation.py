@@ -18,7 +18,7 @@ def test_a_game_with_some_of_everything_agrees_with_the_model_and_passes_its_aud
     assert [name for name in wanted if not played.counts[name]] == []
 
 
-@pytest.mark.parametrize("seed", [2, 3, 4])
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
 def test_a_game_under_random_amendments_agrees_with_the_model_and_passes_its_audit(tmp_path, seed):
     simulation = Simulation(tmp_path, seed, lawmaking=True)
     simulation.play(150)

@@ -42,5 +42,8 @@ def awaited(state: State) -> Iterator[Awaited]:
         if table.beacon and table.wait:
             what = f"{'a draw' if table.turn else 'the deal'} at table {number}"
             bring = partial(Settle, table=number)
-            readers, wanted = people(table.seats), table.wait.round
-            yield Awaited(table.occasion, what, readers, table.beacon, wanted, bring)
+            renew = partial(waiting.Owed, number, timed_out=table.wait.timed_out)
+            readers, wanted, ordered = people(table.seats), table.wait.round, table.wait.since
+            yield Awaited(
+                table.occasion, what, readers, table.beacon, wanted, bring, ordered, renew
+            )

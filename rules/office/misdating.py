@@ -1,0 +1,58 @@
+"""Draws that were ordered while the host's clock was ahead, and so wait for a distant round.
+
+Every later draw would wait behind them, for a year if the clock was a year out. So they are given a
+near round. That is done in public, and only while the old one is far off, so that nobody has seen it.
+"""
+
+from datetime import datetime, timedelta
+
+from rules.model.action import Decision
+from rules.model.awaiting import Awaited
+from rules.model.registry import REGISTERED
+from rules.model.state import Event, State
+from rules.office import debts
+from rules.office.debts import Debt, Debts
+
+_FAR_OFF = timedelta(days=1)
+
+
+class RoundReplaced(Event, frozen=True, tag="beacon.replaced/1"):
+    """The misdated draws that waited for round `was` now wait for `round`."""
+
+    public = True
+    announced = True
+    heading = "The office"
+
+    was: int
+    was_due: datetime
+    round: int
+    due: datetime
+
+    def apply(self, state: State) -> State:
+        owing = Debts.of(state)
+        return owing.but(queue=tuple(self._renewed(it, state.at) for it in owing.queue)).into(state)
+
+    def _renewed(self, debt: Debt, now: datetime) -> Debt:
+        due = debt.then.ruleset.beacon.time_of(debt.owed.round)
+        if (debt.owed.round, due) != (self.was, self.was_due) or debt.then.at <= now:
+            return debt
+        return debt.but(owed=debt.owed.but(round=self.round), then=debt.then.but(at=now))
+
+
+def replace_rounds(decision: Decision) -> None:
+    """Give each misdated draw the round that it would have if it were ordered now."""
+    state = decision.state
+    in_games = [each for game in REGISTERED.values() for each in game.awaited(state) if each.renew]
+    for draw in (*debts.awaited(state), *in_games):
+        if not _is_misdated(draw, state.at):
+            continue
+        near = draw.beacon.round_after(state.at)
+        news = RoundReplaced(draw.round, draw.due, near, draw.beacon.time_of(near))
+        if news not in decision.events:
+            decision.record(news)
+        if draw.renew:
+            decision.record(draw.renew(near))
+
+
+def _is_misdated(draw: Awaited, now: datetime) -> bool:
+    return draw.ordered is not None and draw.ordered > now and draw.due > now + _FAR_OFF
