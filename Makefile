@@ -46,7 +46,7 @@ test-example: $(BIN)/pip
 # The tests again, with the oldest release of each dependency that pyproject.toml allows.
 test-floors:
 	$(PYTHON) -m venv $(VENV)-floors
-	sed -n '/^dependencies/,/^]/s/^ *"\([a-z0-9_-]*\).*>=\([0-9.]*\).*/\1==\2/p' pyproject.toml \
+	sed -n '/^dependencies/,/^]/s/^ *"\([A-Za-z0-9._-]*\).*>=\([0-9.]*\).*/\1==\2/p' pyproject.toml \
 		> $(VENV)-floors/floors.txt
 	$(VENV)-floors/bin/pip install --quiet --constraint $(VENV)-floors/floors.txt --editable '.[test]'
 	$(VENV)-floors/bin/pytest -n auto

@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from rules.errors import Refusal
 
@@ -14,12 +14,16 @@ def is_workbook(data: bytes) -> bool:
 
 
 def sheets(data: bytes, path: Path) -> list[list[list[str]]]:
-    """The rows of each sheet, from row 1, as text. A formula gives its saved value."""
+    """The rows of each sheet that is not hidden, from row 1, as text.
+
+    A formula gives its saved value. If it has none, or that is an error, the cell is empty.
+    """
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         grids = [
-            book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
+            book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
         ]
     except CalamineError as error:
         raise Refusal(f"{path} cannot be read as a workbook: {error}. Save it as CSV.") from None

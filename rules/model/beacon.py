@@ -52,10 +52,20 @@ class Beacon(Values, frozen=True):
         pace = f"every {counted(self.period, 'second')} from Unix time {self.genesis_time}"
         yield "beacon chain", f"The beacon has a round {pace}, and the key {self.public_key}."
 
-    def check_key(self) -> None:
-        """Refuse a key under which no round, or any round, would be genuine."""
+    def check_chain(self) -> None:
+        """Refuse a key under which no round, or any round, would be genuine.
+
+        With quicknet's key and other times, the rounds that are named could be out already.
+        """
         from py_arkworks_bls12381 import G2Point
 
+        quicknet = Beacon(self.enabled, delay_seconds=self.delay_seconds)
+        if self.public_key == QUICKNET_KEY and self != quicknet:
+            raise Refusal(
+                f"beacon: quicknet has genesis_time = {quicknet.genesis_time} and period = "
+                f"{quicknet.period}. For another chain, give its public_key too. To wait longer, "
+                "set delay_seconds."
+            )
         try:
             key = G2Point.from_compressed_bytes(bytes.fromhex(self.public_key))
         except ValueError:

@@ -1,7 +1,7 @@
 """Draws that were ordered while the host's clock was ahead, and so wait for a distant round.
 
 Every later draw would wait behind them, for a year if the clock was a year out. So they are given a
-near round. That is done in public, and only while the old one is far off, so that nobody has seen it.
+near round: in public, and only while the old one is far off, so that nobody can have seen it.
 """
 
 from datetime import datetime, timedelta

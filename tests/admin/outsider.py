@@ -106,10 +106,6 @@ class Game:
                 self.chore, self.before_chore = event["rule"], dict(self.holders)
             case "beacon.lapsed/1":
                 self.debts = []
-            case "beacon.replaced/1":
-                for _, debt, _ in self.debts:
-                    if debt["round"] == event["was"]:
-                        debt["round"] = event["round"]
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
             case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":
@@ -128,6 +124,11 @@ class Game:
         elif entry["action"]["is"] != "nweek.begin/1":  # A scheduled deal's round may be earlier.
             assert event["round"] == earliest, "a round"
         self.debts.append((entry, event, (dict(self.holders), dict(self.roster), self.rules)))
+
+    def replace_round(self, event):
+        for _, debt, _ in self.debts:
+            if debt["round"] == event["was"]:
+                debt["round"] = event["round"]
 
     def check_settlement(self, entry):
         """The draw is from the game as it stood, and its outcome goes into every later state."""
@@ -158,6 +159,8 @@ class Game:
                 self.check_choice(event)
             elif event["is"] in OWED:
                 self.owe(entry, event)
+            elif event["is"] == "beacon.replaced/1":
+                self.replace_round(event)
             elif event not in dealt:
                 self.follow(event)
         if self.secret and self.salt is not None:

@@ -98,11 +98,11 @@ def test_a_reply_does_not_wait_for_ever_and_the_minister_is_told(bound, relay):
     bound.write("Rob", "buy")
     serve(bound, minutes=11)
     alerts.write_first(bound.desk)
-    assert "Owed: a named move" in bound.letters().to("Orc").text
+    assert "Owed: the outcome of a move" in bound.letters().to("Orc").text
     sending.send_all(bound.desk)
     bring_rounds(bound)
     first, second = to_rob(bound, since)
-    assert "I still owe a named move" in flat(first.text)
+    assert "I still owe the outcome of a move" in flat(first.text)
     assert "You were dealt" in second.text
 
 

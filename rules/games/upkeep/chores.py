@@ -35,7 +35,7 @@ class Announced(Applied, frozen=True, tag="upkeep.announced/1"):
 class ChoreOwed(Owed, frozen=True, tag="upkeep.owed/1"):
     """A rule of upkeep applied to a player's cards, and their fate waits for the beacon."""
 
-    what = "a rule of upkeep"
+    what = "the outcome of upkeep"
 
     player: int
     rule: str
@@ -43,6 +43,10 @@ class ChoreOwed(Owed, frozen=True, tag="upkeep.owed/1"):
 
     def concerns(self) -> tuple[int, ...]:
         return (self.player,)
+
+    def reaches(self, then: State) -> tuple[int, ...]:
+        others = () if chores(then.ruleset)[self.rule].cards_go == "pool" else everyone(then)
+        return (self.player, *others)
 
     def stakes(self, then: State) -> tuple[Card, ...]:
         return tuple(card for card in self.cards if then.holders.get(card) == self.player)
