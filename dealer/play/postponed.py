@@ -82,7 +82,7 @@ class Postponer:
         """Have a letter answer the message that the one which was taken back answered."""
         (old, postponed), draft = self._resumed[player], self._mailbag.drafts[player][-1]
         new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
-        new.due = max(now, postponed.due)
+        new.due = max(now, min(postponed.due, old.due))  # A mended clock brings `old.due` back.
         if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
             draft.subject = old.subject
             new.subject = draft.full_subject(self._mailbag.config)

@@ -54,3 +54,14 @@ def test_a_schedule_that_was_published_by_a_fast_clock_still_fixes_rounds(make_b
     assert [draw.due for draw in game.awaited(nomic.state)] == [date + timedelta(seconds=2)]
     bring_rounds(nomic)
     assert len(nomic.hand("Rob")) == 1
+
+
+def test_the_reply_that_waited_for_a_distant_round_goes_as_soon_as_the_draw_is_made(bound):
+    bound.amend(moves={"buy": {"deal": 1}})
+    bound.ahead = YEAR
+    bound.write("Rob", "buy")
+    bound.ahead = timedelta()
+    bound.wait()
+    [letter] = bring_rounds(bound).to("Rob")
+    assert "You were dealt" in letter.text
+    assert letter.due <= bound.clock()
