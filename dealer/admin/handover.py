@@ -25,6 +25,7 @@ FILE = "game.db"
 _TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
 _OF_THIS_HOST = (
     memos.IMAP_FAULT,
+    memos.MAILBOX_LOST,
     memos.SMTP_FAULT,
     memos.BEACON_FAULT,
     memos.ALERTS,

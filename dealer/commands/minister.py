@@ -5,15 +5,16 @@ from datetime import datetime
 from typing import Self
 
 from dealer.commands.office import amending, appeals, cards, judging, looking, players, term
-from dealer.commands.office.duty import Duty, Form, Written, because
+from dealer.commands.office.duty import DECK_KEYS, Duty, Form, Written, because
 from dealer.config import Config, Schedule
 from dealer.language.command import Command, CommandContext
 from dealer.language.cursor import Cursor
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.cards import listed
-from rules.model.state import State
+from rules.model.state import Event, State
 from rules.office import notes, nweek, report
+from rules.office.amendment import Amended
 
 
 class Minister(Duty, frozen=True):
@@ -28,6 +29,7 @@ class Minister(Duty, frozen=True):
     on_forum = False
     code_only = True
     deputy_may = True
+    rests_on = (*DECK_KEYS, "dealing", "hand_limit", "upkeep")
 
     advances: bool
     left_out: tuple[int, ...] = ()
@@ -55,6 +57,11 @@ class Minister(Duty, frozen=True):
         if self.advances:
             return advance(seat.state, seat.config.schedule, seat.now, self.left_out)
         return [report.Publish()]
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        if isinstance(event, Amended) and not self.advances:
+            return False
+        return super().outdated_by(event, player)
 
 
 class Note(Duty, frozen=True):

@@ -12,6 +12,7 @@ FOUNDED = "founded"
 RESTORED = "restored"
 LAST_REPORT = "last report"
 IMAP_FAULT = "imap fault"
+MAILBOX_LOST = "mailbox lost"  # when the present imap fault was first seen
 SMTP_FAULT = "smtp fault"
 BEACON_FAULT = "beacon fault"
 POSTPONED = "postponed letters"

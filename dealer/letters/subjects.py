@@ -7,6 +7,8 @@ from dealer.language.command import Answer
 _WEIGHTS = {
     "roster.joined": Weight.GREATEST,
     "roster.left": Weight.GREATEST,
+    "ministry.in_office": Weight.GREATEST,
+    "ministry.appointed": Weight.MAJOR,  # over the vacancy that comes just before it
     "dealing.dealt": Weight.MAJOR,
     "general.hand": Weight.MINOR,
 }

@@ -12,9 +12,11 @@ from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, requests
 from dealer.ledger.schema import Code, InboxRow, Request
 from dealer.letters import public
+from dealer.mail.parsing.message import read
 from dealer.play import outsiders
 from dealer.play.held import hold
 from dealer.play.office import players
+from dealer.play.office.passing_on import quotable
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from rules.engine import views
@@ -22,6 +24,7 @@ from rules.errors import Refusal
 from rules.office import roster
 
 MOST_EACH_DAY = 10  # that reach the Minister; and as many again that are asked for a code
+_BARE_REQUEST = 5  # words
 
 
 def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
@@ -42,10 +45,12 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
         return _ask_for_code(transaction, message.author, name)
     if not mail.proven or not message.author:
         return "from a stranger, who was not told so"
+    minister = _ministers_address(transaction)
     if any(isinstance(each, Help) for each in commands):
-        outsiders.reply(transaction, message, message.author, Answer("roster.how_to_play"))
+        answer = Answer("roster.help_for_stranger", minister)
+        outsiders.reply(transaction, message, message.author, answer)
         return "from a stranger, who asked for help"
-    notice = public.to_stranger(transaction.config, views.public(transaction.state))
+    notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
     told = transaction.dispatch.to_stranger(notice, message)
     return f"from a stranger, who was {'told' if told else 'not told'} so"
 
@@ -80,23 +85,39 @@ def _put_to_minister(
     name: str,
     asked: Request | None = None,
 ) -> str:
+    minister = _ministers_address(transaction)
     try:
         name = _checked(transaction, address, name)
     except Refusal as refusal:
-        answer, code = Answer("roster.cannot_join", refusal), asked.code if asked else None
-        outsiders.reply(transaction, reading.message, address, answer, code)
+        answer = Answer("roster.cannot_join", {"refusal": refusal, "minister": minister})
+        outsiders.reply(
+            transaction, reading.message, address, answer, asked.code if asked else None
+        )
         return "a request to join, which was refused"
+    lines = _introduction(transaction, reading, asked)
     if asked:
         asked.status = "closed"
     request = outsiders.new_request(transaction, address, "put", name=name)
     for officer in players.may_admit(transaction.state):
         code = hold(transaction, officer, transaction.mail, [[Admit(name, (address,))]], True)
-        answer = Answer("roster.asks_to_join", {"request": request, "code": code})
+        answer = Answer("roster.asks_to_join", {"request": request, "code": code, "lines": lines})
         transaction.mailbag.answer(transaction.state, officer, answer).code = code
-    outsiders.reply(
-        transaction, reading.message, address, Answer("roster.put_to_minister", request)
-    )
+    answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
+    outsiders.reply(transaction, reading.message, address, answer)
     return "a request to join, which was put to the Minister"
+
+
+def _ministers_address(transaction: Transaction) -> str:
+    dealer = transaction.state.dealer
+    return addresses.of(transaction.session, dealer)[0] if dealer else ""
+
+
+def _introduction(transaction: Transaction, reading: Reading, asked: Request | None) -> list[str]:
+    """The lines of the message that asked to join, if it said more than that."""
+    first = transaction.session.get(InboxRow, asked.mail) if asked else None
+    message = read(first.raw, transaction.config) if first else reading.message
+    is_bare = len(message.own_text.split()) <= _BARE_REQUEST
+    return [] if is_bare else quotable(message.own_text)
 
 
 def _checked(transaction: Transaction, address: str, name: str) -> str:

@@ -15,6 +15,7 @@ from dealer.play.store import GameStore
 from rules.model.state import State
 from rules.office.deputy import deputy_of
 
+_GRACE = timedelta(minutes=10)  # Providers drop connections daily, and are soon back.
 _QUIET = timedelta(days=1)  # A trouble that clears and comes back within this is the same one.
 _REMINDER = timedelta(days=7)  # One that has lasted this long is told again, if it has grown.
 _MOST_LINES = 5  # of one trouble
@@ -27,8 +28,12 @@ class Told(msgspec.Struct):
     cases: int
 
 
-def write_first(store: GameStore) -> bool:
-    """Queue a letter about the troubles that the Minister has not heard of. True if any."""
+def write_first(store: GameStore, grace: timedelta = _GRACE) -> bool:
+    """Queue a letter about the troubles that the Minister has not heard of. True if any.
+
+    A mailbox that is out of reach is no trouble until it has been so for the `grace`.
+    """
+    outage = _outage(store)
     with store.ledger.reading() as session:
         state = store.head(session).state
         if not state.dealer:
@@ -37,6 +42,8 @@ def write_first(store: GameStore) -> bool:
         told = msgspec.json.decode(memos.get(session, memos.ALERTS) or "{}", type=dict[str, Told])
         own_address = addresses.of(session, state.dealer)[0]
     now = store.clock()
+    if outage < grace:
+        del troubles["mailbox"]
     troubles = {f"{state.dealer} {key}": lines for key, lines in troubles.items() if lines}
     kept = {key: it for key, it in told.items() if key in troubles or now < it.at + _QUIET}
     new = {key: lines for key, lines in troubles.items() if _is_news(kept.get(key), lines, now)}
@@ -51,6 +58,16 @@ def write_first(store: GameStore) -> bool:
             if reader and theirs:
                 transaction.mailbag.answer(transaction.state, reader, _letter(theirs))
     return bool(new)
+
+
+def _outage(store: GameStore) -> timedelta:
+    """How long the mailbox has been out of reach. Notes when that began, or that it is over."""
+    now = store.clock()
+    with store.ledger.reading() as session:
+        is_lost = bool(memos.get(session, memos.IMAP_FAULT))
+        since = min(memos.moment(session, memos.MAILBOX_LOST) or now, now)
+    memos.note(store.ledger, memos.MAILBOX_LOST, since.isoformat() if is_lost else "")
+    return now - since
 
 
 def _troubles(

@@ -147,3 +147,23 @@ def test_a_request_for_an_address_is_void_after_another_or_a_week(nomic):
 def test_an_address_that_cannot_be_is_refused_and_not_written_to(nomic, command):
     [letter] = nomic.write("Rob", command)
     assert "Refused" in letter.text or "could not read" in letter.text
+
+
+@pytest.mark.parametrize("text", ["hello?", "help", "join as Erin", "join as Rob"])
+def test_a_proven_stranger_is_told_how_to_reach_the_minister(nomic, text):
+    assert "Orc, at orc@example.org" in nomic.write("Erin", text).to("Erin").text
+
+
+def test_an_unproven_stranger_is_not_given_the_ministers_address(wary):
+    assert "orc@" not in wary.write("Erin", "join as Erin").text
+
+
+def test_the_minister_reads_what_a_newcomer_says_of_emself(nomic):
+    assert "E wrote" not in nomic.write("Fay", "join as Fay").to("Orc").text
+    letters = nomic.write("Erin", "join as Erin\n\nRob sent me. We met at a chess club.")
+    assert "> Rob sent me." in letters.to("Orc").text
+
+
+def test_a_newcomers_words_are_kept_while_eir_address_is_confirmed(wary):
+    [asked] = wary.write("Erin", "join as Erin\n\nRob sent me. We met at a chess club.")
+    assert "> Rob sent me." in wary.reply("Erin", asked, "yes").to("Orc").text

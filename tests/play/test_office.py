@@ -261,3 +261,35 @@ def test_a_faulty_command_names_its_fault(nomic, text, because):
 def test_a_note_under_a_report_goes_with_it(nomic):
     letters = nomic.write("Orc", "minister report\nNote: Hello, all.\n\nOrc\nMinister of Cards")
     assert "Hello, all." in letters.to("forum").text
+
+
+@pytest.mark.parametrize(
+    ("command", "changes", "is_void"),
+    [
+        ("minister next nweek", {"trading": {"fee": 3}}, False),
+        ("minister next nweek", {"dealing": {"per_nweek": 3}}, True),
+        ("minister report", {"dealing": {"per_nweek": 3}}, False),
+        ("minister players remove Rob", {"hand_limit": 9}, False),
+        ("minister amend because P1\n[Trading]\nfee = 2", {"hand_limit": 9}, False),
+        ("minister amend because P1\n[Trading]\nfee = 2", {"trading": {"fee": 3}}, True),
+    ],
+)
+def test_an_amendment_voids_only_the_codes_that_it_bears_on(nomic, command, changes, is_void):
+    [asked] = nomic.write("Orc", command)
+    nomic.amend(**changes)
+    before = nomic.state
+    letters = nomic.reply("Orc", asked, "yes")
+    assert ("That code is void" in letters.text) == is_void == (nomic.state == before)
+
+
+def test_a_reason_may_not_publish_the_card_that_is_moved(nomic):
+    letters = nomic.write("Orc", "minister grant Rob Red 4C because red 4c was mislaid")
+    assert "leave Red 4C out" in letters.text and not nomic.hand("Rob")
+
+
+def test_a_successor_is_told_that_the_office_is_eirs(nomic):
+    nomic.grant("Bob", "Red 4C")
+    _, letters = confirmed(nomic, "minister appoint Bob")
+    [to_bob], [to_forum] = letters.to("Bob"), letters.to("forum")
+    assert "You are now the Dealer" in to_bob.subject and "help minister" in to_bob.text
+    assert "Bob is the Dealer" in to_forum.subject

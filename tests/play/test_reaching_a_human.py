@@ -100,3 +100,23 @@ def test_a_claim_posted_in_another_officers_thread_is_asked_about(nomic):
     )
     assert nomic.state.entry == before
     assert "That is claim" in nomic.reply("Rob", question, "yes").text
+
+
+def test_a_private_claim_gives_away_no_rank_or_suit(nomic):
+    nomic.write(
+        "Rob", "claim of error: my queen, two 7s and both Hearts were worth five in nweek 2"
+    )
+    [claim] = Claims.of(nomic.state).standing.values()
+    assert claim.text == "my (cards), two (cards) and both (cards) were worth five in nweek 2"
+
+
+def test_the_minister_can_read_what_followed_a_claim(nomic):
+    [asked] = nomic.write("Rob", "claim of error: I was not paid.\n\nIt was for the long essay.")
+    assert "minister mail show 1" in nomic.reply("Rob", asked, "yes").to("Orc").text
+    assert "the long essay" in nomic.write("Orc", "minister mail show 1").text
+
+
+def test_a_minister_who_answers_the_dealer_is_told_that_the_player_did_not_hear(nomic):
+    [passed] = nomic.write("Rob", "When does voting close this time?").to("Orc")
+    [letter] = letters = nomic.reply("Orc", passed, "On Sunday at noon.")
+    assert letter.recipient == "orc@example.org" and "went to nobody else" in letters.text

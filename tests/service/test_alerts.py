@@ -28,6 +28,8 @@ def fail_address(nomic):
 
 def lose_mailbox(nomic):
     memos.note(nomic.desk.ledger, memos.IMAP_FAULT, f"Cannot connect at {nomic.clock()}.")
+    assert not alerted(nomic)
+    nomic.ahead += timedelta(minutes=10)
 
 
 @pytest.mark.parametrize(
@@ -75,3 +77,10 @@ def test_serving_once_writes_first(nomic):
     nomic.cli("serve --once")
     [letter] = nomic.letters()
     assert (letter.status, letter.subject) == ("sent", "[B Nomic] The Ministry needs you")
+
+
+def test_short_outages_of_the_mailbox_do_not_add_up_to_a_letter(nomic):
+    for fault in ("Cannot connect.", "Timed out.", "") * 3:
+        memos.note(nomic.desk.ledger, memos.IMAP_FAULT, fault)
+        assert not alerted(nomic)
+        nomic.ahead += timedelta(minutes=6)

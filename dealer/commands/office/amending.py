@@ -2,11 +2,13 @@
 
 from typing import Self
 
-from dealer.commands.office.duty import Duty, Form, because
+from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
 from dealer.language.command import Answer, CommandContext
 from rules.model.action import Action
-from rules.model.state import State
+from rules.model.state import Event, State
 from rules.office import pending
+from rules.office.amendment import Amended
+from rules.office.merging import key_of
 
 
 class Amend(Duty, frozen=True):
@@ -19,6 +21,7 @@ class Amend(Duty, frozen=True):
     }
     has_block = True
     code_only = True
+    rests_on = DECK_KEYS
 
     toml: str
     reason: str
@@ -34,6 +37,13 @@ class Amend(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         when = "" if self.nweek is None else f"at nweek {self.nweek}"
         return "amend", when, because(self.reason)
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        """It is also stale once a section that its TOML names has been amended."""
+        changes = event.changes if isinstance(event, Amended) else ()
+        sections = {key_of(change.key.partition(".")[0]) for change in changes}
+        toml = key_of(self.toml)
+        return any(section in toml for section in sections) or super().outdated_by(event, player)
 
 
 class Withdraw(Duty, frozen=True):

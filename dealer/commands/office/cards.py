@@ -1,8 +1,9 @@
 """minister points, deal, grant and take."""
 
+import re
 from typing import ClassVar, Self
 
-from dealer.commands.office.duty import Duty, Form, because
+from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
 from dealer.language.command import CommandContext
 from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, with_backs
 from dealer.language.tokens import word_set
@@ -22,6 +23,7 @@ class EnterPoints(Duty, frozen=True):
     verbs = ("points", "point")
     usage = {"minister points Rob +5, Bob -2 because Proposal 12 passed": "or = 5, for a total"}
     deputy_may = True
+    rests_on = ("points",)
 
     changes: tuple[tuple[int, str, int], ...]  # a player, then +, - or =, then a number
     reason: str
@@ -57,6 +59,7 @@ class Deal(Duty, frozen=True):
         "minister deal all 2 Red, Blue": "random cards, from these packs",
         "minister deal Rob 1 suit Hearts rank Q because Proposal 12": "a limited deal",
     }
+    rests_on = (*DECK_KEYS, "dealing", "hand_limit")
 
     players: tuple[int, ...] = ()  # none means all
     count: int = 1
@@ -113,6 +116,7 @@ class MoveCards(Duty, frozen=True):
     """A command that names a player and cards, in either order."""
 
     action: ClassVar[type[manual.NamedCards]]
+    rests_on = DECK_KEYS
 
     player: int
     cards: tuple[Card, ...]
@@ -133,6 +137,8 @@ class MoveCards(Duty, frozen=True):
         return self.verbs[0], state.name(self.player), listed(self.cards), because(self.reason)
 
     def deeds(self, seat: CommandContext) -> list[Action]:
+        if named := [card for card in self.cards if _is_named(card, self.reason)]:
+            raise Refusal(f"The reason is published, so leave {listed(named)} out of it.")
         return [self.action(self.player, self.cards, self.reason)]
 
 
@@ -156,6 +162,10 @@ def suit_words(state: State) -> dict[str, str]:
 def rank_words(state: State) -> dict[str, str]:
     """Each way of writing a Rank alone, in lower case."""
     return RANK_WORDS | state.ruleset.deck.rank_words
+
+
+def _is_named(card: Card, text: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(str(card))}\b", text, re.IGNORECASE))
 
 
 def _change(form: Form) -> tuple[int, str, int]:

@@ -9,10 +9,12 @@ from dealer.language.tokens import END
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import Event, State
+from rules.office.amendment import Amended
 from rules.office.deputy import deputy_of
 from rules.office.nweek import Began
 
 MARK = "\ue000"  # with a number, it stands where a command was lifted out of the text
+DECK_KEYS = ("packs", "extra_suits", "extra_ranks", "extra_cards", "removed_cards")
 _TRAILING = ("please", "now", "thanks", ".", "!", ":", ";", "-")
 
 
@@ -94,6 +96,7 @@ class Duty(Written, frozen=True):
     openers = ("minister",)
     actor = "minister"
     deputy_may: ClassVar[bool] = False
+    rests_on: ClassVar[tuple[str, ...]] = ()  # the keys of the rules that bear on what it does
 
     def spell(self, state: State) -> str:
         return " ".join(filter(None, ("minister", *self.spelled(state))))
@@ -125,6 +128,8 @@ class Duty(Written, frozen=True):
         return []
 
     def outdated_by(self, event: Event, player: int) -> bool:
+        if isinstance(event, Amended):
+            return event.touches(*self.rests_on)
         return isinstance(event, Began) or super().outdated_by(event, player)
 
 

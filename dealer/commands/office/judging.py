@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
-from dealer.commands.office.duty import Duty, Form, because
+from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
 from dealer.language.command import Answer, CommandContext
 from rules.engine.judgement import MOST_ENTRIES, Inexact, UndoEntries
 from rules.errors import Refusal
@@ -39,6 +39,7 @@ class Undo(Duty, frozen=True):
     verbs = ("undo", "revert")
     usage = {"minister undo 41, 43 because Judgement 4": "reverse entries, amendments included"}
     code_only = True
+    rests_on = (*DECK_KEYS, "points")
 
     entries: tuple[int, ...]
     reason: str

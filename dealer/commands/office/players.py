@@ -29,6 +29,7 @@ class AddPlayer(Duty, frozen=True):
     verbs = (*_forms("add", "admit"), "admit", "add player")
     usage = {"minister players add Erin erin@example.org": 'and "with 5 points", if you like'}
     deputy_may = True
+    rests_on = ("newcomers",)
 
     name: str
     addresses: tuple[str, ...]

@@ -76,6 +76,7 @@ def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None
             players.remove(transaction, duty.player)
         case term.EndTerm(successor=int(successor)):
             players.appoint(transaction, successor, duty.salt_from or None)
+            transaction.mailbag.answer(transaction.state, successor, Answer("ministry.in_office"))
         case Amend():
             transaction.act(_proposal(duty, seat).action)
         case looking.SeeToMail():
@@ -132,6 +133,7 @@ def _claim(
     transaction.act(action, "player" if entered_for is None else "minister", entered_for or "")
     state = transaction.state
     facts = {"entry": state.entry, "player": seat.player, "lines": quotable(claim.text)}
+    facts["message"] = transaction.causes[-1] if transaction.causes else None
     if state.dealer:
         transaction.mailbag.answer(state, state.dealer, Answer("claim.to_answer", facts))
     return Answer("claim.stands", facts)
