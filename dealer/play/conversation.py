@@ -111,10 +111,10 @@ class Conversation:
 
     def _run(self, command: Command) -> str:
         seat = self._context()
-        if isinstance(command, Question):
-            return self._answer(command, seat)
         if isinstance(command, Confirm | Decline):
             command = self._as_answer_to_notice(command) or command
+        if isinstance(command, Question):
+            return self._answer(command, seat)
         try:
             if isinstance(command, Order) and not self.refused:
                 command = self._in_full(command, seat)

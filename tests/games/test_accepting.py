@@ -56,3 +56,11 @@ def test_two_offers_are_a_choice(game):
     game.post("Carol", "trade with Rob: give Red KD for Red 2C")
     assert "Which did you mean?" in game.write("Rob", "accept trade", public=True).text
     assert game.hand("Rob") == {"Red 2C"}
+
+
+def test_a_no_to_a_shown_offer_is_understood_and_changes_nothing(game):
+    [shown] = game.write("Bob", f"{OFFER} and show it").to("Rob")
+    before = game.state
+    [letter] = letters = game.reply("Rob", shown, "No thanks")
+    assert "binds you to nothing" in letters.text and letter.recipient == "rob@example.org"
+    assert game.state == before
