@@ -13,10 +13,10 @@ from rules.model.state import State
 _PLACE = r"(?:the\s+)?(?:\w+\s+)?(?:forum|list|PF|business)"
 _QUOTE = r"(?:the\s+)?(?:above|below|quoted|foregoing|same)(?:\s+(?:quoted|actions?|moves?|text))*"
 _ADOPTING = re.compile(
-    rf"\bTT?t+PF\b|\b(?:and\s+)?(?:this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+"
+    rf"\bT?Tt+PF\b|\b(?:and\s+)?(?:this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+"
     rf"(?:to|on|in)\s+{_PLACE}\b|\bI\s+(?:(?:hereby|now|also)\s+)*(?:do\s+(?:(?:just|exactly)\s+)?"
     rf"(?:so|that|this|it"
-    rf"|as\s+quoted)"
+    rf"|as\s+(?:quoted|I\s+said|promised|announced))"
     rf"|(?:do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE})\b",
     re.IGNORECASE,
 )
@@ -49,7 +49,7 @@ _UNWILLING = re.compile(
     r"\b(?:no|(?<!why )not|never|nope|nah|decline|refuse|maybe|think)\b|n['’]t\b", re.IGNORECASE
 )
 _INTENDING = re.compile(
-    r"\bI(?:\s+(?:hereby\s+)?(?:intend\s+to|plan\s+to|will|am\s+going\s+to)|['’]ll)\b"
+    r"\bI(?:\s+(?:hereby\s+)?(?:intend\s+to|plan\s+to|will|shall|am\s+going\s+to)|['’]ll)\b"
 )
 _LONGEST = 5000  # characters of the writer's own
 _LONGEST_HINT = 200

@@ -18,12 +18,13 @@ ADVERBS = (
     "|officially|duly|finally|gladly|happily|reluctantly|solemnly|simply|first|next|and|likewise"
     "|immediately|privately|cheerfully|humbly|triumphantly|accordingly|further|additionally"
     "|irrevocably|unconditionally|openly|respectfully|sadly|regretfully|grudgingly|gleefully|smugly"
-    "|freely|willingly|hereunder|forthwith|promptly"
+    "|kindly|freely|willingly|hereunder|forthwith|promptly"
 )
 _WRITER = r"(i( , (ME|the undersigned) ,)?|ME|the undersigned)"
 # Words that put the move itself in a clause of its own, and change nothing.
 _DECLARING = one_of(rf"""
-    ({_WRITER} (({ADVERBS}) )*)?(state|declare|announce|affirm|proclaim|confirm|give notice)s?
+    ({_WRITER} (({ADVERBS}) )*)?(state|declare|announce|affirm|proclaim|confirm|attest)s?
+    ({_WRITER} (({ADVERBS}) )*)?gives? notice
     {_WRITER} (({ADVERBS}) )*(inform|notify|tell)s? (the dealer|dealer|you|all|everyone|the \w+)
     be it known|let (it be known|the record show|the \w+ know|everyone know)|notice is hereby given
     know (all|ye)|take (notice|note)|please note|this is my (public )?statement

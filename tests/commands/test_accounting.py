@@ -27,6 +27,7 @@ PLAIN_ENGLISH = {
         "If I hold them, I reveal Red AS and Blue AS.",
         "I do the following: { I reveal Red AS and Blue AS. }",
         "Actions:\n- vote FOR 220\n- reveal Red AS, Blue AS",
+        f"I vote FOR Proposal 12\n{MOVE}",
         f"I need the points. {MOVE} Sorry for the delay.",
         f"{MOVE}\n\nCheers,\nRob\nKeeper of the Spoons\n555-0100",
         f'I submit a proposal, "Tidy up":\n{{{{ Repeal rule 4. }}}}\n\n{MOVE}',
@@ -146,13 +147,20 @@ def test_the_question_has_the_likely_readings_ready(text, readings):
         "I unleash Red AS and Blue AS.",
         "I reveal those that I mentioned.",
         "This is my Trade statement.",
+        "Bob and I have a Trade on, and here I say so.",
+        "Consider our swap dead.",
+        f"Thanks for the summary\n\n{MOVE} That is how it is done.",
+        f"What a story. {MOVE}",
+        "Today I\n(i) vote FOR 3, and\n(ii) reveal Red AS and Blue AS.",
+        "The tax looks like passing, which is why I reveal Red AS and Blue AS.",
+        "reveal redAS blueAS",
         "I am conducting a Trade with you-know-who.",
         "I give Bob one of my kings for his queen.",
         "My Red 2C for your Blue QD, Bob.",
     ],
 )
 def test_what_looks_like_a_move_is_never_met_with_silence(text):
-    assert read(text, forum=True) == ["?"] or asked(text)
+    assert read(text, forum=True) in (["?"], [PAIR]) or asked(text)
 
 
 @pytest.mark.parametrize(
@@ -230,3 +238,8 @@ def test_no_added_sentence_changes_a_move_into_another_unasked(move, sentence, g
 )
 def test_a_move_that_is_only_hinted_at_is_asked_about(text, short):
     assert (read(text, forum=True), asked(text)) == ([], [[short]])
+
+
+def test_a_question_does_not_swallow_a_move_in_its_sentence():
+    text = f"My hand: {MOVE}"
+    assert PAIR in read(text, forum=True) or asked(text) == [[PAIR]]

@@ -8,6 +8,7 @@ _HOLDING = "(still )?(hold|have|own|possess) (them|one|any|it|(these|those|the) 
 
 # These may stand before a move or after it, in the same sentence.
 _MANNER = one_of(rf"""
+    (the )?dealer (already )?has (the|my) (details|terms)|take the fee (out of|from) my points
     please|pls|plz|thx|thanks|thank you|cheers|with (thanks|apologies|regret|pleasure)|ME
     now|right now|here and now|at once|(effective )?immediately|with immediate effect|and do so now
     too|as well|publicly|hereby|herewith|at last|finally|unconditionally|no strings attached
@@ -17,7 +18,8 @@ _MANNER = one_of(rf"""
     as the rules? (requires?|allows?|permits?|demands?)
     (pursuant to|per|under|in accordance with) (the )?(\w+ )?rules?( N)?
     if (i can|i may|possible|able|i am able( to)?( do so)?|any(one|body) (cares|is interested))
-    if ((that|it|this) (is|'s) )?(legal|possible|allowed|permitted)|if you (please|would|don't mind)
+    if ((that|it|this) (is|'s) )?(legal|possible|allowed|permitted)( to do so)?
+    if you (please|would|don't mind)
     if (i have not|i haven't|not) (already done( so)?|done so already|already|done so)
     if i {_HOLDING}|assuming i {_HOLDING}|if (it is|it 's) still open|if it still stands
     (to the extent|insofar as|so far as) (that )?(i can|i am able|(it is )?possible)
@@ -28,6 +30,7 @@ MANNERS = re.compile(rf"(?:(?:{_MANNER}|[^\w\s?{PICTURE}{BRACES}]++|(?<=! )N)(?:
 NO_MATTER = re.compile(
     one_of(r"""
         whether or not|regardless|irrespective|no matter|whatever|either way|in any (case|event)
+        however( \w+){1,3} (comes? out|goes|turns out)
         come what may|win or lose|even (if|though)|without further|(just )?in case|like it or not
         (after|upon|on) (\w+ ){0,3}(thoughts?|reflection|consideration|deliberation|negotiations?)
     """)
@@ -54,9 +57,11 @@ ASIDE = re.compile(
         (sorry|apologies) (for|about) [^.]*(delay|silence|late|absence|quiet|wait|noise)\w* [.!]
         (comments|feedback|questions|offers)( on (the|my) \w+)? (are |is )?(always )?welcome [.!]
         (thanks|thank you|congratulations|congrats|welcome|good luck|see you) [^?]* [.!]+
+        (one|two|three|five|N) points? (, )?please [.!]|off to \w+( \w+){0,2} [.!]
         time to \w+( \w+){0,4} [.!]
-        ((the|my) )?(details|terms|offer) (to follow|follows?|(sent|coming) \w+)[^.]* [.!]
-        (the )?dealer (has|will get) (the|my) (details|terms|offer) \.
+        ((the|my) )?(details|terms|offer) (to follow|to (the )?dealer|follows?)[^.]* [.!]
+        ((the|my) )?(details|terms|offer) (sent|coming) \w+[^.]* [.!]
+        (the )?dealer (already )?(has|will get) (the|my) (details|terms|offer) \.
         (that|this|which) (should|ought to|makes|puts|brings|gives|leaves) (?!be )\w+ \w+ [^?]*
         this (\w+ )?(is|constitutes|serves as) (my|the|a) (\w+ )?(statement|notice|offer)\b[^?]*
         (those|these) are my terms[^?]*|please (put (that|this) on file|record|process|note)\b[^?]*

@@ -1,5 +1,6 @@
 """Noticing what looks like a move in a sentence that is not surely one."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -46,6 +47,8 @@ def may_hold_command(cursor: Cursor, start: int, end: int) -> bool:
         word, before = tokens[cursor.at].word, tokens[cursor.at - 1].word
         if cursor.at > start and before not in _BEFORE_VERB:
             continue
+        if word.endswith("ing") and word[:-3] in first_words:
+            return True
         if sees_opener(cursor) if word in first_words else verbs.meant(word):
             return True
     return False
@@ -111,6 +114,9 @@ def _meant(cursor: Cursor, place: int, start: int) -> str | None:
     token = cursor.tokens[place]
     before = cursor.tokens[place - 1].word if place > start else "i"
     cursor.at = place + 1
+    for pack in cursor.state.ruleset.packs:
+        if glued := re.fullmatch(rf"{re.escape(pack)}((?:\d\d?|[jqka])[shdc])", token.word, re.I):
+            return f"{pack} {glued[1].upper()}"
     if not token.word.isalpha() or cursor.is_card_word(token.word):
         return None
     if back := _backs(cursor.state.ruleset.packs).meant(token.word):

@@ -17,7 +17,8 @@ _JOINTS = word_set(", : ; - – — and but")
 _THEREFORE = word_set("so therefore hence thus accordingly")
 # A phrase that begins with one of these could set a time, a place or a party for the move.
 _SETTING = re.compile(
-    r"(at|on|in(?! (light|view|accordance|exercise|my own|the spirit))|from|during|within|without"
+    r"(at|on|in(?! (light|view|accordance|exercise|my own|the spirit"
+    r"|satisfaction|fulfil+ment|compliance|other news))|from|during|within|without"
     r"|by(?! (the power|virtue|right|announcement))|for(?! (the record|the avoidance|want"
     r"|N point))|one|some|each|every|per|twice|\w+ times"
     r"|with(?! (great|a heavy|much|no small))"

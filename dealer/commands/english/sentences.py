@@ -1,4 +1,4 @@
-"""Cutting a writer's text into sentences, and finding the move in each one that has one."""
+"""Reading a writer's text sentence by sentence, and finding the move in each one that has one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from dealer.commands.catalogue import openers, phrases, read_command
 from dealer.commands.english import noticing, remarks
-from dealer.commands.english.vocabulary import CONDITIONS, COURTESY, QUALIFYING
+from dealer.commands.english.boundaries import DANGLING, SentenceEnds
+from dealer.commands.english.vocabulary import QUALIFYING
 from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question
 from dealer.language.cursor import Cursor
 from dealer.language.phrase import ADVERBS
-from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set
+from dealer.language.tokens import END, Gap, Token, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.cards import Face
 
@@ -21,8 +22,6 @@ from rules.model.cards import Face
 _MOST_TOKENS = 480_000
 _TOKENS_A_BREAK_COSTS = 7  # the end of a line or of a sentence
 _MOST_EFFORT = 20_000  # tokens that are read closely
-_LONGEST_SENTENCE = 100
-_SHORTEST_WRAPPED_LINE = 55
 
 _LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
 _ASKING = word_set("""
@@ -33,12 +32,6 @@ _ASKING = word_set("""
 _JOINTS = word_set(": ; - – — and then so but")
 _BEFORE_TAIL = word_set("because since as if please now too (")
 _UNFINISHED = word_set("and with the of for to as my a from plus : then following")
-# A line that ends in one of these was wrapped, not finished.
-_DANGLING = (CONDITIONS - {"wait"}) | word_set("""
-    i you e he she we they who that which to and then the a an my your eir of for with in on as so
-    just always often do does is are am please hereby not never will would could might may can must
-    should shall because since but or good what how many
-""")
 
 
 class TooMuch(Refusal):
@@ -84,7 +77,8 @@ class SentenceReader:
         self.cursor = cursor
         self._openers, self._phrases = openers(cursor.state), phrases()
         self._cues = frozenset().union(*(phrase.cues for phrase in self._phrases))
-        self._effort = self._lines = 0
+        self._ends = SentenceEnds(cursor, self._openers)
+        self._effort = 0
         self._has_moved = False
         self._last: Sentence | None = None
 
@@ -98,7 +92,10 @@ class SentenceReader:
             self._last = sentence = self._read(cursor.at)
             sentence.paragraph, cursor.at = paragraph, sentence.end
             self._has_moved = self._has_moved or bool(sentence.commands)
-            if cursor.at + (count + self._lines) * _TOKENS_A_BREAK_COSTS > _MOST_TOKENS:
+            if (
+                cursor.at + (count + self._ends.lines_weighed) * _TOKENS_A_BREAK_COSTS
+                > _MOST_TOKENS
+            ):
                 raise TooMuch
             yield sentence
 
@@ -109,7 +106,7 @@ class SentenceReader:
             raise TooMuch
 
     def _read(self, start: int) -> Sentence:
-        cursor, end = self.cursor, self._end(start)
+        cursor, end = self.cursor, self._ends.after(start)
         tokens = cursor.tokens[start:end]
         # In a very long text, such as a ruleset, only a card or a command is worth a close look.
         cues = self._cues if self._effort < _MOST_EFFORT // 2 else ()
@@ -120,7 +117,7 @@ class SentenceReader:
             return Sentence(cursor, start, end)
         self.spend(3 * len(tokens) + 10)
         if typos := noticing.respell(cursor, start, end):
-            end = self._end(start)
+            end = self._ends.after(start)
         found = self._sure(start, end, lively) if typos else None
         if not found:
             noticed = noticing.notice(cursor, start, end, self._last_cards())
@@ -223,7 +220,7 @@ class SentenceReader:
 
     def _sequel(self, end: int) -> list[int]:
         """The end of the next sentence, if it names cards: an offer may take one for each side."""
-        cursor, further = self.cursor, self._end(end)
+        cursor, further = self.cursor, self._ends.after(end)
         tokens = cursor.tokens[end:further]
         if (
             not tokens
@@ -239,7 +236,7 @@ class SentenceReader:
         cursor.at = place
         token = cursor.peek()
         continues = (
-            token.word in _DANGLING | _BEFORE_TAIL and token.text.islower() and token.word != "i"
+            token.word in DANGLING | _BEFORE_TAIL and token.text.islower() and token.word != "i"
         )
         if token is END or token.gap == Gap.PARAGRAPH or token.bullet or cursor.is_stop(-1):
             return place
@@ -248,73 +245,23 @@ class SentenceReader:
         joined = cursor.take("and then", "and", "then", ";") or token.comma
         if joined and self._begins_move(cursor.at):
             return place + 1 if token.word == ";" else place
-        end = self._end(place)
+        end = self._ends.after(place)
         tail = outline(cursor, place, end)
-        if asks:
-            return (
-                end
-                if joined or not token.word[0].isalnum() or remarks.is_harmless_tail(tail)
-                else None
-            )
+        set_off = joined or not token.word[0].isalnum()
+        may_be_a_move = tail.cards or (tail.players and tail.has_any(self._cues))
+        if asks and set_off and not may_be_a_move:
+            return end
         return end if remarks.is_harmless_tail(tail) else None
 
     def _begins_move(self, place: int) -> bool:
         cursor = self.cursor
         if self._command_at(place):
             return True
-        end = self._end(place)
+        end = self._ends.after(place)
         self.spend(end - place)
         clause = outline(cursor, place, end)
         verbs = ((phrase, verb) for phrase in self._phrases for verb in phrase.verbs_in(clause))
         return any(verb.performed and phrase.read(clause, verb) for phrase, verb in verbs)
-
-    def _end(self, start: int) -> int:
-        """Where the sentence that is under way here ends, as far as its punctuation shows."""
-        cursor, width = self.cursor, 0
-        for place in range(start, start + _LONGEST_SENTENCE):
-            cursor.at = place
-            token = cursor.peek()
-            if token is END or (place > start and token.gap >= Gap.LINE and self._breaks(width)):
-                return place
-            if token.word[0] in ".!?" and cursor.is_stop():
-                closed = cursor.peek(1).word == ")" and not cursor.peek(1).gap
-                return place + 2 if closed else place + 1
-            width = len(token.text) + (1 if token.gap >= Gap.LINE else width + 1)
-        return start + _LONGEST_SENTENCE
-
-    def _breaks(self, width: int) -> bool:
-        """Whether the line break at the cursor ends a sentence, and is not just a wrap."""
-        cursor = self.cursor
-        self._lines += 1
-        token, last = cursor.peek(), cursor.peek(-1).word
-        if last == ":":  # What a colon introduces is apart, unless it is cards or a proposal.
-            return not cursor.may_begin_card() and token.word != BRACES
-        if token.gap == Gap.PARAGRAPH or token.bullet:
-            return not (token.bullet and cursor.may_begin_card() and cursor.is_card_word(last))
-        if self._is_labelled_cards():
-            return False
-        if last in _DANGLING or last.endswith("n't") or (token.comma and not self._greets()):
-            return False
-        commanding = token.word in self._openers or token.word == "i"
-        begins = token.text[0].isupper() and not cursor.may_begin_card()
-        return (commanding or begins) and width < _SHORTEST_WRAPPED_LINE
-
-    def _is_labelled_cards(self) -> bool:
-        """Whether the line at the cursor is like "I get: Blue QD", under another with a label."""
-        cursor, place = self.cursor, self.cursor.at
-        above = cursor.tokens[max(place - 8, 0) : place]
-        colon = next((ahead for ahead in (1, 2) if cursor.peek(ahead).word == ":"), None)
-        if not colon or all(token.word != ":" for token in above):
-            return False
-        cursor.at = place + colon + 1
-        labelled, cursor.at = cursor.may_begin_card(), place
-        return labelled and cursor.peek(colon - 1).word != "reveal"
-
-    def _greets(self) -> bool:
-        """Whether the line before the cursor begins as a greeting or a sign-off does."""
-        tokens = self.cursor.tokens[max(self.cursor.at - 6, 0) : self.cursor.at]
-        firsts = [token for token in tokens if token.gap >= Gap.LINE]
-        return bool(firsts) and firsts[-1].word in COURTESY - {"and", "then", "so", "you", "next"}
 
     def _last_cards(self) -> tuple[Face, ...]:
         last = self._last

@@ -11,7 +11,7 @@ from dealer.language.clause import Clause
 from dealer.language.tokens import BRACES, one_of, word_set
 
 _OTHER_TIME = words.NEGATIONS | word_set("""
-    will shall would could might may can must should intend plan planning going hope hoping
+    will shall would could might may can must should intend plan planning going hope hoping leaning
     considering thinking tempted expect did was were had have used nearly almost usually normally
     always often sometimes rarely seldom tried wanted meant refuse decline about soon eventually
     probably wish love like enjoy hate prefer think believe remember recommend suggest bet doubt
@@ -20,7 +20,7 @@ _WISHING = re.compile(
     r"^i ((would|'d) like to|(wish|want|have (decided|chosen)) to|'ll( just)?|(will|shall) now) $"
 )
 _DOES_SO = r"(^|(,|and|so|then) )(i )?(hereby |now )?do( so| it)?( now)?( [.!]|$)"
-_ASKS_FOR_IT = r"(please|kindly) (cancel|score|reveal)|[;,] cancel( it)?( [.!]|$)"
+_ASKS_FOR_IT = r"^i say yes|(please|kindly) (cancel|score|reveal)|[;,] cancel( it)?( [.!]|$)"
 _DISCUSSING = (
     (words.MODALS - {"'ll"})
     | words.MENTIONS - {"statement"}
@@ -32,13 +32,15 @@ _DISCUSSING = (
 )
 _OF_OTHERS = one_of(r"""
     PLAYER (\w+ly )?\w{2,}(ed|s)|(he|she|e|they|you) (?!have a deal|got a deal|are on)\w+
-    (?<!^)(?<!a )\w{3,}ed (?![.!]|$)\S+|CARDS (is|are|makes?|scores?|gives?|counts?)
+    (?<!^)(?<!a )(?<!is )(?<!'s )\w{3,}ed (?![,.!]|$)\S+
+    CARDS (is|are|makes?|scores?|gives?|counts?)
     i (hold|have|own|got) CARDS|(\w+n't|not) (\w+ ){1,2}CARDS
 """)
 _SUBORDINATE = word_set("""
     if when whenever unless once until before after whether because where why how should do did can
     could shall may would will suppose say imagine time case wish hope
 """)
+_NO_SUBJECT = words.COURTESY - {"you"} | word_set("N b c d ii iii iv v vi")  # and list marks
 _SAYING = word_set(
     "say says said saying write writes wrote type typed posted reads example instance"
 )
@@ -54,28 +56,41 @@ _DISCLAIMER = re.compile(
         \b(nothing|none) (in this|below|here|of th\w+).*\b(action|move|happening|real|count)
         \b(this|following)( \w+)? (is not|isn't|contains no|has no) (an? |any )?(\w+ )?(action|move)
         \bthis is (only|just|merely) an? (draft|example|test|sample|joke)
-        ^(no|not an?) (\w+ )?action
+        ^(no|not an?) (\w+ )?action(?! (needed|required))
     """)
 )
 _SUPPOSING = re.compile(
     one_of(r"""
-        suppose|supposing|imagine|pretend|picture|consider|(let 's |let us )?(say|assume)
+        suppose|supposing|imagine|pretend|(let 's |let us )?(assume|say(?= (,|i|that|you|PLAYER)))
+        (picture|consider) (a|an|the|this(?= [.:]| case))
         for (example|instance)|e\.g\.|hypothetically|as an example|example
+        take (a|an|this) (\S+ ){0,3}(case|example|scenario)
     """)
     + r"\b"
 )
 _WAS_A_QUOTE = re.compile(
     one_of(r"""
-        (\( )?(that|this|those|the above)( \w+)? (is|was|were|'s) .*\b(what|how|example|words)\b
-        (is|was|would) (a|an|not|be|have|valid|effective)\b|[-–—~]+ PLAYER
-        (thus|so) (ran|read|wrote|said|went|spoke)\b
+        (\( )?(that|this|those|the above)( \w+)? (is|was|were|'s) .*\b(example|words)\b
+        (\( )?(that|this) .*\bhow (to|you|one)\b
+        (\( )?(that|this) .*\bwhat .*\b(wrote|said|posted|sent|typed|write|say|type|looks?)\b
+        (is|was|would) (a|an|not|be|have been|valid|effective)\b|[-–—~]+ PLAYER
+        \^+ PLAYER|(thus|so) (ran|read|wrote|said|went|spoke)\b
     """)
 )
 _SETS_OUT = one_of(r"""
     what PLAYER (\w+ )?(sent|posted|wrote|said|typed) [^.]*:$
     (may|might|some day|someday) [^.]*:$
-    (copy|paste) (\w+ ){0,3}below|(begin|start)( of)? (text|quote|proposal|rule|example)
+    (copy|paste) (\w+ ){0,3}(below|line)|(toying|thinking|dreaming) [^.]*:$
+    like this( one)? [.:]$|(sample|excerpt|epitaph|reminder) [^.]*$
+    (begin|start)( of)? (text|quote|proposal|rule|example)
 """)
+# A line that only lacks its full stop introduces nothing.
+_OPEN_ENDED = one_of(r"""
+    :$|following(?! PLAYER)|follows|^\w+( N)?$
+    (is|was|were|on|that|like|as|be)$
+    (says?|said|reads?|writes?|wrote|statement|example|instance)( ,)?$
+""")
+_STORY = r"dreamt|dreamed|(in|from|of) (my|a|the) (dream|novel|story|poem)|scenario|hypothetical"
 # After one of these, text that is set out is a quotation, whoever is said to have written it.
 _QUOTING = words.MENTIONS - word_set("statement like list rule try wish sent")
 
@@ -111,7 +126,8 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
     )
     # In "I cancelled my trade", the verb that was found is a noun, and the tense is the other's.
     other_time = other_time or bool(re.fullmatch(r"\w+ed (my|a|the|our)", " ".join(between)))
-    supposed = bool(_SUBORDINATE.intersection(previous)) or bool(_SUPPOSING.match(before))
+    subordinate = _SUBORDINATE.intersection(previous) and "is why i" not in before
+    supposed = bool(subordinate) or bool(_SUPPOSING.match(before))
     return other_time or supposed
 
 
@@ -140,14 +156,13 @@ def introduces_quotation(remark: Clause) -> bool:
         return False
     if remark.has(_SETS_OUT):
         return True
-    is_open = not re.search(r"[.!?]$", remark.text) or remark.has("following|follows")
+    is_open = remark.has(_OPEN_ENDED) and not remark.has("^following PLAYER")
     return is_open and (remark.has_any(_QUOTING) or remark.has("(post|send|use) (this|something)"))
 
 
 def sets_a_scene(remark: Clause) -> bool:
     """Whether a sentence makes the rest of its paragraph a supposition or a story."""
-    story = remark.has("dream|dreamt|dreamed|novel|story|chapter|poem|scenario|hypothetical")
-    return story or bool(_SUPPOSING.match(remark.text))
+    return remark.has(_STORY) or bool(_SUPPOSING.match(remark.text))
 
 
 def calls_it_a_quotation(remark: Clause) -> bool:
@@ -158,8 +173,8 @@ def calls_it_a_quotation(remark: Clause) -> bool:
 def _reports(lead: list[str]) -> bool:
     """Whether what leads up to the verb introduces it as someone's words, or as a case."""
     text = " ".join(lead)
-    if re.search(r"(,|and|so|but) i( am)?( \w+ly| hereby| now| also)*$", text):
-        clause = re.split(r" (?:,|and|so|but) i\b", text)[-2:][0].split()
+    if re.search(r"(,|and|so|but|is why|therefore) i( am)?( \w+ly| hereby| now| also)*$", text):
+        clause = re.split(r" (?:,|and|so|but|why|therefore) i\b", text)[-2:][0].split()
         return not _SAYING.isdisjoint(clause[-1:]) and clause[0] != "as"
     marked = _QUOTING - word_set(
         "intend proposal judge judgement judgment archive promise plan how read"
@@ -169,9 +184,7 @@ def _reports(lead: list[str]) -> bool:
 
 def _is_impersonal(own_clause: list[str], after: str) -> bool:
     """With no "I", a verb has another subject, or is a noun, or else is a bare command."""
-    rest = [
-        word for word in own_clause if word[0].isalnum() and word not in words.COURTESY - {"you"}
-    ]
+    rest = [word for word in own_clause if word[0].isalnum() and word not in _NO_SUBJECT]
     if "my" in rest and _PREDICATE.search(" ".join(rest)) and rest[0] in ("this", "here"):
         return False  # "This is my statement of a Trade"
     if not rest:

@@ -30,12 +30,35 @@ _UNNAMED_CARDS = re.compile(
     r"(the |my )?(ones?|same|usual|rest|others?|those|these|them|both|all|whatever|whichever"
     r"|what(?= i| you)|two|three|four|five|N|anything|something|mine|best|again|it|as)\b"
 )
+_ACTS_ON_A_TRADE = one_of(r"""
+    ^(my |public )*trade (statement|announcement|notice)( [.:!]|$)
+    consider (that|the|my|our) (\w+ )?(trade|offer|swap|deal)|i am no longer (offering|trading)
+    ^(so |then |well , )?i (hereby |now )?(cancel|call off) (it|that)( [.!]|$)
+""")
+_ONLY_ABOUT = one_of(r"""
+    \?|\w+n't|(i \w+|PLAYER) that|(i|PLAYER|we) (have |has )?\w+ed
+    (trade|swap|offer) (takes|is(?! being)|seems)
+""")
+_MUSING = word_set("""
+    was were had did think believe last ago thanks thank like love hate want why cfj rule vote
+    proposal comment about
+""")
+_ELSEWHERE = words.MODALS | words.CONDITIONS | words.NEGATIONS | _MUSING
 _DEED = re.compile(rf"\b(i (?:(?:am|{ADVERBS.replace('|do|does', '')}) )*)([a-z]+) ")
 _NOT_NOW = words.MODALS | words.NEGATIONS | words.MENTIONS | word_set("was were had did beats than")
 
 
 def looks_like_a_move(clause: Clause) -> bool:
-    return _is_deed(clause) or _gives_terms(clause)
+    return _is_deed(clause) or _gives_terms(clause) or _settles_a_trade(clause)
+
+
+def _settles_a_trade(clause: Clause) -> bool:
+    """Whether it speaks of a Trade of the writer's, and nothing shows it to be only talk."""
+    if clause.has(_ACTS_ON_A_TRADE):
+        return not clause.has(r"\?") and not clause.has_any(words.MODALS)
+    mine = clause.has("i|me|myself|my|we|our") and clause.has("PLAYER")
+    about = clause.has("(a|the|my|our|this|that|'s) (\\w+ )?(trade|swap)|(my|'s) (\\w+ )?offer")
+    return mine and about and not clause.has(_ONLY_ABOUT) and not clause.has_any(_ELSEWHERE)
 
 
 def _is_deed(clause: Clause) -> bool:

@@ -19,6 +19,7 @@ COURTESY = CLOSINGS | word_set("""
 HEADINGS = word_set("""
     action actions move moves things steps follows following reveals trades cards pooker business
     news half side offer statement notice housekeeping showdown end begin all trade matters
+    hand
 """)
 INTRODUCING = word_set("""
     i do perform announce declare execute sequence series list batch take make act the these this in

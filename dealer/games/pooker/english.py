@@ -132,7 +132,7 @@ REVEAL = Phrase(
         gain gaining collect collecting earn earning receive receiving get getting worth forming
         form which makes every each all hold possess royal full boat 2p 3oak 4oak 5oak those anyway
         namely viz . consisting comprising being plus thereby eleven twelve single = ; together
-        due claims""",
+        due claims only""",
     read=_read,
     hint=_hint,
 )

@@ -21,7 +21,8 @@ _CALLED_OFF = one_of(r"""
 """)
 _TAKEN_UP = one_of(r"""
     (have|got|'s|is) a deal|^deal|count me in|i am in|works for me|suits me|fine by me
-    (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)|accepted( [.!]|$)|yes|you are on
+    (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)
+    (is|hereby) accepted|accepted( [.!]|$)|yes|you are on
 """)
 _THEY = "(?:PLAYER|she|he|e|they|you)"
 
@@ -153,7 +154,7 @@ PHRASES = (
             off:off""",
         cues=f"{_CUES} statement",
         words="""PLAYER CARDS our out back away no open pending outstanding standing current earlier
-            previous steps side half part made have between conducting""",
+            previous steps side half part made have between conducting table""",
         read=_cancel,
         hint=_hint,
     ),
@@ -162,6 +163,7 @@ PHRASES = (
         cues=f"{_CUES} terms",
         words="""PLAYER CARDS up her his their your she he they you can have posted proposed kind
             generous same matching corresponding terms above made offered give giving get getting
+            has tendered me proposed say
             receive receiving stated full""",
         read=_accept,
     ),
@@ -181,7 +183,7 @@ PHRASES = (
         cues=_CUES,
         words=f"""PLAYER {_FEE} we our into card cards some new part party partner between myself
             out statement rule rules requires per under pursuant terms details follow private off
-            list up fellow player currently""",
+            list up fellow player currently engaged required announcement attest""",
         read=_statement,
     ),
 )
