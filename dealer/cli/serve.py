@@ -32,7 +32,6 @@ def serve(once: bool, since: datetime | None) -> None:
       dealer serve --once --since 2027-01-01
     """
     gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
-    gc.set_threshold(10_000)  # One message makes more short-lived objects than the default allows.
     store = open_store()
     log_to_stderr()
     if since and not since.tzinfo:

@@ -104,8 +104,8 @@ def _weigh(reader: SentenceReader, asides: str) -> Parsed:
         _find_answer(sentences, cursor)
     if any(sentence.commands for sentence in sentences):
         accounting.mark_talk(sentences, reader)
-    elif braced := _in_bare_braces(sentences, asides, cursor):
-        return Parsed(doubt=Doubt("it is in braces, as a proposal would be", [braced]))
+    elif asides and (braced := _in_bare_braces(sentences, asides, cursor)):
+        return Parsed(doubt=Doubt("it is in brackets, as a proposal or comment would be", [braced]))
     elif not cursor.forum:
         return Parsed(_requested(sentences))
     meant = [sentence for sentence in sentences if sentence.commands and not sentence.talk]
@@ -161,11 +161,14 @@ def _find_answer(sentences: Sequence[Sentence], cursor: Cursor) -> None:
 
 
 def _in_bare_braces(sentences: Sequence[Sentence], asides: str, cursor: Cursor) -> list[Command]:
-    """The moves in a {block} that nothing introduces as a proposal, a case or a quotation."""
+    """The moves in a {block} that nothing introduces as a proposal, a case or a quotation.
+
+    A [[comment]] counts as such a block if it is the whole message.
+    """
     holding = [
         each for each in sentences[:20] if any(token.word == BRACES for token in each.tokens)
     ]
-    if not holding or any(
+    if (sentences and not holding) or any(
         each.clause.has_any(MENTIONS | BUSINESS_NOUNS) for each in sentences[:20]
     ):
         return []

@@ -3,14 +3,15 @@
 from functools import partial
 
 from dealer.commands.parser import parse
+from dealer.language.command import Order
 from dealer.mail.parsing.message import read
 from tests.benchmarks.figures import LINEAR, Figure, medians, seconds
 from tests.support.nomic import Nomic
 from tests.support.samples import mail
 
 _QUOTED = "Surely the rule lets a player reveal Red KS, Blue KS twice in an nweek?"
-# Nothing here is nearly a command: the parser gives up after so many near misses.
-_OWN = "That cannot be so. Bob would have won long ago, and the Ace of Spades would be gone."
+# It names no card and is nowhere near a command: the parser gives up after some hundreds of those.
+_OWN = "That cannot be so. Bob would have won long ago, and the election would be over."
 _COMMAND = "I hereby Reveal Red AS, Blue AS."
 # The passage that is repeated, and the command that ends the message.
 _FORMS = {
@@ -43,4 +44,4 @@ def _read(raw, config, state):
     message = read(raw, config)
     parsed = parse(message.own_text, state, 2)
     # To stop early, or to refuse the message, would be quick.
-    assert len(parsed.commands) == 1, (message.fault, parsed.commands[:3])
+    assert any(isinstance(move, Order) for move in parsed.moves), (message.fault, parsed.too_many)

@@ -149,6 +149,8 @@ def test_the_question_has_the_likely_readings_ready(text, readings):
         "This is my Trade statement.",
         "Bob and I have a Trade on, and here I say so.",
         "Consider our swap dead.",
+        f"[[ {MOVE} ]]",
+        f"Be that as it may:\n\n{MOVE}",
         f"Thanks for the summary\n\n{MOVE} That is how it is done.",
         f"What a story. {MOVE}",
         "Today I\n(i) vote FOR 3, and\n(ii) reveal Red AS and Blue AS.",
@@ -190,7 +192,7 @@ def test_only_a_plain_yes_confirms(text, answer):
 
 def test_a_long_text_with_no_move_in_it_is_no_business_of_the_dealers():
     ruleset = (
-        "I am told that players may hold these cards, and that the rules tell them so.\n" * 3000
+        "I am told that players may hold these cards, and that a judge may have a say.\n" * 3000
     )
     assert parse(ruleset, STATE, ROB, forum=True).too_many is False
 

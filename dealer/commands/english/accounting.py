@@ -17,7 +17,7 @@ _DISCLAIMED = "the message says that it makes no move"
 
 def mark_talk(sentences: Sequence[Sentence], reader: SentenceReader) -> None:
     """Mark as talk each command that the sentences around it set out, suppose or disclaim."""
-    reader.spend(sentences[-1].end // 10)
+    reader.spend(sentences[-1].end // 20)
     disclaimed = any(talk.disclaims(each.clause) for each in sentences[:40] if not each.commands)
     for place, sentence in enumerate(sentences):
         if sentence.talk == ONLY_TALK and any(

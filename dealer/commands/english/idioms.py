@@ -42,7 +42,7 @@ PLEASANTRY = re.compile(
         thank you( (very|so) much)?|see you( all)?( soon| later| around)?|(over|back) to you
         (have a )?(good|nice|great|lovely|happy|merry|fine) (?!example)[a-z]+|have fun|take care
         well (played|done)|quite right|fair (enough|point)|your (turn|move)
-        good for you
+        good for you|to whom it may concern
         no hard feelings( , i hope)?|(sounds|looks|seems) (fair|good|fine|right)( to me)?
         wish me luck
         in advance|at last|as (ever|always)|here (goes( nothing)?|we go)|all the best|oyez|hear ye

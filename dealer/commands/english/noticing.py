@@ -40,12 +40,16 @@ class _Hit(NamedTuple):
     found: Command | Refusal
 
 
-def may_hold_command(cursor: Cursor, start: int, end: int) -> bool:
-    """A quick test for a sentence with no card in it: whether a command's verb is in its place."""
+def may_hold_command(cursor: Cursor, start: int, end: int, *, widely: bool) -> bool:
+    """A quick test for a sentence with no card in it: whether a command's verb is in its place.
+
+    Unless it looks `widely`, that is only the start, or after "I" or "hereby".
+    """
+    leading = _BEFORE_VERB if widely else ("i", "hereby")
     tokens, first_words, verbs = cursor.tokens, openers(cursor.state), _verbs(cursor)
     for cursor.at in range(start, end):
         word, before = tokens[cursor.at].word, tokens[cursor.at - 1].word
-        if cursor.at > start and before not in _BEFORE_VERB:
+        if cursor.at > start and before not in leading:
             continue
         if word.endswith("ing") and word[:-3] in first_words:
             return True

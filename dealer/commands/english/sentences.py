@@ -109,11 +109,12 @@ class SentenceReader:
         cursor, end = self.cursor, self._ends.after(start)
         tokens = cursor.tokens[start:end]
         # In a very long text, such as a ruleset, only a card or a command is worth a close look.
-        cues = self._cues if self._effort < _MOST_EFFORT // 2 else ()
+        widely = self._effort < _MOST_EFFORT // 4
+        cues = self._cues if widely else ()
         lively = any(token.word in cues or cursor.is_card_token(token) for token in set(tokens))
         if sure := self._sure(start, end, lively):
             return sure
-        if not lively and not noticing.may_hold_command(cursor, start, end):
+        if not lively and not noticing.may_hold_command(cursor, start, end, widely=widely):
             return Sentence(cursor, start, end)
         self.spend(3 * len(tokens) + 10)
         if typos := noticing.respell(cursor, start, end):

@@ -56,6 +56,7 @@ _DISCLAIMER = re.compile(
         \b(nothing|none) (in this|below|here|of th\w+).*\b(action|move|happening|real|count)
         \b(this|following)( \w+)? (is not|isn't|contains no|has no) (an? |any )?(\w+ )?(action|move)
         \bthis is (only|just|merely) an? (draft|example|test|sample|joke)
+        \b(only|just|merely) an? .*, not an? (\w+ )?(action|move)
         ^(no|not an?) (\w+ )?action(?! (needed|required))
     """)
 )
@@ -79,7 +80,7 @@ _WAS_A_QUOTE = re.compile(
 )
 _SETS_OUT = one_of(r"""
     what PLAYER (\w+ )?(sent|posted|wrote|said|typed) [^.]*:$
-    (may|might|some day|someday) [^.]*:$
+    (i may|i might|some day|someday|options|ideas|highlights) [^.]*:$|^exhibit
     (copy|paste) (\w+ ){0,3}(below|line)|(toying|thinking|dreaming) [^.]*:$
     like this( one)? [.:]$|(sample|excerpt|epitaph|reminder) [^.]*$
     (begin|start)( of)? (text|quote|proposal|rule|example)
@@ -87,7 +88,7 @@ _SETS_OUT = one_of(r"""
 # A line that only lacks its full stop introduces nothing.
 _OPEN_ENDED = one_of(r"""
     :$|following(?! PLAYER)|follows|^\w+( N)?$
-    (is|was|were|on|that|like|as|be)$
+    (is|was|were|on|that|like|as|be)$|the (words|message|sentence|text|line)$
     (says?|said|reads?|writes?|wrote|statement|example|instance)( ,)?$
 """)
 _STORY = r"dreamt|dreamed|(in|from|of) (my|a|the) (dream|novel|story|poem)|scenario|hypothetical"
