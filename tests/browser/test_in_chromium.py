@@ -116,5 +116,5 @@ def test_what_a_link_writes_is_read_as_that_command(page, shown, kind):
     assert written
     for body in written:
         commands = parse(body, nomic.state, 2).commands
-        read = "; ".join(command.spell(nomic.state) for command in commands)
-        assert read.replace("; attack ", "; ") == body
+        read = " and ".join(command.spell(nomic.state) for command in commands)
+        assert read.replace(" and attack ", " and ") == body.replace("; ", " and ")
