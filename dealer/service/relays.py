@@ -29,7 +29,7 @@ def fetch(relays: Relays, public_key: str, number: int) -> str:
             faults.append(f"{url} answered {error.code}")
         except (OSError, HTTPException):
             faults.append(f"{url} is out of reach")
-        except ValueError:
+        except (ValueError, msgspec.DecodeError):
             faults.append(f"{url} sent something that is no round")
         else:
             if is_signed(public_key, number, signature):

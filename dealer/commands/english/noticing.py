@@ -187,7 +187,8 @@ def _half_command(
     loose = [word for word in rest.words if cursor.is_card_word(word) or _is_garbled_card(word)]
     if isinstance(hits[0].found, Refusal):
         misnamed = rest.has(r"CARDS as an? \w+( \.)?$")
-        return str(hits[0].found) if not guesses or misnamed or (loose and rest.cards) else None
+        guessed = any(not is_talk for _, is_talk in guesses)
+        return str(hits[0].found) if not guessed or misnamed or (loose and rest.cards) else None
     if hits[1:] or not (loose or rest.has(r"^(, )?(and|&|\+)( \.)?$|other (ace|one|card)")):
         return None
     cursor.at = hits[0].end
