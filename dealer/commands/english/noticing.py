@@ -20,8 +20,8 @@ ONLY_TALK = "the sentence only talks about it"
 _VAGUE = 'It looks like a move, but I cannot tell which. Send "help" to see how each is written.'
 _QUOTED = "it is in quotation marks"
 
-_LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
-_BEFORE_VERB = _LEAD_INS | word_set("to will shall would should might could can not never ll :")
+LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
+_BEFORE_VERB = LEAD_INS | word_set("to will shall would should might could can not never ll :")
 _BEFORE_NAME = word_set("with w to give offer accept and /")
 
 
@@ -128,7 +128,7 @@ def _meant(cursor: Cursor, place: int, start: int) -> str | None:
     if token.word[0] == "i" and token.word[1:] in _verb_words() and token.word[5:]:
         return f"I {token.word[1:]}"
     inflected = token.word.endswith(("ed", "ing", "s", "r"))
-    verb = _verbs(cursor).meant(token.word) if before in _LEAD_INS and not inflected else None
+    verb = _verbs(cursor).meant(token.word) if before in LEAD_INS and not inflected else None
     if verb and token.word not in _verb_words():
         return verb
     cursor.at = place
@@ -181,7 +181,7 @@ def _half_command(
     """What is wrong, if the sentence begins as a command and cannot be read to its end."""
     if not hits or cursor.tokens[hits[0].verb].quoted or _is_talk(cursor, start, hits[0].verb, end):
         return None
-    if any(token.word not in _LEAD_INS for token in cursor.tokens[start : hits[0].verb]):
+    if any(token.word not in LEAD_INS for token in cursor.tokens[start : hits[0].verb]):
         return None
     rest = outline(cursor, max(hits[0].end, start), end)
     loose = [word for word in rest.words if cursor.is_card_word(word) or _is_garbled_card(word)]

@@ -13,7 +13,6 @@ from dealer.commands.english.vocabulary import QUALIFYING
 from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question
 from dealer.language.cursor import Cursor
-from dealer.language.phrase import ADVERBS
 from dealer.language.tokens import END, Gap, Token, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.cards import Face
@@ -23,7 +22,6 @@ _MOST_TOKENS = 480_000
 _TOKENS_A_BREAK_COSTS = 7  # the end of a line or of a sentence
 _MOST_EFFORT = 20_000  # tokens that are read closely
 
-_LEAD_INS = word_set(ADVERBS.replace("|", " ")) | {"i"}
 _ASKING = word_set("""
     please kindly also then now and so ok just can could may would will d like to want need i you me
     us let see know view check get show send tell give list mail what which ' s is are in my the a
@@ -187,7 +185,7 @@ class SentenceReader:
                     return command
                 cursor.at = verb
             inverted = word in ("do", "does") and cursor.peek(1).word == "i"
-            ordering = ordering and word in _LEAD_INS and not inverted
+            ordering = ordering and word in noticing.LEAD_INS and not inverted
             if not ordering and word not in _ASKING:
                 break
         return None
