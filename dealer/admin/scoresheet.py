@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from dealer.admin import workbook
 from dealer.admin.spreadsheet import heading_key, points_in, records_in
 from rules.errors import Refusal
 from rules.model.state import State
@@ -26,7 +27,8 @@ class Score(NamedTuple):
 def read(path: Path, state: State, *, of_totals: bool) -> list[Score]:
     """Read the whole sheet, or raise a Refusal that names every faulty row."""
     title, exact = ("total", _TOTALS) if of_totals else ("change", _CHANGES)
-    records, start = records_in(path, {"name": _NAMES, f"{title} (or points)": exact + _EITHER})
+    needed = {"name": _NAMES, f"{title} (or points)": exact + _EITHER}
+    records, start, is_workbook = records_in(path, needed)
     headings = [heading_key(cell) for cell in records[start]]
     amounts = exact if set(exact).intersection(headings) else _EITHER
     columns = [_column(headings, any_of) for any_of in (_NAMES, amounts, ("reason",))]
@@ -40,6 +42,8 @@ def read(path: Path, state: State, *, of_totals: bool) -> list[Score]:
             if any(cells[len(headings) :]):
                 raise Refusal("It has more cells than there are headings.")
             player = roster.find(state, name)
+            if is_workbook:
+                workbook.check_has_points(cells, number, columns[1])
             if of_totals and not amount:
                 raise Refusal(f"{name} has no total. Write it, or delete the row.")
             if of_totals and any(score.player == player for score in scores):

@@ -30,6 +30,8 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 class Row(NamedTuple):
+    """One player, as a row of the roster gives em. `number` is the row's, counted from 1."""
+
     number: int
     name: str
     addresses: list[str]
@@ -40,20 +42,34 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """A roster: its players, and the headings of the columns that were ignored."""
+
     rows: list[Row]
-    ignored: list[str]  # headings
+    ignored: list[str]
+
+
+class Records(NamedTuple):
+    """The cells of a spreadsheet, the index of its row of headings, and what kind of file it is."""
+
+    cells: list[list[str]]
+    start: int
+    is_workbook: bool
 
 
 def read(path: Path, state: State) -> Sheet:
     """Read the whole roster, or raise a Refusal that names every faulty row."""
-    records, start = records_in(path, {column: _HEADINGS[column] for column in ("name", "address")})
+    needed = {column: _HEADINGS[column] for column in ("name", "address")}
+    records, start, is_workbook = records_in(path, needed)
     headings = records[start]
     columns = _columns(headings, start + 1)
     rows, faults = [], []
     for number, cells in enumerate(records[start + 1 :], start + 2):
         if any(cells) and cells != headings:
             try:
-                rows.append(_row(number, _by_column(columns, cells), state))
+                row = _row(number, _by_column(columns, cells), state)
+                if is_workbook and "points" in columns:
+                    workbook.check_has_points(cells, number, columns.index("points"))
+                rows.append(row)
             except Refusal as fault:
                 faults.append(f"Row {number}: {fault}")
     if faults := faults or list(_cards_given_twice(rows)):
@@ -78,25 +94,23 @@ def nicknames_cell(nicknames: Iterable[str]) -> str:
     return "; ".join(f'"{name}"' if ";" in name else name for name in nicknames)
 
 
-def records_in(path: Path, needed: Mapping[str, Sequence[str]]) -> tuple[list[list[str]], int]:
-    """The cells, and which row has a heading for each of the `needed` columns.
+def records_in(path: Path, needed: Mapping[str, Sequence[str]]) -> Records:
+    """Read a spreadsheet, and find the row that has a heading for each of the `needed` columns.
 
     The sheet of a workbook, or the separator of a text, is the first that yields such a row.
     """
-    for grid in _grids(path):
+    is_workbook = workbook.is_workbook(data := read_bytes(path))
+    for grid in workbook.sheets(data, path) if is_workbook else _text_grids(path):
         records = [[_cleaned(cell) for cell in record] for record in grid]
         for start, record in enumerate(records):
             headings = set(map(heading_key, record))
             if all(headings.intersection(any_of) for any_of in needed.values()):
-                return records, start
+                return Records(records, start, is_workbook)
     raise Refusal(f"{path} has no row of headings with both {' and '.join(needed)} in it.")
 
 
-def _grids(path: Path) -> Iterator[list[list[str]]]:
-    """Each sheet of a workbook, or a text as each separator would part it."""
-    if workbook.is_workbook(data := read_bytes(path)):
-        yield from workbook.sheets(data, path)
-        return
+def _text_grids(path: Path) -> Iterator[list[list[str]]]:
+    """The cells of a text file, as each possible separator would split it."""
     text = read_text(path).rstrip("\x1a")
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)

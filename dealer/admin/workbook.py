@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from string import ascii_uppercase
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -28,6 +29,24 @@ def sheets(data: bytes, path: Path) -> list[list[list[str]]]:
     except CalamineError as error:
         raise Refusal(f"{path} cannot be read as a workbook: {error}. Save it as CSV.") from None
     return [[[_text(cell) for cell in row] for row in grid] for grid in grids]
+
+
+def check_has_points(cells: list[str], row: int, column: int) -> None:
+    """Refuse a row whose cell of points is empty. `row` counts from 1, and `column` from 0.
+
+    calamine reads an error such as #REF! as an empty cell, so an empty one cannot be taken for 0.
+    """
+    if not cells[column]:
+        raise Refusal(
+            f"Cell {_column_name(column)}{row} is empty, or shows an error such as #REF!. "
+            "Write the points in it, or 0 for none."
+        )
+
+
+def _column_name(column: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    rounds, letter = divmod(column, len(ascii_uppercase))
+    return (_column_name(rounds - 1) if rounds else "") + ascii_uppercase[letter]
 
 
 def _text(cell: object) -> str:
