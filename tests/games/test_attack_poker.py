@@ -133,3 +133,17 @@ def test_a_player_who_leaves_is_out_and_the_last_one_wins(wary):
     start(wary)
     wary.cli("player remove Bob --yes")
     assert "Rob won" in wary.letters().to("forum").text
+
+
+@pytest.mark.parametrize("name", ["Rob", "Bob"])
+def test_a_player_whom_the_minister_removes_is_not_said_to_have_resigned(wary, name):
+    start(wary)
+    wary.cli(f"player remove {name} --yes")
+    letters, other = wary.letters(), "Bob" if name == "Rob" else "Rob"
+    assert "You are out at table 1, because the Minister removed you" in letters.to(name).text
+    assert f"{name} is out at table 1, because the Minister removed em" in letters.to(other).text
+    wary.cli(f"site {wary.folder / 'site'}")
+    page = (wary.folder / "site/table-1.html").read_text()
+    assert "the Minister removed em" in page
+    assert "resign" not in letters.text + page + wary.cli("log")
+    assert "No faults" in wary.cli("audit")
