@@ -12,7 +12,7 @@ from dealer.ledger import inbox, journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import counted, utc
 from dealer.mail.parsing.message import read
-from dealer.play.office import post
+from dealer.play.office import stuck_mail
 from dealer.play.store import GameStore
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
@@ -88,7 +88,7 @@ def show_(number: str, raw: bool) -> None:
     """
     store = open_store()
     with store.ledger.reading() as session:
-        found = post.find(session, number)
+        found = stuck_mail.find(session, number)
         letters = [found] if isinstance(found, Letter) else outbox.answering(session, found.id)
         entries = journal.entries_by_mail(session).get(found.id, [])
     if isinstance(found, InboxRow) and raw:
@@ -125,9 +125,9 @@ def retry(numbers: tuple[str, ...]) -> None:
     store = open_store()
     with store.ledger.writing() as session:
         stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
-        chosen = [post.find(session, number) for number in numbers] or [*stuck]
+        chosen = [stuck_mail.find(session, number) for number in numbers] or [*stuck]
         for each in chosen:
-            post.retry(each, store.clock())
+            stuck_mail.retry(each, store.clock())
     try:
         for each in chosen:
             if isinstance(each, InboxRow) and each.place:
@@ -151,7 +151,7 @@ def dismiss(numbers: tuple[str, ...]) -> None:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     with open_store().ledger.writing() as session:
         for number in numbers:
-            post.dismiss(post.find(session, number))
+            stuck_mail.dismiss(stuck_mail.find(session, number))
     show(f"Dismissed {counted(len(numbers), 'item')}.")
 
 

@@ -20,7 +20,8 @@ def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message)
     transaction = conversation.transaction
     latest = inbox.latest(transaction.session, MOST_IDLE_REPLIES, mail.player)
     earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
-    mail.idle = not mail.commands or any(each.commands == mail.commands for each in earlier[:1])
+    is_repeat = bool(earlier) and earlier[0].commands == mail.commands
+    mail.idle = is_repeat or not mail.commands
     streak = len(list(takewhile(lambda each: each.idle, [mail, *earlier])))
     if streak == MOST_IDLE_REPLIES:
         conversation.say(Answer("general.falling_silent"))

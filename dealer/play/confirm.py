@@ -1,10 +1,12 @@
-"""Codes that come back: which one a reply means, what it is good for, and how it goes stale."""
+"""The codes in a reply: which one it means, what that stands for, and when that goes stale."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from dealer.commands import stored
+from dealer.commands.catalogue import all_commands
+from dealer.commands.general import Confirm, Decline
 from dealer.commands.parser import parse
 from dealer.language.command import Answer, Command, Order
 from dealer.ledger import codes, journal, outbox
@@ -30,6 +32,10 @@ class ReplyContext(NamedTuple):
         """What it replies to, in a word that differs from one question to the next."""
         return self.codes[0].code if self.codes else self.occasion or ""
 
+    def live_code(self, transaction: Transaction) -> Code | None:
+        """The first of the codes that can still be used."""
+        return next((code for code in self.codes if codes.is_live(code, transaction.now)), None)
+
 
 def reply_context(
     transaction: Transaction, message: Message, player: int, *, proven: bool = False
@@ -38,7 +44,7 @@ def reply_context(
     session = transaction.session
     letters = outbox.replied_to(session, message.references) if message.references else ()
     answered = [letter for letter in letters if letter.player == player]
-    text = _text(message)
+    text = whole_text(message)
     if proven and answered and not message.public:
         text += f"\n{answered[0].subject}"
     mine = [code for code in codes.found_in(session, text) if code.player == player]
@@ -54,9 +60,26 @@ def reply_context(
     return ReplyContext([code for code in mine if not code.occasion], turn, turn if live else None)
 
 
+def whole_text(message: Message) -> str:
+    """All of a message in which a code of ours may have come back."""
+    return "\n".join((message.subject, message.own_text, message.other_text))
+
+
+def as_move(
+    transaction: Transaction, answer: Confirm | Decline, replying: ReplyContext
+) -> Command | None:
+    """The move that a plain yes or no makes, in reply to a notice such as an invitation."""
+    has_code = replying.live_code(transaction) or (isinstance(answer, Confirm) and answer.code)
+    if has_code or not replying.occasion:
+        return None
+    agrees = isinstance(answer, Confirm)
+    moves = (kind.answering(replying.occasion, agrees) for kind in all_commands())
+    return next(filter(None, moves), None)
+
+
 def void_exposed(transaction: Transaction, message: Message) -> None:
     """Void every live code in a forum post, whoever posted it, and tell the code's owner."""
-    for code in codes.found_in(transaction.session, _text(message)):
+    for code in codes.found_in(transaction.session, whole_text(message)):
         current = code.occasion in (None, *game.occasions(transaction.state))
         playing = code.player in transaction.state.roster
         if current and playing and codes.is_live(code, transaction.now):
@@ -110,11 +133,8 @@ def _check_live(transaction: Transaction, code: Code) -> None:
 
 
 def _loses_name(event: Edited | Left, commands: str) -> bool:
+    """Whether a player who is named in these commands has just given that name up."""
     if isinstance(event, Edited) and event.was.name == event.now.name:
         return False
     name = event.was.name if isinstance(event, Edited) else event.now.name
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", commands))
-
-
-def _text(message: Message) -> str:
-    return "\n".join((message.subject, message.own_text, message.other_text))

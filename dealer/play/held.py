@@ -1,20 +1,52 @@
-"""The commands of a message that wait for the player's answer, and the letter that asks for it."""
+"""Commands that wait for the player's "yes", and the part of the reply that asks for it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dealer.commands import stored
-from dealer.language.command import Answer, Command
+from dealer.language.command import Answer, Channel, Command, Question
 from dealer.ledger import codes
+from dealer.play.reply import Reply
 from dealer.play.transaction import Transaction
-from rules.model.state import State
 
 
-@dataclass
-class Fork:
+class Fork(NamedTuple):
     """A place among the held commands where the player must choose."""
 
     place: int
     branches: list[list[Command]]
+
+
+@dataclass
+class Held:
+    """The commands of one message that wait. Once one does, so do all that follow it."""
+
+    commands: list[Command]
+    doubt: str | None = None  # why the player is asked what e meant
+    fork: Fork | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.commands or self.fork)
+
+    def count_orders(self) -> int:
+        """How many of the commands would change the game."""
+        return len([each for each in self.commands if not isinstance(each, Question)])
+
+    def offer(self, branches: list[list[Command]], why: str) -> None:
+        """Have the player choose which of these comes next."""
+        self.fork, self.doubt = Fork(len(self.commands), branches), why
+
+    def ask(self, reply: Reply, mail: int | None, channel: Channel, proven: bool) -> None:
+        """Issue the code for these commands, which came in this mail, and ask for it back."""
+        place, branches = self.fork or Fork(0, [[]])
+        readings = [[*self.commands[:place], *each, *self.commands[place:]] for each in branches]
+        code = hold(reply.transaction, reply.player, mail, readings, doubted=bool(self.doubt))
+        if self.fork:
+            ask_to_choose(reply, code, readings, self.doubt)
+            return
+        reply.draft().code = code
+        facts = {"code": code, "proven": proven, "doubted": self.doubt, "channel": channel}
+        reply.say(Answer("general.confirm", facts))
 
 
 def hold(
@@ -22,6 +54,7 @@ def hold(
     player: int,
     mail: int | None,
     readings: list[list[Command]],
+    *,
     doubted: bool,
 ) -> str:
     """Issue one code for these readings of a message, and return it."""
@@ -39,7 +72,10 @@ def hold(
     )
 
 
-def choices(state: State, code: str, readings: list[list[Command]], why: str | None) -> Answer:
-    """The passage that lists the readings, each under its number."""
-    spelled = [[command.spell(state) for command in reading] for reading in readings]
-    return Answer("general.choose", {"code": code, "readings": spelled, "why": why})
+def ask_to_choose(
+    reply: Reply, code: str, readings: list[list[Command]], why: str | None = None
+) -> None:
+    """List a code's readings in the reply, each under its number."""
+    spelled = [[each.spell(reply.transaction.state) for each in reading] for reading in readings]
+    reply.draft().code = code
+    reply.say(Answer("general.choose", {"code": code, "readings": spelled, "why": why}))

@@ -14,6 +14,7 @@ from dealer.ledger.schema import Code, InboxRow, Request
 from dealer.letters import public
 from dealer.mail.parsing.message import read
 from dealer.play import outsiders
+from dealer.play.confirm import whole_text
 from dealer.play.held import hold
 from dealer.play.office import players
 from dealer.play.office.passing_on import quotable
@@ -31,7 +32,7 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
     """Answer a private message from an address that is no player's. Returns the outcome."""
     message, commands = reading.message, reading.parsed.commands
     name = next((each.name for each in commands if isinstance(each, Join)), None)
-    asked = requests.found_in(transaction.session, outsiders.text_of(message))
+    asked = requests.found_in(transaction.session, whole_text(message))
     if asked and not asked.player and asked.status == "asked":
         if name or any(isinstance(each, Confirm) for each in commands):
             mail.proof = "the code that was sent to the address"
@@ -48,7 +49,7 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
     minister = _ministers_address(transaction)
     if any(isinstance(each, Help) for each in commands):
         answer = Answer("roster.help_for_stranger", minister)
-        outsiders.reply(transaction, message, message.author, answer)
+        outsiders.write(transaction, message.author, answer, answering=message)
         return "from a stranger, who asked for help"
     notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
     told = transaction.dispatch.to_stranger(notice, message)
@@ -74,7 +75,8 @@ def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
         return "a request to join from an address that cannot be a player's"
     request = outsiders.new_request(transaction, address, "asked", name=name[: roster.LONGEST_NAME])
     request.code = codes.new()
-    outsiders.write(transaction, address, Answer("roster.confirm_joining", request), request.code)
+    answer = Answer("roster.confirm_joining", request)
+    outsiders.write(transaction, address, answer, code=request.code)
     return "a request to join, which awaits a code"
 
 
@@ -85,25 +87,26 @@ def _put_to_minister(
     name: str,
     asked: Request | None = None,
 ) -> str:
+    """Send a proven request to those who may admit a player. `asked` is its unproven forerunner."""
     minister = _ministers_address(transaction)
     try:
         name = _checked(transaction, address, name)
     except Refusal as refusal:
         answer = Answer("roster.cannot_join", {"refusal": refusal, "minister": minister})
-        outsiders.reply(
-            transaction, reading.message, address, answer, asked.code if asked else None
-        )
+        code = asked.code if asked else None
+        outsiders.write(transaction, address, answer, code=code, answering=reading.message)
         return "a request to join, which was refused"
     lines = _introduction(transaction, reading, asked)
     if asked:
         asked.status = "closed"
     request = outsiders.new_request(transaction, address, "put", name=name)
+    admit = Admit(name, (address,))
     for officer in players.may_admit(transaction.state):
-        code = hold(transaction, officer, transaction.mail, [[Admit(name, (address,))]], True)
+        code = hold(transaction, officer, transaction.mail, [[admit]], doubted=True)
         answer = Answer("roster.asks_to_join", {"request": request, "code": code, "lines": lines})
         transaction.mailbag.answer(transaction.state, officer, answer).code = code
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
-    outsiders.reply(transaction, reading.message, address, answer)
+    outsiders.write(transaction, address, answer, answering=reading.message)
     return "a request to join, which was put to the Minister"
 
 

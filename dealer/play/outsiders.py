@@ -10,20 +10,19 @@ from dealer.play.transaction import Transaction
 from rules.engine import views
 
 
-def write(transaction: Transaction, address: str, answer: Answer, code: str | None = None) -> None:
-    """Queue a letter that answers nothing from this address, or nothing proven."""
-    transaction.dispatch.to_outsider(_draft(transaction, answer, code), address)
-
-
-def reply(
+def write(
     transaction: Transaction,
-    message: Message,
     address: str,
     answer: Answer,
+    *,
     code: str | None = None,
+    answering: Message | None = None,
 ) -> None:
-    """Queue a reply, unless the address has had its share for the day."""
-    transaction.dispatch.to_outsider(_draft(transaction, answer, code), address, message)
+    """Queue a letter. One that is `answering` a message is dropped past a daily limit."""
+    writer = Writer(transaction.config, views.public(transaction.state))
+    label, it = answer.label, answer.it
+    draft = Draft(writer.subject(label, it), writer.passage(label, it), code=code)
+    transaction.dispatch.to_outsider(draft, address, answering)
 
 
 def new_request(transaction: Transaction, address: str, status: str, *, name: str = "") -> Request:
@@ -34,14 +33,3 @@ def new_request(transaction: Transaction, address: str, status: str, *, name: st
     )
     transaction.session.add(request)
     return request
-
-
-def text_of(message: Message) -> str:
-    """All of a message in which a code of ours may have come back."""
-    return "\n".join((message.subject, message.own_text, message.other_text))
-
-
-def _draft(transaction: Transaction, answer: Answer, code: str | None) -> Draft:
-    writer = Writer(transaction.config, views.public(transaction.state))
-    label, it = answer.label, answer.it
-    return Draft(writer.subject(label, it), writer.passage(label, it), code=code)

@@ -52,7 +52,7 @@ class Postponer:
 
     @contextmanager
     def posting(self, state: State, now: datetime) -> Iterator[None]:
-        """Go round the closing and queueing of the letters, and postpone those that should wait."""
+        """Wrap the queueing of the letters, and then postpone those that should wait for a draw."""
         awaited = game.awaited(state)
         if not awaited and not self._resumed:
             yield
@@ -79,7 +79,7 @@ class Postponer:
         memos.put(self._session, memos.POSTPONED, msgspec.json.encode(kept, enc_hook=str).decode())
 
     def _take_place(self, player: int, new: Letter, now: datetime) -> None:
-        """Have a letter answer the message that the one which was taken back answered."""
+        """Give a new letter the thread and time of the one that was taken back, and delete that."""
         (old, postponed), draft = self._resumed[player], self._mailbag.drafts[player][-1]
         new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
         new.due = max(now, min(postponed.due, old.due))  # A mended clock brings `old.due` back.

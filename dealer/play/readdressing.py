@@ -6,6 +6,7 @@ from dealer.language.command import Answer, CommandContext
 from dealer.ledger import addresses, codes, memos, requests
 from dealer.ledger.schema import InboxRow, Request
 from dealer.play import outsiders
+from dealer.play.confirm import whole_text
 from dealer.play.office import players
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
@@ -24,7 +25,7 @@ def carry_out(transaction: Transaction, order: ChangeAddress, seat: CommandConte
     request = outsiders.new_request(transaction, order.address, "asked")
     request.player, request.replaces, request.code = player, order.verb == "change", codes.new()
     answer = Answer("roster.confirm_address", request)
-    outsiders.write(transaction, order.address, answer, request.code)
+    outsiders.write(transaction, order.address, answer, code=request.code)
     return Answer("roster.address_asked", request)
 
 
@@ -34,7 +35,7 @@ def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str 
     answers = [each for each in reading.parsed.commands if isinstance(each, Confirm | Decline)]
     if message.kind != "private" or not answers:
         return None
-    request = requests.found_in(transaction.session, outsiders.text_of(message))
+    request = requests.found_in(transaction.session, whole_text(message))
     if not request or not request.player:
         return None
     if reading.player and request.status != "asked":  # It is only quoted, under another answer.
@@ -47,16 +48,16 @@ def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str 
             return "a new address, which was declined"
         _register(transaction, request, request.player)
     except Refusal as refusal:
-        outsiders.reply(transaction, message, request.address, Answer("general.refused", refusal))
+        answer = Answer("general.refused", refusal)
+        outsiders.write(transaction, request.address, answer, answering=message)
         return "a new address, which was refused"
     return "a new address, which was confirmed"
 
 
 def _check_waiting(transaction: Transaction, request: Request) -> None:
     restored = memos.moment(transaction.session, memos.RESTORED)
-    is_stale = transaction.now >= request.made + codes.LIFE or (
-        restored and request.made < restored
-    )
+    is_old = transaction.now >= request.made + codes.LIFE
+    is_stale = is_old or (restored and request.made < restored)
     if request.status != "asked" or is_stale or request.player not in transaction.state.roster:
         raise Refusal("That code is used or void. Ask again from your registered address.")
 
@@ -65,8 +66,8 @@ def _register(transaction: Transaction, request: Request, player: int) -> None:
     first, *others = addresses.of(transaction.session, player)
     wanted = [request.address, *others] if request.replaces else [first, *others, request.address]
     players.readdress(transaction, player, wanted)
-    now = addresses.of(transaction.session, player)
-    transaction.mailbag.answer(transaction.state, player, Answer("roster.addresses", now))
+    theirs = addresses.of(transaction.session, player)
+    transaction.mailbag.answer(transaction.state, player, Answer("roster.addresses", theirs))
     # Both ends hear of it, though only the first address is sent the player's own letters.
     other_end = first if request.replaces else request.address
     outsiders.write(transaction, other_end, Answer("roster.address_changed", request))

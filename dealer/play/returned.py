@@ -9,9 +9,8 @@ from dealer.play.transaction import Transaction
 
 def note(transaction: Transaction, mail: InboxRow, message: Message) -> str | None:
     """If the message is one of our letters come back, record that, and return its outcome."""
-    if message.bounced and (
-        letters := outbox.with_message_ids(transaction.session, message.bounced)
-    ):
+    session = transaction.session
+    if message.bounced and (letters := outbox.with_message_ids(session, message.bounced)):
         for letter in letters:
             letter.status, letter.error = "bounced", f"see message {mail.id}"
         return f"the bounce of letter {letters[0].id}"

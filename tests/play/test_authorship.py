@@ -2,7 +2,6 @@
 
 import pytest
 
-from dealer.mail.auth import proof
 from tests.support import signing
 from tests.support.samples import FORUM, LIST_ID
 
@@ -15,14 +14,6 @@ def trusting(make_nomic):
     game = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
     game.grant("Rob", "Red AS, Blue AS")
     game.grant("Bob", "Red KD, Blue KD")
-    return game
-
-
-@pytest.fixture
-def signed(make_nomic, monkeypatch):
-    monkeypatch.setattr(proof, "dns_lookup", signing.lookup)
-    game = make_nomic(auth={"dkim": True})
-    game.grant("Rob", "Red AS, Blue AS, Red 7H, Blue 7H")
     return game
 
 
@@ -47,6 +38,7 @@ def test_where_two_players_are_possible_each_is_asked_and_nothing_moves(trusting
 
 
 def test_a_signed_post_counts_with_no_code_and_its_footer_is_never_run(signed):
+    signed.grant("Rob", "Red 7H, Blue 7H")
     raw = signing.sign(signed.message("Rob", f"{PAIR}\n", To=FORUM))
     letters = signed.deliver(
         through_the_list(raw, b"\r\n" + b"_" * 40 + b"\r\nreveal Red 7H, Blue 7H\r\n")
@@ -56,6 +48,7 @@ def test_a_signed_post_counts_with_no_code_and_its_footer_is_never_run(signed):
 
 
 def test_a_tampered_post_needs_a_code_whose_letter_says_how_to_avoid_it(signed):
+    signed.grant("Rob", "Red 7H, Blue 7H")
     raw = signing.sign(signed.message("Rob", f"{PAIR}\n", To=FORUM))
     letters = signed.deliver(through_the_list(raw.replace(b"AS", b"7H"), b""))
     assert len(signed.hand("Rob")) == 4

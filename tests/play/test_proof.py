@@ -18,14 +18,6 @@ def game(wary):
     return wary
 
 
-@pytest.fixture
-def signed(make_nomic, monkeypatch):
-    monkeypatch.setattr(proof, "dns_lookup", signing.lookup)
-    game = make_nomic(auth={"dkim": True})
-    game.grant("Rob", "Red AS, Blue AS")
-    return game
-
-
 def revealed(game):
     return game.points("Rob") == 11
 

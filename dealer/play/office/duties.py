@@ -4,13 +4,13 @@ from pathlib import Path
 
 from dealer.commands.minister import Correct, Minister, Note
 from dealer.commands.office import appeals, cards, looking, term
-from dealer.commands.office import players as roster
 from dealer.commands.office.amending import Amend
 from dealer.commands.office.duty import Duty, Written
 from dealer.commands.office.judging import Undo
+from dealer.commands.office.players import AddPlayer, Readdress, RemovePlayer
 from dealer.language.command import Answer, CommandContext
 from dealer.ledger.schema import InboxRow
-from dealer.play.office import amending, players, post
+from dealer.play.office import amending, players, stuck_mail
 from dealer.play.office.looking import look_up
 from dealer.play.office.passing_on import quotable
 from dealer.play.transaction import Transaction
@@ -65,14 +65,15 @@ def carry_out(
 
 
 def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None:
+    """Act on a duty. Some take more than their actions, such as a change of addresses."""
     match duty:
-        case roster.AddPlayer():
+        case AddPlayer():
             players.admit(
                 transaction, duty.name, duty.addresses, points=duty.points, by=seat.player
             )
-        case roster.Readdress():
+        case Readdress():
             players.readdress(transaction, duty.player, duty.addresses)
-        case roster.RemovePlayer():
+        case RemovePlayer():
             players.remove(transaction, duty.player)
         case term.EndTerm(successor=int(successor)):
             players.appoint(transaction, successor, duty.salt_from or None)
@@ -80,7 +81,7 @@ def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None
         case Amend():
             transaction.act(_proposal(duty, seat).action)
         case looking.SeeToMail():
-            _see_to(transaction, duty)
+            _retry_or_dismiss(transaction, duty)
         case _:
             actions = duty.actions(seat)
             if seat.player != seat.state.dealer and (what := _as_news(duty, seat)):
@@ -139,12 +140,12 @@ def _claim(
     return Answer("claim.stands", facts)
 
 
-def _see_to(transaction: Transaction, duty: looking.SeeToMail) -> None:
-    item = post.find(transaction.session, duty.number)
+def _retry_or_dismiss(transaction: Transaction, duty: looking.SeeToMail) -> None:
+    item = stuck_mail.find(transaction.session, duty.number)
     if item.id == transaction.mail and isinstance(item, InboxRow):
         raise Refusal(f"Message {item.id} is this one.")
     if duty.verb == "dismiss":
-        post.dismiss(item)
+        stuck_mail.dismiss(item)
     elif isinstance(item, InboxRow) and item.place:
         raise Refusal(
             f"Message {item.id} is still in the mailbox. The host can fetch it with "
@@ -152,4 +153,4 @@ def _see_to(transaction: Transaction, duty: looking.SeeToMail) -> None:
             f'{item.id}".'
         )
     else:
-        post.retry(item, transaction.now)
+        stuck_mail.retry(item, transaction.now)

@@ -16,7 +16,7 @@ from rules.engine import views
 from rules.errors import Refusal
 from rules.model.action import Entry
 from rules.model.cards import Card, listed
-from rules.model.state import Event, State
+from rules.model.state import Event, State, Tagged
 from rules.office.amendment import Enacted
 from rules.office.manual import PositionOpened
 from rules.office.nweek import Began
@@ -53,13 +53,11 @@ def rows(
             continue
         if cards and not any(card in cards for each in entry.events for card in each.named_cards()):
             continue
-        actor = getattr(entry.action, "player", 0) if entry.actor == "player" else None
-        actor = getattr(entry.action, "deputy", actor)
         values = (
             entry.number,
             utc(entry.at),
-            state.name(actor) if actor else f"the {entry.actor}",
-            entry.action.label.partition(".")[2].replace("_", " "),
+            _actor(entry, state),
+            _in_words(entry.action),
             [_described(event, state) for event in entry.events],
             *behind.get(entry.number, (None, None)),
             seal.hex(),
@@ -83,6 +81,17 @@ def cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card,
     return read_cards(typed, state)
 
 
+def _actor(entry: Entry, state: State) -> str:
+    player = getattr(entry.action, "player", None) if entry.actor == "player" else None
+    player = getattr(entry.action, "deputy", player)
+    return state.name(player) if player else f"the {entry.actor}"
+
+
+def _in_words(tagged: Tagged) -> str:
+    """The name in a tag: "clock set", of `nweek.clock_set/1`."""
+    return tagged.label.partition(".")[2].replace("_", " ")
+
+
 def _concerns(entry: Entry, player: int) -> bool:
     parts = (entry.action, *entry.events)
     named = (getattr(part, field, None) for part in parts for field in _PLAYER_FIELDS)
@@ -94,7 +103,7 @@ def _described(event: Event, state: State) -> str:
         return line
     fields = msgspec.to_builtins(event, enc_hook=str)
     del fields["is"]
-    return f"{event.label.partition('.')[2].replace('_', ' ')}: {_fields(fields, state)}"
+    return f"{_in_words(event)}: {_fields(fields, state)}"
 
 
 def _fields(fields: dict[Any, Any], state: State) -> str:

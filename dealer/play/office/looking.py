@@ -4,13 +4,13 @@ from collections import deque
 
 from dealer.commands.minister import next_advance
 from dealer.commands.office import looking
-from dealer.commands.office import players as roster
 from dealer.commands.office.duty import Duty
+from dealer.commands.office.players import ListPlayers
 from dealer.language.command import Answer
 from dealer.ledger import addresses, journal
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.parsing.message import read
-from dealer.play.office import health, log, post
+from dealer.play.office import health, log, stuck_mail
 from dealer.play.office.passing_on import quotable
 from dealer.play.transaction import Transaction
 from rules.office import deputy
@@ -27,7 +27,7 @@ def look_up(transaction: Transaction, duty: Duty) -> Answer | None:
             status = {"due": next_advance(config, state), "deputy": deputy.deputy_of(state)}
             lines = [line for text in warnings for line in quotable(health.by_mail(text))]
             return Answer("minister.status", {**status, "warnings": lines})
-        case roster.ListPlayers():
+        case ListPlayers():
             known = {player: addresses.of(session, player) for player in state.roster}
             return Answer("minister.players", known)
         case looking.SeeHand():
@@ -37,7 +37,7 @@ def look_up(transaction: Transaction, duty: Duty) -> Answer | None:
         case looking.SeeLog():
             return _logged(transaction, duty)
         case looking.SeeToMail(verb="show"):
-            return _shown(transaction, post.find(session, duty.number))
+            return _shown(transaction, stuck_mail.find(session, duty.number))
     return None
 
 

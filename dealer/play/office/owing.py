@@ -32,6 +32,6 @@ def warnings(session: Session, state: State) -> Iterator[str]:
 
 
 def long_overdue(session: Session, state: State, now: datetime) -> list[str]:
-    """The same, but only once a round is so late that a human should look."""
+    """The `warnings`, but only once a round is so late that a human should look."""
     is_late = any(now > each.due + _LONG_OVERDUE for each in game.awaited(state))
     return list(warnings(session, state)) if is_late else []

@@ -28,9 +28,9 @@ _FOR_A_HUMAN = re.compile(
 
 
 def is_for_a_human(state: State, reading: Reading, *, is_asked_again: bool) -> bool:
-    """Whether a message is private, has something to say, and has no command to say it for it.
+    """Whether a player's private message says something that no command in it answers.
 
-    One that `is_asked_again` was an unclear answer to a question of the Dealer's.
+    `is_asked_again` is true of an unclear answer to a question of the Dealer's.
     """
     message, parsed = reading.message, reading.parsed
     if reading.player == state.dealer:
@@ -46,6 +46,7 @@ def is_for_a_human(state: State, reading: Reading, *, is_asked_again: bool) -> b
         return bool(_FOR_A_HUMAN.search(text))
     names = {token.word for name in roster.names(state) for token in tokenize(name)}
     said = {token.word for token in tokenize(text) if token.word.isalnum()} - _PLEASANTRIES - names
+    # In a script with no spaces, a whole sentence is one word.
     unspaced = any(len(word) > 5 and not word.isascii() for word in said)
     return len(said) >= _FEWEST_WORDS or unspaced or bool(_FOR_A_HUMAN.search(text))
 

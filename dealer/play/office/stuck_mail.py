@@ -1,4 +1,4 @@
-"""Seeing to a message or a letter that is stuck. Messages are numbered 1, 2, and letters L1, L2."""
+"""Finding a message or a letter by its number, 42 or L7, and retrying or dismissing it."""
 
 import re
 from datetime import datetime
@@ -12,12 +12,13 @@ from rules.errors import Refusal
 
 def find(session: Session, number: str) -> InboxRow | Letter:
     """The message or letter with this number."""
-    if typed := re.fullmatch(r"([Ll]?)([0-9]{1,15})", number):
-        found = (
-            session.get(Letter, int(typed[2])) if typed[1] else session.get(InboxRow, int(typed[2]))
-        )
-        if found:
-            return found
+    found: InboxRow | Letter | None = None
+    if re.fullmatch(r"[0-9]{1,15}", number):
+        found = session.get(InboxRow, int(number))
+    elif re.fullmatch(r"[Ll][0-9]{1,15}", number):
+        found = session.get(Letter, int(number[1:]))
+    if found:
+        return found
     raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")
 
 

@@ -1,0 +1,67 @@
+"""Trying out an order, or carrying it out, whatever its kind."""
+
+from contextlib import suppress
+
+from dealer.commands.membership import ChangeAddress
+from dealer.commands.office.duty import Written
+from dealer.language.command import Answer, Channel, Command, CommandContext, Order
+from dealer.play import readdressing
+from dealer.play.confirm import ReplyContext
+from dealer.play.office import duties
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+
+
+def context(
+    transaction: Transaction, player: int, channel: Channel, replying: ReplyContext
+) -> CommandContext:
+    """What a command of this player's is run with, as the game stands now."""
+    return CommandContext(
+        player=player,
+        state=transaction.state,
+        channel=channel,
+        occasion=replying.occasion,
+        ticket=replying.ticket,
+        now=transaction.now,
+        config=transaction.config,
+        session=transaction.session,
+        secret=transaction.secret,
+        commit=transaction.commit_to_secret,
+        decide=transaction.decide,
+    )
+
+
+def spelled_out(command: Command, seat: CommandContext) -> Command:
+    """The command with what the player left out filled in, if that can be done."""
+    with suppress(Refusal):
+        return command.in_full(seat) if isinstance(command, Order) else command
+    return command
+
+
+def try_out(order: Order, seat: CommandContext, *, is_next: bool) -> list[Answer]:
+    """Raise the Refusal that an order would meet, or return what its sender should be warned of.
+
+    Only one that `is_next` to run is rehearsed: how a later one fared could give away a secret.
+    """
+    if isinstance(order, Written):
+        return duties.warnings(order, seat, is_next=is_next)
+    if is_next:
+        order.rehearse(seat)
+    return []
+
+
+def carry_out(
+    transaction: Transaction, order: Order, seat: CommandContext, entered_for: str | None
+) -> Answer | None:
+    """Run a proven order. Returns what to tell its sender, unless its events will say it all.
+
+    `entered_for` is the Minister's reason, if e is entering the order for the player.
+    """
+    if isinstance(order, Written):
+        return duties.carry_out(transaction, order, seat, entered_for)
+    if isinstance(order, ChangeAddress):
+        return readdressing.carry_out(transaction, order, seat)
+    actor = order.actor if entered_for is None else "minister"
+    for action in order.actions(seat):
+        transaction.act(action, actor, entered_for or "")
+    return None

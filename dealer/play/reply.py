@@ -1,0 +1,53 @@
+"""The letter that answers one message. It is bounded, since anyone can forge many questions."""
+
+from dataclasses import dataclass, field
+
+from dealer.language.command import Answer, Command, CommandContext, Question
+from dealer.letters.letter import Draft
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+
+LONGEST = 30_000  # characters; past this, no more questions are answered
+
+
+@dataclass
+class Reply:
+    """Adds passages to the reply to a player."""
+
+    transaction: Transaction
+    player: int
+    _answered: set[tuple[str, int, int]] = field(default_factory=set)
+    _is_full: bool = False
+
+    def draft(self) -> Draft:
+        """The letter so far. Whatever the player is told from now on goes in it."""
+        return self.transaction.mailbag.reply(self.player)
+
+    def say(self, answer: Answer) -> None:
+        """Add a passage."""
+        self.draft()
+        self.transaction.mailbag.answer(self.transaction.state, self.player, answer)
+
+    def echo(self, command: Command) -> None:
+        """Quote a command as it was understood."""
+        self.say(Answer("general.echo", command.spell(self.transaction.state)))
+
+    def answer(self, question: Question, seat: CommandContext, orders_held: int) -> bool:
+        """Answer a question, unless the reply is full or has that answer. True if answered.
+
+        It is answered again after a move, or after one more order has been held for a code.
+        """
+        asking = question.spell(seat.state), seat.state.entry, orders_held
+        if asking in self._answered or self._is_full:
+            return False
+        if self._answered and self.draft().size() > LONGEST:
+            self._is_full = True
+            self.say(Answer("general.long_enough"))
+            return False
+        self._answered.add(asking)
+        self.echo(question)
+        try:
+            self.say(question.answer(seat))
+        except Refusal as refusal:
+            self.say(Answer("general.refused", refusal))
+        return True
