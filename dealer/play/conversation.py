@@ -150,7 +150,9 @@ class Conversation:
             raise
 
     def _obey(self, order: Order, seat: CommandContext) -> str:
-        if not self._held and (nothing_to_do := order.instead(seat)):
+        # A statement that is noted now is made by the list's copy, with no question asked.
+        must_ask = self._held or (self._held.doubt and self.channel == "bound")
+        if not must_ask and (nothing_to_do := order.instead(seat)):
             self.say(nothing_to_do)
             self._note_statement(order, seat)
             return "nothing to do"

@@ -72,6 +72,19 @@ def test_a_confirmed_statement_is_as_public_as_its_post(game):
     assert [(step.kind, step.partner) for step in Trades.of(game.state).steps] == [("statement", 3)]
 
 
+@pytest.mark.parametrize(("answer", "steps"), [("yes", 1), ("no", 0)])
+def test_a_doubtful_statement_is_asked_about_though_its_direct_copy_comes_first(
+    game, answer, steps
+):
+    text = "I am conducting a Trade with Bob. Actually, wait."
+    fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
+    [letter] = game.write("Rob", text, **fields)
+    game.write("Rob", text, public=True, **fields)
+    assert not Trades.of(game.state).steps
+    game.reply("Rob", letter, answer)
+    assert len(Trades.of(game.state).steps) == steps
+
+
 def test_a_proven_second_copy_does_not_answer_a_question(game):
     fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
     game.write("Rob", DOUBTFUL, public=True, **fields)
