@@ -33,7 +33,7 @@ def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> 
         conversation.run(each for after, each in waiting if not _closed(conversation, each, after))
     code = codes.unused_for(transaction.session, first.id)
     # Proof of who wrote it does not settle what e meant.
-    if mail.proven and code and not code.doubted:
+    if mail.proven and not first.proven and code and not code.doubted:
         try:
             conversation.redeem(code, by_code=False)
         except Refusal as refusal:

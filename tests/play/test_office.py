@@ -293,3 +293,11 @@ def test_a_successor_is_told_that_the_office_is_eirs(nomic):
     [to_bob], [to_forum] = letters.to("Bob"), letters.to("forum")
     assert "You are now the Dealer" in to_bob.subject and "help minister" in to_bob.text
     assert "Bob is the Dealer" in to_forum.subject
+
+
+def test_a_second_copy_of_a_command_leaves_its_code_good(nomic):
+    raw = nomic.message("Orc", "minister next nweek")
+    [asked] = nomic.deliver(raw)
+    assert not nomic.deliver(b"Received: by another.example.org\r\n" + raw)
+    nomic.reply("Orc", asked, "yes")
+    assert nomic.state.nweek == 2
