@@ -39,6 +39,8 @@ _SAME_IDENTITY = (
 _OLDEST = _WAITING.limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
 _DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
+_SPENT = select(SpentSignature.digest).where(SpentSignature.digest == bindparam("digest"))
+_SPEND = insert(SpentSignature)
 _CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
@@ -168,7 +170,8 @@ def counts(session: Session) -> dict[str, int]:
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:
     """Record DKIM signatures as spent. Returns False, and records none, if any was already."""
-    if any(session.get(SpentSignature, digest) for digest in signatures):
+    if any(execute(session, _SPENT, digest=digest).scalar() for digest in signatures):
         return False
-    session.add_all(SpentSignature(digest=digest) for digest in set(signatures))
+    for digest in set(signatures):
+        execute(session, _SPEND, digest=digest)
     return True
