@@ -51,6 +51,11 @@ def head_at(session: Session, number: int) -> Head:
     raise Refusal(f"There is no entry {number}. The last is {head.state.entry}.")
 
 
+def seal_of(session: Session, number: int) -> bytes | None:
+    """The seal of an entry, if there is such an entry."""
+    return session.exec(select(JournalRow.seal).where(JournalRow.number == number)).first()
+
+
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
     """Each entry from number `first` on, with its seal. Refuses if one is missing or damaged."""
     # A page at a time, so that a caller who stops early leaves no statement open.

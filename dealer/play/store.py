@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.files.atomic import new_file
-from dealer.ledger import journal, memos
+from dealer.ledger import journal, memos, snapshots
 from dealer.ledger.database import Ledger, discard
 from dealer.ledger.journal import Head
 from dealer.play.transaction import Transaction
@@ -28,12 +28,19 @@ class GameStore:
         self.config, self.clock = config, clock
         self.ledger = Ledger(config.game.ledger)
         self._head = Head()
+        self._snapshot_entry = 0
 
     def head(self, session: Session) -> Head:
         """The latest state and seal, after folding in any entries that are new."""
         # Until it has players, a game may be replaced by one that is handed over.
-        known = self._head if self._head.state.players else Head()
+        known = self._head
+        if not known.state.players:
+            known = snapshots.load(self.ledger.path, session)
+            self._snapshot_entry = known.state.entry
         self._head = head = journal.catch_up(session, known)
+        if head.state.entry >= self._snapshot_entry + snapshots.EVERY_ENTRIES:
+            self._snapshot_entry = head.state.entry
+            snapshots.save(self.ledger.path, head)
         return head
 
     def state(self) -> State:
