@@ -1,8 +1,10 @@
 """`dealer serve`: runs the daemon, or does its work once."""
 
+import ctypes
 import gc
 import logging
 import signal
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import click
@@ -13,6 +15,8 @@ from dealer.service import daemon
 from dealer.service.once import serve_once
 
 log = logging.getLogger("dealer")
+
+_M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
 
 
 @click.command()
@@ -31,7 +35,7 @@ def serve(once: bool, since: datetime | None) -> None:
       dealer serve
       dealer serve --once --since 2027-01-01
     """
-    gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
+    _keep_memory_small()
     store = open_store()
     log_to_stderr()
     if since and not since.tzinfo:
@@ -51,3 +55,10 @@ def serve(once: bool, since: datetime | None) -> None:
             log.info("running, but with no [imap] or [listen], mail comes only by `dealer ingest`")
         running.stop.wait()
     log.info("stopped")
+
+
+def _keep_memory_small() -> None:
+    gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
+    # Left to itself, glibc keeps for ever the memory that one large message took.
+    with suppress(AttributeError):  # Other C libraries have no such call, and no such habit.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)

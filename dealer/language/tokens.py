@@ -116,9 +116,14 @@ def tokenize(text: str) -> Iterator[Token]:
             elif word[0] == ",":
                 comma = True
             elif word[0] != "*":
-                yield Token(word.casefold(), word, gap, comma, bullet, quoted)
+                yield _token(word, gap, comma, bullet, quoted)
                 gap, comma, bullet = Gap.NONE, False, False
         gap = max(gap, Gap.LINE)
+
+
+@lru_cache(maxsize=4096)  # Most words recur, and a long text then takes a fraction of the memory.
+def _token(text: str, gap: Gap, comma: bool, bullet: bool, quoted: bool) -> Token:
+    return Token(text.casefold(), text, gap, comma, bullet, quoted)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, CursorResult, Executable, QueuePool, create_engine
+from sqlalchemy import Connection, CursorResult, Executable, QueuePool, create_engine, text
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, SQLModel
+from sqlmodel import Session, SQLModel, func, select
 
 from dealer.ledger import sqlite, upgrade
-from dealer.ledger.schema import APPEND_ONLY
+from dealer.ledger.schema import APPEND_ONLY, InboxRow, Letter
 from rules.errors import Refusal
 
 Rows = list[dict[str, object]]
@@ -104,6 +104,24 @@ def execute(
     """
     session.flush()
     return _connection(session).execute(statement, rows or values)
+
+
+def blob(session: Session, table: str, column: str, row: int) -> sqlite3.Blob:
+    """One stored value as a file, which can be written without a copy in memory."""
+    driver = _connection(session).connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver.blobopen(table, column, row)
+
+
+def count_by_status(
+    session: Session, table: type[InboxRow | Letter], commonest: str
+) -> dict[str, int]:
+    """How many rows have each status. Only the others are indexed, so the commonest is the rest."""
+    others = select(table.status, func.count()).where(text(f"status != '{commonest}'"))
+    counts = dict(session.exec(others.group_by(table.status)).all())
+    total = session.exec(select(func.count()).select_from(table)).one()
+    counts[commonest] = total - sum(counts.values())
+    return {status: count for status, count in sorted(counts.items()) if count}
 
 
 def discard(session: Session) -> None:

@@ -7,9 +7,10 @@ from itertools import accumulate
 
 from sqlalchemy import bindparam, text
 from sqlalchemy.orm import defer
+from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.database import execute
+from dealer.ledger.database import blob, count_by_status, execute
 from dealer.ledger.schema import Code, InboxRow, SpentSignature
 
 BEFORE_RESTORE = "it came before the restore, and may have been run then"
@@ -28,7 +29,7 @@ _CONCLUSIONS = [
     ),
 ]
 
-_RECEIVE = insert(InboxRow)
+_RECEIVE = insert(InboxRow).values(raw=func.zeroblob(bindparam("size")))
 _SAME_BYTES = select(InboxRow.id).where(InboxRow.digest == bindparam("digest")).limit(1)
 _SAME_IDENTITY = (
     select(InboxRow.id)
@@ -36,7 +37,7 @@ _SAME_IDENTITY = (
     .order_by(col(InboxRow.id).desc())
     .limit(20)  # Some clients give every message the same Message-ID.
 )
-_OLDEST = _WAITING.limit(bindparam("most"))
+_OLDEST = _WAITING.where(InboxRow.id > bindparam("after")).limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
 _DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
 _SPENT = select(SpentSignature.digest).where(SpentSignature.digest == bindparam("digest"))
@@ -65,11 +66,15 @@ def receive(
     # Of a message that was passed over there are only headers, which another may share.
     if raw and not place and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
         status, outcome, raw = "done", f"a copy of message {same}", b""
-    arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault, "raw": raw}
-    row = execute(
-        session, _RECEIVE, **arrival, place=place, digest=digest, status=status, outcome=outcome
-    )
-    return row.lastrowid
+    arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault}
+    standing = {"status": status, "outcome": outcome, "place": place}
+    number = execute(
+        session, _RECEIVE, **arrival, **standing, digest=digest, size=len(raw)
+    ).lastrowid
+    # Given as a parameter, the bytes would be copied twice in memory, and they may be 25 MiB.
+    with blob(session, "mail", "raw", number) as kept:
+        kept.write(raw)
+    return number
 
 
 def complete(session: Session, mail: InboxRow, raw: bytes, fault: str | None) -> None:
@@ -96,22 +101,25 @@ def any_holds(session: Session, word: bytes, after: int) -> bool:
     return session.exec(query).first() is not None
 
 
-def waiting(session: Session, most: int) -> list[InboxRow]:
+def waiting(session: Session, most: int, after: int = 0) -> list[InboxRow]:
     """The oldest waiting messages, as many as fit in memory together. A large one comes alone."""
-    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most).all()]
+    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most, after=after).all()]
     if not sizes:
         return []
     fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
-    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
+    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting)), "after": after}))
 
 
-def waiting_numbers(session: Session, most: int) -> list[int]:
+def waiting_numbers(session: Session, most: int, after: int = 0) -> list[int]:
     """The numbers of the oldest waiting messages."""
-    return [row.id for row in execute(session, _OLDEST_SIZES, most=most).all()]
+    return [row.id for row in execute(session, _OLDEST_SIZES, most=most, after=after).all()]
 
 
 def conclude(session: Session, mail: InboxRow) -> None:
     """Save what was made of a message that `waiting` returned, perhaps in another session."""
+    if len(mail.raw) > _BYTES_AT_ONCE:
+        # Let go of the bytes: SQLite needs room for two copies of its own, to rewrite the row.
+        set_committed_value(mail, "raw", b"")
     execute(session, _CONCLUDE, number=mail.id, **{key: getattr(mail, key) for key in _CONCLUSIONS})
 
 
@@ -130,6 +138,8 @@ def latest(
         query = query.where(InboxRow.player == player)
     if status:
         query = query.where(InboxRow.status == status)
+    if status not in (None, "done"):
+        query = query.where(text("status != 'done'"))  # SQLite then sees that an index will do.
     return session.exec(query).all()
 
 
@@ -165,7 +175,7 @@ def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:
 
 def counts(session: Session) -> dict[str, int]:
     """How many messages have each status."""
-    return dict(session.exec(select(InboxRow.status, func.count()).group_by(InboxRow.status)).all())
+    return count_by_status(session, InboxRow, commonest="done")
 
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:

@@ -1,12 +1,13 @@
 """Stores outgoing letters. Each is sent at least once, always under the same Message-ID."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.database import execute
+from dealer.ledger.database import count_by_status, execute
 from dealer.ledger.schema import InboxRow, Letter
 
 HOUR = timedelta(hours=1)
@@ -97,13 +98,11 @@ def supersede(letter: Letter) -> None:
 
 def delayed_replies(session: Session, now: datetime) -> dict[str, int]:
     """How many replies to each recipient wait for the hourly limit."""
-    query = select(Letter.recipient, func.count()).where(
-        text("status = 'queued'"),
-        Letter.due > now,
-        Letter.attempts == 0,
-        col(Letter.budget).is_not(None),
+    query = select(Letter.recipient, Letter.budget).where(
+        text("status = 'queued'"), Letter.due > now, Letter.attempts == 0
     )
-    return dict(session.exec(query.group_by(Letter.recipient)).all())
+    # Asked to do the counting, SQLite would walk the index of every reply ever sent.
+    return Counter(recipient for recipient, budget in session.exec(query) if budget)
 
 
 def put_off_past(session: Session, moment: datetime) -> Sequence[Letter]:
@@ -181,10 +180,10 @@ def answering(session: Session, mail: int) -> Sequence[Letter]:
 
 def unsent(session: Session) -> Sequence[Letter]:
     """The letters that have neither been delivered nor dismissed, oldest first."""
-    query = select(Letter).where(col(Letter.status).in_(("queued", "failed", "bounced", "aside")))
-    return session.exec(query.order_by(col(Letter.id))).all()
+    query = select(Letter).where(text("status != 'sent'"), Letter.status != "dismissed")
+    return sorted(session.exec(query), key=lambda letter: letter.id)
 
 
 def counts(session: Session) -> dict[str, int]:
     """How many letters have each status."""
-    return dict(session.exec(select(Letter.status, func.count()).group_by(Letter.status)).all())
+    return count_by_status(session, Letter, commonest="sent")

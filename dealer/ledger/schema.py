@@ -75,6 +75,7 @@ class InboxRow(SQLModel, table=True):
     __tablename__ = "mail"
     __table_args__ = (
         _sparse("waiting", "id", "status = 'waiting'"),
+        _sparse("not_done", "status", "status != 'done'"),
         _sparse("chased", "chase_at", "chase_at NOT NULL"),
         _sparse("held", "held_until", "held_until NOT NULL"),
         _sparse("passed_over", "status", "place NOT NULL"),
@@ -121,6 +122,7 @@ class Letter(SQLModel, table=True):
 
     __table_args__ = (
         _sparse("queued", "due", "status = 'queued'"),
+        _sparse("not_sent", "status", "status != 'sent'"),
         _sparse("answers", "mail", "mail NOT NULL"),
         Index("budgeted", "recipient", "budget", "due", sqlite_where=text("budget NOT NULL")),
         _sparse("sent", "sent_at", "sent_at NOT NULL"),

@@ -25,6 +25,8 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "ALTER TABLE letter ADD COLUMN sent_at FLOAT",
         "ALTER TABLE letter ADD COLUMN came_back FLOAT",
         "CREATE INDEX sent ON letter (sent_at) WHERE sent_at NOT NULL",
+        "CREATE INDEX not_done ON mail (status) WHERE status != 'done'",
+        "CREATE INDEX not_sent ON letter (status) WHERE status != 'sent'",
         "CREATE TABLE request (id INTEGER NOT NULL, made FLOAT NOT NULL, mail INTEGER, "
         "address VARCHAR NOT NULL, mailbox VARCHAR NOT NULL, status VARCHAR NOT NULL, "
         "code VARCHAR, name VARCHAR NOT NULL, player INTEGER, replaces BOOLEAN NOT NULL, "

@@ -14,7 +14,7 @@ _Stored: Any = msgspec.defstruct("State", [("parts", dict[str, msgspec.Raw], {})
 
 
 def encode(state: State) -> bytes | None:
-    """The state's bytes, or None if they would not give it back exactly, as while a draw is owed."""
+    """The state's bytes. None if they would not give it back exactly, as while a draw is owed."""
     parts = {_name(kind): part for kind, part in state.parts.items()}
     try:
         body = msgpack.encode(state.but(parts=parts), enc_hook=as_stored)

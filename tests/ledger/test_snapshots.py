@@ -97,9 +97,7 @@ def test_one_that_other_code_made_is_ignored(nomic, file, folded, monkeypatch):
 def test_the_audit_finds_an_altered_entry_that_the_snapshot_stands_for(nomic, file):
     with closing(sqlite3.connect(nomic.config.game.ledger)) as ledger, ledger:
         ledger.execute("DROP TRIGGER no_update")
-        ledger.execute(
-            "UPDATE journal SET body = CAST(replace(body, 'Red AS', 'Red KS') AS BLOB)"
-        )
+        ledger.execute("UPDATE journal SET body = CAST(replace(body, 'Red AS', 'Red KS') AS BLOB)")
     assert start_up(nomic).hand(nomic.number("Rob")) == ("Red AS",)
     assert f"ntry {nomic.state.entry}" in nomic.cli("audit", status=1)
 

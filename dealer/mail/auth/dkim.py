@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from dealer.mail.auth.keys import Lookup as Lookup
 from dealer.mail.parsing.headers import Headers, addresses
+from dealer.mail.parsing.limits import MEBIBYTE
 
 _MOST_CHECKS = 4
-# Beyond these, dkimpy takes quadratic time or hundreds of megabytes.
+# Beyond these, dkimpy takes quadratic time, or too much memory.
 _MOST_SIGNATURE_CHARACTERS = 4096
 _MOST_HEADER_CHARACTERS = 65536
 _MOST_GAPS = 1_000_000
+MOST_BYTES = 10 * MEBIBYTE
 _BLANKS = re.compile(rb"[ \t]+")
 
 # dkimpy logs pieces of the message.
@@ -103,7 +105,8 @@ class Verifier:
     def _affordable(self) -> bool:
         headers = self._headers
         return (
-            max(map(len, headers.all("dkim-signature"))) <= _MOST_SIGNATURE_CHARACTERS
+            len(self._raw) <= MOST_BYTES
+            and max(map(len, headers.all("dkim-signature"))) <= _MOST_SIGNATURE_CHARACTERS
             and sum(len(name + value) for name, value in headers.fields) <= _MOST_HEADER_CHARACTERS
             and sum(map(self._raw.count, b" \t\n")) <= _MOST_GAPS
         )

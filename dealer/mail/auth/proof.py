@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from dealer.config import Config
 from dealer.mail.auth import restoring
-from dealer.mail.auth.dkim import Signature, signatures
+from dealer.mail.auth.dkim import MOST_BYTES, Signature, signatures
 from dealer.mail.auth.evidence import Evidence
 from dealer.mail.auth.keys import Lookup
 from dealer.mail.parsing import mailing_list, mime
 from dealer.mail.parsing.headers import domain, within
+from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.mail.parsing.message import Message, read
 
 _DNS_SECONDS = 3
@@ -104,6 +105,8 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
     """Prove a message by a signature of the author's domain, over its bytes as they are."""
     if not evidence.config.auth.dkim:
         return Proof(False, "no server vouches for it, and auth.dkim is off")
+    if len(evidence.raw) > MOST_BYTES:
+        return Proof(False, f"it is over {MOST_BYTES // MEBIBYTE} MiB, too large to check for DKIM")
     home = domain(message.author)
     why_not = f"it has no DKIM signature of {home}"
     for signature in (found for found in evidence.signatures if within(home, found.domain)):

@@ -144,8 +144,12 @@ class _Smtp(SMTP):
                 data += await self._reader.readuntil(b".\r\n")
             except asyncio.LimitOverrunError as overrun:
                 data += await self._reader.readexactly(overrun.consumed)
-        del data[-3:], data[:2]  # in place, since it may be 25 MiB
-        raw = bytes(data).removeprefix(b".").replace(b"\r\n.", b"\r\n")  # RFC 5321, 4.5.2
+        # It may be 25 MiB, so each step lets go of the copy before.
+        del data[-3:], data[:2]
+        raw = bytes(data)
+        data.clear()
+        raw = raw.removeprefix(b".")
+        raw = raw.replace(b"\r\n.", b"\r\n")  # RFC 5321, 4.5.2
         return None if too_large or len(raw) > limits.MESSAGE_BYTES else raw
 
 

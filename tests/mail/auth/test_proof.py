@@ -9,7 +9,7 @@ import pytest
 from dealer.mail.auth import proof
 from dealer.mail.parsing.message import read
 from tests.support import signing
-from tests.support.samples import ALICE, DEALER, FORUM, configured, mail, post
+from tests.support.samples import ALICE, DEALER, FORUM, configured, mail, multipart, part, post
 from tests.support.signing import COVERED, sign
 
 HOP = "Received: from somewhere by mx\n"
@@ -120,6 +120,13 @@ def test_a_long_run_of_blanks_does_not_stall_dkimpy():
     signed = sign(mail(), canonicalize=(b"relaxed", b"relaxed"))
     assert prove(signed + b" " * 900_000 + b"\r\n").proven
     assert not prove(signed + b" " * 900_000 + b"x\r\n").proven
+
+
+def test_a_message_too_large_to_check_in_little_memory_is_not_proven_and_is_told_why():
+    photo = part("image/png", ("A" * 76 + "\n") * 140_000)
+    found = prove(sign(mail(**multipart("mixed", part("text/plain", "hand"), photo))))
+    assert not found.proven
+    assert "over 10 MiB" in found.how
 
 
 def test_dns_is_asked_rarely_and_its_failure_is_no_proof():
