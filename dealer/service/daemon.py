@@ -16,6 +16,7 @@ from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
 from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
 from dealer.service.clock_jumps import LeapWatch
+from dealer.service.overtaking import Overtaker
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -31,6 +32,19 @@ STOP_SECONDS = 3
 GATHER_SECONDS = 0.01  # Messages that come closer together than this are a stream.
 
 
+class _Every:
+    """Paces a chore, so that it is done at most once in so many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._next = seconds, 0.0
+
+    def is_due(self) -> bool:
+        if time.monotonic() < self._next:
+            return False
+        self._next = time.monotonic() + self._seconds
+        return True
+
+
 class Daemon:
     """Runs the game's threads until `stop` is set."""
 
@@ -39,7 +53,10 @@ class Daemon:
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
-        self._time_kept = self._last_sent = self._troubles_sought = self._stop_by = 0.0
+        self._last_sent = self._stop_by = 0.0
+        self._timekeeping, self._overtaking = _Every(POLL_SECONDS), _Every(POLL_SECONDS)
+        self._alerting = _Every(ALERT_SECONDS)
+        self._overtaker = Overtaker(desk)
         self._clock = LeapWatch(desk.clock)
         self._sender = Sender(desk.config)
         self._crash: BaseException | None = None
@@ -106,15 +123,15 @@ class Daemon:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""
         count = worker.act_on_batch(self.desk)
         if count:
+            if self._overtaking.is_due():
+                self._overtaker.answer_questions()
             self._letters_wait.set()
             if count < worker.BATCH:
                 self._gather()
             return True
-        if time.monotonic() > self._time_kept + POLL_SECONDS:
-            self._time_kept = time.monotonic()
+        if self._timekeeping.is_due():
             self._keep_time()
-        if time.monotonic() > self._troubles_sought + ALERT_SECONDS:
-            self._troubles_sought = time.monotonic()
+        if self._alerting.is_due():
             alerts.write_first(self.desk)
         return False
 

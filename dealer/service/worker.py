@@ -8,7 +8,7 @@ import time
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from dealer.errors import TryLater
 from dealer.ledger import inbox
@@ -18,7 +18,6 @@ from dealer.play import authorship, intake
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
 from dealer.service import deaths
-from rules.model.state import State
 
 log = logging.getLogger("dealer")
 
@@ -26,11 +25,19 @@ BATCH = 20
 BATCH_SECONDS = 0.1
 MOST_DEATHS = 3
 
-Examined = tuple[InboxRow, Reading, Proof]
 T = TypeVar("T")
 
 
+class Examined(NamedTuple):
+    """A message that has been read, and whose sender has been looked into."""
+
+    mail: InboxRow
+    reading: Reading
+    proof: Proof
+
+
 def act_on_all(desk: GameStore) -> None:
+    """Act on every message that waits."""
     while act_on_batch(desk):
         pass
 
@@ -40,7 +47,7 @@ def act_on_batch(desk: GameStore, most: int = BATCH) -> int:
     with desk.ledger.reading() as session:
         if not (waiting := inbox.waiting(session, most)):
             return 0
-        state = desk.head(session).state
+        desk.head(session)  # A damaged journal stops the worker here, and is no message's fault.
     first = waiting[0].id
     died = deaths.count(desk.config, first)
     if died:  # Taken one at a time, the message at fault will show itself.
@@ -50,7 +57,7 @@ def act_on_batch(desk: GameStore, most: int = BATCH) -> int:
             _set_aside(desk, first, f"the worker died {died} times while it was in hand")
         else:
             with deaths.marked(desk.config, first):
-                _act(desk, _examined(desk, waiting, state))
+                act(desk, examine(desk, waiting))
     except TryLater:
         raise
     except Exception as error:
@@ -62,28 +69,30 @@ def act_on_batch(desk: GameStore, most: int = BATCH) -> int:
     return len(waiting)
 
 
-def _examined(desk: GameStore, waiting: Sequence[InboxRow], state: State) -> list[Examined]:
+def examine(desk: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
     """Read and prove each message. These are the slow steps, and need no write lock."""
     config = desk.config
     with desk.ledger.reading() as session:
+        state = desk.head(session).state
         readings = [
             intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
         ]
         posts = any(reading.message.public for reading in readings)
         list_signs = posts and authorship.list_signs(session, desk.clock())
     return [
-        (mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
+        Examined(mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
         for mail, reading in _until_deadline(zip(waiting, readings, strict=False))
     ]
 
 
-def _act(desk: GameStore, batch: Sequence[Examined]) -> None:
+def act(desk: GameStore, batch: Sequence[Examined]) -> None:
     """Act on a batch in one commit. A reading that has gone stale is left to be made again."""
     done: list[InboxRow] = []
     with desk.transaction() as transaction:
         session = transaction.session
-        numbers = inbox.waiting_numbers(session, len(batch))
-        for number, (mail, reading, proof) in _until_deadline(zip(numbers, batch, strict=False)):
+        # Another process may have got to them first.
+        waiting = inbox.waiting_numbers(session, len(batch), after=batch[0].mail.id - 1)
+        for number, (mail, reading, proof) in _until_deadline(zip(waiting, batch, strict=False)):
             if number != mail.id or not reading.holds_in(session, transaction.state):
                 break
             intake.act_on(transaction, mail, reading, proof)
