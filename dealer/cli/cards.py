@@ -14,9 +14,10 @@ from dealer.cli.access import (
     reason_option,
 )
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
-from dealer.commands.office.cards import MOST_DEALT, rank_words, suit_words
+from dealer.commands.office.cards import MOST_DEALT
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
+from dealer.language.faces import rank_words, suit_words
 from dealer.letters.render import counted
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
@@ -64,8 +65,8 @@ def deal(
         tuple(each for each in players if not everyone or each != state.dealer),
         count,
         tuple(_one_of(back, "Back", packs) for back in backs),
-        suit and _one_of(suit, "Suit", suit_words(state)),
-        rank and _one_of(rank, "Rank", rank_words(state)),
+        suit and _one_of(suit, "Suit", suit_words(state.ruleset)),
+        rank and _one_of(rank, "Rank", rank_words(state.ruleset)),
         reason,
     )
     ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)

@@ -12,12 +12,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from rules.model.text import is_printable
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 
 def printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c in "\n\t\u200c\u200d" else "?" for c in text)
+    return "".join(c if is_printable(c) or c in "\n\t" else "?" for c in text)
 
 
 def show(text: object = "") -> None:

@@ -1,4 +1,7 @@
-"""Making a move by pointing at a quote: "TTttPF", "I do so", or "I accept" over an offer."""
+"""Making a move by pointing at a quote: "I do so", "I accept", or "TTttPF".
+
+That last is a nomic's "this time to the public forum", after a post to the wrong list.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,17 +10,20 @@ from functools import partial
 from dealer.commands.catalogue import all_commands
 from dealer.commands.parser import Doubt, Parsed, mentioned, parse
 from dealer.language.command import Command, Order
-from dealer.language.tokens import without_our_letters
+from dealer.language.tokens import one_of, without_our_letters
 from rules.model.state import State
 
+_I = r"I\s+(?:(?:hereby|now|also)\s+)*"
 _PLACE = r"(?:the\s+)?(?:\w+\s+)?(?:forum|list|PF|business)"
 _QUOTE = r"(?:the\s+)?(?:above|below|quoted|foregoing|same)(?:\s+(?:quoted|actions?|moves?|text))*"
+# This and the next make the move outright. `_ECHOING` and `_WILLING` only lead to a question.
 _ADOPTING = re.compile(
-    rf"\bT?Tt+PF\b|\b(?:and\s+)?(?:this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+"
-    rf"(?:to|on|in)\s+{_PLACE}\b|\bI\s+(?:(?:hereby|now|also)\s+)*(?:do\s+(?:(?:just|exactly)\s+)?"
-    rf"(?:so|that|this|it"
-    rf"|as\s+(?:quoted|I\s+said|promised|announced))"
-    rf"|(?:do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE})\b",
+    one_of(rf"""
+        T?Tt+PF
+        (and\s+)?(this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+(to|on|in)\s+{_PLACE}
+        {_I}do\s+((just|exactly)\s+)?(so|that|this|it|as\s+(quoted|I\s+said|promised|announced))
+        {_I}(do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE}
+    """).join((r"\b", r"\b")),
     re.IGNORECASE,
 )
 _AGREEING = re.compile(
@@ -33,16 +39,13 @@ _WRONG_LIST = re.compile(  # the apology that comes with a repost
 )
 _ECHOING = re.compile(
     r"\b(?:above|below|official|publicly|public forum|re-?post\w*|re-?send\w*|for real|likewise"
-    r"|me too|ditto"
-    r"|so do I|same|stands?|I mean it|I (?:now |hereby )?do|here goes|done|as promised"
+    r"|me too|ditto|so do I|same|stands?|I mean it|I (?:now |hereby )?do|here goes|done|as promised"
     r"|go(?:ing)? ahead|make it so|(?:carry|follow)(?:ing)? (?:\w+ )?(?:out|through))\b",
     re.IGNORECASE,
 )
 _WILLING = re.compile(
     r"\b(?:yes|yep|ok|okay|sure|fine|sold|done|(?<!next )(?<!the )deal|agreed?|accept\w*|let['’]s"
-    r"|go on|why not"
-    r"|works for me"
-    r"|sounds good|happy to|gladly|I['’]m in)\b",
+    r"|go on|why not|works for me|sounds good|happy to|gladly|I['’]m in)\b",
     re.IGNORECASE,
 )
 _UNWILLING = re.compile(
@@ -68,37 +71,34 @@ def adopted(text: str, quoted: str, state: State, sender: int | None, forum: boo
         theirs = mentioned(quoted, state, None, forum=True)
         answers = (kind.agreeing_to(each, sender) for each in theirs for kind in all_commands())
         if moves := [*filter(None, answers)][:1]:
-            return _in_place(_AGREEING, text, moves, state, reader) or _hinted(
-                hinting, text, moves, reader
-            )
-    if _ADOPTING.search(text) or _ECHOING.search(text):
-        original = parse(_INTENDING.sub("I", quoted[:_LONGEST]), state, sender, forum=True)
-        talked_of = mentioned(quoted, state, sender, forum=True) if _ADOPTING.search(text) else []
-        if orders := [move for move in original.moves or talked_of if isinstance(move, Order)]:
-            sure = (
-                None if not original.commands else _in_place(_ADOPTING, text, orders, state, reader)
-            )
-            return sure or _hinted(hinting or bool(_ADOPTING.search(text)), text, orders, reader)
-    return None
+            sure = _in_place(_AGREEING, text, moves, state, reader)
+            return sure or (_hinted(text, moves, reader) if hinting else None)
+    adopts = _ADOPTING.search(text)
+    if not adopts and not _ECHOING.search(text):
+        return None
+    original = parse(_INTENDING.sub("I", quoted[:_LONGEST]), state, sender, forum=True)
+    talked_of = mentioned(quoted, state, sender, forum=True) if adopts else []
+    orders = [move for move in original.moves or talked_of if isinstance(move, Order)]
+    if not orders:
+        return None
+    sure = _in_place(_ADOPTING, text, orders, state, reader) if original.commands else None
+    return sure or (_hinted(text, orders, reader) if hinting or adopts else None)
 
 
 def _in_place(
     phrase: re.Pattern[str], text: str, moves: Sequence[Command], state: State, reader: Reader
 ) -> Parsed | None:
     """The moves, if the text is all accounted for with one of them in place of the phrase."""
-    standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
     if not phrase.search(text):
         return None
+    standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
     alone, parsed = reader(standing_in), reader(phrase.sub(lambda _: standing_in, text))
-    return (
-        Parsed(list(moves))
-        if parsed.commands and set(parsed.commands) == set(alone.commands)
-        else None
-    )
+    is_same = parsed.commands and set(parsed.commands) == set(alone.commands)
+    return Parsed(list(moves)) if is_same else None
 
 
-def _hinted(hinting: bool, text: str, moves: Sequence[Command], reader: Reader) -> Parsed | None:
-    """A question, if the text may point at the quote and has no move of its own."""
-    if not hinting or any(isinstance(move, Order) for move in reader(text).moves):
+def _hinted(text: str, moves: Sequence[Command], reader: Reader) -> Parsed | None:
+    """A question about the quoted moves, unless the text has a move of its own."""
+    if any(isinstance(move, Order) for move in reader(text).moves):
         return None
     return Parsed(doubt=Doubt("the move is only in the text that you quote", [list(moves)]))

@@ -9,6 +9,7 @@ from dealer.games.description import Coined
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
+from dealer.language.jargon import Jargon
 from dealer.language.phrase import Phrase
 from dealer.language.tokens import Gap, words
 from rules.errors import Refusal, suggestion
@@ -24,6 +25,8 @@ class Topic(NamedTuple):
 
 
 class Help(Question, frozen=True):
+    """Asks for the list of commands, or for help on one topic."""
+
     openers = ("help", "commands")
     usage = {"help TOPIC": "more about one thing"}
 
@@ -67,6 +70,8 @@ class Help(Question, frozen=True):
 
 
 class Preview(Question, frozen=True):
+    """Asks what another command would do."""
+
     openers = ("preview",)
     usage = {"preview reveal Red AS, Blue AS": "what any command would do"}
 
@@ -109,6 +114,7 @@ def topics() -> dict[str, Topic]:
 
 
 def all_commands() -> tuple[type[Command], ...]:
+    """Every kind of command."""
     return tuple(kind for topic in topics().values() for kind in topic.commands)
 
 
@@ -132,6 +138,11 @@ def phrases() -> list[Phrase]:
     return [phrase for game in GAMES.values() for phrase in game.phrases]
 
 
+def jargons() -> list[Jargon]:
+    """How players speak of each game."""
+    return [game.jargon for game in GAMES.values() if game.jargon]
+
+
 def read_command(cursor: Cursor) -> Command | None:
     """The command that begins at the cursor, which then moves past it."""
     named = {opener: it for it in _coined(cursor.state) for opener in cursor.sees(*it.openers)}
@@ -139,31 +150,38 @@ def read_command(cursor: Cursor) -> Command | None:
         return _read_fixed(cursor)
     # A named move may share its word with another command, such as "give" or "draw".
     start, opener = cursor.at, max(named, key=len)
-    fixed, fixed_end = _tried(cursor, lambda: _read_fixed(cursor))
+    fixed = _attempt(cursor, lambda: _read_fixed(cursor))
     cursor.at = start + len(words(opener))
-    coined, end = _tried(cursor, lambda: named[opener].kind.read(cursor, opener))
-    if isinstance(fixed, Command) and isinstance(coined, Command) and fixed != coined:
-        if fixed_end == end:
-            choices = f'"move {coined.spell(cursor.state)}" or "{fixed.spell(cursor.state)}"'
-            raise Refusal(f"That could be either of two commands. Write {choices}.")
-        coined = None if fixed_end > end else coined
-    found = coined
-    if not isinstance(coined, Command) and (isinstance(fixed, Command) or not coined):
-        found, end = fixed, fixed_end
+    coined = _attempt(cursor, lambda: named[opener].kind.read(cursor, opener))
+    found, end = _likelier(fixed, coined, cursor.state)
     cursor.at = end if found else start
     if isinstance(found, Refusal):
         raise found
     return found
 
 
-def _tried(
-    cursor: Cursor, read: Callable[[], Command | None]
-) -> tuple[Command | Refusal | None, int]:
-    """What one reading finds, and where it ends."""
+class _Attempt(NamedTuple):
+    found: Command | Refusal | None
+    end: int
+
+
+def _attempt(cursor: Cursor, read: Callable[[], Command | None]) -> _Attempt:
     try:
-        return read(), cursor.at
+        return _Attempt(read(), cursor.at)
     except Refusal as refusal:
-        return refusal, cursor.at
+        return _Attempt(refusal, cursor.at)
+
+
+def _likelier(fixed: _Attempt, coined: _Attempt, state: State) -> _Attempt:
+    """The attempt that found a command or, if both did, that which read further."""
+    if not isinstance(fixed.found, Command):
+        return coined if coined.found else fixed
+    if not isinstance(coined.found, Command) or fixed.end > coined.end:
+        return fixed
+    if fixed.end == coined.end and fixed.found != coined.found:
+        choices = f'"move {coined.found.spell(state)}" or "{fixed.found.spell(state)}"'
+        raise Refusal(f"That could be either of two commands. Write {choices}.")
+    return coined
 
 
 def _coined(state: State) -> list[Coined]:
@@ -184,7 +202,7 @@ def _read_fixed(cursor: Cursor) -> Command | None:
 
 @cache
 def _by_first_word(_games: object) -> dict[str, list[type[Command]]]:
-    """The argument is only the key of the cache, which is filled again for a new game."""
+    """The commands by each first word. The argument only renews the cache when a game is added."""
     found: dict[str, list[type[Command]]] = {}
     for kind in all_commands():
         for word in dict.fromkeys(words(opener)[0] for opener in kind.openers):

@@ -51,6 +51,8 @@ class Rules(Question, frozen=True):
 
 
 class LastReport(Question, frozen=True):
+    """Asks for the last report, as it was published."""
+
     openers = ("report",)
     usage = {"report": "the last public report", "report 31": "that of an earlier nweek"}
 
@@ -61,6 +63,8 @@ class LastReport(Question, frozen=True):
 
 
 class History(Question, frozen=True):
+    """Asks how the player's cards and points came and went."""
+
     openers = ("history",)
     usage = {"history": "your cards and points, as they came"}
 

@@ -17,6 +17,7 @@ from dealer.language.command import Command, Unreadable
 from dealer.language.tokens import excerpt, tokenize, words
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
+from rules.model.text import is_printable
 from rules.office import roster
 from rules.office.deputy import deputy_of
 
@@ -115,6 +116,7 @@ class _Lifter:
         return whole
 
     def _goes_on(self, line: str, kind: type[Written]) -> bool:
+        """Whether the next line is more of the same command."""
         following = _tidy(self.lines[0][: _LONGEST + 1])
         if not 0 < len(following) <= _LONGEST or self.opening.match(following):
             return False
@@ -160,7 +162,7 @@ class _Lifter:
     def _filled_in(
         self, kind: type[Written], verb: str, head: str, text: str, block: str
     ) -> Command:
-        if not f"{head}{text}".replace("\u200c", "").replace("\u200d", "").isprintable():
+        if not is_printable(head + text):
             raise Refusal("It holds control or invisible characters.")
         form = Form(verb, head, self.state, self.sender)
         form.text, form.block = text, block

@@ -18,7 +18,7 @@ from rules.office.amendment import Amended
 
 
 class Minister(Duty, frozen=True):
-    """Publish the report and, if it `advances`, begin the next nweek."""
+    """Publishes the report and, if it `advances`, begins the next nweek."""
 
     verbs = ("next nweek except", "nweek next except")  # Without these, it is read as prose is.
     usage = {
@@ -65,6 +65,8 @@ class Minister(Duty, frozen=True):
 
 
 class Note(Duty, frozen=True):
+    """Adds a note to the next report and, if it `publishes`, publishes that now."""
+
     verbs = ("note", "report note", "report with note", "report with the note")
     usage = {
         "minister note: I am away until May": "for the next report",
@@ -91,6 +93,8 @@ class Note(Duty, frozen=True):
 
 
 class Correct(Duty, frozen=True):
+    """Issues the last report again, as a correction."""
+
     verbs = ("correction", "correct", "report correction", "correct report", "correct the report")
     usage = {"minister correction because Rob's Pair was void": "issue the last report again"}
     deputy_may = True

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from dealer.commands import assent
 from dealer.commands.catalogue import all_commands
-from dealer.commands.english import accounting
-from dealer.commands.english.sentences import Sentence, SentenceReader, TooMuch
+from dealer.commands.english import accounting, noticing
+from dealer.commands.english.effort import TooMuch
+from dealer.commands.english.sentences import Sentence, SentenceReader
 from dealer.commands.english.vocabulary import BUSINESS_NOUNS, MENTIONS
 from dealer.commands.general import Confirm, Decline
 from dealer.commands.lifting import lift
@@ -31,6 +32,7 @@ from rules.model.state import State
 MOST_COMMANDS = 100
 _MOST_SKIPPED = 10
 _LONGEST_GLANCE = 20_000  # characters, of text that is never run
+_LONGEST_HINT = 10  # tokens
 
 _REQUEST = (
     r"send|show|see|tell|what|which|how|remind|list|know|check|mail|resend|lost|request|please"
@@ -54,6 +56,8 @@ class Doubt(NamedTuple):
 
 @dataclass
 class Parsed:
+    """What a text asks for."""
+
     commands: list[Command] = field(default_factory=list)  # those that run at once
     skipped: list[Skipped] = field(default_factory=list)  # all others, the doubted included
     too_many: bool = False
@@ -98,16 +102,19 @@ def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[
 
 
 def _weigh(reader: SentenceReader, asides: str) -> Parsed:
+    """Sort what the sentences hold into commands to run, to ask about and to pass over."""
     cursor = reader.cursor
     sentences = list(_bounded(reader))
     if not cursor.forum:
         _find_answer(sentences, cursor)
     if any(sentence.commands for sentence in sentences):
-        accounting.mark_talk(sentences, reader)
+        accounting.mark_talk(sentences, reader.effort)
     elif asides and (braced := _in_bare_braces(sentences, asides, cursor)):
         return Parsed(doubt=Doubt("it is in brackets, as a proposal or comment would be", [braced]))
     elif not cursor.forum:
         return Parsed(_requested(sentences))
+    elif hint := _hinted(sentences):
+        return Parsed(doubt=Doubt(noticing.UNACCOUNTED, [[hint]]))
     meant = [sentence for sentence in sentences if sentence.commands and not sentence.talk]
     commands = _heard(cursor, [command for sentence in meant for command in sentence.commands])
     skipped = [
@@ -119,40 +126,40 @@ def _weigh(reader: SentenceReader, asides: str) -> Parsed:
     ][:_MOST_SKIPPED]
     if not any(isinstance(command, Order | Confirm) for command in commands):
         return Parsed(commands, skipped)
-    if not (why := accounting.doubt(sentences, reader, asides)):
+    if not (why := accounting.doubt(sentences, reader.effort, asides)):
         return Parsed(commands, skipped)
     # Half a command is never offered, and a doubtful yes is no yes.
     orders = [command for command in commands if isinstance(command, Order)]
     harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
     doubted = [each for each in commands if isinstance(each, Order | Confirm)]
     skipped += [Skipped(command.spell(cursor.state), why) for command in doubted]
-    return Parsed(
-        harmless, skipped, doubt=Doubt(why, _readings(sentences, orders)) if orders else None
-    )
+    doubt = Doubt(why, _readings(sentences, orders)) if orders else None
+    return Parsed(harmless, skipped, doubt=doubt)
 
 
 def _bounded(reader: SentenceReader) -> Iterator[Sentence]:
     count = 0
     for sentence in reader:
-        count += 0 if sentence.talk else len(sentence.commands)
+        if not sentence.talk:
+            count += len(sentence.commands)
         if count > MOST_COMMANDS:
             raise TooMuch
         yield sentence
 
 
 def _heard(cursor: Cursor, commands: Sequence[Command]) -> list[Command]:
+    """The commands that count where they were written. The forum is no place for a question."""
     return [command for command in commands if command.on_forum or not cursor.forum]
 
 
 def _find_answer(sentences: Sequence[Sentence], cursor: Cursor) -> None:
     """Turn the first plain yes or no into a command. Before a move, "OK" is only a word."""
-    own_names = [name for name, player in cursor.names.items() if player == cursor.sender]
     commands = [command for sentence in sentences for command in sentence.commands]
     if any(isinstance(command, Confirm) for command in commands):
         return
     moves = any(isinstance(command, Order | Unreadable) for command in commands)
     for sentence in sentences[:12]:
-        answer = None if sentence.commands else assent.answer(sentence.tokens, own_names)
+        answer = None if sentence.commands else assent.answer(sentence.tokens, cursor.own_names)
         if answer and not (moves and isinstance(answer, Confirm)):
             sentence.commands = [answer]
             if moves:  # "Never mind" may be said of the move.
@@ -165,12 +172,11 @@ def _in_bare_braces(sentences: Sequence[Sentence], asides: str, cursor: Cursor) 
 
     A [[comment]] counts as such a block if it is the whole message.
     """
-    holding = [
-        each for each in sentences[:20] if any(token.word == BRACES for token in each.tokens)
-    ]
-    if (sentences and not holding) or any(
-        each.clause.has_any(MENTIONS | BUSINESS_NOUNS) for each in sentences[:20]
-    ):
+    first = sentences[:20]
+    has_block = any(token.word == BRACES for each in first for token in each.tokens)
+    if first and not has_block:
+        return []
+    if any(each.clause.has_any(MENTIONS | BUSINESS_NOUNS) for each in first):
         return []
     inner = parse(asides[:_LONGEST_GLANCE], cursor.state, cursor.sender, forum=cursor.forum)
     return [command for command in inner.commands if isinstance(command, Order)]
@@ -183,6 +189,13 @@ def _requested(sentences: Sequence[Sentence]) -> list[Command]:
         return []
     kinds = (kind for kind in all_commands() if issubclass(kind, Question) and kind.asked_by)
     return [kind() for kind in kinds if any(clause.has(kind.asked_by) for clause in clauses)]
+
+
+def _hinted(sentences: Sequence[Sentence]) -> Command | None:
+    """The move that a post with no word of any game hints at, as it opens: "Bob: you're on."."""
+    short = (each for each in sentences[:3] if len(each.tokens) <= _LONGEST_HINT)
+    unquoted = (each for each in short if not any(token.quoted for token in each.tokens))
+    return next(filter(None, (noticing.hinted(each.clause) for each in unquoted)), None)
 
 
 def _readings(sentences: Sequence[Sentence], orders: list[Order]) -> list[list[Command]]:

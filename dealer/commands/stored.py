@@ -17,10 +17,12 @@ from rules.model.cards import Card, Face, as_stored
 
 
 def dumps(commands: Iterable[Command]) -> str:
+    """The commands as one line of JSON."""
     return json.dumps([_as_data(command) for command in commands])
 
 
 def loads(text: str) -> list[Command]:
+    """The commands that `dumps` wrote. Refuses one whose game has gone."""
     return [_from_data(data) for data in json.loads(text)]
 
 

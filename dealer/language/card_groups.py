@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from dealer.language.scanner import Scanner
 from dealer.language.tokens import Gap
-from rules.model.cards import SUITS, Card, Face, backed, face_of
+from rules.model.cards import SUITS, Card, Face, backed, face_of, without_back
 
 ReadFace = Callable[[], Face | None]
 
@@ -33,12 +33,15 @@ def read(
 
 
 class _Groups:
+    """Each public method reads one way of naming cards, and gives none if that is not there."""
+
     def __init__(
         self, scanner: Scanner, packs: Sequence[str], face: ReadFace, before: Sequence[Face]
     ) -> None:
         self.scanner, self.packs, self.face, self.before = scanner, packs, face, before
 
     def backs_first(self) -> list[Face]:
+        """As in "Red and Blue Aces of Spades", or "Red: KD, KC"."""
         if not (backs := self._backs()):
             return []
         if self.scanner.take(":"):
@@ -48,6 +51,7 @@ class _Groups:
         return _cards(backs, faces) if marked or backs[1:] or faces[1:] else []
 
     def backs_last(self) -> list[Face]:
+        """As in "Ace of Spades from the Red pack", or "AS (R)"."""
         scanner = self.scanner
         if scanner.peek().text == "as" or not (faces := self._in_suits()):
             return []
@@ -64,15 +68,17 @@ class _Groups:
         return _cards(backs, faces)
 
     def twin(self) -> list[Face]:
+        """As in "its Blue twin"."""
         scanner = self.scanner
         scanner.take("its", "their")
         backs = self._backs()
         word = scanner.take("twins", "twin", "counterpart", "one")
         earlier = self.before if word == "twins" else self.before[-1:]
-        faces = [Face(card.stored.rpartition(" ")[2]) for card in earlier if isinstance(card, Card)]
+        faces = [without_back(card) for card in earlier if isinstance(card, Card)]
         return _cards(backs, faces) if word else []
 
     def shorthand(self) -> list[Face]:
+        """As in "R7H"."""
         token = self.scanner.peek()
         found = _SHORTHAND.fullmatch(token.word)
         if not found or (token.word.isalpha() and not token.text[1:].isupper()):  # "bad" is a word

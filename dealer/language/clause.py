@@ -24,6 +24,8 @@ _ABBREVIATED = {"im": "i am", "w": "with"}
 
 @dataclass
 class Clause:
+    """The words of an outline, and the cards and players that its CARDS and PLAYER stand for."""
+
     words: list[str] = field(default_factory=list)
     cards: list[tuple[Face, ...]] = field(default_factory=list)  # one list for each CARDS
     players: list[int] = field(default_factory=list)  # one for each PLAYER
@@ -66,7 +68,7 @@ def _cards(cursor: Cursor, clause: Clause) -> list[str]:
 
 
 def _is_plural(token: Token, before: Sequence[str]) -> bool:
-    """Tells "two 7s" from the Seven of Spades."""
+    """Tell "two 7s" from the Seven of Spades."""
     return bool(re.fullmatch(r"\d+s", token.text)) and not _BEFORE_PLURALS.isdisjoint(before[-2:])
 
 
@@ -89,10 +91,9 @@ def _player(cursor: Cursor, clause: Clause) -> list[str]:
 
 
 def _is_dealers_first_name(cursor: Cursor) -> bool:
-    named = cursor.index.beginning(cursor.peek().word)
-    return {player for _, _, player in named} == {cursor.state.dealer} and len(
-        cursor.peek().word
-    ) > 2
+    word = cursor.peek().word
+    named = {player for _, _, player in cursor.index.beginning(word)}
+    return len(word) > 2 and named == {cursor.state.dealer}
 
 
 def _word(cursor: Cursor) -> str:

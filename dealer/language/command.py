@@ -16,7 +16,7 @@ from rules.model.state import Event, SecretLookup, State, Value
 from rules.office.amendment import Amended
 from rules.office.term import Appointed, Vacated
 
-# "bound" is the direct copy of a message that was addressed to the forum too.
+# How a message came. "bound" is the direct copy of one that is on its way to the forum too.
 Channel = Literal["private", "bound", "public"]
 
 
@@ -38,7 +38,7 @@ class CommandContext:
 
 
 class Answer(NamedTuple):
-    """A passage of the reply: the template block `rule.block`, and what to fill it with."""
+    """A passage of the reply: a template's block, as in `general.hand`, and what fills it in."""
 
     label: str
     it: object = None
@@ -54,6 +54,8 @@ class Ambiguous(Refusal):
 
 
 class Command(Value, frozen=True):
+    """What a player has asked for, as it was understood. Each kind reads its own words."""
+
     openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with
     usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
     on_forum: ClassVar[bool] = False
@@ -84,6 +86,7 @@ class Question(Command, frozen=True):
     asked_by: ClassVar[str] = ""  # a pattern that a request for it in any other words would match
 
     def answer(self, seat: CommandContext) -> Answer:
+        """What the player is told."""
         raise NotImplementedError
 
 
@@ -95,6 +98,7 @@ class Order(Command, frozen=True):
     code_only: ClassVar[bool] = False  # no other proof will do
 
     def actions(self, seat: CommandContext) -> list[Action]:
+        """What it asks of the rules, in order."""
         raise NotImplementedError
 
     def rehearse(self, seat: CommandContext) -> None:
@@ -126,6 +130,7 @@ class Order(Command, frozen=True):
         return None
 
     def needs_proof(self, seat: CommandContext) -> bool:
+        """Whether it must be held for a code, unless its message is proven."""
         return True
 
     def statement(self) -> "Order | None":

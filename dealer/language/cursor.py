@@ -4,42 +4,28 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from dealer.language import card_groups, names
+from dealer.language import card_groups, faces, names
+from dealer.language.faces import PLURAL_RANKS, RANK_WORDS, SHORT_FACE, SUIT_WORDS
 from dealer.language.scanner import Scanner
 from dealer.language.tokens import Gap, Token, words
 from rules.errors import Refusal, suggestion
-from rules.model.cards import FACES, RANKS, SUITS, Card, Face, backed, face_of, listed
-from rules.model.ranking import Ranking
+from rules.model.cards import FACES, Card, Face, backed, listed
 from rules.model.state import State
 from rules.office import roster
 
-_SPELLED = "two three four five six seven eight nine ten jack queen king ace"
-RANK_WORDS = {
-    **{rank.lower(): rank for rank in RANKS},
-    **dict(zip(_SPELLED.split(), RANKS, strict=True)),
-    "t": "10",
-    "deuce": "2",
-}
-SUIT_WORDS = {
-    word: letter
-    for (letter, name), symbol in zip(SUITS.items(), "♠♥♦♣", strict=True)
-    for word in (name.lower(), name.lower()[:-1], symbol)
-}
-PLURAL_RANKS = {
-    f"{word}es" if word == "six" else f"{word}s": rank
-    for word, rank in RANK_WORDS.items()
-    if not word.isalpha() or word[1:]
-}
-_FACE = re.compile(r"(10|[2-9tjqka])([shdc])")
 _SHORT_CARD = re.compile(r"[a-z]?(10|[2-9jqk])[shdc]|t[shdc]|ac")
 _SHORT_ACE = re.compile(r"[A-Za-z]?A[SHDC]")  # in lower case, these are "as", "had" and "was"
 _NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
 _JOINING = ("and", "&", "+", ";", "/", "together with", "along with", "plus")
 _BEFORE_CARD = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
-_AFTER_AS = {"a", "an", *(ranking.split()[0].lower() for ranking in Ranking)}
 
 
 class Cursor(Scanner):
+    """Reads the players and cards in one writer's text.
+
+    A `maybe_` method moves on only if it finds something. Its plain form raises a Refusal instead.
+    """
+
     def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
         super().__init__(text)
         self.state, self.sender, self.forum = state, sender, forum
@@ -49,6 +35,11 @@ class Cursor(Scanner):
         coined = (*rules.packs, *rules.deck.names, *rules.extra_suits, *rules.extra_ranks)
         self._card_words = {words(name)[0] for name in coined if not name.isdigit()}
         self.partner: int | None = None  # of the last Trade statement in this message
+
+    @property
+    def own_names(self) -> list[str]:
+        """The names that the writer answers to."""
+        return [name for name, player in self.names.items() if player == self.sender]
 
     def maybe_player(self) -> int | None:
         """The player with the longest name that comes next. "Mary, Jane" is not Mary Jane."""
@@ -73,7 +64,7 @@ class Cursor(Scanner):
             if self.peek(-1).word == "a" and self.peek().word in ("of", *SUIT_WORDS):
                 self.at = start  # That "a" is an Ace.
         back = self.take(*self.state.ruleset.packs)
-        face = self._face(bool(back))
+        face = faces.read(self, self.state.ruleset, after_back=bool(back))
         if face and not back and self.take("("):
             back = self.take(*self.state.ruleset.packs)
             self.take("back", "pack")
@@ -83,12 +74,20 @@ class Cursor(Scanner):
             return None
         return backed(back, face) if back else face
 
+    def peek_card(self) -> Face | None:
+        """The card that comes next, if one does. The cursor stays where it is."""
+        start = self.at
+        card = self.maybe_card()
+        self.at = start
+        return card
+
     def card(self) -> Face:
         if card := self.maybe_card():
             return card
         raise self.expected("a card", self.card_hint())
 
     def cards(self) -> tuple[Face, ...]:
+        """A list of cards, which must come next."""
         spaced = self.peek().gap == Gap.PARAGRAPH  # Some clients double every line break.
         cards = self._group([]) or [self.card()]
         while len(cards) <= max(len(FACES), len(self.state.ruleset.deck.cards)):
@@ -106,13 +105,12 @@ class Cursor(Scanner):
         raise Refusal("That is more cards than there are.")
 
     def card_ahead(self, within: int = 12) -> bool:
-        """Something near here looks like a card, even if it cannot be read as one."""
-        start = self.at
-        readable, self.at = self._group([]) or self.maybe_card(), start
+        """Whether any of the next few tokens looks like a card, even if it is miswritten."""
         near = takewhile(lambda token: token.word not in _NEXT_COMMAND, self.rest(within))
-        return bool(readable) or any(map(self._is_cardish, near))
+        return self._sees_cards() or any(map(self._is_cardish, near))
 
     def card_after_name(self) -> bool:
+        """Whether a card comes soon, perhaps after a player's name."""
         start = self.at
         self.take("to")
         found = self.card_ahead(5) or bool(self.maybe_player() and self.card_ahead(6))
@@ -120,6 +118,7 @@ class Cursor(Scanner):
         return found
 
     def card_hint(self) -> str:
+        """A sentence for one who has miswritten the card here."""
         backs = self.state.ruleset.packs
         word = self.peek(1 if self.peek().word in _BEFORE_CARD else 0).text
         near = "" if word.casefold() in map(str.casefold, backs) else suggestion(word, backs)
@@ -129,13 +128,8 @@ class Cursor(Scanner):
         """A quick test, which spares most words the trouble of being read as a card."""
         token = self.peek(1 if self.peek().word in (*_BEFORE_CARD, "both") else 0)
         word = token.word
-        ranked = (
-            word[:1].isdigit()
-            or word in RANK_WORDS
-            or word in PLURAL_RANKS
-            or word in ("of", "the", "my")
-        )
-        return ranked or self.is_card_token(token)
+        is_rank = word[:1].isdigit() or word in RANK_WORDS or word in PLURAL_RANKS
+        return is_rank or word in ("of", "the", "my") or self.is_card_token(token)
 
     def is_card_token(self, token: Token) -> bool:
         return self.is_card_word(token.word) or bool(_SHORT_ACE.fullmatch(token.text))
@@ -146,9 +140,13 @@ class Cursor(Scanner):
 
     def maybe_cards(self) -> tuple[Face, ...]:
         """The list of cards that comes next, if one does."""
+        return self.cards() if self._sees_cards() else ()
+
+    def _sees_cards(self) -> bool:
         start = self.at
-        readable, self.at = self._group([]) or self.maybe_card(), start
-        return self.cards() if readable else ()
+        found = self._group([]) or self.maybe_card()
+        self.at = start
+        return bool(found)
 
     def _group(self, before: list[Face]) -> list[Face]:
         if self._is_plain_card():  # which most are, and need not be tried in every other way
@@ -159,7 +157,7 @@ class Cursor(Scanner):
         """Whether a Back and a short face come next, as in `Red AS`, or else no card at all."""
         word = self.peek().word
         if word in self._card_words:
-            return bool(_FACE.fullmatch(self.peek(1).word))
+            return bool(SHORT_FACE.fullmatch(self.peek(1).word))
         return word not in ("its", "their", "both") and not self.may_begin_card()
 
     def maybe_face(self) -> Face | None:
@@ -169,7 +167,7 @@ class Cursor(Scanner):
         if rank and self.peek(1).word == "of" and (suit := SUIT_WORDS.get(self.peek(2).word)):
             self.at += 3
             return Face(rank + suit)
-        return self._face(after_back=True)
+        return faces.read(self, self.state.ruleset, after_back=True)
 
     def _has_at(self, place: int, expected: Token) -> bool:
         written = self.peek(place)
@@ -183,72 +181,16 @@ class Cursor(Scanner):
         backs = map(str.casefold, self.state.ruleset.packs)
         return bool(re.fullmatch(r"(\d\d?|[tjqka])[shdc]", word)) or word in (*SUIT_WORDS, *backs)
 
-    def _extra_face(self) -> Face | None:
-        """A face that an amendment has added: "Joker", "10 of Stars", "Knight of Hearts", "11H"."""
-        rules = self.state.ruleset
-        if rules.extra_cards and (name := self.take(*rules.deck.names)):
-            return rules.deck.names[name]
-        if not rules.extra_suits and not rules.extra_ranks:
-            return None
-        ranks, suits, word = rules.deck.rank_words, rules.deck.suit_words, self.peek().word
-        if word[:-1].isdigit() and word[:-1] in rules.extra_ranks and word[-1] in suits:
-            self.at += 1
-            return face_of(word[:-1], suits[word[-1]])
-        ahead = 2 if self.peek(1).word == "of" else 1
-        rank, suit = ranks.get(word), (suits | SUIT_WORDS).get(self.peek(ahead).word)
-        if rank and suit and (rank in rules.extra_ranks or suit in rules.extra_suits):
-            self.at += ahead + 1
-            return face_of(rank, suit)
-        return None
-
-    def _sees_coined_name(self) -> bool:
-        """Tells the word in "as Twins" from the Ace of Spades."""
-        self.at += 1
-        seen = self.peek().gap == Gap.SPACE and not self.peek().comma
-        names = self.sees(*self.state.ruleset.coined) if seen else []
-        self.at -= 1
-        return any(name not in self.state.ruleset.packs for name in names)
-
-    def _face(self, after_back: bool) -> Face | None:
-        if extra := self._extra_face():
-            return extra
-        word = self.peek().word
-        if word == "as" and not after_back and self._sees_coined_name():
-            return None
-        if word == "as" and not after_back and self._is_the_word_as():
-            return None
-        if short := _FACE.fullmatch(word):
-            self.at += 1
-            return Face(RANK_WORDS[short[1]] + short[2].upper())
-        if word in SUIT_WORDS and not word.endswith("s") and self.peek(1).gap < Gap.LINE:
-            rank = RANK_WORDS.get(self.peek(1).word)  # "the Spade Ace", "♠A"
-            if rank and not self.peek(1).comma:
-                self.at += 2
-                return Face(rank + SUIT_WORDS[word])
-        ahead = 2 if self.peek(1).word in ("of", "-") else 1
-        if word in RANK_WORDS and (suit := SUIT_WORDS.get(self.peek(ahead).word)):
-            self.at += ahead + 1
-            return Face(RANK_WORDS[word] + suit)
-        return None
-
-    def _is_the_word_as(self) -> bool:
-        """Tells the word in "as a pair" or "as promised" from the Ace of Spades."""
-        after = self.peek(1)
-        if after.word in _AFTER_AS:
-            return SUIT_WORDS.keys().isdisjoint(self.peek(ahead).word for ahead in (2, 3))
-        prose = after.word.isalpha() and after.word not in ("and", "as", "anyway", "for")
-        goes_on = after.gap == Gap.SPACE and not after.comma
-        return self.peek().text != "AS" and prose and goes_on and not _FACE.fullmatch(after.word)
-
 
 def _may_be_initials(card: Face, gap: Gap, before: Iterable[Face]) -> bool:
-    """A lone "JD" under a command is as likely the writer as the Jack of Diamonds."""
+    """Whether this may be a signature: a lone "JD" need not be the Jack of Diamonds."""
     if isinstance(card, Card) or not card.isalpha():
         return False
     return gap == Gap.PARAGRAPH or (gap == Gap.LINE and all(isinstance(c, Card) for c in before))
 
 
 def with_backs(cards: Iterable[Face]) -> tuple[Card, ...]:
+    """The same cards. Refuses if any was written with no Back."""
     cards = tuple(cards)
     if bare := [card for card in cards if not isinstance(card, Card)]:
         raise Refusal(f"Name every card with its Back. It is missing from {listed(bare)}.")

@@ -1,10 +1,10 @@
-"""Players' names as mail is read: finding one among many, and refusing one that looks another's."""
+"""Players' names in mail: finding one among many, and refusing one that looks like another's."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 from dealer.language.spelling import Speller
-from dealer.language.tokens import Token, tokenize, words
+from dealer.language.tokens import Token, mid_line, words
 from rules.errors import Refusal
 from rules.model.state import State
 from rules.office import roster
@@ -16,7 +16,7 @@ class NameIndex:
     def __init__(self, names: Iterable[tuple[str, int]]) -> None:
         self._by_first_word: dict[str, list[tuple[str, list[Token], int]]] = {}
         for name, player in sorted(names, key=lambda each: -len(words(each[0]))):
-            tokens = list(tokenize(f"x {name}"))[1:]  # as it reads in the middle of a line
+            tokens = mid_line(name)
             self._by_first_word.setdefault(tokens[0].word, []).append((name, tokens, player))
         self._speller = Speller(self._by_first_word)
 
@@ -33,6 +33,7 @@ class NameIndex:
 
 @lru_cache(maxsize=8)
 def index(names: tuple[tuple[str, int], ...]) -> NameIndex:
+    """The index of these names, each with its player. It is made once for each roster."""
     return NameIndex(names)
 
 
@@ -54,6 +55,7 @@ def _look(name: str) -> str:
 
 
 def _latin(letter: str) -> str:
+    """The ASCII letter that this one looks like, if there is one."""
     if letter.isascii():
         return letter
     from confusable_homoglyphs.confusables import confusables_data  # large, and seldom needed

@@ -13,19 +13,20 @@ from dealer.language.clause import Clause
 from dealer.language.command import Command
 from dealer.language.tokens import one_of, word_set
 
-ADVERBS = (
-    "hereby|herewith|now|also|too|do|does|therefore|then|thus|so|please|publicly|formally|proudly"
-    "|officially|duly|finally|gladly|happily|reluctantly|solemnly|simply|first|next|and|likewise"
-    "|immediately|privately|cheerfully|humbly|triumphantly|accordingly|further|additionally"
-    "|irrevocably|unconditionally|openly|respectfully|sadly|regretfully|grudgingly|gleefully|smugly"
-    "|kindly|freely|willingly|hereunder|forthwith|promptly"
-)
+ADVERBS = word_set("""
+    hereby herewith now also too do does therefore then thus so please publicly formally proudly
+    officially duly finally gladly happily reluctantly solemnly simply first next and likewise
+    immediately privately cheerfully humbly triumphantly accordingly further additionally
+    irrevocably unconditionally openly respectfully sadly regretfully grudgingly gleefully smugly
+    kindly freely willingly hereunder forthwith promptly
+""")
+_ADVERB = "|".join(sorted(ADVERBS))
 _WRITER = r"(i( , (ME|the undersigned) ,)?|ME|the undersigned)"
 # Words that put the move itself in a clause of its own, and change nothing.
 _DECLARING = one_of(rf"""
-    ({_WRITER} (({ADVERBS}) )*)?(state|declare|announce|affirm|proclaim|confirm|attest)s?
-    ({_WRITER} (({ADVERBS}) )*)?gives? notice
-    {_WRITER} (({ADVERBS}) )*(inform|notify|tell)s? (the dealer|dealer|you|all|everyone|the \w+)
+    ({_WRITER} (({_ADVERB}) )*)?(state|declare|announce|affirm|proclaim|confirm|attest)s?
+    ({_WRITER} (({_ADVERB}) )*)?gives? notice
+    {_WRITER} (({_ADVERB}) )*(inform|notify|tell)s? (the dealer|dealer|you|all|everyone|the \w+)
     be it known|let (it be known|the record show|the \w+ know|everyone know)|notice is hereby given
     know (all|ye)|take (notice|note)|please note|this is my (public )?statement
 """)
@@ -34,14 +35,14 @@ _CHOOSING = one_of(r"""
     cause myself to|exercise my (right|power)( under the( \w+){1,2})? to
     (would|'d) like to(?= .*\b(now|hereby|please)\b)
 """)
-_PREAMBLE = re.compile(rf"^((?:(?:{ADVERBS}|dealer|,) )*){_DECLARING} (, )?(that|:) ")
-_MEANS = re.compile(rf"(?<=\bi )((?:(?:{ADVERBS}) )*){_CHOOSING} ")
+_PREAMBLE = re.compile(rf"^((?:(?:{_ADVERB}|dealer|,) )*){_DECLARING} (, )?(that|:) ")
+_MEANS = re.compile(rf"(?<=\bi )((?:(?:{_ADVERB}) )*){_CHOOSING} ")
 _SUBJECT = re.compile(
-    rf"((?!do|does)({ADVERBS}|dealer ,|,) )*"
-    rf"((?P<who>{_WRITER}|PLAYER and i|i and PLAYER|we) (({ADVERBS}|am|is|are|,) )*)?"
+    rf"((?!do|does)({_ADVERB}|dealer ,|,) )*"
+    rf"((?P<who>{_WRITER}|PLAYER and i|i and PLAYER|we) (({_ADVERB}|am|is|are|,) )*)?"
 )
-_PASSIVE = rf"(is|are|stands?|be)( ({ADVERBS}))*"
-_COMMON = word_set(ADVERBS.replace("|", " ")) | word_set("""
+_PASSIVE = rf"(is|are|stands?|be)( ({_ADVERB}))*"
+_COMMON = ADVERBS | word_set("""
     i ME me my am is are be e eir the a an of to with for as by in on from that following these , :
     - – — ( ) state states declare declares announce affirm proclaim confirm notice it known let
     undersigned statement wit stand stands consider dealer this nweek 's own here public record you
@@ -86,6 +87,7 @@ class Phrase:
         self._words = _COMMON | self.cues | word_set(words)
 
     def accounts_for(self, clause: Clause) -> bool:
+        """Whether every word of the clause is one that this move may be written with."""
         return all(word in self._words or word in self._forms for word in _plain(clause))
 
     def verbs_in(self, clause: Clause) -> list[Verb]:
@@ -107,6 +109,7 @@ class Phrase:
 
     @cached_property
     def _forms(self) -> dict[str, tuple[str, str]]:
+        """Each form of each verb, with its base and which form it is."""
         forms: dict[str, tuple[str, str]] = {}
         for base, irregular in self.verbs.items():
             stems = (base.removesuffix("e"), base + base[-1])
@@ -128,6 +131,7 @@ def _plain(clause: Clause) -> list[str]:
 
 
 def _is_by_writer(before: str, form: str) -> bool:
+    """Whether the words before a verb, in this form, make the writer its subject."""
     found = _SUBJECT.fullmatch(before)
     if not found:
         return False

@@ -14,19 +14,22 @@ _ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg"
 
 
 class Scanner:
+    """The tokens of a text, and the place `at` which reading stands. Set that to go back."""
+
     def __init__(self, text: str) -> None:
         self._unread = tokenize(text)  # lazily, so that a huge message is refused early
         self.tokens: list[Token] = []
         self.at = 0
 
     def peek(self, ahead: int = 0) -> Token:
+        """The token so far ahead, or behind. Past either end of the text it is `END`."""
         place = self.at + ahead
         if place >= len(self.tokens):
             self.tokens += islice(self._unread, place - len(self.tokens) + 100)
         return self.tokens[place] if 0 <= place < len(self.tokens) else END
 
     def is_stop(self, ahead: int = 0) -> bool:
-        """A full stop, but not the dot of an ellipsis, an abbreviation or an address."""
+        """Whether that token ends a sentence. The dot of an ellipsis or an address does not."""
         word, after = self.peek(ahead).word, self.peek(ahead + 1)
         if word != "." and not word.startswith(("!", "?")):
             return False
@@ -34,10 +37,11 @@ class Scanner:
         return not abbreviated and (after.gap > Gap.NONE or not after.word[:1].isalnum())
 
     def at_line_end(self) -> bool:
+        """Whether the line or the sentence ends here."""
         return self.peek().gap >= Gap.LINE or self.is_stop()
 
     def rest(self, most: int = 80) -> list[Token]:
-        """From here to the end of the sentence, its stop included."""
+        """The tokens from here to the end of the sentence, its stop included."""
         rest: list[Token] = []
         for ahead in range(most):
             token = self.peek(ahead)
@@ -59,7 +63,7 @@ class Scanner:
         ]
 
     def take(self, *phrases: str) -> str | None:
-        """Pass over the longest of these that comes next."""
+        """Pass over the longest of these phrases that comes next, and return it."""
         if not (seen := self.sees(*phrases)):
             return None
         phrase = max(seen, key=lambda phrase: len(words(phrase)))
@@ -67,20 +71,23 @@ class Scanner:
         return phrase
 
     def take_near(self, *phrases: str) -> str | None:
-        """For the optional end of a command, which a new paragraph or list item cannot be."""
+        """Like `take`, but it does not go on into a new paragraph or list item."""
         token = self.peek()
         return None if token.gap == Gap.PARAGRAPH or token.bullet else self.take(*phrases)
 
     def longest(self, meanings: Mapping[str, T]) -> T | None:
+        """Like `take`, but it returns what the phrase means."""
         phrase = self.take(*meanings)
         return meanings[phrase] if phrase else None
 
     def number(self) -> int | None:
+        """Pass over the number that comes next, if one does, and return it."""
         if not re.fullmatch(r"[0-9]{1,9}", self.peek().word):
             return None
         self.at += 1
         return int(self.peek(-1).word)
 
     def expected(self, what: str, hint: str = "") -> Refusal:
+        """The Refusal to raise when something else stands here."""
         place = f'at "{excerpt(self.rest(6), 30)}"' if self.rest(1) else "at the end"
         return Refusal(f"I expected {what} {place}.{hint}")

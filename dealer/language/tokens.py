@@ -1,4 +1,4 @@
-"""From a player's own text to words, leaving out what is never run."""
+"""From a player's own text to tokens, leaving out what is never run."""
 
 import re
 import unicodedata
@@ -33,6 +33,8 @@ _QUOTES = '"“”„«»`'
 
 
 class Gap(IntEnum):
+    """The white space before a token."""
+
     NONE = 0
     SPACE = 1
     LINE = 2
@@ -56,6 +58,7 @@ END = Token("", "", Gap.PARAGRAPH, False, False, False)
 
 
 def without_our_letters(text: str) -> str:
+    """The text less any letter of the Dealer's that was pasted or quoted in it."""
     if not (opening := _OPENING.search(text)):
         return text
     # The last closing, since a name or a reason inside the letter could imitate one.
@@ -74,7 +77,10 @@ def without_action_braces(text: str) -> str:
 
 
 def without_asides(text: str) -> tuple[str, str]:
-    """The text less its [[comments]] and {{proposals}}, and those. One left open never ends."""
+    """The text less its [[comments]] and {{proposals}}, and then their own text.
+
+    One that is left open runs to the end.
+    """
     kept, asides = [], []
     awaited: list[str] = []
     start = 0
@@ -100,6 +106,7 @@ def without_asides(text: str) -> tuple[str, str]:
 
 
 def tokenize(text: str) -> Iterator[Token]:
+    """The words and marks of a text. Asterisks and quotation marks are left out."""
     gap, comma, quoted = Gap.PARAGRAPH, False, False
     for line in _lines(text):
         if not (line := line.strip()):
@@ -141,17 +148,29 @@ def one_of(lines: str) -> str:
 
 
 def word_set(text: str) -> frozenset[str]:
+    """The words of a text, as a set."""
     return frozenset(text.split())
+
+
+def mid_line(phrase: str) -> list[Token]:
+    """The tokens of a phrase in the middle of a line, where "-" or "1." is no bullet."""
+    return list(tokenize(f"x {phrase}"))[1:]
 
 
 @lru_cache(maxsize=4096)
 def words(phrase: str) -> tuple[str, ...]:
-    """A keyword or a name, as it would be read in the middle of a line."""
-    return tuple(token.word for token in tokenize(f"x {phrase}"))[1:]
+    """A keyword or a name, as the words that it is read as."""
+    return tuple(token.word for token in mid_line(phrase))
 
 
 def excerpt(tokens: list[Token], longest: int = 120) -> str:
     """The tokens as they were written, on one line and safe to print."""
-    text = "".join("," * t.comma + " " * bool(t.gap or t.comma) + t.text for t in tokens[:longest])
+    text = "".join(map(_as_written, tokens[:longest]))
     text = "".join(c if c.isprintable() else "?" for c in text[: 2 * longest]).lstrip(", ")
     return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
+def _as_written(token: Token) -> str:
+    if token.comma:
+        return f", {token.text}"
+    return f" {token.text}" if token.gap else token.text

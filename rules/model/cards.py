@@ -80,6 +80,11 @@ def backed(back: str, face: Face) -> Card:
     return Card(f"{back} {face.stored}")
 
 
+def without_back(card: Card) -> Face:
+    """The face of this card."""
+    return Face(card.stored.rpartition(" ")[2])
+
+
 def as_stored(value: object) -> str:
     """A card's stored form. It is the `enc_hook` with which msgspec writes cards."""
     return value.stored if isinstance(value, Face) else str(value)

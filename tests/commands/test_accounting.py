@@ -90,6 +90,10 @@ CLEAR_TALK = [
     f"{MOVE}\n\nSo ran Carol's post.",
     "I want a king.",
     "I accept the nomination.",
+    "Yes, Bob.",
+    "Yes to Bob's proposal.",
+    "Carol: you're on the ballot.",
+    '"Yes to Bob."',
     "I agree with Bob that the trade fee is too high.",
 ]
 
@@ -236,6 +240,10 @@ def test_no_added_sentence_changes_a_move_into_another_unasked(move, sentence, g
         (f"{MOVE}\n\nRegards, Carol", PAIR),
         ("No deal, Bob.", "cancel trade with Bob"),
         ("Bob's offer suits me.", "accept Bob's trade"),
+        ("Yes to Bob.", "accept Bob's trade"),
+        ("Carol: you're on!", "accept Carol's trade"),
+        ("Hi all,\n\nSold, Bob.\n\nRob", "accept Bob's trade"),
+        ("I accept, Carol.", "accept Carol's trade"),
     ],
 )
 def test_a_move_that_is_only_hinted_at_is_asked_about(text, short):

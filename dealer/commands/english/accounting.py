@@ -5,8 +5,9 @@ from itertools import groupby
 
 from dealer.commands.english import idioms, remarks, talk
 from dealer.commands.english import vocabulary as words
+from dealer.commands.english.effort import Effort
 from dealer.commands.english.noticing import ONLY_TALK
-from dealer.commands.english.sentences import Sentence, SentenceReader
+from dealer.commands.english.sentences import Sentence
 from dealer.commands.general import Confirm
 from dealer.language.command import Question
 from dealer.language.tokens import Gap, excerpt, tokenize
@@ -15,15 +16,14 @@ _SET_OUT = "it is set out as a quotation, a proposal or an example"
 _DISCLAIMED = "the message says that it makes no move"
 
 
-def mark_talk(sentences: Sequence[Sentence], reader: SentenceReader) -> None:
+def mark_talk(sentences: Sequence[Sentence], effort: Effort) -> None:
     """Mark as talk each command that the sentences around it set out, suppose or disclaim."""
-    reader.spend(sentences[-1].end // 20)
+    effort.spend(sentences[-1].end // 20)
     disclaimed = any(talk.disclaims(each.clause) for each in sentences[:40] if not each.commands)
     for place, sentence in enumerate(sentences):
-        if sentence.talk == ONLY_TALK and any(
-            talk.carries_out(each.clause) for each in sentences[place + 1 : place + 2]
-        ):
-            sentence.talk, sentence.doubt = None, sentences[place + 1].unexplained
+        following = sentences[place + 1] if sentence is not sentences[-1] else None
+        if following and sentence.talk == ONLY_TALK and talk.carries_out(following.clause):
+            sentence.talk, sentence.doubt = None, following.unexplained
         if not sentence.commands or sentence.talk:
             continue
         if disclaimed:
@@ -32,7 +32,7 @@ def mark_talk(sentences: Sequence[Sentence], reader: SentenceReader) -> None:
             sentence.talk = _SET_OUT
 
 
-def doubt(sentences: Sequence[Sentence], reader: SentenceReader, asides: str) -> str | None:
+def doubt(sentences: Sequence[Sentence], effort: Effort, asides: str) -> str | None:
     """Why the message's moves are not sure, or None if all of it is accounted for."""
     meant = [each for each in sentences if each.commands and not each.talk]
     moves = [each for each in meant if not isinstance(each.commands[0], Question)]
@@ -45,7 +45,7 @@ def doubt(sentences: Sequence[Sentence], reader: SentenceReader, asides: str) ->
         if _is_boilerplate(paragraph):
             continue
         for sentence in paragraph:
-            reader.spend(sentence.end - sentence.start)
+            effort.spend(sentence.end - sentence.start)
             if sentence.commands and not sentence.talk:
                 continue
             if not _is_accounted_for(sentence, moves, sentence.start >= signature, only_yes):
@@ -59,6 +59,7 @@ def corrects(sentences: Sequence[Sentence]) -> bool:
 
 
 def _is_set_out(sentences: Sequence[Sentence], place: int) -> bool:
+    """Whether a sentence nearby makes this one a quotation, a proposal or an example."""
     sentence = sentences[place]
     following = sentences[place + 1 : place + 2]
     if any(talk.calls_it_a_quotation(each.clause) for each in following):
@@ -113,20 +114,17 @@ def _signs_off(sentence: Sentence, is_last: bool) -> bool:
         return sentence.clause.has("^ME ,") and not remarks.is_afterthought(sentence.clause)
     if not said:
         return tokens[0].word.startswith(("--", "__"))
-    own_names = [name for name, player in cursor.names.items() if player == cursor.sender]
     titled = all(token.text[0].isupper() or len(token.text) < 4 for token in said)
     first = said[0].word  # perhaps a short or long form of the name
-    initial = any(name.casefold()[: len(first[:3])] == first[:3] for name in own_names)
+    initial = any(name.casefold()[: len(first[:3])] == first[:3] for name in cursor.own_names)
     dashed = tokens[0].bullet or tokens[0].word[0] in "-~–—"
     clause = sentence.clause
-    if clause.has_any(words.QUALIFYING | words.MENTIONS | words.TIMES) or any(
-        map(cursor.is_card_token, tokens)
-    ):
+    names_card = any(map(cursor.is_card_token, tokens))
+    if names_card or clause.has_any(words.QUALIFYING | words.MENTIONS | words.TIMES):
         return False
     closes = said[0].word in words.CLOSINGS and remarks.is_courtesy(clause)
-    return (
-        closes or clause.has("^([^ ]+ ){0,3}ME") or (titled and (initial or (dashed and is_last)))
-    )
+    may_be_name = titled and (initial or (dashed and is_last))
+    return closes or may_be_name or clause.has("^([^ ]+ ){0,3}ME")
 
 
 def _is_boilerplate(paragraph: Sequence[Sentence]) -> bool:
@@ -137,7 +135,7 @@ def _is_boilerplate(paragraph: Sequence[Sentence]) -> bool:
 
 
 def _doubtful_comment(asides: str) -> str | None:
-    """A [[comment]] is never run, but one that takes the move back cannot be passed over."""
+    """The reason to give, if a [[comment]] seems to take the move back."""
     said = [token.word for token in tokenize(asides[:200])]
     takes_back = words.SECOND_THOUGHTS - {"or", "but", "think"} | {"only", "unless", "not"}
     if len(said) < 10 and not takes_back.isdisjoint(said):

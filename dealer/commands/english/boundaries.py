@@ -34,7 +34,9 @@ class SentenceEnds:
             if token.word[0] in ".!?" and cursor.is_stop():
                 closed = cursor.peek(1).word == ")" and not cursor.peek(1).gap
                 return place + 2 if closed else place + 1
-            width = len(token.text) + (1 if token.gap >= Gap.LINE else width + 1)
+            if token.gap >= Gap.LINE:
+                width = 0
+            width += len(token.text) + 1
         return start + _LONGEST_SENTENCE
 
     def _breaks(self, width: int) -> bool:
@@ -62,7 +64,8 @@ class SentenceEnds:
         if not colon or all(token.word != ":" for token in above):
             return False
         cursor.at = place + colon + 1
-        labelled, cursor.at = cursor.may_begin_card(), place
+        labelled = cursor.may_begin_card()
+        cursor.at = place
         return labelled and cursor.peek(colon - 1).word != "reveal"
 
     def _greets(self) -> bool:

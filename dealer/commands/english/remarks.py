@@ -7,6 +7,7 @@ sentence on another topic. Anything else might bear on the move, and the writer 
 import re
 from itertools import dropwhile, groupby
 
+from dealer.commands.catalogue import jargons
 from dealer.commands.english import idioms
 from dealer.commands.english import vocabulary as words
 from dealer.language.clause import Clause
@@ -24,7 +25,9 @@ _SETTING = re.compile(
     r"|with(?! (great|a heavy|much|no small))"
     r"|as(?! (is my|a (\w+ )?(hand|reveal)|a player|i|it|nobody|no))|next|come)\b"
 )
+# These can make a move into a quotation, a plan or someone else's.
 _FRAMING = words.POINTING | words.CONDITIONS | words.MENTIONS | words.PROXIES
+_FRAMING_IN_PROSE = _FRAMING - words.BUSINESS_NOUNS - {"waiting", "list"}
 
 
 def is_harmless(remark: Clause, *, before: bool, distance: int) -> bool:
@@ -107,14 +110,15 @@ def _is_heading(remark: Clause) -> bool:
         return True
     if remark.has(r"\?+|(?<!for )you|(?<!with )(?<!to )PLAYER|statement :|next") or _winks(remark):
         return False
-    return remark.has_any(words.HEADINGS) and (words.HEADINGS | words.INTRODUCING).issuperset(said)
+    headings = _headings()
+    return remark.has_any(headings) and (headings | words.INTRODUCING).issuperset(said)
 
 
 def _is_business(remark: Clause, before: bool) -> bool:
     """An act of the wider nomic, such as a vote, that is complete in itself."""
     passed_over = words.COURTESY - {"second", "welcome", "ME"} | {"i", "hereby"}
     said = [*dropwhile(passed_over.__contains__, _said(remark))]
-    if not said or remark.cards or remark.has_any(words.PLAY | {"above", "below"}):
+    if not said or remark.cards or remark.has_any(_play() | {"above", "below"}):
         return False
     if set(said) <= words.VOTES | {"N", "proposal", "on", "vote", "and"}:
         return True
@@ -125,23 +129,21 @@ def _is_business(remark: Clause, before: bool) -> bool:
     topical = remark.has_any(words.BUSINESS_NOUNS | {"N"})
     # "I withdraw" could have the move for its object, so it needs another.
     whole = topical or (remark.has("i") and len(said) > 1 and said[0] not in words.UNDOING)
-    points = _bearing(
-        Clause(said[1:]), pointing - {"one", "following", "follows"} | {"all", "last"}
-    )
+    pointing = pointing - {"one", "following", "follows"} | {"all", "last"}
+    points = _bearing(Clause(said[1:]), pointing)
     return said[0] in words.BUSINESS_VERBS and (whole or said == ["register"]) and not points
 
 
 def _is_aside(remark: Clause) -> bool:
+    """Whether a sentence is a set phrase, such as "Sorry for the delay.", and no more than that."""
     bearing = words.CONDITIONS - {"else"} | words.SECOND_THOUGHTS - {"keep"} | words.PROXIES
     bearing |= words.MENTIONS - words.BUSINESS_NOUNS - {"statement", "sent"} | {"first"}
     if remark.has(r"^(does )?any(one|body) know") and remark.has_any(words.BUSINESS_NOUNS):
         bearing -= {"when"}
     if remark.has("^(that|this|which|please)"):
-        bearing |= (
-            words.TIMES | words.NEGATIONS | words.PLAY - {"statement", "offer", "trade", "cards"}
-        )
+        bearing |= words.TIMES | words.NEGATIONS | _play() - _headings() | {"hand"}
     elif remark.has("^(thanks|thank|congratulations|congrats|welcome|good|see)"):
-        bearing |= words.PLAY | words.POINTING | words.POINTING_BACK | {"PLAYER"}
+        bearing |= _play() | words.POINTING | words.POINTING_BACK | {"PLAYER"}
     reaches = remark.cards or _bearing(remark, bearing) or remark.has(r"\w+n't")
     return not reaches and bool(idioms.ASIDE.fullmatch(remark.text))
 
@@ -149,21 +151,19 @@ def _is_aside(remark: Clause) -> bool:
 def _leads_up(remark: Clause, distance: int) -> bool:
     """Whether a sentence before a move has no word that could set it out or put it off."""
     personal = remark.has_any(words.OWN_AFFAIRS)
-    finished = re.search(r"[.!?)]$", remark.text) or remark.has(
-        "(so )?here (it is|goes)( again)? :"
-    )
-    bearing = _FRAMING - words.BUSINESS_NOUNS - {"waiting", "list"} | words.THIRD_PERSONS
+    finished = _is_finished(remark) or remark.has("(so )?here (it is|goes)( again)? :")
+    bearing = _FRAMING_IN_PROSE | words.THIRD_PERSONS
     bearing |= words.OBLIGING - ({"first"} if personal else set()) | words.FEIGNING
     # "I hold Red AS." can only lead up to a move, but "I propose a rule." may contain it.
     if not finished or _bearing(remark, bearing | words.SETTING_OUT | {"cfj", "contract"}):
         return False
-    topical = remark.has_any(words.BUSINESS_NOUNS | words.PLAY | words.LIFE)
+    topical = remark.has_any(words.BUSINESS_NOUNS | _play() | words.LIFE)
     return personal or distance > 1 or (topical and not remark.has_any(words.TIMES))
 
 
 def _moves_on(remark: Clause, distance: int) -> bool:
     """Whether a sentence after a move is set apart, and is about the nomic or the writer's life."""
-    bearing = _FRAMING - words.BUSINESS_NOUNS - {"waiting", "list"} | words.OBLIGING | words.PLAY
+    bearing = _FRAMING_IN_PROSE | words.OBLIGING | _play()
     bearing |= words.THIRD_PERSONS | words.POINTING_BACK | words.SECOND_THOUGHTS
     if _bearing(remark, bearing) or _is_negated(remark) or remark.cards:
         return False
@@ -171,15 +171,26 @@ def _moves_on(remark: Clause, distance: int) -> bool:
         return False
     if remark.has_any(words.OWN_AFFAIRS):
         return remark.has_any(words.BUSINESS_NOUNS | words.LIFE)
-    finished = re.search(r"[.!?)]$", remark.text)
-    return (
-        bool(finished) and remark.has_any(words.BUSINESS_NOUNS) and not remark.has_any(words.TIMES)
-    )
+    topical = remark.has_any(words.BUSINESS_NOUNS)
+    return topical and _is_finished(remark) and not remark.has_any(words.TIMES)
 
 
 def _bearing(remark: Clause, bearing: frozenset[str]) -> frozenset[str]:
     """Those of these words that the remark uses, other than in a set phrase such as "this week"."""
     return bearing.intersection(idioms.NOT_POINTING.sub("", remark.text).split())
+
+
+def _play() -> frozenset[str]:
+    """The words for cards, and for what is done with them in any game."""
+    return words.CARDS.union(*(jargon.words for jargon in jargons()))
+
+
+def _headings() -> frozenset[str]:
+    return words.HEADINGS.union(*(jargon.headings for jargon in jargons()))
+
+
+def _is_finished(remark: Clause) -> bool:
+    return remark.text.endswith((".", "!", "?", ")"))
 
 
 def _said(remark: Clause) -> list[str]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count as counter
 from typing import NamedTuple
 
 from dealer.commands.catalogue import openers, phrases, read_command
-from dealer.commands.english import noticing, remarks
+from dealer.commands.english import noticing, remarks, typos
 from dealer.commands.english.boundaries import DANGLING, SentenceEnds
-from dealer.commands.english.vocabulary import QUALIFYING
+from dealer.commands.english.effort import Effort, check_length
+from dealer.commands.english.vocabulary import LEAD_INS, QUALIFYING
 from dealer.language.clause import Clause, outline
 from dealer.language.command import Command, Question
 from dealer.language.cursor import Cursor
@@ -17,8 +17,6 @@ from dealer.language.tokens import END, Gap, Token, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.cards import Face
 
-# Limits that keep any text from costing much more than prose does. Prose stays within them.
-_MOST_TOKENS = 480_000
 _TOKENS_A_BREAK_COSTS = 7  # the end of a line or of a sentence
 _MOST_EFFORT = 20_000  # tokens that are read closely
 
@@ -29,11 +27,8 @@ _ASKING = word_set("""
 """)
 _JOINTS = word_set(": ; - – — and then so but")
 _BEFORE_TAIL = word_set("because since as if please now too (")
+_CONTINUING = (DANGLING | _BEFORE_TAIL) - {"i"}  # a line that begins so goes on from the last
 _UNFINISHED = word_set("and with the of for to as my a from plus : then following")
-
-
-class TooMuch(Refusal):
-    """The text has more that looks like commands than any player's would."""
 
 
 @dataclass
@@ -72,65 +67,54 @@ class SentenceReader:
     """Yields the sentences of a cursor's text, in order."""
 
     def __init__(self, cursor: Cursor) -> None:
-        self.cursor = cursor
+        self.cursor, self.effort = cursor, Effort()
         self._openers, self._phrases = openers(cursor.state), phrases()
         self._cues = frozenset().union(*(phrase.cues for phrase in self._phrases))
         self._ends = SentenceEnds(cursor, self._openers)
-        self._effort = 0
         self._has_moved = False
         self._last: Sentence | None = None
 
     def __iter__(self) -> Iterator[Sentence]:
-        cursor, paragraph = self.cursor, 0
-        for count in counter():
-            if (first := cursor.peek()) is END:
-                return
+        cursor, paragraph, count = self.cursor, 0, 0
+        while (first := cursor.peek()) is not END:
             if first.gap == Gap.PARAGRAPH:
                 paragraph += 1
             self._last = sentence = self._read(cursor.at)
             sentence.paragraph, cursor.at = paragraph, sentence.end
             self._has_moved = self._has_moved or bool(sentence.commands)
-            if (
-                cursor.at + (count + self._ends.lines_weighed) * _TOKENS_A_BREAK_COSTS
-                > _MOST_TOKENS
-            ):
-                raise TooMuch
+            check_length(cursor.at, breaks=count + self._ends.lines_weighed)
+            count += 1
             yield sentence
-
-    def spend(self, effort: int) -> None:
-        """Count work that prose does not need, so that no text costs much more than prose."""
-        self._effort += effort
-        if self._effort > _MOST_EFFORT:
-            raise TooMuch
 
     def _read(self, start: int) -> Sentence:
         cursor, end = self.cursor, self._ends.after(start)
         tokens = cursor.tokens[start:end]
         # In a very long text, such as a ruleset, only a card or a command is worth a close look.
-        widely = self._effort < _MOST_EFFORT // 4
+        widely = self.effort.is_to_spare
         cues = self._cues if widely else ()
-        lively = any(token.word in cues or cursor.is_card_token(token) for token in set(tokens))
-        if sure := self._sure(start, end, lively):
+        is_cued = any(token.word in cues or cursor.is_card_token(token) for token in set(tokens))
+        if sure := self._sure(start, end, is_cued):
             return sure
-        if not lively and not noticing.may_hold_command(cursor, start, end, widely=widely):
+        if not is_cued and not noticing.may_hold_command(cursor, start, end, widely=widely):
             return Sentence(cursor, start, end)
-        self.spend(3 * len(tokens) + 10)
-        if typos := noticing.respell(cursor, start, end):
+        self.effort.spend(3 * len(tokens) + 10)
+        respelled, found = typos.respell(cursor, start, end), None
+        if respelled:
             end = self._ends.after(start)
-        found = self._sure(start, end, lively) if typos else None
+            found = self._sure(start, end, is_cued)
         if not found:
             noticed = noticing.notice(cursor, start, end, self._last_cards())
             found = Sentence(cursor, start, *noticed)
-        if typos and not found.talk:
-            found.doubt = f"I read {typos}"
+        if respelled and not found.talk:
+            found.doubt = f"I read {respelled}"
         return found
 
-    def _sure(self, start: int, end: int, lively: bool) -> Sentence | None:
+    def _sure(self, start: int, end: int, is_cued: bool) -> Sentence | None:
         """The sentence, if it is a command and nothing else in it could bear on that."""
         cursor = self.cursor
         for place in self._clause_starts(start, end):
             found = self._documented(place)
-            if not found and lively:
+            if not found and is_cued:
                 found = self._paraphrased(start, place, end)
             if not found:
                 continue
@@ -172,20 +156,21 @@ class SentenceReader:
     def _command_at(self, place: int) -> Command | None:
         """The command that begins here, after any "I hereby" or "could you show me my"."""
         cursor, ordering = self.cursor, True
-        for cursor.at in range(place, place + 12):
-            word, verb = cursor.peek().word, cursor.at
+        for verb in range(place, place + 12):
+            cursor.at = verb
+            word = cursor.peek().word
             if word in self._openers and noticing.sees_opener(cursor):
-                self.spend(5)
+                self.effort.spend(5)
                 try:
                     command = read_command(cursor)
                 except Refusal:
-                    self.spend(20)
+                    self.effort.spend(20)
                     return None
                 if command and (ordering or isinstance(command, Question)):
                     return command
                 cursor.at = verb
             inverted = word in ("do", "does") and cursor.peek(1).word == "i"
-            ordering = ordering and word in noticing.LEAD_INS and not inverted
+            ordering = ordering and word in LEAD_INS and not inverted
             if not ordering and word not in _ASKING:
                 break
         return None
@@ -194,13 +179,13 @@ class SentenceReader:
         """A move in plain English, every word of which is accounted for."""
         cursor = self.cursor
         last = end - 1 if cursor.tokens[end - 1].word[0] in ".!" else end
-        cuts = [*self._clause_starts(place, last)][:0:-1]
+        _, *cuts = self._clause_starts(place, last)
         joints = [cut - 1 if cursor.tokens[cut - 1].word in _JOINTS else cut for cut in cuts]
         reasons = [at for at in range(place, last) if cursor.tokens[at].word in _BEFORE_TAIL]
         lead = outline(cursor, start, place)
         last_cards = lead.cards[0] if len(lead.cards) == 1 else self._last_cards()
         for cut in [*sorted({last, *joints, *reasons} - {place}, reverse=True), *self._sequel(end)]:
-            self.spend(cut - place)
+            self.effort.spend(cut - place)
             clause = outline(cursor, place, cut)
             clause.last_cards = last_cards
             if clause.words[-1] in _UNFINISHED:
@@ -221,11 +206,7 @@ class SentenceReader:
         """The end of the next sentence, if it names cards: an offer may take one for each side."""
         cursor, further = self.cursor, self._ends.after(end)
         tokens = cursor.tokens[end:further]
-        if (
-            not tokens
-            or tokens[0].gap == Gap.PARAGRAPH
-            or not any(map(cursor.is_card_token, tokens))
-        ):
+        if not any(map(cursor.is_card_token, tokens)) or tokens[0].gap == Gap.PARAGRAPH:
             return []
         return [further - 1 if tokens[-1].word == "." else further]
 
@@ -234,11 +215,9 @@ class SentenceReader:
         cursor = self.cursor
         cursor.at = place
         token = cursor.peek()
-        continues = (
-            token.word in DANGLING | _BEFORE_TAIL and token.text.islower() and token.word != "i"
-        )
         if token is END or token.gap == Gap.PARAGRAPH or token.bullet or cursor.is_stop(-1):
             return place
+        continues = token.word in _CONTINUING and token.text.islower()
         if token.gap == Gap.LINE and not continues and not cursor.is_stop():
             return place
         joined = cursor.take("and then", "and", "then", ";") or token.comma
@@ -257,12 +236,13 @@ class SentenceReader:
         if self._command_at(place):
             return True
         end = self._ends.after(place)
-        self.spend(end - place)
+        self.effort.spend(end - place)
         clause = outline(cursor, place, end)
         verbs = ((phrase, verb) for phrase in self._phrases for verb in phrase.verbs_in(clause))
         return any(verb.performed and phrase.read(clause, verb) for phrase, verb in verbs)
 
     def _last_cards(self) -> tuple[Face, ...]:
+        """The cards that the last sentence named, if it was no move. "Them" may mean those."""
         last = self._last
         if not last or last.commands or len(last.clause.cards) != 1:
             return ()

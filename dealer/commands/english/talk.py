@@ -6,30 +6,30 @@ that is neither plainly made nor plainly talk is asked about.
 
 import re
 
+from dealer.commands.catalogue import jargons
 from dealer.commands.english import vocabulary as words
 from dealer.language.clause import Clause
 from dealer.language.tokens import BRACES, one_of, word_set
 
-_OTHER_TIME = words.NEGATIONS | word_set("""
-    will shall would could might may can must should intend plan planning going hope hoping leaning
-    considering thinking tempted expect did was were had have used nearly almost usually normally
-    always often sometimes rarely seldom tried wanted meant refuse decline about soon eventually
-    probably wish love like enjoy hate prefer think believe remember recommend suggest bet doubt
+# Between "I" and a verb, any of these shows that it is not done now.
+_NOT_DOING = words.OTHER_TIME | words.HABITS | words.NEGATIONS | words.ATTITUDES
+_NOT_DOING |= word_set("""
+    can must planning going leaning considering tempted have used nearly almost tried wanted refuse
+    decline about soon eventually probably normally sometimes rarely seldom
 """)
 _WISHING = re.compile(
     r"^i ((would|'d) like to|(wish|want|have (decided|chosen)) to|'ll( just)?|(will|shall) now) $"
 )
 _DOES_SO = r"(^|(,|and|so|then) )(i )?(hereby |now )?do( so| it)?( now)?( [.!]|$)"
-_ASKS_FOR_IT = r"^i say yes|(please|kindly) (cancel|score|reveal)|[;,] cancel( it)?( [.!]|$)"
-_DISCUSSING = (
-    (words.MODALS - {"'ll"})
-    | words.MENTIONS - {"statement"}
-    | word_set("""
-    ? if unless when whenever was were had did has holds beats than worth want wanted need needs
-    looking sale spare missing anyone anybody someone somebody whoever nobody nice congratulations
-    congrats last ago never always often usually can must where why who still pool pack deck
+_REPORTING = words.OTHER_TIME | words.MENTIONS - {"statement"} | word_set("? beats than")
+_DISCUSSING = _REPORTING - {"'ll"} | words.HABITS
+_DISCUSSING |= word_set("""
+    if unless when whenever has holds worth want wanted need needs looking sale spare missing anyone
+    anybody someone somebody whoever nobody nice congratulations congrats last ago can must where
+    why who still pool pack deck
 """)
-)
+_OPINING = words.OTHER_TIME | words.NEGATIONS | words.OPINIONS | words.CONDITIONS
+_OPINING |= word_set("? last ago thanks thank want why cfj rule vote proposal comment about")
 _OF_OTHERS = one_of(r"""
     PLAYER (\w+ly )?\w{2,}(ed|s)|(he|she|e|they|you) (?!have a deal|got a deal|are on)\w+
     (?<!^)(?<!a )(?<!is )(?<!'s )\w{3,}ed (?![,.!]|$)\S+
@@ -110,7 +110,7 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
         return False
     if passive:  # "Red AS is hereby Revealed" may be a move, but not "when cards are Revealed".
         mine = {"hereby", "herewith", "my", "me", "ME", "consider", "now"} & {*lead, *after.split()}
-        general = _OTHER_TIME - {"have"} if mine else _OTHER_TIME | _SUBORDINATE
+        general = _NOT_DOING - {"have"} if mine else _NOT_DOING | _SUBORDINATE
         theirs = "by PLAYER" in after or (not mine and "'s" in lead)
         return theirs or not general.isdisjoint(lead)
     if not {"i", "ME", "we"} & set(lead):
@@ -122,10 +122,8 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
     if _WISHING.match(" ".join(lead[subject:]) + " "):
         later = words.TIMES | words.CONDITIONS | {"next", "but"}
         return not later.isdisjoint(lead + after.split())
-    other_time = any(
-        word in _OTHER_TIME or word.endswith("n't") or word in ("'ll", "'d") for word in between
-    )
-    # In "I cancelled my trade", the verb that was found is a noun, and the tense is the other's.
+    other_time = any(word in _NOT_DOING or word.endswith("n't") for word in between)
+    # In "I played my hand", the verb that was found is a noun, and the tense is the other's.
     other_time = other_time or bool(re.fullmatch(r"\w+ed (my|a|the|our)", " ".join(between)))
     subordinate = _SUBORDINATE.intersection(previous) and "is why i" not in before
     supposed = bool(subordinate) or bool(_SUPPOSING.match(before))
@@ -134,9 +132,20 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
 
 def is_discussion(clause: Clause) -> bool:
     """Whether a sentence with no verb of a move is about another time, player or possibility."""
-    if clause.has(_ASKS_FOR_IT):
+    if any(clause.has(jargon.requests) for jargon in jargons()):
         return False
     return clause.has_any(_DISCUSSING) or clause.has(_OF_OTHERS)
+
+
+def is_report(clause: Clause) -> bool:
+    """Whether a sentence that sets out the cards of a move only tells of them, or asks."""
+    return clause.has_any(_REPORTING | words.NEGATIONS) or clause.has(r"\w+n't|\w{3,}ed")
+
+
+def is_opinion(clause: Clause) -> bool:
+    """Whether a sentence about the writer's business with a player only comments on it."""
+    comments = r"\w+n't|(i \w+|PLAYER) that|(i|PLAYER|we) (have |has )?\w+ed"
+    return clause.has_any(_OPINING) or clause.has(comments)
 
 
 def carries_out(remark: Clause) -> bool:
@@ -184,10 +193,10 @@ def _reports(lead: list[str]) -> bool:
 
 
 def _is_impersonal(own_clause: list[str], after: str) -> bool:
-    """With no "I", a verb has another subject, or is a noun, or else is a bare command."""
+    """Whether a verb with no "I" has another subject or is a noun, and so is no bare command."""
     rest = [word for word in own_clause if word[0].isalnum() and word not in _NO_SUBJECT]
     if "my" in rest and _PREDICATE.search(" ".join(rest)) and rest[0] in ("this", "here"):
-        return False  # "This is my statement of a Trade"
+        return False  # "This is my statement"
     if not rest:
         return bool(
             _PREDICATE.search(re.split(r"\b(?:if|but|because|unless|when|as)\b|[,(;]", after)[0])

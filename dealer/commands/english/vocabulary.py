@@ -1,6 +1,9 @@
-"""The classes of English word by which a remark is judged. None of them is about any one game."""
+"""The classes of English word by which a sentence is judged. A game's own are in its `Jargon`."""
 
+from dealer.language.phrase import ADVERBS
 from dealer.language.tokens import word_set
+
+LEAD_INS = ADVERBS | {"i"}  # these may come before a command's verb
 
 # What a harmless remark is made of.
 CLOSINGS = word_set("""
@@ -17,9 +20,8 @@ COURTESY = CLOSINGS | word_set("""
     indeed true pls
 """)
 HEADINGS = word_set("""
-    action actions move moves things steps follows following reveals trades cards pooker business
-    news half side offer statement notice housekeeping showdown end begin all trade matters
-    hand
+    action actions move moves things steps follows following cards business news notice housekeeping
+    end begin all matters hand
 """)
 INTRODUCING = word_set("""
     i do perform announce declare execute sequence series list batch take make act the these this in
@@ -89,11 +91,11 @@ PROXIES = word_set("behalf acting proxy agent attorney asked authorised authoriz
 THIRD_PERSONS = word_set("PLAYER he she e his her eir him em")
 QUALIFYING = CONDITIONS | NEGATIONS | SECOND_THOUGHTS | PROXIES
 OBLIGING = word_set("must first should governs counts applies decides change changed")
-PLAY = word_set("""
-    reveal revealed trade offer statement card cards hand both partner pair ace aces king kings
-    queen queens jack jacks twos threes fours fives sixes sevens eights nines tens
+RANKS = word_set("""
+    ace aces king kings queen queens jack jacks twos threes fours fives sixes sevens eights nines
+    tens
 """)
-MODALS = word_set("will 'll shall would 'd could might may should intend plan hope")
+CARDS = RANKS | word_set("card cards hand both")
 FEIGNING = word_set("""
     kidding joking joke bluff bluffing lie lying fake pretending void decide unsure maybe perhaps
     possibly probably ideally theoretically supposedly allegedly apparently normally usually
@@ -101,3 +103,12 @@ FEIGNING = word_set("""
 """)
 SETTING_OUT = word_set("submit propose cfj create publish pledge promise call initiate file judge")
 UNDOING = word_set("accept decline withdraw retract change take stand")
+
+# What shows that a move is only talked about.
+MODALS = word_set("will 'll shall would 'd could might may should intend plan hope")
+OTHER_TIME = MODALS | word_set("was were had did")
+HABITS = word_set("never always often usually")
+OPINIONS = word_set("think believe like love hate")
+ATTITUDES = OPINIONS | word_set("""
+    thinking doubt bet expect remember wish hoping meant enjoy prefer recommend suggest
+""")

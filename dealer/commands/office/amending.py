@@ -1,4 +1,4 @@
-"""minister amend and withdraw."""
+"""The Minister's commands that amend the rules: amend and withdraw."""
 
 from typing import Self
 
@@ -47,6 +47,8 @@ class Amend(Duty, frozen=True):
 
 
 class Withdraw(Duty, frozen=True):
+    """Withdraws an amendment that is pending."""
+
     verbs = ("withdraw",)
     usage = {"minister withdraw 41 because Judgement 4": "stop an amendment that is pending"}
     code_only = True

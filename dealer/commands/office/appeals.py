@@ -4,7 +4,8 @@ from typing import Self
 
 from dealer.commands.office.duty import Duty, Form, Written, because
 from dealer.language.command import CommandContext
-from dealer.language.cursor import PLURAL_RANKS, SUIT_WORDS, Cursor
+from dealer.language.cursor import Cursor
+from dealer.language.faces import PLURAL_RANKS, suit_words
 from dealer.language.tokens import END, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.action import Action
@@ -16,6 +17,8 @@ _NUMBERS = word_set("two three four five six seven eight nine ten")
 
 
 class ClaimError(Written, frozen=True):
+    """A player's claim that the Ministry is in error."""
+
     is_text = True
 
     text: str
@@ -36,6 +39,8 @@ class ClaimError(Written, frozen=True):
 
 
 class AnswerClaim(Duty, frozen=True):
+    """Accepts or denies a claim of error."""
+
     verbs = ("accept", "deny")
     usage = {"minister deny 43 because the fee was due": "or accept: answer a claim of error"}
 
@@ -72,7 +77,7 @@ def _without_cards(text: str, state: State) -> str:
 def _telling_words(state: State) -> set[str]:
     """The words that give away a Rank or a Suit alone, as "queen", "7s" and "hearts" do."""
     deck = state.ruleset.deck
-    words = {*PLURAL_RANKS, *SUIT_WORDS, *deck.rank_words, *deck.suit_words}
+    words = {*PLURAL_RANKS, *deck.rank_words, *suit_words(state.ruleset)}
     words |= {name.casefold() + ending for name in deck.names for ending in ("", "s")}
     telling = {word for word in words if word not in _NUMBERS and not word.isdigit()}
     return {word for word in telling if len(word) > 1 or not word.isalpha()}

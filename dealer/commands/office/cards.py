@@ -1,11 +1,12 @@
-"""minister points, deal, grant and take."""
+"""The Minister's commands that move cards and points: points, deal, grant and take."""
 
 import re
 from typing import ClassVar, Self
 
 from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
 from dealer.language.command import CommandContext
-from dealer.language.cursor import RANK_WORDS, SUIT_WORDS, with_backs
+from dealer.language.cursor import with_backs
+from dealer.language.faces import rank_words, suit_words
 from dealer.language.tokens import word_set
 from rules.errors import Refusal
 from rules.model.action import Action
@@ -20,6 +21,8 @@ _SIGNS |= dict.fromkeys(("-", "−", "–", "minus"), "-")
 
 
 class EnterPoints(Duty, frozen=True):
+    """Enters changes of points that the wider nomic made."""
+
     verbs = ("points", "point")
     usage = {"minister points Rob +5, Bob -2 because Proposal 12 passed": "or = 5, for a total"}
     deputy_may = True
@@ -54,6 +57,8 @@ class EnterPoints(Duty, frozen=True):
 
 
 class Deal(Duty, frozen=True):
+    """Deals random cards. Its words may come in any order."""
+
     verbs = ("deal",)
     usage = {
         "minister deal all 2 Red, Blue": "random cards, from these packs",
@@ -85,10 +90,10 @@ class Deal(Duty, frozen=True):
             return self.but(players=(*self.players, player))
         if back := form.take(*form.state.ruleset.packs):
             return self.but(backs=(*self.backs, back))
-        if form.take("rank") and (rank := form.longest(rank_words(form.state))):
+        if form.take("rank") and (rank := form.longest(rank_words(form.state.ruleset))):
             return self.but(rank=rank)
         form.take("suit")
-        if not self.suit and (suit := form.longest(suit_words(form.state))):
+        if not self.suit and (suit := form.longest(suit_words(form.state.ruleset))):
             return self.but(suit=suit)
         if self.count == 1 and (count := form.number()) is not None:
             if not 1 <= count <= MOST_DEALT:
@@ -143,25 +148,19 @@ class MoveCards(Duty, frozen=True):
 
 
 class Grant(MoveCards, frozen=True):
+    """Gives a player cards from the pool."""
+
     verbs = ("grant",)
     usage = {"minister grant Rob Red AS because Proposal 12": "give cards that nobody holds"}
     action = manual.Grant
 
 
 class Take(MoveCards, frozen=True):
+    """Returns a player's cards to the pool."""
+
     verbs = ("take",)
     usage = {"minister take Rob Red AS because Judgement 4": "return cards to the pool"}
     action = manual.Take
-
-
-def suit_words(state: State) -> dict[str, str]:
-    """Each way of writing a Suit alone, in lower case."""
-    return SUIT_WORDS | state.ruleset.deck.suit_words
-
-
-def rank_words(state: State) -> dict[str, str]:
-    """Each way of writing a Rank alone, in lower case."""
-    return RANK_WORDS | state.ruleset.deck.rank_words
 
 
 def _is_named(card: Card, text: str) -> bool:

@@ -25,7 +25,7 @@ class MarkedCursor(Cursor):
 
 
 class Form(Cursor):
-    """One command as it was written. As a cursor, it moves over the words before the reason."""
+    """One command as it was written. As a cursor, it reads the words before the reason."""
 
     def __init__(self, verb: str, words: str, state: State, sender: int | None) -> None:
         super().__init__(f"x {words}", state, sender, forum=False)  # so that "-3" is no bullet
@@ -49,7 +49,7 @@ class Form(Cursor):
         return number
 
     def whole(self) -> str:
-        """All the words, in their own characters, for a name or an address."""
+        """Pass over all the words, and return them as they were typed: a name or an address."""
         while self.peek().word:
             self.at += 1
         return self.words.strip(" .,:")

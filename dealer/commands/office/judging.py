@@ -1,4 +1,4 @@
-"""minister undo, and the spelling out of an undo, which the command line shares."""
+"""The command `minister undo`, and the plan of an undo, which the command line shows too."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
@@ -36,6 +36,8 @@ def plan(decide: Decide, entries: tuple[int, ...], reason: str) -> Plan:
 
 
 class Undo(Duty, frozen=True):
+    """Reverses entries, exactly or else by the nearest remedy that the Minister was shown."""
+
     verbs = ("undo", "revert")
     usage = {"minister undo 41, 43 because Judgement 4": "reverse entries, amendments included"}
     code_only = True

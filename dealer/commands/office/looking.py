@@ -1,4 +1,4 @@
-"""minister status, hand, log and mail: looking into the game, and seeing to its post."""
+"""The Minister's commands that look into the game and its mail: status, log, hand and mail."""
 
 import re
 from typing import Self
@@ -11,6 +11,8 @@ from rules.model.state import State
 
 
 class Status(Duty, frozen=True):
+    """Asks what needs the Minister."""
+
     verbs = ("status",)
     usage = {"minister status": "whether anything needs you"}
 
@@ -21,6 +23,8 @@ class Status(Duty, frozen=True):
 
 
 class SeeLog(Duty, frozen=True):
+    """Asks for the latest entries that concern a player, a card or an nweek, or for one entry."""
+
     verbs = ("log",)
     usage = {"minister log Rob": "the latest entries; or: log 41, log nweek 3, log Red AS"}
 
@@ -47,6 +51,8 @@ class SeeLog(Duty, frozen=True):
 
 
 class SeeHand(Duty, frozen=True):
+    """Asks for a player's cards and points."""
+
     verbs = ("hand",)
     usage = {"minister hand Rob at 41": "eir cards and points, then or now"}
 
@@ -63,6 +69,8 @@ class SeeHand(Duty, frozen=True):
 
 
 class SeeToMail(Duty, frozen=True):
+    """Shows, retries or dismisses a message or a letter."""
+
     verbs = ("mail show", "mail retry", "mail dismiss")
     usage = {"minister mail show 42": "or retry, or dismiss; a letter is L7"}
 

@@ -1,4 +1,4 @@
-"""minister players: list, add, change and remove them."""
+"""The Minister's commands that list, add, change and remove players."""
 
 import re
 from typing import Self
@@ -51,6 +51,8 @@ class AddPlayer(Duty, frozen=True):
 
 
 class Readdress(Duty, frozen=True):
+    """Replaces all of a player's addresses."""
+
     verbs = _forms("address", "addresses")
     usage = {"minister players address Rob rob@example.net": "all eir addresses from now on"}
     code_only = True
@@ -73,6 +75,8 @@ class Readdress(Duty, frozen=True):
 
 
 class EditPlayer(Duty, frozen=True):
+    """Changes a player's name, adds a nickname, or makes em active or inactive."""
+
     verbs = _forms("rename", "nickname", "inactive", "active")
     usage = {
         "minister players rename Rob to Robin": "or: nickname Rob as Robin",

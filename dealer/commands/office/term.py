@@ -1,4 +1,4 @@
-"""minister pause, resume, deputy, salt, resign and appoint."""
+"""The Minister's commands about eir term: pause, resume, deputy, salt, resign and appoint."""
 
 from typing import Self
 
@@ -12,6 +12,8 @@ from rules.office import deputy, nweek, term
 
 
 class Pause(Duty, frozen=True):
+    """Pauses or resumes the schedule."""
+
     verbs = ("pause", "resume", "nweek pause", "nweek resume")
     usage = {"minister pause": "stop the schedule, until: minister resume"}
 
@@ -68,6 +70,8 @@ class EnterSalt(Duty, frozen=True):
 
 
 class EndTerm(Duty, frozen=True):
+    """Ends the Minister's own term, and begins the successor's if one is named."""
+
     verbs = ("resign", "vacate", "appoint")
     usage = {"minister appoint Bob": "end your term and begin eirs; or just: minister resign"}
     code_only = True

@@ -1,6 +1,7 @@
 """Reading the parts of a command at a table: guests, a pile, a card, a hit or a steal."""
 
-from dealer.language.cursor import RANK_WORDS, Cursor
+from dealer.language.cursor import Cursor
+from dealer.language.faces import RANK_WORDS
 from dealer.language.tokens import Gap
 from rules.errors import Refusal
 from rules.games.attack_poker.table import Pile, Play
@@ -78,6 +79,7 @@ def face(cursor: Cursor) -> Face:
 
 
 def _victim(cursor: Cursor) -> int | None:
+    """The player or robot who is named next. Robots are numbered down from -1."""
     start = cursor.at
     if cursor.take("robot") and (number := cursor.number()) and cursor.sees("'"):
         return -number
@@ -86,8 +88,7 @@ def _victim(cursor: Cursor) -> int | None:
         return player
     if cursor.take("the robot", "robot"):
         return -1
-    has_card, cursor.at = cursor.maybe_card(), start
-    return None if has_card else cursor.player()
+    return None if cursor.peek_card() else cursor.player()
 
 
 def _robots(cursor: Cursor) -> int:

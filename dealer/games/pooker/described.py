@@ -5,7 +5,7 @@ from itertools import combinations, islice, product
 
 from dealer.games.pooker.commands import MOST_READINGS, MOST_TRIES, Reveal, revealable
 from dealer.language.command import Ambiguous, CommandContext, Order
-from dealer.language.cursor import PLURAL_RANKS
+from dealer.language.faces import PLURAL_RANKS
 from rules.errors import Refusal
 from rules.games.pooker.settings import Pooker
 from rules.model.action import Action

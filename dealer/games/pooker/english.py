@@ -6,9 +6,10 @@ from dealer.games.pooker.commands import Reveal
 from dealer.games.pooker.described import DescribedReveal, Wanted
 from dealer.language.clause import Clause
 from dealer.language.command import Command
-from dealer.language.cursor import PLURAL_RANKS, RANK_WORDS, SUIT_WORDS
+from dealer.language.faces import PLURAL_RANKS, RANK_WORDS, SUIT_WORDS
+from dealer.language.jargon import Jargon
 from dealer.language.phrase import Guess, Phrase, Verb
-from dealer.language.tokens import word_set
+from dealer.language.tokens import one_of, word_set
 from rules.model.ranking import KINDS, Ranking
 
 _RANKINGS = {
@@ -61,9 +62,8 @@ def _read(clause: Clause, verb: Verb) -> Guess | None:
     if cards:
         # "A pair of aces: Red AS, Blue AS" says it twice, but "Red KC and both aces" says more.
         same = all(any(each.rank in (None, card.rank) for card in cards) for each in wanted)
-        if same and (
-            clause.cards[1:] or not clause.has("CARDS (, )?(and|with|plus) (both|my|the)")
-        ):
+        adds = not clause.cards[1:] and clause.has("CARDS (, )?(and|with|plus) (both|my|the)")
+        if same and not adds:
             anyway = clause.has("anyway")
             return Guess(Reveal(cards, named, anyway), sure and not clause.cards[1:])
         return Guess(DescribedReveal((*map(Wanted.like, cards), *wanted), named), sure=False)
@@ -135,4 +135,19 @@ REVEAL = Phrase(
         due claims only""",
     read=_read,
     hint=_hint,
+)
+
+_UNNAMED_CARDS = one_of("""
+    ones?|same|usual|rest|others?|those|these|them|both|all|whatever|whichever|what(?= i| you)
+    two|three|four|five|N|anything|something|mine|best|again|it|as
+""")
+JARGON = Jargon(
+    words=word_set("reveal revealed pair"),
+    headings=word_set("reveals pooker showdown"),
+    objects=one_of(f"""
+        (my|the|a|every|each|all|both|two|three|these|those|some|of) pairs?
+        (my|a|the) (flush|straight|full house)|^reveal (the |my )?{_UNNAMED_CARDS}
+    """),
+    terms="^CARDS [,:=–—-] (for )?(a |N |one )?(pair|points?|two pair|three of|full)",
+    requests="(please|kindly) (score|reveal)",
 )

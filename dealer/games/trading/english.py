@@ -6,8 +6,9 @@ from dealer.games.trading.accepting import Accept
 from dealer.games.trading.commands import Cancel, Offer, Statement
 from dealer.language.clause import Clause
 from dealer.language.command import Command
+from dealer.language.jargon import Jargon
 from dealer.language.phrase import Guess, Phrase, Verb
-from dealer.language.tokens import one_of
+from dealer.language.tokens import one_of, word_set
 from rules.model.cards import Card
 
 _TRADE = "trades?|trading|swap|swapping"
@@ -23,6 +24,11 @@ _TAKEN_UP = one_of(r"""
     (have|got|'s|is) a deal|^deal|count me in|i am in|works for me|suits me|fine by me
     (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)
     (is|hereby) accepted|accepted( [.!]|$)|yes|you are on
+""")
+# Whole sentences that take up an offer without naming it. "Yes, Bob" could answer anything.
+_CLINCHING = "(yes , |ok , |okay , )?(you are on|sold|i accept|i 'll take it)"
+_SAID_TO_PARTNER = one_of(f"""
+    ^PLAYER [,:–—-] {_CLINCHING}|^{_CLINCHING} (, )?PLAYER|^(i say )?(yes|sold) to PLAYER
 """)
 _THEY = "(?:PLAYER|she|he|e|they|you)"
 
@@ -51,17 +57,14 @@ def _statement(clause: Clause, verb: Verb) -> Guess | None:
         return None
     if itself and (not partner or re.search(r"\b(a|an|the|my|our|that|this|'s|of) $", verb.before)):
         return None
-    if verb.base == "pay" and not clause.has(
-        "(to|and) (conduct|trade|make|open|begin)|for a trade"
-    ):
+    in_order_to = "(to|and) (conduct|trade|make|open|begin)|for a trade"
+    if verb.base == "pay" and not clause.has(in_order_to):
         return None
     if verb.base == "in" and not verb.before.endswith(("am ", "are ")):
         return None
-    firm = verb.base not in ("offer", "propose", "confirm") and not clause.has(
-        "PLAYER 's|that trade"
-    )
-    we = clause.has("we") and not partner
-    return Guess(Statement(partner), verb.performed and firm and not we)
+    tentative = verb.base in ("offer", "propose", "confirm") or clause.has("PLAYER 's|that trade")
+    with_whom_unclear = clause.has("we") and not partner
+    return Guess(Statement(partner), verb.performed and not tentative and not with_whom_unclear)
 
 
 def _offer(clause: Clause, verb: Verb) -> Guess | None:
@@ -79,15 +82,12 @@ def _offer(clause: Clause, verb: Verb) -> Guess | None:
         rf"^((dealer|here|is|are|,) )*(my|offer|terms|to|partner :|(for|in) (my|our|the) trade"
         rf"|{_THEY} (gets|gives|receives))"
     )
-    offer = Offer(partner, tuple(give), tuple(get))
-    return Guess(
-        offer,
-        (verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner|^to PLAYER")))
-        and opposed,
-    )
+    meant = verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner|^to PLAYER"))
+    return Guess(Offer(partner, tuple(give), tuple(get)), meant and opposed)
 
 
 def _side(words: str) -> str | None:
+    """Whether the cards after these words are given or got, if the words say."""
     found = [
         (match.end(), -rank, side)
         for rank, (pattern, side) in enumerate(_SIDES.items())
@@ -111,9 +111,8 @@ def _cancel(clause: Clause, verb: Verb) -> Guess | None:
     if verb.base == "longer":
         return Guess(Cancel(partner), clause.has("^i am no longer"))
     theirs = clause.has("PLAYER 's") and not clause.has("my|from|out")
-    return Guess(
-        Cancel(partner), verb.performed and not theirs and not clause.has("all|offers|trades")
-    )
+    several = clause.has("all|offers|trades")
+    return Guess(Cancel(partner), verb.performed and not theirs and not several)
 
 
 def _accept(clause: Clause, verb: Verb) -> Guess | None:
@@ -123,9 +122,8 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
     if verb.base == "make" and not clause.has("that|this|same|mirror|matching|corresponding"):
         return None
     named_soon = re.search(rf"\b({_TRADE_OR_OFFER}|terms)\b", " ".join(verb.after.split()[:6]))
-    if not verb.passive and (
-        not named_soon or re.match("with|that (?!trade|offer|deal|swap)", verb.after)
-    ):
+    is_opinion = re.match("with|that (?!trade|offer|deal|swap)", verb.after)  # "I agree that…"
+    if not verb.passive and (is_opinion or not named_soon):
         return None
     if verb.base == "take" and clause.has("back|part|a (trade|swap)"):
         return None
@@ -137,6 +135,8 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
 def _hint(clause: Clause) -> Command | None:
     """A Trade that is called off, taken up or stated in passing, as in "No deal, Bob"."""
     partner = _partner(clause)
+    if partner and clause.has(f"{_SAID_TO_PARTNER}( [.!]+)?$"):
+        return Accept(partner)
     if not partner or not clause.has(_TRADE_OR_OFFER):
         return None
     if clause.has(_CALLED_OFF):
@@ -163,8 +163,7 @@ PHRASES = (
         cues=f"{_CUES} terms",
         words="""PLAYER CARDS up her his their your she he they you can have posted proposed kind
             generous same matching corresponding terms above made offered give giving get getting
-            has tendered me proposed say
-            receive receiving stated full""",
+            has tendered me say receive receiving stated full""",
         read=_accept,
     ),
     Phrase(
@@ -186,4 +185,25 @@ PHRASES = (
             list up fellow player currently engaged required announcement attest""",
         read=_statement,
     ),
+)
+
+JARGON = Jargon(
+    words=word_set("trade offer statement partner"),
+    headings=word_set("trade trades offer statement half side"),
+    objects=one_of(r"""
+        (?<!^)(trade|swap|offer) (with|to) PLAYER|PLAYER 's (trade|swap|offer)
+        (my|the|our|a) (trade|swap)
+    """),
+    terms=one_of(r"""
+        my CARDS (for|and) (\S+ ){0,2}CARDS|CARDS (for|and) my CARDS
+        (this|here) (is|'s) my .*((trade|offer) (with|to) PLAYER|trade statement)
+    """),
+    topics=r"((a|the|my|our|this|that|'s) (\w+ )?(trade|swap)|(my|'s) (\w+ )?offer)"
+    r"(?! (takes|is(?! being)|seems)\b)",
+    formulas=one_of(r"""
+        ^(my |public )*trade (statement|announcement|notice)( [.:!]|$)
+        consider (that|the|my|our) (\w+ )?(trade|offer|swap|deal)|i am no longer (offering|trading)
+        ^(so |then |well , )?i (hereby |now )?(cancel|call off) (it|that)( [.!]|$)
+    """),
+    requests="^i say yes|(please|kindly) cancel|[;,] cancel( it)?( [.!]|$)",
 )

@@ -12,6 +12,7 @@ from dealer.play.dispatch import DAY
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from rules.model.state import State
+from rules.model.text import is_printable
 from rules.office import roster
 
 PASSED_ON = "passed to the Minister"
@@ -76,7 +77,7 @@ def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple
 def quotable(text: str) -> list[str]:
     """The lines of someone's text, fit to quote in a letter: printable, short and with no code."""
     lines = (" ".join(line.split()) for line in text[:LONGEST].splitlines())
-    plain = ("".join(c for c in line if c.isprintable() or c in "\u200c\u200d") for line in lines)
+    plain = ("".join(filter(is_printable, line)) for line in lines)
     return [codes.PATTERN.sub("(a code)", line).replace("===", "= = =") for line in plain if line]
 
 
