@@ -39,7 +39,15 @@ NAMES = {
         "GAMES": "rules._compat.retired:GAMES",
         "RULES": "rules._compat.retired:RULES",
     },
-    "rules.games.pooker.actions": {"extras": "rules._compat.retired:extras"},
+    "rules.games.attack_poker.actions": {
+        "Hurry": "rules.games.attack_poker.timeouts:Hurry",
+        "TIME_OUTS_TO_RESIGN": "rules.games.attack_poker.timeouts:TIME_OUTS_TO_RESIGN",
+        "due": "rules.games.attack_poker.timeouts:due",
+    },
+    "rules.games.pooker.actions": {
+        "extras": "rules._compat.retired:extras",
+        "scored": "rules.games.pooker.scoring:scored",
+    },
     "rules.model.action": {
         "Past": "rules.model.action:JournalReader",
         "Vault": "rules.model.state:SecretLookup",

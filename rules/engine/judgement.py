@@ -70,11 +70,10 @@ class UndoEntries(Action, frozen=True, tag="undo.undo/2"):
         reason, numbers = one_line(self.reason, "A reason"), tuple(sorted(set(self.entries)))
         if not 0 < len(numbers) <= MOST_ENTRIES:
             raise Refusal(f"Undo from 1 to {MOST_ENTRIES} entries at once.")
+        last = decision.state.entry - 1
         for number in numbers:
-            if not 0 < number < decision.state.entry:
-                raise Refusal(
-                    f"There is no entry {number}. The last is {decision.state.entry - 1}."
-                )
+            if not 1 <= number <= last:
+                raise Refusal(f"There is no entry {number}. The last is {last}.")
         since = list(decision.past(numbers[0]))
         _check_not_undone(numbers, since)
         entries = [entry for entry in since if entry.number in numbers]
@@ -98,7 +97,8 @@ class _Remedy:
     def __init__(self, decision: Decision, since: Sequence[Entry]) -> None:
         self.decision = decision
         self.differences: list[str] = []
-        self.cards, self.forgiven = 0, dict[int, int]()
+        self.cards = 0
+        self.forgiven: dict[int, int] = {}
         self.rules: list[str] = []
         events = [(entry.number, event) for entry in since for event in entry.events]
         self.last_vacancy = max((n for n, event in events if isinstance(event, Vacated)), default=0)
@@ -133,7 +133,8 @@ class _Remedy:
         journeys: dict[Card, tuple[int | None, int | None]] = {}
         for move in _moves(entry):
             for card in move.cards:
-                journeys[card] = (journeys.get(card, (move.giver,))[0], move.taker)
+                first_giver = journeys[card][0] if card in journeys else move.giver
+                journeys[card] = first_giver, move.taker
         moves: dict[tuple[int | None, int | None], list[Card]] = {}
         for card, (giver, taker) in journeys.items():
             holder = self.decision.state.holders.get(card)

@@ -1,4 +1,7 @@
-"""The chain of seals, by which a journal cannot be rewritten unnoticed."""
+"""The chain of seals, by which a journal cannot be rewritten unnoticed.
+
+An entry's hash is its leaf, and its seal is the hash of that leaf and the seal before it.
+"""
 
 import hmac
 import json
@@ -8,8 +11,7 @@ from typing import NamedTuple
 BEFORE_FIRST = bytes(32)
 NONCE_BYTES = 16
 
-
-_PARTED = b',"parted":true}'
+_PARTED = b',"parted":true}'  # how the body of an entry ends, if its deals are sealed apart too
 
 
 class Parts(NamedTuple):

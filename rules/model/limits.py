@@ -6,7 +6,7 @@ from rules.model.text import times
 
 
 class Uses(RuleState, frozen=True):
-    """For each player and deed, the entries in which e did it, with their nweeks."""
+    """For each player and deed, such as "trade", the entries that did it and their nweeks."""
 
     made: dict[tuple[int, str], dict[int, int]] = {}
 

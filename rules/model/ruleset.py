@@ -12,9 +12,7 @@ from rules.model import plugins
 from rules.model.beacon import Beacon
 from rules.model.deck import Deck, ExtraRank, ExtraSuit
 from rules.model.text import counted, series
-from rules.model.values import Backs as Backs
-from rules.model.values import Count as Count
-from rules.model.values import Labels
+from rules.model.values import Backs, Count, Labels
 from rules.model.values import Values as Values
 
 Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]

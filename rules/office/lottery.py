@@ -11,7 +11,7 @@ from rules.office.debts import must_wait
 
 
 class Lottery:
-    """Draws cards for players, by the secret, the salt, any beacon, and their draws so far."""
+    """Draws cards for players, by the term's secret and salt, and any round of the beacon."""
 
     def __init__(self, decision: Decision) -> None:
         check_ready(decision.state)

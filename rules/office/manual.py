@@ -8,6 +8,7 @@ from rules.model.text import one_line
 from rules.model.transfers import ByHand, Moved, check_backs, check_different, check_exist, pay
 from rules.office.debts import Owed, must_wait, next_round
 from rules.office.lottery import check_ready, pick
+from rules.office.news import OfficeNews
 from rules.office.term import Vacated
 
 
@@ -39,7 +40,7 @@ class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
     """A game in progress was taken over, in this nweek."""
 
     public = True
-    heading = "The office"
+    heading = OfficeNews.heading
 
     nweek: int
 
@@ -156,11 +157,10 @@ class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
     nweek: int
 
     def decide(self, decision: Decision) -> None:
-        ever_vacated = False
-        for event in (event for entry in decision.past(1) for event in entry.events):
-            if isinstance(event, Moved | PositionOpened):
-                raise Refusal("Play has begun on this ledger. Import into a new one.")
-            ever_vacated |= isinstance(event, Vacated)
+        past = [event for entry in decision.past(1) for event in entry.events]
+        if any(isinstance(event, Moved | PositionOpened) for event in past):
+            raise Refusal("Play has begun on this ledger. Import into a new one.")
+        ever_vacated = any(isinstance(event, Vacated) for event in past)
         for holding in self.holdings:
             player = holding.player
             pay(decision, player, holding.points - decision.state.points[player], "opening")

@@ -54,7 +54,8 @@ def _value(kind: Any, old: Any, default: Any, typed: Any, path: str) -> Any:
 def _named(kind: Any, old: Any, default: Any, typed: Any, path: str) -> dict[str, Any]:
     """Merge a table of things that the Minister names, such as hands. Each can be repealed."""
     values = dict(old)
-    if len(table := _table(typed, path)) > 2 * MOST_ITEMS:
+    table = _table(typed, path)
+    if len(table) > 2 * MOST_ITEMS:  # As many may be repealed as are added.
         raise Refusal(f"{path}: that is too many. Keep to {MOST_ITEMS}.")
     if len(set(map(key_of, table))) < len(table):
         raise Refusal(f"{path}: a name is given twice.")

@@ -9,19 +9,16 @@ from datetime import datetime, timedelta
 from rules.model.action import Decision
 from rules.model.awaiting import Awaited
 from rules.model.registry import REGISTERED
-from rules.model.state import Event, State
+from rules.model.state import State
 from rules.office import debts
 from rules.office.debts import Debt, Debts
+from rules.office.news import OfficeNews
 
 _FAR_OFF = timedelta(days=1)
 
 
-class RoundReplaced(Event, frozen=True, tag="beacon.replaced/1"):
+class RoundReplaced(OfficeNews, frozen=True, tag="beacon.replaced/1"):
     """The misdated draws that waited for round `was` now wait for `round`."""
-
-    public = True
-    announced = True
-    heading = "The office"
 
     was: int
     was_due: datetime

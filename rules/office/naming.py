@@ -25,6 +25,8 @@ _WORD = re.compile(r"[^\W\d_]{2,20}")
 _NUMBER = re.compile(r"[1-9]?[0-9]")
 _CARD = re.compile(r"[^\W\d_].{2,}")
 
+Vocabulary = dict[str, tuple[str, dict[str, str]]]  # by key: what it lists, and their spellings
+
 
 def with_names_checked(values: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
     """The plain values of a ruleset, with each name spelled as its definition has it.
@@ -46,9 +48,6 @@ def with_names_checked(values: dict[str, Any], old: dict[str, Any]) -> dict[str,
     return dict(_respelled(values, old, _vocabulary(deck), ""))
 
 
-Vocabulary = dict[str, tuple[str, dict[str, str]]]  # by key: what it lists, and their spellings
-
-
 def _vocabulary(deck: Deck) -> Vocabulary:
     def spellings(words: dict[str, str]) -> dict[str, str]:
         return {key_of(word): meant for word, meant in words.items()}
@@ -62,6 +61,7 @@ def _vocabulary(deck: Deck) -> Vocabulary:
 
 
 def _respelled(value: Any, old: Any, vocabulary: Vocabulary, path: str) -> Any:
+    """A value, with the names in each of its lists checked and spelled as they are defined."""
     if isinstance(value, dict):
         was = old if isinstance(old, dict) else {}
         return {
@@ -137,7 +137,7 @@ def _extra_cards(
 
 
 def _check_new_words(values: dict[str, Any]) -> None:
-    """A new Suit, Rank or card must not be called what something else is."""
+    """Refuse a new Suit, Rank or card that is called what something else is."""
     standard = Deck(tuple(values["packs"]), {}, {}, {}, ())
     taken = set(map(key_of, standard.label_words))
     cards = dict.fromkeys(name for names in values["extra_cards"].values() for name in names)

@@ -4,6 +4,7 @@ from rules.errors import Refusal
 from rules.model.action import Action, Decision
 from rules.model.state import Event
 from rules.model.text import one_line
+from rules.office.news import OfficeNews
 
 LONGEST_NOTE = 2000
 
@@ -21,7 +22,7 @@ class Corrected(Event, frozen=True, tag="minister.corrected/1"):
     """The report of an earlier entry was issued again."""
 
     public = True
-    heading = "The office"
+    heading = OfficeNews.heading
 
     report: int
     reason: str

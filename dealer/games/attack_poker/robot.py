@@ -13,9 +13,8 @@ def move(view: State, player: int) -> str | None:
         if player in table.invited or table in tables.open_to(player):
             return f"attack {table.number} join"
         if table.mover == player and table.in_hand:
-            return (
-                f"attack {table.number} {spelled(robot.play(table, player, table.in_hand), view)}"
-            )
+            play = robot.play(table, player, table.in_hand)
+            return f"attack {table.number} {spelled(play, view)}"
         if table.mover == player:
             return f"attack {table.number} draw {robot.source(table, player)}"
     return None

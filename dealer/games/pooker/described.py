@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
-from dealer.games.pooker.commands import MOST_READINGS, MOST_TRIES, Reveal, revealable
+from dealer.games.pooker.commands import MOST_READINGS, MOST_TRIES, Reveal
 from dealer.language.command import Ambiguous, CommandContext, Order
 from dealer.language.faces import PLURAL_RANKS
 from rules.errors import Refusal
+from rules.games.pooker.actions import revealable
 from rules.games.pooker.settings import Pooker
 from rules.model.action import Action
 from rules.model.cards import SUITS, Card, Face, face_of, in_order
@@ -26,11 +27,11 @@ class Wanted(Value, frozen=True):
     @classmethod
     def like(cls, face: Face) -> "Wanted":
         back = face.back if isinstance(face, Card) else None
-        return cls(
-            1, face.rank, face.suit, back, None if face.rank else face.removeprefix(f"{back} ")
-        )
+        name = None if face.rank else face.removeprefix(f"{back} ")
+        return cls(1, face.rank, face.suit, back, name)
 
     def choices(self, hand: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
+        """Each set of this sort that a hand holds."""
         fitting = [
             card
             for card in hand
@@ -54,6 +55,8 @@ class Wanted(Value, frozen=True):
 
 
 class DescribedReveal(Order, frozen=True):
+    """A Reveal of the cards that fit a description. If several sets do, the player chooses."""
+
     wanted: tuple[Wanted, ...]
     named: Ranking | None = None
 
@@ -93,6 +96,5 @@ class DescribedReveal(Order, frozen=True):
         different = dict.fromkeys(cards for cards in picks if len(set(cards)) == len(cards))
         if self.wanted or not self.named:
             return list(different)
-        return [
-            cards for cards in different if self.named in contained(cards, Pooker.of(state).ace_low)
-        ]
+        ace_low = Pooker.of(state).ace_low
+        return [cards for cards in different if self.named in contained(cards, ace_low)]

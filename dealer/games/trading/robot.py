@@ -9,7 +9,7 @@ def move(view: State, player: int) -> str | None:
     trades = Trades.of(view)
     for offer in trades.shown:
         own = trades.step("offer", player, offer.player)
-        is_answered = own and (own.give, own.get) == (offer.get, offer.give)
+        is_answered = own and own.mirrors(offer)
         if offer.partner == player and not is_answered and not view.not_held(player, offer.get):
             return f"accept {view.name(offer.player)}'s offer {offer.number}"
     return None

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rules.model.ruleset import Clauses, Count, Ruleset
+from rules.model.ruleset import Clauses, Ruleset
 from rules.model.state import Settings
 from rules.model.text import counted
+from rules.model.values import Count
 
 Hours = Annotated[int, Meta(gt=0, le=100_000)] | Annotated[float, Meta(gt=0, le=100_000)]
 

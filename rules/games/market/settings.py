@@ -1,8 +1,9 @@
 """The values of the market that an amendment can change."""
 
-from rules.model.ruleset import Clauses, Count, Ruleset
+from rules.model.ruleset import Clauses, Ruleset
 from rules.model.state import Settings
 from rules.model.text import counted
+from rules.model.values import Count
 
 
 class Market(Settings, frozen=True):

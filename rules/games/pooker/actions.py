@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from rules.errors import Refusal
-from rules.games.pooker.scoring import POOKER, Scoring, game_called, games_on
-from rules.games.pooker.scoring import Showdown as Showdown
-from rules.games.pooker.scoring import scored as scored
+from rules.games.pooker.scoring import POOKER, Scoring, Showdown, game_called, games_on
 from rules.model import limits
 from rules.model.action import Decision, Move
 from rules.model.cards import Card, Face, listed
@@ -121,18 +119,24 @@ def check_size(cards: Collection[Face], most: int = 5) -> None:
         )
 
 
+def revealable(state: State, player: int, title: str | None = None) -> list[Card]:
+    """The player's cards that this Showdown game takes, or that any does."""
+    games = (game for game in games_on(state.ruleset) if title in (None, game.title))
+    backs = {back for game in games for back in game.rules.backs}
+    return [card for card in state.hand(player) if card.back in backs]
+
+
 def with_back(state: State, player: int, face: Face, title: str | None = None) -> Card:
     """The card that a player means, where e may have left out its Back and the game's title."""
     if isinstance(face, Card):
         return face
-    games = [game for game in games_on(state.ruleset) if title in (None, game.title)]
-    backs = {back for game in games for back in game.rules.backs}
-    held = [card for card in state.hand(player) if card.face == face and card.back in backs]
-    if not games:
+    titles = [game.title for game in games_on(state.ruleset) if title in (None, game.title)]
+    held = [card for card in revealable(state, player, title) if card.face == face]
+    if not titles:
         raise Refusal(f"{title or POOKER} is switched off.")
     if not held:
-        titles = series((game.title for game in games), "or")
-        raise Refusal(f'You hold no {face} of a {titles} pack. Send "hand" to see your cards.')
+        pack = f"{series(titles, 'or')} pack"
+        raise Refusal(f'You hold no {face} of a {pack}. Send "hand" to see your cards.')
     if len(held) > 1:
         raise Refusal(f"You hold {' and '.join(held)}. Write the Back, to say which you mean.")
     return held[0]

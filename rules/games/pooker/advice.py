@@ -122,7 +122,9 @@ def _melds(cards: Cards, rules: Pooker) -> dict[Meld, int]:
 def _straight_flushes(cards: Cards, rules: Pooker) -> Iterator[Cards]:
     for suit in SUITS:
         by_height = {card.height: card for card in cards if card.suit == suit}
-        for run in runs(rules.ace_low) if len(by_height) >= 5 else ():
+        if len(by_height) < 5:
+            continue
+        for run in runs(rules.ace_low):
             if by_height.keys() >= set(run):
                 yield tuple(by_height[height] for height in run)
 
@@ -186,4 +188,5 @@ def _counted(heights: Iterable[int]) -> int:
 
 
 def _fits(used: int, stock: int) -> bool:
-    return (stock | _GUARDS) - used & _GUARDS == _GUARDS
+    """Whether the stock has as many cards of each height as are used. Both are `_counted`."""
+    return ((stock | _GUARDS) - used) & _GUARDS == _GUARDS

@@ -8,7 +8,7 @@ from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scored, Scoring, games
 from rules.games.pooker.settings import STANDARD_HANDS, FurtherGame, Hand, Pooker, Scores
 from rules.model.cards import in_order, listed
-from rules.model.matcher import TooIntricate
+from rules.model.matcher import STEPS_FOR_A_TRIAL, TooIntricate
 from rules.model.ranking import Ranking
 from rules.model.ruleset import Clauses, Ruleset, from_packs
 from rules.model.text import counted, series, times
@@ -41,10 +41,8 @@ def clauses(ruleset: Ruleset) -> Clauses:
         rules = game.rules
         if title != POOKER and not rules.enabled:
             yield f"{title} off", f"{title} is switched off."
-        yield (
-            f"{title} packs",
-            f"{title} is played by Revealing cards of {from_packs(rules.backs)}.",
-        )
+        packs = from_packs(rules.backs)
+        yield f"{title} packs", f"{title} is played by Revealing cards of {packs}."
         ace = "high or low" if rules.ace_low else "high only"
         runs = "a run may go round the corner" if rules.round_the_corner else f"the Ace is {ace}"
         yield f"{title} runs", f"In {title}, {runs}."
@@ -86,9 +84,8 @@ def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
         for hand in game.hands:
             is_new = hand.name not in earlier or not _is_alike(hand, earlier[hand.name])
             remark = _trial(game, hand, new.hand_limit)
-            if is_new or (
-                was and remark.startswith("Warning") and remark != _trial(was, hand, old.hand_limit)
-            ):
+            warns = remark.startswith("Warning")
+            if is_new or (was and warns and remark != _trial(was, hand, old.hand_limit)):
                 yield remark
 
 
@@ -98,7 +95,7 @@ def _is_alike(one: Scored, other: Scored) -> bool:
 
 def _trial(game: Scoring, hand: Scored, hand_limit: int) -> str:
     """Try to make a hand from the whole of the game's packs."""
-    name, matcher = f"{hand.name} in {game.title}", game.matcher(50_000)
+    name, matcher = f"{hand.name} in {game.title}", game.matcher(STEPS_FOR_A_TRIAL)
     if 0 < hand_limit < hand.pattern.size:
         return f"Warning: {name} can never be made, with a hand limit of {hand_limit}."
     try:

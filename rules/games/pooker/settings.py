@@ -6,9 +6,8 @@ from msgspec import Meta, field
 
 from rules.model.patterns import Group, Pattern, Qualities
 from rules.model.ranking import Ranking
-from rules.model.ruleset import Backs, Count, Values
 from rules.model.state import Settings
-from rules.model.values import Labels
+from rules.model.values import Backs, Count, Labels, Values
 
 
 class Hand(Pattern, frozen=True, omit_defaults=True):
@@ -23,6 +22,9 @@ class Bonus(Qualities, frozen=True, omit_defaults=True):
     size: Count = 0  # only for hands of this many cards, if it is given
     add: Count = 0
     times: Annotated[int, Meta(ge=1, le=100)] = 1
+
+    def applied_to(self, score: int) -> int:
+        return score * self.times + self.add
 
 
 def _of_a_kind(*counts: int) -> Hand:

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from rules.model.ruleset import STANDARD_PACKS, Backs, Clauses, Count, Ruleset, from_packs
+from rules.model.ruleset import STANDARD_PACKS, Clauses, Ruleset, from_packs
 from rules.model.state import Settings
 from rules.model.text import counted, times
+from rules.model.values import Backs, Count
 
 
 class Trading(Settings, frozen=True):
