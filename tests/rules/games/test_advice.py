@@ -6,8 +6,8 @@ from itertools import combinations
 
 import pytest
 
-from rules.games.pooker.actions import scored
 from rules.games.pooker.advice import advise
+from rules.games.pooker.scoring import scored
 from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import in_order, pack
 from tests.support.pure import cards

@@ -8,8 +8,7 @@ from math import comb, prod
 import pytest
 import treys
 
-from rules.games.pooker.actions import scored
-from rules.games.pooker.scoring import games
+from rules.games.pooker.scoring import games, scored
 from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import FACES, RANKS, Card, Face
 from rules.model.ranking import Ranking, described, strength
