@@ -1,13 +1,17 @@
-"""A few seeded games, played once and then looked at by many tests."""
+"""Two seeded games, played a message at a time, and then looked at by many tests."""
 
 from typing import NamedTuple
 
 import pytest
 
+from tests.simulation.setting import Setting
 from tests.simulation.simulation import Simulation, Step
 
-SEEDS = {"no forum": 0, "a forum": 10, "a trusted forum": 5}
-MESSAGES = 200
+SETTINGS = {
+    "no forum": Setting(bad_luck=0, longest_backlog=1),
+    "a forum": Setting("footer", bad_luck=0, longest_backlog=1),
+}
+SEED, MESSAGES = 1, 250
 
 
 class Moment(NamedTuple):
@@ -19,19 +23,17 @@ class Moment(NamedTuple):
 
 
 class Played(NamedTuple):
-    counts: dict
     moments: list
     entries: list
 
 
-@pytest.fixture(scope="session", params=SEEDS.values(), ids=SEEDS)
+@pytest.fixture(scope="session", params=SETTINGS.values(), ids=SETTINGS)
 def played(request, tmp_path_factory):
     moments = []
 
     def watch(driver, step):
-        outcome = "" if step.deed else driver.mail(most=1)[0].outcome
+        outcome = driver.last_outcome() if step.is_mail else ""
         moments.append(Moment(step, driver.state, outcome))
 
-    simulation = Simulation(tmp_path_factory.mktemp("played"), request.param, watch)
-    entries = simulation.play(MESSAGES)
-    return Played(simulation.counts, moments, entries)
+    simulation = Simulation(tmp_path_factory.mktemp("played"), SEED, request.param, watch)
+    return Played(moments, simulation.play(MESSAGES))

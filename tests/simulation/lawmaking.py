@@ -33,8 +33,8 @@ def random_amendment(random, cards):
 
 
 class Lawmaker(Minister):
-    def opening(self):
-        yield from super().opening()
+    def first_laws(self, setting):
+        yield from super().first_laws(setting)
         yield from (("amend", random_move(self.random, name)) for name in MOVES)
 
     def deed(self):

@@ -1,35 +1,44 @@
 """What the Minister chooses to do. A deed is a method of the model's game, and its arguments."""
 
-from itertools import product
-
 from tests.simulation.model.cards import RANKS, SUITS, pack
-from tests.simulation.model.game import RULES, SCORES
+from tests.simulation.model.rules import RULES, SCORES
+from tests.support import relay
 
-FOUNDERS = ("Orc", "Rob", "Bob", "Carol", "Zoë van der Berg", "Robert")
 _PACKS = (*RULES["packs"], "Gold", "Sea Green")
 _SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", "ti")
 _BACKS = ("dealing.backs", "trading.backs", "pooker.backs")
+_ONLY_AT_THE_SHELL = ("appoint", "take_and_undo", "import_points")
 
 
 class Minister:
     def __init__(self, random, game):
         self.random, self.game = random, game
-        self._newcomers = ("".join(parts).title() for parts in product(_SYLLABLES, repeat=4))
+        self._names_used = set()
 
-    def opening(self):
-        yield from (("join", player, 10) for player in FOUNDERS)
-        yield "appoint", FOUNDERS[0], self.random.randbytes(32), False
-        yield "deal", FOUNDERS[1:], 8, ("Red", "Blue"), None, None
+    def first_laws(self, setting):
+        if setting.beacon:
+            yield "amend", {f"beacon.{key}": value for key, value in relay.RULES.items()}
+
+    def deed_by_mail(self):
+        """An amendment by mail sets one number, so that it fits the rules however late it comes."""
+        while True:
+            name, *arguments = deed = self.deed()
+            values = arguments[0].values() if name == "amend" else ()
+            if name not in _ONLY_AT_THE_SHELL and all(isinstance(each, int) for each in values):
+                return deed
 
     def deed(self):
+        schedule = self.game.schedule
         # Little can happen in a vacancy or without salt, so neither lasts long.
         weights = {
             self.deal: 20,
-            self.next_nweek: 12,
+            self.next_nweek: 2 if self.game.schedule else 7,
+            self.pause: 0 if not schedule else 20 if schedule.is_paused else 3,
             self.report: 4,
             self.grant: 8,
             self.take: 5,
             self.add_points: 8,
+            self.import_points: 1,
             self.amend: 7,
             self.roster: 8,
             self.vacate: 1,
@@ -57,6 +66,24 @@ class Minister:
 
     def next_nweek(self):
         return "next_nweek", [player for player in self.game.points if self.random.random() < 0.1]
+
+    def pause(self):
+        return "pause", not self.game.schedule.is_paused
+
+    def import_points(self):
+        are_totals, players = self.random.random() < 0.5, self._some(list(self.game.points), 5)
+        lowest = 0 if are_totals else -5
+        return (
+            "import_points",
+            [(who, self.random.randint(lowest, 20)) for who in players],
+            are_totals,
+        )
+
+    def _new_name(self):
+        while (name := "".join(self.random.sample(_SYLLABLES, 4)).title()) in self._names_used:
+            pass
+        self._names_used.add(name)
+        return name
 
     def report(self):
         return ("report",)
@@ -107,11 +134,13 @@ class Minister:
 
     def roster(self):
         player, players = self._anyone(), len(self.game.points)
+        if self.random.random() < 0.25:
+            return "rename", player, self._new_name()
         if self.random.random() < 0.5:
             return "set_active", player, player in self.game.inactive
         if players > self.random.randint(4, 8):
             return "leave", player
-        return "join", next(self._newcomers), self.random.randint(0, 10)
+        return "join", self._new_name(), self.random.randint(0, 10)
 
     def vacate(self):
         return ("vacate",)

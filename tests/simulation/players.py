@@ -1,8 +1,7 @@
 """What players choose to write: mostly what will work, given the model's game, and some slips."""
 
 from tests.simulation.model.cards import back_of, contained, face_of, pack, rank_of, suit_of
-from tests.simulation.model.game import SCORES
-from tests.simulation.wording import previewed
+from tests.simulation.model.rules import SCORES
 
 QUESTIONS = ("hand", "trades", "history", "points", "report", "rules", "help", "help trade")
 
@@ -82,7 +81,7 @@ class Players:
         if self.random.random() < 0.6:
             return "ask", self.random.choice(QUESTIONS)
         command = self.random.choice((self.reveal, self.offer, self.cancel))(player)
-        return "preview", command, previewed(self.random, command)
+        return "preview", command
 
     def _slips(self):
         return self.random.random() < 0.05

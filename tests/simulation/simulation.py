@@ -1,18 +1,33 @@
-"""One seeded game, played on the product and on the model at once, and compared at every step."""
+"""One seeded game, played on the product and on the model at once, and compared as it goes."""
 
 from collections import Counter, deque
 from contextlib import contextmanager
-from functools import partial
+from copy import copy
+from datetime import timedelta
 from random import Random
 from typing import NamedTuple
 
-from tests.simulation.driver import Driver, codes_in, reports_in
+from tests.simulation import openings
+from tests.simulation.driver import Driver, codes_in, reported
+from tests.simulation.host import Host
 from tests.simulation.lawmaking import Lawmaker, Movers
 from tests.simulation.minister import Minister
-from tests.simulation.model.game import Game, Refused
-from tests.simulation.model.post import Message, Post
+from tests.simulation.model.commands import renamed
+from tests.simulation.model.game import Game
+from tests.simulation.model.knowledge import Knowledge
+from tests.simulation.model.post import Post
+from tests.simulation.model.rules import Refused
+from tests.simulation.model.schedule import Schedule
 from tests.simulation.players import Players
-from tests.simulation.wording import written
+from tests.simulation.setting import Setting
+from tests.simulation.traffic import Traffic
+from tests.simulation.witness import Witness
+from tests.support.nomic import address_of
+
+_WEEK = 7 * 24 * 60
+# How many minutes pass between backlogs, and how often. A code lasts a week, to the minute.
+_MINUTES = {0: 5, 1: 20, 30: 20, 300: 20, 1500: 20, 4000: 10, _WEEK - 1: 2, _WEEK: 2, 60_000: 1}
+_MESSAGES_TO_AN_INTERLUDE = 30
 
 
 class Step(NamedTuple):
@@ -20,189 +35,202 @@ class Step(NamedTuple):
 
     story: str
     letters: list
-    deed: tuple | None = None  # the Minister's, or None for mail
+    is_mail: bool = False
     refused: bool = False
-    raw: bytes = b""  # the message, if it is mail
 
 
 class Simulation:
-    """The seed also picks the kind of game: no forum, a forum, or a forum that is trusted."""
+    """The seed decides all that happens and, unless one is given, the setting too."""
 
-    def __init__(self, folder, seed, watch=lambda driver, step: None, lawmaking=False):
+    def __init__(self, folder, seed, setting=None, watch=lambda driver, step: None):
         self.seed, self.random, self.watch = seed, Random(seed), watch
-        self.has_forum, self.trusts_forum = seed % 3 > 0, seed % 3 == 2
-        self.driver = Driver(folder, has_forum=self.has_forum, trusts_forum=self.trusts_forum)
-        self.game = Game()
-        self.post = Post(self.game, has_forum=self.has_forum)
-        self.players = (Movers if lawmaking else Players)(self.random, self.game)
-        self.minister = (Lawmaker if lawmaking else Minister)(self.random, self.game)
-        self.counts, self.stories = Counter(), deque(maxlen=25)
-        self.on_the_way = []  # copies and answers, each a call that delivers it
+        self.setting = setting = setting or Setting.at_random(self.random)
+        self.counts, self._stories = Counter(), deque(maxlen=120)
+        self.game = game = Game()
+        game.schedule = Schedule() if setting.schedule else None
+        self.knowledge = Knowledge(game)
+        self.minister = (Lawmaker if setting.lawmaking else Minister)(self.random, game)
+        players = (Movers if setting.lawmaking else Players)(self.random, game)
+        post = Post(game, has_forum=bool(setting.forum))
+        self.traffic = Traffic(self.random, setting, post, self.knowledge, players, self.minister)
+        self.driver = Driver(folder, setting)
+        self.host = Host(self.driver, Random(-seed), self.counts)
+        self.witness = Witness(self.knowledge, self.counts)
 
     def play(self, messages):
-        """Raises AssertionError, with the last steps, as soon as the two differ."""
-        try:
-            with self._told():
-                for deed in self.minister.opening():
-                    self.do(deed)
-                while self.counts["messages"] < messages:
-                    self._step()
-                self.do(("report",))
-                assert not [mail.outcome for mail in self.driver.mail(status="aside")]
-                self.driver.cli("audit")
-                entries = self.driver.entries()
-        finally:
-            self.driver.desk.ledger.close()
-        self.counts["entries"] = len(entries)
-        self.counts.update(event.label for entry in entries for event in entry.events)
-        return entries
+        """Returns the journal. If a check fails, its AssertionError tells the last steps."""
+        with self.host.running(), self.witness.watching(self.driver.desk.ledger.path), self._told():
+            self._open()
+            self.host.allow_faults(self.setting.bad_luck)
+            while (left := messages - self.counts["messages"]) > 0:
+                length = min(self.random.randint(1, self.setting.longest_backlog), left)
+                self._deliver(length)
+                if self.random.random() * _MESSAGES_TO_AN_INTERLUDE < length:
+                    self._interlude()
+            return self._close()
 
     @contextmanager
     def _told(self):
         try:
             yield
         except Exception as error:
-            error.add_note(f"Seed {self.seed}, message {self.counts['messages']}, after:")
-            error.add_note("\n".join(self.stories))
+            error.add_note("\n".join(["After:", *self._stories]))
+            error.add_note(f"Seed {self.seed}, message {self.counts['messages']}, {self.setting}")
             raise
 
-    def _step(self):
-        weights = {
-            self._write: 40,
-            self._deliver_one: 15 * len(self.on_the_way),
-            lambda: self.do(self.minister.deed()): 12 if self.game.dealer else 40,
-            self._forge: 4,
-            self._wait: 2,
-            self._restart: 0.5,
-        }
-        [step] = self.random.choices(list(weights), list(weights.values()))
-        step()
+    def _open(self):
+        self.counts.update(f"games: {key} {it}" for key, it in self.setting._asdict().items())
+        if self.setting.opening == "upgraded":
+            self._catch_up_with_format_1()
+        else:
+            for deed in getattr(openings, self.setting.opening)(self.random):
+                self._do(deed)
+        for deed in self.minister.first_laws(self.setting):
+            self._do(deed)
+        self._set_clock(self.game.now)
 
-    def do(self, deed):
-        name, *arguments = deed
-        self.stories.append(story := f"The Minister: {name} {arguments}")
-        report_is_out = self.driver.state.clock.report == self.driver.state.entry
-        reports = []
-        if name == "report" or (name == "next_nweek" and not report_is_out):
-            reports.append(self.game.report())
+    def _catch_up_with_format_1(self):
+        for deed in openings.FORMAT_1_DEEDS:
+            self.game.attempt(*deed)
+        parcels, earlier = [], copy(self.traffic)
+        earlier.setting = Setting(forum="nothing")
+        for message, mail, route, proof in openings.format_1_mail():
+            parcels.append(earlier.copy_of(message, mail, route, proof))
+            if route == "direct":
+                self.traffic.on_the_way.append(self.traffic.copy_of(message, mail, "list", proof))
+        outcomes = [parcel.arrive() for parcel in parcels]
+        self.host.take_in([])
+        numbers = self.witness.check_concluded([each.raw for each in parcels], len(parcels))
+        self._check_replies(dict(zip(numbers, outcomes, strict=True)), "The upgrade.")
+
+    def _deliver(self, length):
+        """Mail piles up. The model takes each message as it comes, and the product all at once."""
+        backlog, outcomes = [], []
+        for _ in range(length):
+            parcel = self.traffic.next_parcel()
+            self.counts.update(("messages", f"mail: {parcel.kind}"))
+            self._stories.append(
+                story
+                := f"{self.witness.messages + len(backlog) + 1}. {parcel.kind}: {parcel.story}"
+            )
+            backlog.append(parcel.raw)
+            outcomes.append(parcel.arrive())
+        self.host.take_in(backlog)
+        numbers = self.witness.check_concluded(backlog)
+        self._check_replies(dict(zip(numbers, outcomes, strict=True)), story)
+
+    def _check_replies(self, outcomes, story):
+        letters = self.witness.new_letters()
+        for number, outcome in outcomes.items():
+            replies = [letter for letter in letters if letter.mail == number]
+            readers, typed = [letter.recipient for letter in replies], codes_in(replies)
+            about = f"message {number}:\n" + "\n".join(letter.text for letter in replies)
+            assert len(set(readers)) == len(readers), f"a reader has two letters for {about}"
+            assert not outcome.reply_to or address_of(outcome.reply_to) in readers, (
+                f"no reply to {about}"
+            )
+            assert len(typed) == len(outcome.codes), (
+                f"{len(outcome.codes)} codes are due for {about}"
+            )
+            for code, letters_code in zip(outcome.codes, typed, strict=True):
+                answer = self.traffic.asked(code, letters_code)
+                self.counts[f"{'question' if code.is_question else 'code'}: {answer}"] += 1
+        self._compare(Step(story, letters, is_mail=True))
+
+    def _interlude(self):
+        """What happens between backlogs."""
+        random = self.random
+        for _ in range(random.choice((0, 1, 1, 2, 3)) if self.game.dealer else 3):
+            self._do(self.minister.deed())
+        [minutes] = random.choices(list(_MINUTES), list(_MINUTES.values()))
+        self._set_clock(self.game.now + timedelta(minutes=minutes))
+        mishaps = {self._restart: 1, self._slip_back: 2, self._leap: 1.5, self.host.prune: 8}
+        for mishap, percent in mishaps.items():
+            if random.random() * 100 < percent * self.setting.bad_luck:
+                mishap()
+
+    def _do(self, deed):
+        """The Minister acts at the shell."""
+        self._stories.append(story := f"The Minister: {deed}")
+        as_typed = renamed(deed, self.game.names)
         try:
-            if name != "report":
-                getattr(self.game, name)(*arguments)
+            self.game.attempt(*deed)
             refused = False
         except Refused:
             refused = True
-        assert self.driver.minister(*deed) != refused, f"the model's refusal: {refused}"
-        letters = self.driver.letters()
-        assert reports_in(letters) == reports, (reports_in(letters), reports)
-        self._compare(Step(story, letters, deed, refused))
+        self.counts[f"deed: {deed[0]}"] += 0 if refused else 1
+        if deed[0].startswith("import"):  # These are run by the `dealer` program, on its own store.
+            is_done = self.driver.minister(*as_typed)
+        else:
+            is_done = self.host.persist("at the shell", lambda _: self.driver.minister(*as_typed))
+        assert is_done != refused, f"the model's refusal: {refused}"
+        self._compare(Step(story, self.witness.new_letters(), refused=refused))
 
-    def _write(self):
-        random = self.random
-        message = Message(*self.players.message())
-        routes = ["private"]
-        if self.has_forum:
-            routes = random.choice((routes, ["list"], ["list"], ["list", "direct"], ["direct"]))
-            routes = random.choice((routes, routes, routes, ["list", "direct"]))
-        self._send(message, random.sample(routes, len(routes)), random.random() < 0.6)
-
-    def _forge(self):
-        """The forger never sees the code, and the player does not answer it."""
-        author, commands = self.players.message()
-        author = self.random.choice((author, author, author, "Stranger"))
-        route = self.random.choice(("private", "list") if self.has_forum else ("private",))
-        self.counts["forgeries"] += 1
-        self._send(Message(author, commands), [route], proven=False, is_forged=True)
-
-    def _send(self, message, routes, proven, is_forged=False):
-        text = written(self.random, message.commands)
-        self.counts["written"] += 1
-        identity = f"<{self.counts['written']}@players.test>"
-        for route in routes:
-            vouched = not is_forged if route == "list" else proven
-            copy = partial(self.driver.copy, message.author, text, route=route, proven=vouched)
-            believed = vouched and (route != "list" or self.trusts_forum)
-            # A duplicate may be the same bytes, or have come by another server.
-            for hop in self.random.choices(([1], [1, 1], [1, 2]), (18, 1, 1))[0]:
-                story = f"{message.author}, {identity} {route}, proven {believed}: {text!r}"
-                raw = copy(Message_ID=identity, Received=f"by relay{hop}.test")
-                arrival = partial(
-                    self.post.arrive, message, public=route == "list", proven=believed
-                )
-                self.on_the_way.append(
-                    partial(self._arrive, story, raw, arrival, message, is_forged)
-                )
-
-    def _deliver_one(self):
-        """Mostly in order. What is passed over may then be very late."""
-        newest = self.random.random() < 0.5
-        self.on_the_way.pop(-1 if newest else self.random.randrange(len(self.on_the_way)))()
-
-    def _arrive(self, story, raw, arrival, message, is_forged):
-        known = len(message.codes)
-        arrival()
-        asked = self._deliver(story, raw, len(message.codes) - known)
-        for code, typed in zip(message.codes[known:], asked, strict=True):
-            self.counts["codes"] += 1
-            answers = 0 if is_forged else self.random.choice((0, 1, 1, 1, 1, 1, 1, 2))
-            self.on_the_way += [partial(self._answer, code, typed)] * answers
-
-    def _answer(self, code, typed):
-        random, author = self.random, code.message.author
-        if random.random() < 0.15:  # E leaves it for another day.
-            self._wait(hours=random.choice((1, 24, 24, 167, 168)))
-        if random.random() < 0.05:
-            author = self.players.anyone()
-        text, fields = random.choice(
-            (
-                (f"confirm {typed}", {}),
-                (f"Confirm {typed.lower()}.", {}),
-                ("yes", {"Subject": f"Re: my move [confirm {typed}]"}),
-            )
-        )
-        if self.has_forum and random.random() < 0.05:
-            code.is_exposed, fields = True, fields | {"route": "list"}
-        self.post.confirm(author, code)
-        story = f"{author} confirms {code.commands} of {code.message.author}: {text} {fields}"
-        self._deliver(story, self.driver.copy(author, text, **fields), 0)
-
-    def _deliver(self, story, raw, codes_expected):
-        self.stories.append(story)
-        self.counts["messages"] += 1
-        letters = self.driver.deliver(raw)
-        assert len(codes_in(letters)) == codes_expected, (codes_expected, letters.text)
-        self._compare(Step(story, letters, raw=raw))
-        return codes_in(letters)
-
-    def _wait(self, hours=None):
-        self.post.hour = self.driver.hour = self.post.hour + (hours or self.random.randint(1, 48))
-        self.stories.append(story := f"It is hour {self.post.hour}.")
-        self._compare(Step(story, self.driver.wait(), ("wait",)))
+    def _set_clock(self, now, relay_fault=None, *, was_ahead=False):
+        game, relay = self.game, self.host.relay
+        self._stories.append(story := f"It is {now}.")
+        game.now = self.driver.now = now
+        relay.fault = relay_fault or self.random.choice((*[None] * 8, "is down", "lies"))
+        if was_ahead:
+            game.mend_clock()
+        game.keep_time(None if relay.fault else relay.randomness)
+        self.host.keep_time()
+        self._compare(Step(story, self.witness.new_letters()))
 
     def _restart(self):
-        self.stories.append(story := "A restart.")
-        self.counts["restarts"] += 1
+        self.counts["fault: restart"] += 1
         self.driver.restart()
-        self._compare(Step(story, [], ("restart",)))
+
+    def _slip_back(self):
+        self.counts["fault: the clock slips back"] += 1
+        self._set_clock(self.game.now - timedelta(minutes=self.random.randint(1, 60)))
+
+    def _leap(self):
+        """A few messages come while the clock is a year ahead, where no round is out yet."""
+        if self.game.schedule and self.game.schedule.is_paused:
+            return
+        self.counts["fault: the clock leaps and returns"] += 1
+        now = self.game.now
+        self._set_clock(now + timedelta(days=365), "is down")
+        self._deliver(min(8, self.setting.longest_backlog))
+        self._set_clock(now + timedelta(hours=3), was_ahead=True)
 
     def _compare(self, step):
-        game = self.game
-        expected = {
-            "holders": game.holders,
-            "points": game.points,
-            "steps": game.trades.steps(),
-            "nweek": game.nweek,
-        }
+        expected = self.game.summary()
         for part, found in self.driver.position().items():
-            assert found == expected[part], _difference(part, found, expected[part], step)
+            assert found == expected[part], _difference(part, found, expected[part])
         self.counts["letters"] += len(step.letters)
+        if not self.game.debts:  # A letter that waits for a round is not yet written.
+            self.knowledge.move_on()
+        if step.letters:
+            self.host.send()
         self.watch(self.driver, step)
 
+    def _close(self):
+        """The faults end, and the last letters go. Then the whole record is checked."""
+        self.host.allow_faults(0)
+        self._do(("report",))
+        self.driver.now += timedelta(days=2)
+        self.host.send()
+        self.witness.check_sent(self.host.server.taken)
+        self.driver.cli("audit")
+        entries = self.driver.entries()
+        numbers = self.game.numbers
+        expected = [
+            {(numbers[player], back): count for (player, back), count in report.items()}
+            for report in self.game.reports
+        ]
+        assert list(filter(None, reported(entries))) == list(filter(None, expected))
+        self.counts["entries"] = len(entries)
+        self.counts["players: renamed"] = len(self.game.names.keys() - self.game.names.values())
+        self.counts.update(f"action: {each.action.label} by {each.actor}" for each in entries)
+        self.counts.update(f"event: {event.label}" for entry in entries for event in entry.events)
+        return entries
 
-def _difference(part, found, expected, step):
+
+def _difference(part, found, expected):
     if isinstance(found, dict):
         found, expected = found.items(), expected.items()
-    if part != "nweek":
-        found, expected = Counter(found), Counter(expected)
-        found, expected = list(found - expected), list(expected - found)
-    letters = "\n".join(letter.text for letter in step.letters[:3])
-    return f"{part}: only the product has {found}, and only the model {expected}\n{letters}"
+    found, expected = Counter(found), Counter(expected)
+    extra, missing = list(found - expected), list(expected - found)
+    return f"{part}: only the product has {extra}, and only the model {missing}"

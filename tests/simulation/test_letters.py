@@ -10,7 +10,8 @@ from wcwidth import wcswidth
 from dealer.mail.parsing.message import read
 from dealer.play.reading import understand
 from tests.simulation.driver import Driver
-from tests.simulation.minister import FOUNDERS
+from tests.simulation.openings import FOUNDERS
+from tests.simulation.setting import Setting
 from tests.simulation.twins import Twins
 
 _HTML = {"Content_Type": "text/html; charset=utf-8"}
@@ -68,7 +69,7 @@ def too_wide(letters):
 
 def commands_run(folder, letters):
     """Each letter's commands as the intake reads them. In private mail it reads the most."""
-    driver, found = Driver(folder, has_forum=True), []
+    driver, found = Driver(folder, Setting("nothing")), []
     for player in FOUNDERS:
         driver.minister("join", player, 10)
     with closing(driver.desk.ledger) as ledger, ledger.reading() as session:

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rules.games.pooker.actions import Revealed
 from rules.model.transfers import Moved
-from tests.simulation.driver import reports_in
+from tests.simulation.driver import reported, reports_in
 from tests.support.games import trade
 
 
@@ -28,14 +27,16 @@ def test_only_players_other_than_a_sitting_dealer_hold_cards(played):
         assert set(state.holders.values()) <= may_hold, step.story
 
 
-def test_points_are_made_only_by_reveals_and_the_minister_and_never_go_below_zero(played):
-    for before, (step, state, _) in pairwise(played.moments):
-        entries = played.entries[before.state.entry : state.entry]
-        made = sum(event.showdown.score for event in events_of(entries, Revealed))
-        if step.deed and step.deed[0] in ("join", "add_points") and not step.refused:
-            made += step.deed[-1]
-        assert sum(state.points.values()) - sum(before.state.points.values()) == made, step.story
+def test_no_balance_goes_below_zero(played):
+    for step, state, _ in played.moments:
         assert min(state.points.values()) >= 0, step.story
+
+
+def test_the_table_in_each_report_says_what_the_journal_does(played):
+    letters = [letter for moment in played.moments for letter in moment.step.letters]
+    totals = [sum(map(Counter.total, table.values())) for table in reports_in(letters)]
+    assert any(totals)
+    assert set(totals) == {sum(report.values()) for report in reported(played.entries)}
 
 
 def test_a_known_game_has_these_balances_and_reports_each_card_once(nomic):
@@ -54,10 +55,10 @@ def test_a_known_game_has_these_balances_and_reports_each_card_once(nomic):
 
 
 def test_a_refusal_changes_neither_the_state_nor_the_journal(played):
-    refusals = Counter()
+    refusals = 0
     for before, (step, state, outcome) in pairwise(played.moments):
         if step.refused or re.match(r"(answered, )*(refused|unreadable)", outcome):
-            refusals["by the Minister" if step.deed else "by mail"] += 1
+            refusals += 1
             assert state == before.state, step.story  # It holds the number of the last entry.
-    assert len(refusals) == 2
+    assert refusals > 10
     assert len(played.entries) == played.moments[-1].state.entry

@@ -3,11 +3,12 @@
 import pytest
 
 from tests.simulation.driver import Driver, codes_in
+from tests.simulation.setting import Setting
 
 
 @pytest.fixture
 def driver(tmp_path):
-    driver = Driver(tmp_path, has_forum=True)
+    driver = Driver(tmp_path, Setting("nothing"))
     for player in ("Orc", "Rob", "Bob", "Robert"):
         driver.minister("join", player, 10)
     driver.minister("appoint", "Orc", bytes(32), False)

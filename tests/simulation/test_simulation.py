@@ -2,28 +2,52 @@
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from tests.simulation.model.cards import contained
-from tests.simulation.model.game import SCORES, Game
+from tests.simulation.model.game import Game
+from tests.simulation.model.rules import SCORES
+from tests.simulation.setting import Setting
 from tests.simulation.simulation import Simulation
 
+SLICE = {
+    1: Setting(None, lawmaking=True, schedule=True),
+    2: Setting("footer", opening="upgraded", trusts_forum=True),
+    3: Setting("munging", list_signs=True, opening="imported", schedule=True, beacon=True),
+    4: Setting("nothing", lawmaking=True, beacon=True),
+}
+EXPECTED = {
+    "mail": "minister/vague/talk/answer/answer in public/duplicate/old/forged/tampered/replayed/"
+    "private, signed/private, vouched for/private, unproven/list, signed/list, unproven/"
+    "direct, signed/pruned, and delivered again",
+    "code": "yes/no/never/forged",
+    "question": "yes/no/never",
+    "deed": "import_position/import_points",
+    "event": "pooker.revealed/trading.traded/trading.lapsed/moves.made/amendment.amended/"
+    "report.reported/ministry.vacated/roster.edited/beacon.settled/moves.owed/nweek.clock_mended",
+    "action": "nweek.begin by daemon/nweek.begin by minister",
+    "fault": "restart/crash while storing/crash while acting/crash while sending/"
+    "full disk while acting/lock while acting/the clock slips back/the clock leaps and returns/"
+    "the server defers/the server is down/the server hangs up/the server takes and hangs up/"
+    "the relay is down/the relay lies",
+    "players": "renamed",
+    "letters": "sent again",
+}
 
-def test_a_game_with_some_of_everything_agrees_with_the_model_and_passes_its_audit(played):
-    """Playing it compares each step, so what is left to show is that much happened."""
-    wanted = ("codes", "forgeries", "restarts", "pooker.revealed", "trading.traded")
-    wanted += ("trading.lapsed", "report.reported", "ministry.vacated", "roster.left")
-    assert [name for name in wanted if not played.counts[name]] == []
 
-
-@pytest.mark.parametrize("seed", [1, 2, 3, 4])
-def test_a_game_under_random_amendments_agrees_with_the_model_and_passes_its_audit(tmp_path, seed):
-    simulation = Simulation(tmp_path, seed, lawmaking=True)
-    simulation.play(150)
-    assert simulation.counts["amendment.amended"] > 6
-    assert simulation.counts["moves.made"] > 3
+def test_games_with_every_feature_and_fault_lose_double_and_leak_nothing(tmp_path):
+    """Playing makes the checks, so what is left to show is that each thing really happened."""
+    counts = Counter()
+    for seed, setting in SLICE.items():
+        simulation = Simulation(tmp_path / str(seed), seed, setting._replace(bad_luck=6))
+        simulation.play(450)
+        counts += simulation.counts
+    expected = [f"{kind}: {name}" for kind, names in EXPECTED.items() for name in names.split("/")]
+    missing = [each for each in expected if not counts[each]]
+    assert not missing, missing
 
 
 def test_the_model_deals_the_published_vectors():
@@ -54,6 +78,8 @@ def test_the_model_ranks_the_hard_cases_as_ruled(faces, ace_low, best):
 
 
 def test_the_model_imports_nothing_of_the_product():
-    script = "import sys, tests.simulation.model.post; print({'dealer', 'rules'} & {*sys.modules})"
+    names = ", ".join(file.stem for file in Path(__file__).with_name("model").glob("*.py"))
+    script = f"import sys; from tests.simulation.model import {names}; "
+    script += "print({'dealer', 'rules'} & {*sys.modules})"
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root).strip() == b"set()"

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from datetime import timedelta
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -10,6 +11,7 @@ from rules.games.attack_poker.events import Tables
 from tests.simulation.driver import Driver, codes_in
 from tests.simulation.lawmaking import MOVES, random_amendment, random_move
 from tests.simulation.model.cards import back_of, face_of, pack
+from tests.simulation.setting import Setting
 from tests.simulation.wording import previewed, written
 from tests.support.nomic import address_of
 
@@ -23,7 +25,8 @@ _CODE = re.compile(r"(\b|%20)[2-9][2-9A-Z]{9}(\b|(?=%))")
 class Twins:
     def __init__(self, folder, seed):
         self.random, self.has_forum = Random(seed), seed % 2 == 1
-        self.games = [Driver(folder / name, has_forum=self.has_forum) for name in ("one", "two")]
+        setting = Setting("nothing" if self.has_forum else None)
+        self.games = [Driver(folder / name, setting) for name in ("one", "two")]
         self.public_route = "list" if self.has_forum else "private"
         self.letters, self.steps = [], 0
         backs = ("Red", "Blue", "Red", "Fish")
@@ -162,7 +165,7 @@ class Twins:
 
     def _wait(self):
         def act(game):
-            game.hour += 50
+            game.now += timedelta(hours=50)
             return game.wait()
 
         yield "50 hours pass", act

@@ -1,15 +1,18 @@
 """The model's cards: what they score, and which one is dealt. A card is text, as in "Red AS"."""
 
 import hmac
-import json
+import re
 from collections import Counter
+from functools import cache
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("C", "D", "H", "S")
+CARD = re.compile(r"(?:Red|Blue|Fish|Corporate|Gold|Sea Green) (?:10|[2-9JQKA])[CDHS]\b")
 
 
+@cache
 def pack(back):
-    return [f"{back} {rank}{suit}" for suit in SUITS for rank in RANKS]
+    return tuple(f"{back} {rank}{suit}" for suit in SUITS for rank in RANKS)
 
 
 def back_of(card):
@@ -51,4 +54,5 @@ def contained(cards, ace_low):
 
 
 def lot(secret, *parts):
-    return hmac.digest(secret, json.dumps(parts, separators=(",", ":")).encode(), "sha256")
+    words = ",".join(f'"{part}"' if isinstance(part, str) else str(part) for part in parts)
+    return hmac.digest(secret, f"[{words}]".encode(), "sha256")

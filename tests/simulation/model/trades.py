@@ -7,8 +7,19 @@ class Trades:
         self.offers = {}  # (player, partner) -> (give, get), oldest first
         self.spares = {}  # player -> the nweeks of statements that serve no Trade yet
 
+    def __copy__(self):
+        twin = Trades()
+        twin.open = {pair: dict(steps) for pair, steps in self.open.items()}
+        twin.offers = dict(self.offers)
+        twin.spares = {player: list(nweeks) for player, nweeks in self.spares.items()}
+        return twin
+
+    def made_in(self, player, partner, step):
+        """The nweek of a step, or None if it has not been made."""
+        return self.open.get(frozenset((player, partner)), {}).get((player, step))
+
     def has(self, player, partner, step):
-        return (player, step) in self.open.get(frozenset((player, partner)), {})
+        return self.made_in(player, partner, step) is not None
 
     def waiting_for_statement(self, player):
         """The partner in the oldest Trade that has the player's offer, and not eir statement."""

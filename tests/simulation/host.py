@@ -1,0 +1,98 @@
+"""The daemon's work, done step by step in one thread, and done again when a fault stops it."""
+
+from contextlib import ExitStack, contextmanager, suppress
+from math import inf
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from dealer.errors import TryLater
+from dealer.mail.transport.fetched import Fetched
+from dealer.service import drawing, housekeeping, receiving, schedule, sending, worker
+from tests.simulation import faults
+from tests.support import signing
+
+_LEDGER_FAULTS = {faults.crash: "crash", faults.full_disk: "full disk", faults.lock: "lock"}
+_LEDGER_FAULT_RATE = 0.04
+_SERVER_FAULT_RATE = 0.01
+
+
+class Host:
+    """Its faults have a `Random` of their own, since they must make no difference to the game."""
+
+    def __init__(self, driver, random, counts):
+        self.driver, self.random, self.counts = driver, random, counts
+        self.server, self.relay = faults.MailServer(random, counts), faults.Relay(counts)
+        self._fault_rate = 0.0
+
+    @contextmanager
+    def running(self):
+        """Cuts the product off from the network and from the wall clock."""
+        stand_ins = {
+            "dealer.mail.auth.proof.dns_lookup": signing.lookup,
+            "dealer.service.relays._ask": self.relay.ask,
+            "dealer.service.sending.Sender": lambda _: self.server,
+            "dealer.service.worker.BATCH_SECONDS": inf,
+            "dealer.play.store.datetime": SimpleNamespace(now=lambda _: self.driver.now),
+        }
+        with ExitStack() as stack:
+            for name, stand_in in stand_ins.items():
+                stack.enter_context(patch(name, stand_in))
+            stack.callback(lambda: self.driver.desk.ledger.close())
+            yield
+
+    def allow_faults(self, bad_luck):
+        self._fault_rate = _LEDGER_FAULT_RATE * bad_luck
+        self.server.fault_rate = _SERVER_FAULT_RATE * bad_luck
+
+    def persist(self, task, work):
+        """Does some work, perhaps under a fault, and then again if the fault stopped it."""
+        if self.random.random() < self._fault_rate:
+            fault = self.random.choice(list(_LEDGER_FAULTS))
+            with suppress(faults.Crash, TryLater), fault(self.driver.desk.ledger, self.random):
+                return work(self.driver.desk)
+            self.counts[f"fault: {_LEDGER_FAULTS[fault]} while {task}"] += 1
+            if fault is faults.crash:
+                self.driver.restart()
+        return work(self.driver.desk)
+
+    def take_in(self, backlog):
+        """Stores messages in one commit, as a fetch from the mailbox does, and acts on them."""
+
+        def store(desk):
+            with desk.ledger.writing() as session:
+                for raw in backlog:
+                    receiving.keep(desk, session, Fetched(raw, desk.clock()), "imap")
+
+        self.persist("storing", store)
+        self.persist("acting", worker.act_on_all)
+
+    def keep_time(self):
+        self.persist("keeping time", _draw)
+        self.persist("keeping time", schedule.keep_time)
+        self.persist("keeping time", _draw)
+
+    def send(self):
+        """Letters that the server will not take now stay in the outbox."""
+
+        def send(desk):
+            try:
+                while sending.send_batch(desk, self.server) == sending.BATCH:
+                    pass
+            except TryLater as error:
+                if str(desk.ledger.path) in str(error):
+                    raise
+
+        self.persist("sending", send)
+
+    def prune(self):
+        self.persist("pruning", housekeeping.prune_old_mail)
+
+
+def _draw(desk):
+    drawing.publish_schedule(desk)
+    try:
+        while drawing.draw_due(desk):
+            pass
+    except TryLater as error:
+        if "No relay gave" not in str(error):
+            raise

@@ -1,0 +1,120 @@
+"""Reads the ledger and the log for itself, and asserts that nothing is lost, doubled or leaked."""
+
+import logging
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from typing import NamedTuple
+
+from tests.simulation.model.cards import CARD
+from tests.simulation.model.position import EVERYONE
+from tests.support.nomic import address_of
+from tests.support.samples import FORUM
+
+_CODE = re.compile(r"[2-9][2-9A-Z]{9}")
+_FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
+_HOW_TO_WRITE = re.compile(r"is written like [\w ]+")
+_LOOKS_BACK = re.compile(r"Report for nweek|^> history", re.MULTILINE)
+
+
+class Letter(NamedTuple):
+    id: int
+    message_id: str
+    mail: int | None  # the number of the message that led to it
+    recipient: str
+    subject: str
+    text: str
+    html: str | None
+
+
+class Witness(logging.Handler):
+    def __init__(self, knowledge, counts):
+        super().__init__()
+        self.knowledge, self.counts = knowledge, counts
+        self._log, self.messages, self._last_letter = [], 0, 0
+        self._letters = {}  # the recipient of each that must be sent, by Message-ID
+        self._codes = {}  # the owner's number, by code
+
+    @contextmanager
+    def watching(self, ledger):
+        log = logging.getLogger("dealer")
+        level = log.level
+        log.setLevel(logging.INFO)
+        log.addHandler(self)
+        try:
+            with closing(sqlite3.connect(ledger)) as self._ledger:
+                yield
+        finally:
+            log.removeHandler(self)
+            log.setLevel(level)
+
+    def emit(self, record):
+        self._log.append(record.getMessage())
+
+    def check_concluded(self, backlog, logged_from=1):
+        """Each message is stored once and acted on once. Returns the numbers that they have."""
+        rows = self._query("id, digest, status, outcome FROM mail WHERE id > ?", self.messages)
+        assert [row[1] for row in rows] == [sha256(raw).digest() for raw in backlog]
+        logged = Counter(re.findall(r"^message (\d+),", "\n".join(self._log), re.MULTILINE))
+        for number, digest, status, outcome in rows:
+            assert status == "done", f"message {number} is {status}: {outcome}"
+            is_new = self._query("min(id) FROM mail WHERE digest = ?", digest) == [(number,)]
+            times = 1 if is_new and number >= logged_from else 0
+            assert logged.pop(str(number), 0) == times, f"message {number} is not run just once"
+            if first := re.match(r"a copy of message (\d+)", outcome):
+                [[size]] = self._query("length(raw) FROM mail WHERE id = ?", first[1])
+                self.counts["mail: pruned, and delivered again"] += 0 if size else 1
+        assert not logged, f"messages {list(logged)} were run again"
+        self.messages += len(rows)
+        return [row[0] for row in rows]
+
+    def new_letters(self):
+        """Those written since the last look, each checked for what it gives away."""
+        columns = ", ".join(Letter._fields)
+        rows = self._query(f"{columns} FROM letter WHERE id > ?", self._last_letter)
+        letters = [Letter(*row) for row in rows]
+        self._codes |= self._query("code, player FROM code WHERE rowid > ?", len(self._codes))
+        readers = {address_of(player): player for player in self.knowledge.game.numbers}
+        for letter in letters:
+            self._check_discreet(letter, readers.get(letter.recipient, EVERYONE))
+            self._last_letter = letter.id
+            if "beacon" not in letter.text:  # One that waits for a round may be written afresh.
+                self._letters[letter.message_id] = letter.recipient
+        self._check_log()
+        return letters
+
+    def _check_discreet(self, letter, reader):
+        words = f"{letter.subject}\n{letter.text}\n{letter.html or ''}"
+        named = set(CARD.findall(_HOW_TO_WRITE.sub("", " ".join(words.split()))))
+        looking_back = bool(_LOOKS_BACK.search(letter.text))
+        leaked = named - self.knowledge.may_see(reader, looking_back=looking_back)
+        assert not leaked, (
+            f"{reader} may not know of {leaked}; message {letter.mail}:\n{letter.text}"
+        )
+        number = self.knowledge.game.numbers.get(reader)
+        for code in _CODE.findall(words):
+            if self._codes.get(code, number) != number:  # It may be quoted back to whoever sent it.
+                sent = self._query("raw FROM mail WHERE id = ? AND player = ?", letter.mail, number)
+                assert code in str(sent).upper(), f"{reader} has another's code:\n{letter.text}"
+
+    def _check_log(self):
+        for line in self._log:
+            secret = _FACE.search(line) or self._codes.keys() & _CODE.findall(line)
+            assert not secret, f"the log has a card or a code: {line}"
+        self._log.clear()
+
+    def check_sent(self, taken):
+        """The server has taken every letter, and nothing else."""
+        rows = self._query("message_id, recipient, status FROM letter")
+        assert {status for _, _, status in rows} == {"sent"}, "a letter is unsent"
+        written = {message_id: recipient for message_id, recipient, _ in rows}
+        assert self._letters.items() <= written.items(), "a letter has vanished"
+        sent = {message_id: recipient for message_id, (recipient, _) in taken.items()}
+        assert written.items() <= sent.items(), "a letter is marked sent, and never went"
+        self.counts["letters: sent, then taken back"] += len(sent) - len(written)
+        self.counts["letters: to the forum"] += list(written.values()).count(FORUM)
+
+    def _query(self, what, *values):
+        return self._ledger.execute(f"SELECT {what}", values).fetchall()
