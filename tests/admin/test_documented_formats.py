@@ -44,6 +44,12 @@ def test_the_vectors_are_true():
     }
 
 
+def test_the_sample_code_prints_what_its_comment_says(capsys):
+    [(code, card)] = re.findall(r"```python\n(.*?)  # ([^\n]*)\n```", PAGE, re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out == f"{card}\n"
+
+
 def test_every_tag_is_listed_with_its_fields():
     for kind in (*codec.tagged(Action), *codec.tagged(Event)):
         assert f"| `{kind.__struct_config__.tag}` | {listed(kind.__struct_fields__)} |" in PAGE

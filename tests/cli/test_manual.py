@@ -1,4 +1,4 @@
-"""The manual's commands work as written, and its links lead somewhere."""
+"""The manual's commands work as written, its letters are real, and its links lead somewhere."""
 
 import os
 import re
@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.games import save_mbox
+from tests.support.games import letters, save_mbox
+from tests.support.nomic import WARY, flat
+from tests.support.samples import DEALER, FORUM
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("examples/*/README.md")]
 
 
 def run(script, folder):
@@ -27,9 +29,38 @@ def run(script, folder):
     return done.stdout
 
 
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def alike(text):
+    """Without line breaks, and without the codes, seals and times that differ from run to run."""
+    return re.sub(r"\b[0-9a-f]{64}\b|\b[0-9A-Z]{10}\b|\d{4}-\d\d-\d\d \d\d:\d\d", "…", flat(text))
+
+
 def test_the_ministers_page_can_be_followed_from_top_to_bottom(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/minister.md").read_text(), re.DOTALL)
-    assert "No faults." in run(f"{''.join(blocks)}dealer verify term.json sent", tmp_path)
+    script = "".join(blocks("docs/minister.md", "sh")).replace("2027-01-04", "*")
+    shown = run(f"{script}dealer verify term.json sent", tmp_path)
+    assert "Restored." in shown
+    assert "No faults." in shown
+
+
+def test_the_players_page_quotes_letters_as_they_are_sent(nomic, make_nomic):
+    nomic.grant("Rob", "Red AS, Red 7H, Red KD, Blue KD")
+    nomic.grant("Bob", "Blue 7H")
+    nomic.write("Rob", "hand")
+    nomic.write("Rob", "I reveal Red KD and Blue KD. Or so I hope.")
+    nomic.write("Rob", "reveal Red KD, Blue KD")
+    nomic.write("Bob", "have Blue 7H")
+    nomic.write("Rob", "have Red AS\nwant any 7")
+    nomic.post("Rob", "trade with Bob: give Red AS for Blue 7H")
+    unproven = make_nomic(auth=WARY).write("Rob", "want any King")
+    sent = " ".join(letter.text for letter in (*letters(nomic), *unproven))
+    sent = sent.replace(DEALER, "dealer@example.org").replace(FORUM, "business@lists.example.org")
+    # The cards at a table differ from run to run.
+    quotes = [text for text in blocks("docs/playing.md", "text") if not text.startswith("Table")]
+    for paragraph in "\n".join(quotes).split("\n\n"):
+        assert alike(paragraph) in alike(sent)
 
 
 def test_the_auditors_page_can_be_followed_too(nomic):
@@ -42,7 +73,7 @@ def test_the_auditors_page_can_be_followed_too(nomic):
     for name in ("list-archive.mbox", "robs-mail.mbox"):
         save_mbox(nomic, nomic.folder / name)
     page = (ROOT / "docs/auditing.md").read_text()
-    script = "\n".join(re.findall(r"(?m)(?:^    |\| `|proof; `)(dealer [^`\n]*)", page))
+    script = "\n".join(re.findall(r"(?m)(?:^|\| `)(dealer (?!minister)[^`\n]*)", page))
     ours = {
         "411": "7",
         "412": "8",
@@ -50,7 +81,6 @@ def test_the_auditors_page_can_be_followed_too(nomic):
         "416": "10",
         "380": "11",
         "show 42": "show 1",
-        "2027-01-04": "*",
     }
     for example, real in ours.items():
         script = script.replace(example, real)
@@ -58,13 +88,13 @@ def test_the_auditors_page_can_be_followed_too(nomic):
     shown = run(script, nomic.folder)
     assert shown.count("No faults") == 4
     assert "is undone" in shown
-    assert "Restored." in shown
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_to_a_file_and_a_heading(page):
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
-        assert (page.parent / target).is_file(), target
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.is_file(), target
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
