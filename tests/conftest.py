@@ -37,6 +37,12 @@ def nomic(make_nomic):
 
 
 @pytest.fixture
+def trusting(make_nomic):
+    """Posts to the forum are believed too."""
+    return make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
+
+
+@pytest.fixture
 def wary(make_nomic):
     """The default: nothing is believed without proof."""
     return make_nomic(auth=WARY)

@@ -1,4 +1,7 @@
-"""What comes after a command: nothing that matters, a condition, or more of the command."""
+"""The first release's judging of the words after a command, kept for code that imports it.
+
+The product uses `dealer.commands.english` instead.
+"""
 
 from enum import Enum, auto
 
@@ -42,7 +45,8 @@ def _passes_asking(cursor: Cursor) -> bool:
     """As in "How many points do I have?"."""
     token = cursor.peek()
     asking = token.word in prose.ASKING and token.word not in _JOINS and token.gap < Gap.LINE
-    cursor.at += asking
+    if asking:
+        cursor.at += 1
     return asking
 
 
@@ -69,7 +73,8 @@ def _of_order(cursor: Cursor) -> Ending:
 
 def _after_stop(cursor: Cursor) -> Ending:
     stopped = cursor.is_stop()
-    cursor.at += stopped
+    if stopped:
+        cursor.at += 1
     token = cursor.peek()
     cursor.take("(")
     runs_on = not stopped and token.text.islower() and token.word in prose.CONDITIONS

@@ -1,19 +1,14 @@
-"""Telling a sentence that does something from one that only talks about it.
+"""The first release's way of telling a move from talk, kept for code that imports it.
 
-A doubt is settled by not running the command: the player is told, and can write again.
+The product uses `dealer.commands.english` instead.
 """
 
 import re
 from dataclasses import dataclass, field
 
-from dealer.language.tokens import Gap, Token
+from dealer.language.tokens import Gap, Token, word_set
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-CONDITIONS = _set("""
+CONDITIONS = word_set("""
     if iff unless when whenever once until till before after provided providing assuming assume
     suppose supposing imagine pretend whether should otherwise else case event condition
     conditional conditionally contingent subject pending depending only except upon soon long later
@@ -21,25 +16,25 @@ CONDITIONS = _set("""
     possibly probably hypothetically theory agrees accepts passes permitting willing nweek week
     monday tuesday wednesday thursday friday saturday sunday midnight noon kidding joking joke
 """)
-REPORTS = _set("""
+REPORTS = word_set("""
     say says said saying write writes wrote written type typed quote quoting reads according claim
     claims claimed think thinks thought guess believes dream dreamt dreamed told asked suggests
     example examples instance e.g. eg syntax format draft proposal propose ignore disregard
     try use command preview
 """)
-DOUBTS = _set("""
+DOUBTS = word_set("""
     not no never nor neither cannot dont wont cant will ll shall would d could might may can must
     intend intends intention intent plan plans planning going want wanted wish hope like either or
     but were had did why how what
 """)
-QUALIFIERS = _set("is was would or not but as at on in next")  # when they follow a command
-GREETINGS = _set("""
+QUALIFIERS = word_set("is was would or not but as at on in next")  # when they follow a command
+GREETINGS = word_set("""
     hi hello hey howdy dear greetings good morning afternoon evening thanks thank cheers dealer
     minister ok okay right sorry oops folks everyone here sure sounds great nice cool fine
     best regards
 """)
 # A line that ends in one of these was wrapped, not finished.
-_DANGLING = DOUBTS | _set("""
+_DANGLING = DOUBTS | word_set("""
     i you e he she we they who that which to and then the a an my your eir of for with in on as so
     just always often do does is are am me us em please hereby
 """)
@@ -58,12 +53,12 @@ _COMMENT = re.compile(
 _HINDSIGHT = re.compile(
     r"(after|upon|on) (\w+ ){0,2}(thoughts?|reflection|consideration|deliberation) (, )?"
 )
-ASKING = _set("""
+ASKING = word_set("""
     please kindly also then now and so ok just can could may would will d like to want need i you
     me us let see know view check get show send tell give list mail what which ' s is are in my the
     a an all do have hold got how many current currently latest last open of some about again
 """)
-_BEFORE_NOUN = _set("a an the my your eir his her their our this that")
+_BEFORE_NOUN = word_set("a an the my your eir his her their our this that")
 _LONGEST_LEAD = 60
 
 

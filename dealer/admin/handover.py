@@ -21,7 +21,7 @@ from rules.errors import Refusal
 from rules.model.state import State
 from rules.office.term import Rehost
 
-FILE = "game.db"
+GAME_FILE = "game.db"
 _TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
 _OF_THIS_HOST = (
     memos.IMAP_FAULT,
@@ -53,7 +53,8 @@ def looking_into(config: Config, file: Path) -> Iterator[Transaction]:
         raise Refusal(f"There is no {file}. Give the folder that `dealer handover` wrote.")
     upgrade.format_of(file)
     with TemporaryDirectory(dir=config.game.ledger.parent, prefix=".handover-") as folder:
-        sqlite.copy(file, scratch := Path(folder, FILE))
+        scratch = Path(folder, GAME_FILE)
+        sqlite.copy(file, scratch)
         store = GameStore(config.with_ledger(scratch))
         with closing(store.ledger), store.rehearsal() as game:
             if memos.get(game.session, memos.TAKEN_OVER) != str(game.state.entry):

@@ -1,4 +1,4 @@
-"""dealer deal, grant, take, points and hand."""
+"""`dealer deal`, `grant`, `take`, `points` and `hand`: the Minister's work on cards and points."""
 
 from pathlib import Path
 
@@ -18,11 +18,11 @@ from dealer.commands.office.cards import MOST_DEALT
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
 from dealer.language.faces import rank_words, suit_words
-from dealer.letters.render import counted
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
 from rules.model.cards import listed
 from rules.model.state import State
+from rules.model.text import counted
 from rules.office import dealing, debts, manual, roster
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -77,10 +77,14 @@ def deal(
         return
     for player in action.players:
         got = len(transaction.state.hand(player)) - len(before.hand(player))
-        why = " No more are left that match." if got < count else ""
-        why = " Eir hand is full." if why and not transaction.state.room(player) else why
-        why = why if before.players[player].active else " E is inactive."
+        why = _why_short(transaction.state, player) if got < count else ""
         show(f"{before.name(player)} was dealt {counted(got, 'card')}.{why}")
+
+
+def _why_short(state: State, player: int) -> str:
+    if not state.players[player].active:
+        return " E is inactive."
+    return " No more are left that match." if state.room(player) else " Eir hand is full."
 
 
 @click.command()
@@ -94,13 +98,14 @@ def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
     Example:
       dealer grant Rob "Red AS" --reason "Proposal 1187"
     """
-    show(f"Granted, in entry {_move(manual.Grant, name, cards, reason)}.")
+    entry = _move(manual.Grant, name, cards, reason)
+    show(f"Granted, in entry {entry}.")
 
 
 @click.command()
 @player_argument
 @click.argument("cards", nargs=-1, metavar="[CARD]...")
-@click.option("--random", "count", type=click.IntRange(1, 10_000), help="So many, at random.")
+@click.option("--random", "count", type=click.IntRange(1, MOST_DEALT), help="So many, at random.")
 @reason_option
 def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> None:
     """Return a player's cards to the pool. The report shows how many, and the reason.
@@ -112,15 +117,14 @@ def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> N
     """
     if bool(cards) == bool(count):
         raise click.UsageError("Name the cards, or give --random.")
-    if count:
-        with acting(open_store()) as transaction:
-            transaction.act(
-                manual.TakeAtRandom(roster.find(transaction.state, name), count, reason)
-            )
-        verb = "Ordered" if debts.is_owing(transaction.state) else "Taken"
-        show(f"{verb}, in entry {transaction.state.entry}.")
+    if not count:
+        entry = _move(manual.Take, name, cards, reason)
+        show(f"Taken, in entry {entry}.")
         return
-    show(f"Taken, in entry {_move(manual.Take, name, cards, reason)}.")
+    with acting(open_store()) as transaction:
+        transaction.act(manual.TakeAtRandom(roster.find(transaction.state, name), count, reason))
+    verb = "Ordered" if debts.is_owing(transaction.state) else "Taken"
+    show(f"{verb}, in entry {transaction.state.entry}.")
 
 
 def _move(kind: type[manual.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:

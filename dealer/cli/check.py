@@ -11,7 +11,6 @@ from dealer.cli.access import config_path, open_store
 from dealer.cli.terminal import show, show_table, warn, working
 from dealer.errors import TryLater
 from dealer.ledger import memos
-from dealer.letters.render import counted
 from dealer.mail.transport import imap_lookups
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.smtp import Sender
@@ -19,6 +18,7 @@ from dealer.play.office import health
 from dealer.play.store import GameStore
 from dealer.service import round_trip
 from rules.errors import Refusal
+from rules.model.text import counted
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""dealer completion."""
+"""`dealer completion`: prints the script for shell completion."""
 
 import click
 from click.shell_completion import get_completion_class

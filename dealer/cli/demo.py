@@ -1,4 +1,4 @@
-"""dealer demo: a made-up game, played through the real daemon over SMTP on loopback."""
+"""`dealer demo`: a made-up game, played through the real daemon over SMTP on loopback."""
 
 import re
 import shlex
@@ -12,12 +12,11 @@ import click
 from dealer import config
 from dealer.cli.sandbox import Sandbox, open_sandbox
 from dealer.cli.terminal import show
-from dealer.ledger import addresses
+from dealer.play.office import players
 from dealer.play.store import GameStore, create_game
 from rules.errors import Refusal
 from rules.model.cards import Card
-from rules.office import dealing, manual, roster
-from rules.office import term as ministry
+from rules.office import dealing, manual
 
 _CONFIG = """\
 [game]
@@ -55,7 +54,8 @@ def demo(folder: Path | None) -> None:
         raise Refusal(f"{folder} holds a game already. Name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(_CONFIG, encoding="utf-8")
-    create_game(settings := config.load(path))
+    settings = config.load(path)
+    create_game(settings)
     with open_sandbox(settings) as sandbox:
         for scene in (_deal, _trade, _reveal, _attack, _report):
             scene(sandbox)
@@ -73,13 +73,11 @@ def _heading(text: str) -> None:
     click.secho(f"\n{'#' * 72}\n# {text}\n{'#' * 72}\n", bold=True)
 
 
-def _set_up(desk: GameStore) -> None:
-    with desk.transaction() as transaction:
-        for number, name in enumerate(("Orc", "Rob", "Bob"), 1):
-            transaction.act(roster.Join(name, points=10))
-            address = [f"{name.lower()}@example.test"]
-            addresses.assign(transaction.session, desk.config, transaction.state, number, address)
-        transaction.act(ministry.Appoint(_ORC, transaction.commit_to_secret()))
+def _set_up(store: GameStore) -> None:
+    with store.transaction() as transaction:
+        for name in ("Orc", "Rob", "Bob"):
+            players.admit(transaction, name, [f"{name.lower()}@example.test"], points=10)
+        players.appoint(transaction, _ORC)
         transaction.act(manual.Grant(_ROB, (Card("Red AS"), Card("Fish 7H")), "Proposal 1187"))
         transaction.act(manual.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
 

@@ -1,13 +1,12 @@
-"""dealer explain."""
+"""`dealer explain`: shows how a message would be read, and why."""
 
 from pathlib import Path
-from textwrap import indent
 from typing import Any
 
 import click
 
 from dealer.cli.access import open_store
-from dealer.cli.terminal import json_option, show, show_json
+from dealer.cli.terminal import json_option, show, show_json, show_quoted
 from dealer.language.command import Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
@@ -55,7 +54,10 @@ def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
 
 def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
     message, state, commands = reading.message, reading.state, reading.parsed.commands
-    doubt = reading.parsed.doubt
+    asks = None
+    if doubt := reading.parsed.doubt:
+        readings = [[each.spell(state) for each in some] for some in doubt.readings]
+        asks = {"why": doubt.why, "readings": readings}
     return {
         "kind": message.kind,
         "why": message.why,
@@ -75,11 +77,7 @@ def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
         ],
         "skipped": [each._asdict() for each in reading.parsed.skipped],
         "verdict": _verdict(reading),
-        "asks": doubt
-        and {
-            "why": doubt.why,
-            "readings": [[each.spell(state) for each in some] for some in doubt.readings],
-        },
+        "asks": asks,
     }
 
 
@@ -103,11 +101,13 @@ def _show(path: Path, facts: dict[str, Any]) -> None:
     show(f"  Proof:    {'' if facts['proven'] else 'none: '}{facts['proof']}")
     if facts["fault"]:
         show(f"  Refused:  {facts['fault']}")
-    show(f"  Own text:\n{indent(facts['own_text'].strip(), '    | ', lambda _: True)}")
+    show("  Own text:")
+    show_quoted(facts["own_text"].strip(), margin="    ")
     for command in facts["commands"] or ["none"]:
         show(f"  Command:  {command}{' (from the subject)' if facts['from_subject'] else ''}")
-    for reading in facts["asks"]["readings"] if facts["asks"] else ():
-        show(f"  Perhaps:  {'; '.join(reading)}")
+    if facts["asks"]:
+        for reading in facts["asks"]["readings"]:
+            show(f"  Perhaps:  {'; '.join(reading)}")
     for label, key in (("Refused: ", "unreadable"), ("Skipped: ", "skipped")):
         for each in facts[key]:
             show(f"  {label} {each['text']}\n            {each['why']}")

@@ -6,10 +6,10 @@ import click
 
 from dealer.cli.access import open_store, send
 from dealer.cli.terminal import log_to_stderr, show
-from dealer.letters.render import counted
 from dealer.mail.transport.files import messages
 from dealer.service import receiving, worker
 from rules.errors import Refusal
+from rules.model.text import counted
 
 
 @click.command()

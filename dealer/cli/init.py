@@ -41,9 +41,7 @@ Next:
     default=None,
     help="Have drand's public beacon decide every draw, so that not even the Dealer foresees one.",
 )
-def init(
-    name: str | None, address: str | None, forum: str | None, beacon: bool | None = None
-) -> None:
+def init(name: str | None, address: str | None, forum: str | None, beacon: bool | None) -> None:
     """Make the ledger, and the config file if there is none.
 
     At a terminal it asks for what it needs.

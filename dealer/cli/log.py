@@ -1,11 +1,11 @@
-"""dealer log: the journal as an admin needs it to settle a dispute."""
+"""`dealer log`: shows the journal as an admin needs it to settle a dispute."""
 
 import click
 
 from dealer.admin.spreadsheet import as_csv
 from dealer.cli.access import complete_player, open_store
 from dealer.cli.terminal import json_option, show, show_json
-from dealer.play.office import log as journal
+from dealer.play.office.log import COLUMNS, cards_of_any_time, rows, title
 from rules.office import roster
 
 
@@ -40,20 +40,17 @@ def log(
     with store.ledger.reading() as session:
         state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
-        cards = journal.cards_of_any_time(session, state, typed) if typed else ()
-        found = journal.rows(
-            session, state, player=player, cards=cards, numbers=numbers, nweek=nweek
-        )
-        rows = list(found)
+        cards = cards_of_any_time(session, state, typed) if typed else ()
+        found = list(rows(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek))
     if as_json:
-        show_json(rows)
+        show_json(found)
     elif in_csv:
-        flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
-        click.echo(as_csv([journal.COLUMNS, *flat]), nl=False)
-    elif not rows:
+        flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in found)
+        click.echo(as_csv([COLUMNS, *flat]), nl=False)
+    elif not found:
         show("There are no such entries.")
     else:
-        for row in rows:
+        for row in found:
             hashes = [f"SHA-256 of a message: {each}" for each in row["message_hashes"].split()]
             lines = [*row["events"], *hashes, f"seal: {row['seal']}"] if numbers else row["events"]
-            show("\n      ".join([journal.title(row), *lines]))
+            show("\n      ".join([title(row), *lines]))

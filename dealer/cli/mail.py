@@ -10,12 +10,13 @@ from dealer.cli.terminal import json_option, show, show_json, show_table, workin
 from dealer.errors import TryLater
 from dealer.ledger import inbox, journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
-from dealer.letters.render import counted, utc
+from dealer.letters.render import utc
 from dealer.mail.parsing.message import read
 from dealer.play.office import stuck_mail
 from dealer.play.store import GameStore
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
+from rules.model.text import counted
 from rules.office import roster
 
 _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")

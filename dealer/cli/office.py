@@ -1,4 +1,4 @@
-"""dealer minister and nweek."""
+"""`dealer minister` and `dealer nweek`: the term of office, claims of error, and the schedule."""
 
 import click
 
@@ -8,8 +8,7 @@ from dealer.commands.minister import next_advance
 from dealer.letters.render import utc
 from dealer.play.office import players
 from dealer.service import once, schedule
-from rules.office import roster
-from rules.office import term as ministry
+from rules.office import roster, term
 from rules.office.claims import AnswerClaim
 from rules.office.debts import is_owing
 from rules.office.deputy import Name
@@ -76,7 +75,7 @@ def salt(value: str, yes: bool) -> None:
     store = open_store()
     ask(f"A salt is entered once. Is {value} right?", yes, routine=True)
     with acting(store) as transaction:
-        transaction.act(ministry.Salt(value))
+        transaction.act(term.Salt(value))
     show("The salt is entered, and dealing can begin.")
 
 
@@ -93,7 +92,7 @@ def vacate(yes: bool) -> None:
     if store.state().term:
         ask(f"Vacate the office? {_VACANCY}", yes)
     with acting(store) as transaction:
-        transaction.act(ministry.Vacate())
+        transaction.act(term.Vacate())
     show("The office is vacant. `dealer disclose FILE` lets players check the term's deals.")
 
 

@@ -1,14 +1,14 @@
-"""dealer play: a throwaway game in the terminal, against robots."""
+"""`dealer play`: a throwaway game in the terminal, against robots."""
 
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
-from textwrap import indent
 
 import click
 
 from dealer.cli.practice import Practice
-from dealer.cli.terminal import show
+from dealer.cli.terminal import show, show_quoted
 from dealer.ledger.schema import Letter
 
 _HINT = (
@@ -27,15 +27,12 @@ def play() -> None:
     Example:
       dealer play
     """
-    with tempfile.TemporaryDirectory(prefix="dealer-play-") as folder:
-        game = Practice(Path(folder))
-        try:
-            _show(game.begin())
-            show(_HINT)
-            while (line := _typed()) is not None:
-                _show(game.next_nweek() if line.lower() == "next" else game.write(line))
-        finally:
-            game.close()
+    scratch = tempfile.TemporaryDirectory(prefix="dealer-play-")
+    with scratch as folder, closing(Practice(Path(folder))) as game:
+        _show(game.begin())
+        show(_HINT)
+        while (line := _typed()) is not None:
+            _show(game.next_nweek() if line.lower() == "next" else game.write(line))
     show("The game is over, and nothing was kept. `dealer init` starts a real one.")
 
 
@@ -56,4 +53,4 @@ def _typed() -> str | None:
 def _show(letters: list[Letter]) -> None:
     for letter in letters:
         show()
-        show(indent(f"Subject: {letter.subject}\n\n{letter.text}", "  | ", lambda _: True))
+        show_quoted(f"Subject: {letter.subject}\n\n{letter.text}")

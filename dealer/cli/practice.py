@@ -8,12 +8,12 @@ from sqlmodel import col, select
 
 from dealer import config
 from dealer.games.registry import GAMES
-from dealer.ledger import addresses
 from dealer.ledger.schema import Letter
+from dealer.play.office import players
 from dealer.play.store import GameStore, create_game
 from dealer.service import receiving, schedule, worker
 from rules.engine import views
-from rules.office import dealing, roster, term
+from rules.office import dealing
 
 _CONFIG = """\
 [game]
@@ -34,7 +34,7 @@ _MOST_ROUNDS = 20  # of the robots' messages, after each of the person's
 
 
 class Practice:
-    """Each of its steps lets the robots answer, and returns the person's new letters."""
+    """A throwaway game. Each step lets the robots answer, and returns the person's new letters."""
 
     def __init__(self, folder: Path) -> None:
         settings = config.parse(_CONFIG, folder / "config.toml")
@@ -46,10 +46,8 @@ class Practice:
         """Seat everyone, and deal the first hands."""
         with self._store.transaction() as transaction:
             for player, name in enumerate(_NAMES, 1):
-                transaction.act(roster.Join(name, points=10))
-                state, typed = transaction.state, [_address(player)]
-                addresses.assign(transaction.session, transaction.config, state, player, typed)
-            transaction.act(term.Appoint(_DEALER, transaction.commit_to_secret()))
+                players.admit(transaction, name, [_address(player)], points=10)
+            players.appoint(transaction, _DEALER)
             backs = transaction.state.ruleset.dealing.backs
             transaction.act(dealing.Deal((_PERSON, *_ROBOTS), _FIRST_DEAL, backs))
         # The rest is public news of the setting up.
@@ -77,11 +75,10 @@ class Practice:
                 self._let_move(robot)
             if self._store.state().entry == before:
                 break
-        new = select(Letter).where(Letter.player == _PERSON).order_by(col(Letter.id))
+        new = select(Letter).where(Letter.id > (self._last.id if self._last else 0))
+        theirs = new.where(Letter.player == _PERSON).order_by(col(Letter.id))
         with self._store.ledger.reading() as session:
-            letters = list(
-                session.exec(new.where(Letter.id > (self._last.id if self._last else 0)))
-            )
+            letters = list(session.exec(theirs))
         self._last = letters[-1] if letters else self._last
         return letters
 

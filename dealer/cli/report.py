@@ -1,4 +1,4 @@
-"""dealer report."""
+"""`dealer report`: previews or publishes the report."""
 
 import click
 
@@ -6,6 +6,7 @@ from dealer.cli.access import acting, open_store
 from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
 from dealer.letters import public
 from dealer.play import reporting
+from rules.engine.views import Report
 from rules.model.action import Action
 from rules.office.notes import Correct, Note
 from rules.office.report import Publish
@@ -44,26 +45,27 @@ def report(send: bool, note: str | None, correction: str | None, as_json: bool, 
             state = store.head(session).state
             view, seal = reporting.preview(session, state, actions, store.clock()), None
     assert view
-    if not as_json:
+    if as_json:
+        show_json(_facts(view, seal))
+    else:
         show(public.report(store.config, view, seal).content())
-        return
+
+
+def _facts(view: Report, seal: bytes | None) -> dict[str, object]:
+    """The report as JSON. A preview has no seal, and so no entry."""
     name = view.game.name
     totalled = [] if view.game.ruleset.points.changes_only else view.game.roster
-    show_json(
-        {
-            "nweek": view.tally.nweek,
-            "received": {name(player): backs for player, backs in view.tally.received.items()},
-            "points": {name(player): view.game.points[player] for player in totalled},
-            "changes": {name(player): change for player, change in view.changes().items()},
-            "undone": list(view.undone()),
-            "claims": [
-                {"entry": entry, "player": name(claim.player), "text": claim.text}
-                for entry, claim in view.claims().items()
-            ],
-            "awaited": [
-                {"player": name(post.player), "commands": post.commands} for post in view.awaited
-            ],
-            "entry": seal and view.game.entry,
-            "seal": seal and seal.hex(),
-        }
-    )
+    return {
+        "nweek": view.tally.nweek,
+        "received": {name(player): backs for player, backs in view.tally.received.items()},
+        "points": {name(player): view.game.points[player] for player in totalled},
+        "changes": {name(player): change for player, change in view.changes().items()},
+        "undone": list(view.undone()),
+        "claims": [
+            {"entry": entry, "player": name(claim.player), "text": claim.text}
+            for entry, claim in view.claims().items()
+        ],
+        "awaited": [{"player": name(it.player), "commands": it.commands} for it in view.awaited],
+        "entry": view.game.entry if seal else None,
+        "seal": seal.hex() if seal else None,
+    }

@@ -1,4 +1,4 @@
-"""dealer player."""
+"""`dealer player`: adds, lists, edits and removes players."""
 
 import click
 
@@ -55,7 +55,9 @@ def list_(as_json: bool) -> None:
     records, rows = [], []
     for number, theirs in known.items():
         each, points = state.players[number], state.points[number]
-        standing = "Dealer" if number == state.dealer else "" if each.active else "inactive"
+        standing = "" if each.active else "inactive"
+        if number == state.dealer:
+            standing = "Dealer"
         rows.append(
             (number, each.name, points, " ".join(theirs), ", ".join(each.nicknames), standing)
         )

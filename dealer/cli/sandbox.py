@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
-from textwrap import indent
 
 import click
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import Envelope
 
-from dealer.cli.terminal import show
+from dealer.cli.terminal import show_quoted
 from dealer.config import Config, Listen, Smtp
 from dealer.errors import TryLater
 from dealer.ledger import inbox, outbox
@@ -61,19 +60,22 @@ class Sandbox:
         message["To"] = config.forum.address if public else config.game.address
         message["Message-ID"] = make_msgid(domain="example.test")
         message["Subject"] = "Cards"
+        verb = "writes"
         if public:  # as the list would pass it on
             message["List-Id"] = f"<{config.forum.list_id}>"
+            verb = "posts to the forum"
         if replying_to:
             message.replace_header("Subject", f"Re: {replying_to['subject'].removeprefix('Re: ')}")
             message["In-Reply-To"] = replying_to["message-id"]
+            verb = "replies"
         message.set_content(text)
-        verb = "posts to the forum" if public else "replies" if replying_to else "writes"
         click.secho(f"{name.title()} {verb}: {text}\n", fg="cyan")
         with smtplib.SMTP(LOOPBACK, config.listen.port, "demo.example.test", timeout=10) as client:
             client.send_message(message, to_addrs=[config.game.address])
         letters = self.collect()
-        for to in () if quiet else (name, "business"):
-            self.show(letters, to)
+        if not quiet:
+            self.show(letters, name)
+            self.show(letters, "business")
         return letters
 
     def collect(self) -> Letters:
@@ -89,8 +91,7 @@ class Sandbox:
     def show(self, letters: Letters, to: str) -> None:
         """Print the letter to one reader, if there is one."""
         if letter := letters.get(to):
-            whole = f"To: {letter['to']}\nSubject: {letter['subject']}\n\n{self.text(letter)}"
-            show(indent(whole, "  | ", lambda _: True))
+            show_quoted(f"To: {letter['to']}\nSubject: {letter['subject']}\n\n{self.text(letter)}")
 
     @staticmethod
     def text(letter: EmailMessage) -> str:
@@ -110,14 +111,14 @@ def open_sandbox(config: Config) -> Iterator[Sandbox]:
         "smtp": Smtp(host=LOOPBACK, port=server.port, security="none"),
     }
     config = config.model_copy(update=wiring)
-    ours, its = GameStore(config), GameStore(config)
+    ours, daemons = GameStore(config), GameStore(config)
     try:
-        with Daemon(its).running():
+        with Daemon(daemons).running():
             yield Sandbox(ours, sink)
     finally:
         server.stop()
         ours.ledger.close()
-        its.ledger.close()
+        daemons.ledger.close()
 
 
 def _free_port() -> int:

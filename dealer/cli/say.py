@@ -1,4 +1,4 @@
-"""dealer say."""
+"""`dealer say`: enters commands for a player."""
 
 import sys
 

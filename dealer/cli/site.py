@@ -1,4 +1,4 @@
-"""dealer site."""
+"""`dealer site`: writes the public record as web pages."""
 
 from pathlib import Path
 

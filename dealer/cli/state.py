@@ -1,4 +1,4 @@
-"""dealer state."""
+"""`dealer state`: shows every hand and table."""
 
 from typing import Any
 

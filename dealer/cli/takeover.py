@@ -1,4 +1,4 @@
-"""dealer import and handover: a game passing from one Dealer's machine to another's."""
+"""`dealer import` and `dealer handover`: a game passing from one Dealer's machine to another's."""
 
 import shlex
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import tomli_w
 
-from dealer.admin import handover as moving
 from dealer.admin import spreadsheet
+from dealer.admin.handover import GAME_FILE, check_unused, looking_into, pack, take_over
 from dealer.admin.spreadsheet import Row
 from dealer.cli.access import acting, open_store, send
 from dealer.cli.ruleset import as_toml
@@ -15,15 +15,14 @@ from dealer.cli.terminal import ask, show, show_table, warn, yes_option
 from dealer.files.atomic import new_file
 from dealer.files.text import read_text
 from dealer.ledger import addresses
-from dealer.letters.render import counted
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
 from dealer.service import once
 from rules.errors import Refusal
 from rules.model.cards import in_order, listed
 from rules.model.ruleset import Ruleset
-from rules.office import manual, roster
-from rules.office import term as ministry
+from rules.model.text import counted
+from rules.office import manual, roster, term
 from rules.office.report import Publish
 
 _ROSTER = "roster.csv"
@@ -47,7 +46,7 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
     """
     store = open_store()
     if file.is_dir() or _is_as_handed_over(store, file, nweek):
-        _go_on_from(store, (file if file.is_dir() else file.parent) / moving.FILE, nweek, yes)
+        _go_on_from(store, (file if file.is_dir() else file.parent) / GAME_FILE, nweek, yes)
         return
     sheet = spreadsheet.read(file, store.state())
     with store.rehearsal() as rehearsal:
@@ -73,23 +72,23 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
 
 def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
     """Whether this is a handover's roster, and nothing has been asked for that its game lacks."""
-    ours, beside = store.state(), file.with_name(moving.FILE)
+    ours, beside = store.state(), file.with_name(GAME_FILE)
     if file.name != _ROSTER or not beside.exists() or ours.players:
         return False
-    with moving.looking_into(store.config, beside) as game:
+    with looking_into(store.config, beside) as game:
         same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
         return same_rules and nweek in (None, game.state.nweek) and read_text(file) == _roster(game)
 
 
 def _go_on_from(store: GameStore, file: Path, nweek: int | None, yes: bool) -> None:
-    moving.check_unused(store.state())
-    with moving.looking_into(store.config, file) as game:
+    check_unused(store.state())
+    with looking_into(store.config, file) as game:
         state = game.state
         if nweek not in (None, state.nweek):
             raise Refusal(f"That game is in nweek {state.nweek}, and goes on from there.")
         show(f"{file} has {counted(len(state.roster), 'player')}, in nweek {state.nweek}.")
         ask(f"Go on from its entry {state.entry}, and give the forum this Dealer's address?", yes)
-        moving.take_over(store, game)
+        take_over(store, game)
     send(store)
     show("The game goes on here. Next: `dealer minister appoint NAME`.")
 
@@ -112,7 +111,7 @@ def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[
 
 
 def _enrol(transaction: Transaction, row: Row) -> int:
-    """A player who is on the roster already, as the new Dealer may be, stays the same player."""
+    """Add a row's player, or update em if e is on the roster already, as the new Dealer may be."""
     if not (player := roster.lookup(transaction.state, row.name)):
         transaction.act(roster.Join(row.name, row.nicknames))
         player = len(transaction.state.players)
@@ -143,18 +142,18 @@ def handover(folder: Path, yes: bool) -> None:
     with (
         new_file(players) as csv,
         new_file(rules) as toml,
-        new_file(folder / moving.FILE) as ledger,
+        new_file(folder / GAME_FILE) as ledger,
         acting(store) as transaction,
     ):
         transaction.act(Publish())
         if transaction.state.term:
-            transaction.act(ministry.Vacate())
+            transaction.act(term.Vacate())
         csv.write_text(_roster(transaction), encoding="utf-8")
         toml.write_text(as_toml(transaction.state.ruleset), encoding="utf-8")
         for entry, waiting in transaction.state.pending.items():
             edits = tomli_w.dumps(waiting.edits)
             (folder / f"pending-{entry}.toml").write_text(edits, encoding="utf-8")
-        moving.pack(transaction, ledger)
+        pack(transaction, ledger)
     show(f"The office is vacant. Send {folder}, in private, to the next Dealer, who runs:\n")
     show("  dealer init")
     show(f"  dealer import {shlex.quote(str(folder))}")

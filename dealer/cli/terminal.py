@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from textwrap import indent
 
 import click
 from rich import box
@@ -19,6 +20,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 
 def printable(text: str) -> str:
+    """The text with a "?" for each control character, so that it cannot steer the terminal."""
     return "".join(c if is_printable(c) or c in "\n\t" else "?" for c in text)
 
 
@@ -30,11 +32,17 @@ def warn(text: str) -> None:
     click.secho(printable(text), fg="yellow", err=True)
 
 
+def show_quoted(text: str, margin: str = "  ") -> None:
+    """Print someone's text, with a bar down its left side."""
+    show(indent(text, f"{margin}| ", lambda _: True))
+
+
 def show_json(value: object) -> None:
     click.echo(json.dumps(value, default=str))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table. A column of whole numbers is set to the right."""
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, heading in enumerate(headings):
@@ -67,6 +75,7 @@ def working(text: str) -> AbstractContextManager[object]:
 
 
 def log_to_stderr() -> None:
+    """Show the Dealer's log for as long as this command runs."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logger = logging.getLogger("dealer")

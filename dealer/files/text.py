@@ -17,6 +17,7 @@ _STRING_OR_SPACE = re.compile(
 
 
 def read_bytes(path: Path) -> bytes:
+    """The file's bytes. Refuses, with the cause, if it cannot be read."""
     try:
         return path.read_bytes()
     except OSError as error:

@@ -1,1 +1,1 @@
-"""The public record as static pages. Only `record` sees the journal, and it passes on views."""
+"""The public record as static pages. They are made from public views, and never see a secret."""

@@ -10,13 +10,15 @@ MOST_STEPS = 5  # on either axis: a phone has room for no more labels
 
 
 class Chart(NamedTuple):
+    """The labels and lines of the chart, each with its place."""
+
     across: dict[int, float]  # the nweeks that are labelled
     down: dict[int, float]  # the points that are labelled
     lines: dict[int, list[tuple[float, float]]]  # for each player, from when e joined
 
 
 def chart(nweeks: Sequence[Public]) -> Chart | None:
-    """None until there are two nweeks to draw a line between."""
+    """Chart the standings at the end of these nweeks. None until there are two to join."""
     first, last, players = nweeks[0].nweek, nweeks[-1].nweek, nweeks[-1].roster
     if first == last or not players:
         return None

@@ -13,8 +13,7 @@ from tests.support.games import mover, start_table, take_turn
 def old(nomic):
     """A game with an amendment, a pending one and a running table, which has been handed over."""
     nomic.amend(trading={"fee": 2})
-    (nomic.folder / "later.toml").write_text("hand_limit = 4")
-    nomic.cli(f"rules amend {nomic.folder}/later.toml --reason P9 --at-nweek 9")
+    nomic.enact("hand_limit = 4", "--at-nweek 9")
     nomic.write("Carol", "These words are for Orc's eyes alone.")
     take_turn(nomic, start_table(nomic, "Rob", "Bob"))
     nomic.cli(f"handover {nomic.folder}/next --yes")

@@ -87,8 +87,7 @@ def test_the_dealer_may_be_appointed_first_but_a_game_is_opened_once(make_nomic)
 def test_the_next_dealer_starts_from_the_handover(nomic, empty):
     nomic.cli("player add =1+1 sum@example.org two@example.org --nickname Sum --points 7")
     nomic.cli("player edit Bob --inactive")
-    (nomic.folder / "fee.toml").write_text("trading.fee = 2")
-    nomic.cli(f"rules amend {nomic.folder}/fee.toml --reason P1")
+    nomic.enact("trading.fee = 2")
     nomic.grant("Rob", "Red AS")
     folder = nomic.folder / "next"
     nomic.cli(f"handover {folder} --yes")

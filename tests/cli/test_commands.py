@@ -57,7 +57,8 @@ def test_at_a_terminal_init_asks(here):
     os.write(ours, "".join(f"{answer}\n" for answer in answers).encode())
     command = [sys.executable, "-m", "dealer", "init"]
     asked = subprocess.run(command, stdin=theirs, capture_output=True, text=True, check=True)
-    os.close(ours), os.close(theirs)
+    os.close(ours)
+    os.close(theirs)
     settings = config.load(here / "config.toml")
     assert (settings.forum.list_id, settings.smtp.host) == ("list.a.test", "smtp.a.test")
     assert "not a plain" in asked.stderr

@@ -39,7 +39,7 @@ def test_a_player_who_left_keeps_eir_history(played):
 
 def test_an_entry_leads_to_its_message_and_proof(wary):
     wary.grant("Rob", "Red AS, Blue AS")
-    wary.write("Rob", f"confirm {wary.write('Rob', 'reveal Red AS, Blue AS').code}")
+    wary.write_and_confirm("Rob", "reveal Red AS, Blue AS")
     grant, reveal = wary.json("log")[-2:]
     assert (grant["actor"], grant["message"], grant["proof"]) == ("the minister", None, None)
     assert (reveal["actor"], reveal["message"]) == ("Rob", 2)

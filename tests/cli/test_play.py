@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from dealer.cli import main
 from dealer.cli.practice import Practice
+from tests.support.games import moves_in
 from tests.support.nomic import flat
 
 CARD = r"(?:Red|Blue) \w+[SHDC]"
@@ -48,5 +49,5 @@ def test_a_table_is_played_out_by_copying_from_the_letters(game, opening):
     for _ in range(150):
         if "is over" in text(letters):
             break
-        letters = game.write(re.findall(r"(?m)^  (attack \S+(?: \S+)*)", letters[-1].text)[0])
+        letters = game.write(moves_in(letters[-1])[0])
     assert "is over" in text(letters)

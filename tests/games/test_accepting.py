@@ -2,17 +2,16 @@
 
 import pytest
 
-from tests.support.samples import DEALER, FORUM
+from tests.support.samples import BOTH_WAYS
 
 OFFER = "trade with Rob: give Blue QD for Red 2C"
 
 
 @pytest.fixture
-def game(make_nomic):
-    game = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
-    game.grant("Rob", "Red 2C")
-    game.grant("Bob", "Blue QD, Fish 9D")
-    return game
+def game(trusting):
+    trusting.grant("Rob", "Red 2C")
+    trusting.grant("Bob", "Blue QD, Fish 9D")
+    return trusting
 
 
 @pytest.mark.parametrize(
@@ -26,8 +25,16 @@ def test_on_the_forum_it_is_the_statement_too(game, words):
 
 def test_an_offer_whose_direct_copy_came_first_is_public(game):
     for public in (False, True):
-        game.write("Bob", OFFER, public=public, To=FORUM, Cc=DEALER, Message_ID="<b@example.org>")
+        game.write("Bob", OFFER, public=public, **BOTH_WAYS)
     game.write("Rob", "accept Bob's trade", public=True)
+    assert game.hand("Rob") == {"Blue QD"}
+
+
+def test_a_bare_yes_to_the_partner_is_asked_about_in_private(game):
+    game.post("Bob", OFFER)
+    [question] = game.write("Rob", "Bob: you're on.", public=True)
+    assert game.hand("Rob") == {"Red 2C"}
+    game.reply("Rob", question, "yes")
     assert game.hand("Rob") == {"Blue QD"}
 
 

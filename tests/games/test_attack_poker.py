@@ -5,11 +5,12 @@ from hashlib import sha256
 
 import pytest
 
-from rules.office import term as ministry
+from rules.office import term
+from tests.support.games import moves_in
 
 
 def invite(game, guests="Bob"):
-    return game.write("Rob", f"confirm {game.write('Rob', f'attack new with {guests}').code}")
+    return game.write_and_confirm("Rob", f"attack new with {guests}")
 
 
 def start(game):
@@ -22,21 +23,16 @@ def notice(game, letters):
     return game.state.name(letter.player), letter
 
 
-def moves(letter):
-    return re.findall(r"^  (attack .+?)(?:  |$)", letter.text, re.MULTILINE)
-
-
 def test_a_whole_game_by_plain_replies_survives_restarts(wary):
-    (wary.folder / "prize.toml").write_text("[attack_poker]\nprize = 3")
-    wary.cli(f"rules amend {wary.folder}/prize.toml --reason P1")
+    wary.amend(attack_poker={"prize": 3})
     letters = start(wary)
     assert "has begun" in letters.to("forum").text
-    wary.act(ministry.Vacate())  # Tables do not depend on the office.
+    wary.act(term.Vacate())  # Tables do not depend on the office.
     for step in range(300):
         if wary.table().ended:
             break
         name, letter = notice(wary, letters)
-        letters = wary.reply(name, letter, moves(letter)[step * 7 % len(moves(letter))])
+        letters = wary.reply(name, letter, moves_in(letter)[step * 7 % len(moves_in(letter))])
         assert "Refused" not in letters.text
         if step % 10 == 0:
             wary.restart()
@@ -69,7 +65,8 @@ def test_a_preview_does_not_show_the_next_card(wary):
 @pytest.mark.parametrize("proven", [False, True])
 def test_a_reply_to_an_old_notice_does_nothing_to_a_later_turn(nomic, wary, proven):
     game = nomic if proven else wary
-    game.write("Rob", "attack new with Bob") if proven else invite(game)
+    game.cli("say Rob 'attack new with Bob'")
+    game.letters()
     game.cli("say Bob 'attack join'")
     name, old = notice(game, game.letters())
     other, letter = notice(game, game.reply(name, old, "discard"))
@@ -89,7 +86,7 @@ def test_an_illegal_move_is_refused_with_the_legal_ones(wary):
     drawn = wary.json("state")["tables"]["1"]["drawn"]
     [refusal] = wary.reply(name, letter, f"cover {drawn}")
     assert f"You do not show {drawn}" in refusal.text
-    assert moves(refusal) == moves(letter)
+    assert moves_in(refusal) == moves_in(letter)
 
 
 def test_a_forged_move_needs_a_code_that_lasts_one_turn(wary):

@@ -5,8 +5,7 @@ import re
 import pytest
 
 from rules.games.market.events import Board
-from rules.office import nweek
-from rules.office import term as ministry
+from rules.office import nweek, term
 
 
 def board(nomic):
@@ -95,7 +94,7 @@ def test_adverts_go_with_their_pack_their_player_and_the_office(nomic):
     nomic.amend(packs=["Red", "Blue"], trading={"backs": ["Red"]})
     nomic.cli("player remove Bob --yes")
     assert board(nomic) == ["want any King"]
-    nomic.act(ministry.Vacate())
+    nomic.act(term.Vacate())
     assert board(nomic) == []
 
 

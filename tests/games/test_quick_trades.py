@@ -30,8 +30,8 @@ def last_line(letters):
     return body.splitlines()[-1].strip()
 
 
-def test_two_posts_and_five_letters_settle_a_trade(make_nomic):
-    game = dealt(make_nomic(auth={"dkim": False, "trust": ["forum", "private"]}))
+def test_two_posts_and_five_letters_settle_a_trade(trusting):
+    game = dealt(trusting)
     offered = game.write("Rob", OFFER, public=True)
     assert "mailto:business@" in offered.to("Bob")[0].html
     accepted = game.write("Bob", last_line(offered.to("Bob")), public=True)
@@ -54,8 +54,7 @@ def test_each_letter_ends_with_the_step_that_leads_on(game):
 @pytest.mark.parametrize("answer", ["accept", "yes", "I accept."])
 def test_a_reply_to_a_shown_offer_needs_no_other_proof(make_nomic, answer):
     game = dealt(make_nomic(auth=WARY, forum=None))
-    code = game.write("Rob", f"{OFFER} and show it").code
-    [shown] = game.write("Rob", f"confirm {code}").to("Bob")
+    [shown] = game.write_and_confirm("Rob", f"{OFFER} and show it").to("Bob")
     assert "Red AS" not in game.reply("Bob", shown, answer).to("Carol").text
     assert game.hand("Bob") == {"Red AS"}
 

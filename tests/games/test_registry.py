@@ -92,8 +92,7 @@ def knocking(tmp_path, monkeypatch):
 def test_a_registered_game_has_all_that_the_others_have(wary, knocking, tmp_path):
     wary.restart()
     wary.amend(knocking={"pays": 3})
-    code = wary.write("Rob", "knock").code
-    assert "That was knock 1." in wary.write("Rob", f"confirm {code}").text
+    assert "That was knock 1." in wary.write_and_confirm("Rob", "knock").text
     assert wary.points("Rob") == 13
     assert "Knock on wood" in wary.write("Rob", "help knock").text
     assert "A knock pays 3." in wary.write("Rob", "rules").text

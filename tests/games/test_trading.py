@@ -5,8 +5,7 @@ from itertools import permutations
 import pytest
 
 from rules.games.trading.events import Trades
-from rules.office import manual, nweek
-from rules.office import term as ministry
+from rules.office import manual, nweek, term
 from tests.support.games import trade
 
 ROBS = "trade with Bob: give Red AS, Fish 2C for Red KD, Blue 7H"
@@ -149,7 +148,7 @@ def test_steps_lapse_with_the_office_or_the_partner(game):
     game.write("Rob", "trade with Carol: give Red AS for Red 2D")
     game.cli("player remove Carol --yes")
     assert standing(game) == 1
-    game.act(ministry.Vacate())
+    game.act(term.Vacate())
     assert standing(game) == 0
     assert "There is no Dealer" in game.write("Rob", ROBS).text
 

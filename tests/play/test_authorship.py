@@ -1,20 +1,10 @@
 """A post that the list has rewritten counts for its own author, and for nobody else."""
 
-import pytest
-
 from tests.support import signing
 from tests.support.samples import FORUM, LIST_ID
 
 PAIR = "reveal Red AS, Blue AS"
 REWRITTEN = {"From": f"Rob via Business <{FORUM}>", "public": True, "X_Mailman_Version": "2.1.39"}
-
-
-@pytest.fixture
-def trusting(make_nomic):
-    game = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
-    game.grant("Rob", "Red AS, Blue AS")
-    game.grant("Bob", "Red KD, Blue KD")
-    return game
 
 
 def through_the_list(raw, footer):
@@ -23,6 +13,7 @@ def through_the_list(raw, footer):
 
 
 def test_the_author_is_found_when_replies_go_to_a_discussion_list(trusting):
+    trusting.grant("Rob", "Red AS, Blue AS")
     fields = {"Reply_To": "discussion@lists.example.org", "Cc": "rob@example.org"}
     trusting.write("Rob", PAIR, **REWRITTEN, **fields)
     assert not trusting.hand("Rob")

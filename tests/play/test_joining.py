@@ -4,8 +4,7 @@ import pytest
 
 from dealer.ledger import addresses
 from dealer.play.joining import MOST_EACH_DAY
-from rules.office import nweek, roster
-from rules.office import term as ministry
+from rules.office import nweek, roster, term
 
 
 def addresses_of(nomic, name):
@@ -50,7 +49,7 @@ def test_only_the_sitting_minister_can_admit(nomic):
     [asked] = nomic.write("Erin", "join as Erin").to("Orc")
     nomic.reply("Rob", asked, "yes")
     nomic.reply("Erin", asked, "yes")
-    nomic.act(ministry.Vacate())
+    nomic.act(term.Vacate())
     nomic.reply("Orc", asked, "yes")
     assert not is_playing(nomic, "Erin")
     assert "no Minister" in nomic.write("Fay", "join as Fay").text

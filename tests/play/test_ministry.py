@@ -1,5 +1,6 @@
 """The report, the office, the schedule and amendments."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,8 +8,7 @@ import pytest
 from dealer.letters.layout import width
 from dealer.service import receiving
 from rules.games.trading.events import Trades
-from rules.office import nweek
-from rules.office import term as ministry
+from rules.office import nweek, term
 from tests.support.nomic import flat
 
 
@@ -36,14 +36,12 @@ def test_the_report_lists_what_was_done_by_hand_with_no_faces(nomic):
         "changed Carol's points by -7.",
     ):
         assert line in report
-    assert not {"AS", "QH", "2C", "Hearts"} & set(
-        report.replace(",", " ").replace(".", " ").split()
-    )
+    assert not re.search(r"\b(AS|QH|2C|Hearts)\b", report)
 
 
 def test_the_report_keeps_to_72_columns_with_any_names_and_packs(make_nomic):
     nomic = make_nomic(players=("Orc", "李明", "A" * 40))
-    amend(nomic, 'packs = ["Red", "Blue", "Fish", "Corporate", "Hot Pink", "Ultramarine"]')
+    nomic.enact('packs = ["Red", "Blue", "Fish", "Corporate", "Hot Pink", "Ultramarine"]')
     nomic.cli("deal --all --count 30")
     nomic.letters()
     nomic.cli("report --send")
@@ -116,7 +114,7 @@ def test_dates_that_pass_in_a_pause_are_not_made_up_for(scheduled):
 
 def test_a_restore_does_not_run_past_dates_again(scheduled):
     scheduled.ahead += timedelta(days=2)
-    scheduled.act(ministry.Restore(""))
+    scheduled.act(term.Restore(""))
     assert [nweek_after(scheduled, days) for days in (0, 6)] == [1, 2]
 
 
@@ -125,16 +123,11 @@ def test_the_schedule_waits_for_mail_that_came_in_time(scheduled):
     assert nweek_after(scheduled, 1) == 1
 
 
-def amend(nomic, toml, status=0):
-    (nomic.folder / "amendment.toml").write_text(toml)
-    return nomic.cli(f"rules amend {nomic.folder}/amendment.toml --reason P9 --yes", status=status)
-
-
 def test_an_amendment_changes_the_future_and_not_the_past(nomic):
     nomic.grant("Rob", "Red AS, Blue AS, Red 2C, Fish 2C")
     nomic.write("Rob", "reveal Red AS, Blue AS")
-    shown = amend(nomic, '[pooker]\nbacks = ["red", "fish"]\nscores.pair = 4')
-    assert "pooker.scores.Pair 1 4" in flat(shown)
+    shown = nomic.enact('[pooker]\nbacks = ["red", "fish"]\nscores.pair = 4')
+    assert "pooker.scores.Pair 1 4" in shown
     assert "Reason: P9." in nomic.letters().to("forum").text
     nomic.write("Rob", "reveal Red 2C, Fish 2C")
     nomic.restart()
@@ -143,11 +136,11 @@ def test_an_amendment_changes_the_future_and_not_the_past(nomic):
 
 
 def test_a_pack_can_be_added_and_retired(nomic):
-    amend(nomic, 'packs = ["Red", "Blue", "Hot Pink"]\n[dealing]\nbacks = ["Hot Pink"]')
+    nomic.enact('packs = ["Red", "Blue", "Hot Pink"]\n[dealing]\nbacks = ["Hot Pink"]')
     nomic.cli("nweek next")
     [card] = nomic.hand("Rob")
     assert card.back == "Hot Pink"
-    amend(nomic, 'packs = ["Red", "Blue"]')
+    nomic.enact('packs = ["Red", "Blue"]')
     assert f"{card} went back to the pool" in nomic.letters().to("Rob").text
     assert (nomic.hand("Rob"), nomic.state.ruleset.dealing.backs) == (set(), ())
     assert "Hot Pink" in nomic.cli("report")
@@ -155,30 +148,11 @@ def test_a_pack_can_be_added_and_retired(nomic):
 
 def test_only_an_amendment_to_trading_lapses_steps(nomic):
     nomic.write("Rob", "trade with Bob: give Red AS for Red KD")
-    amend(nomic, "dealing.per_nweek = 2")
+    nomic.enact("dealing.per_nweek = 2")
     assert Trades.of(nomic.state).steps
-    amend(nomic, "trading.fee = 0")
+    nomic.enact("trading.fee = 0")
     assert not Trades.of(nomic.state).steps
 
 
 def test_the_rules_as_shown_are_an_amendment_that_changes_nothing(nomic):
-    assert "Nothing has changed" in amend(nomic, nomic.cli("rules show"))
-
-
-@pytest.mark.parametrize(
-    ("toml", "because"),
-    [
-        ("trading.fees = 2", "Did you mean fee?"),
-        ("trading.fee = -1", "trading.fee: Expected int >= 0"),
-        ("trading = 2", "trading: Expected object"),
-        ("trading.backs = ['Green']", "no 'Green' pack"),
-        ("packs = ['Red', 'red']", "named twice"),
-        ("packs = ['Red', '<b>']", "cannot be a Back"),
-        ("packs = []", "packs: Expected array of length >= 1"),
-        ("fee = ", "not valid TOML"),
-    ],
-)
-def test_a_bad_amendment_names_its_fault_and_changes_nothing(nomic, toml, because):
-    before = nomic.state
-    assert because in amend(nomic, toml, status=1)
-    assert nomic.state == before
+    assert "Nothing has changed" in nomic.enact(nomic.cli("rules show"))

@@ -5,11 +5,10 @@ import pytest
 from dealer.mail.auth import proof
 from rules.games.trading.events import Trades
 from tests.support import signing
-from tests.support.samples import DEALER, FORUM
+from tests.support.samples import BOTH_WAYS
 
 PAIR = "reveal Red AS, Blue AS"
 OFFER = "trade with Bob: give Red AS for Red KD"
-BOTH_WAYS = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
 
 
 @pytest.fixture
@@ -75,8 +74,7 @@ def _new_term(game, code):
 
 
 def _amend(game, code):
-    (game.folder / "new.toml").write_text("trading.fee = 2")
-    game.cli(f"rules amend {game.folder}/new.toml --reason P1")
+    game.enact("trading.fee = 2")
 
 
 def _later_step(game, code):
@@ -198,7 +196,7 @@ def test_a_stranger_is_answered_once_a_day_in_private_and_only_if_proven(nomic, 
 
 def test_a_code_runs_what_was_understood_and_not_its_words_read_again(make_nomic):
     game = make_nomic(players=("Orc", "Rob", "Mary", "Jane", "Mary Jane"), auth={"dkim": False})
-    game.write("Rob", f"confirm {game.write('Rob', 'attack new with Mary and Jane').code}")
+    game.write_and_confirm("Rob", "attack new with Mary and Jane")
     assert game.table().invited == (3, 4)
 
 

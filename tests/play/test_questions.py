@@ -5,18 +5,17 @@ import json
 import pytest
 
 from rules.games.trading.events import Trades
-from tests.support.samples import DEALER, FORUM
+from tests.support.samples import BOTH_WAYS
 
 DOUBTFUL = "I reveal Red AS and Blue AS. Or so I hope."
 SEVENS = {"Red 7H", "Blue 7H"}
 
 
 @pytest.fixture
-def game(make_nomic):
+def game(trusting):
     """All mail is believed, so every code is a question."""
-    game = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]})
-    game.grant("Rob", "Red AS, Blue AS, Red 7H, Blue 7H")
-    return game
+    trusting.grant("Rob", "Red AS, Blue AS, Red 7H, Blue 7H")
+    return trusting
 
 
 @pytest.mark.parametrize("public", [False, True])
@@ -77,27 +76,24 @@ def test_a_doubtful_statement_is_asked_about_though_its_direct_copy_comes_first(
     game, answer, steps
 ):
     text = "I am conducting a Trade with Bob. Actually, wait."
-    fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
-    [letter] = game.write("Rob", text, **fields)
-    game.write("Rob", text, public=True, **fields)
+    [letter] = game.write("Rob", text, **BOTH_WAYS)
+    game.write("Rob", text, public=True, **BOTH_WAYS)
     assert not Trades.of(game.state).steps
     game.reply("Rob", letter, answer)
     assert len(Trades.of(game.state).steps) == steps
 
 
 def test_a_proven_second_copy_does_not_answer_a_question(game):
-    fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
-    game.write("Rob", DOUBTFUL, public=True, **fields)
-    assert not game.write("Rob", DOUBTFUL, **fields)
+    game.write("Rob", DOUBTFUL, public=True, **BOTH_WAYS)
+    assert not game.write("Rob", DOUBTFUL, **BOTH_WAYS)
     assert len(game.hand("Rob")) == 4
 
 
 def test_a_proven_second_copy_does_not_redeem_an_expired_code(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
-    fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
-    nomic.write("Rob", "reveal Red AS, Blue AS", public=True, **fields)
+    nomic.write("Rob", "reveal Red AS, Blue AS", public=True, **BOTH_WAYS)
     nomic.wait(days=8)
-    assert "over seven days old" in nomic.write("Rob", "reveal Red AS, Blue AS", **fields).text
+    assert "over seven days old" in nomic.write("Rob", "reveal Red AS, Blue AS", **BOTH_WAYS).text
     assert len(nomic.hand("Rob")) == 2
 
 

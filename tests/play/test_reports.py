@@ -64,10 +64,7 @@ def test_a_post_is_listed_until_its_yes_or_no_or_for_a_week(wary):
     wary.reply("Bob", bob, "no")
     assert [post["player"] for post in wary.json("report")["awaited"]] == ["Carol"]
     wary.wait(days=8)
-    assert (
-        "await a"
-        not in wary.write("Orc", f"confirm {wary.write('Orc', 'minister report').code}").text
-    )
+    assert "await a" not in wary.write_and_confirm("Orc", "minister report").text
 
 
 def test_the_list_of_posts_shows_nothing_of_a_hand(make_nomic):

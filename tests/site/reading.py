@@ -13,7 +13,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
-        self._words.append(" " * (tag in ("br", "h2", "li", "p", "td", "th")))
+        if tag in ("br", "h2", "li", "p", "td", "th"):
+            self._words.append(" ")
 
     def handle_data(self, data):
         if self.lasttag != "style":

@@ -1,7 +1,5 @@
 """The site as a way in, at any length, and kept up to date by the daemon."""
 
-import time
-
 from sqlmodel import delete
 
 from dealer.ledger.schema import Memo
@@ -9,6 +7,7 @@ from dealer.service.daemon import Daemon
 from dealer.site.publishing import Publisher
 from rules.office import report
 from tests.site.reading import site_of
+from tests.support.daemons import eventually
 from tests.support.games import take_turn
 from tests.support.samples import DEALER
 
@@ -44,10 +43,7 @@ def test_the_daemon_keeps_the_site_up_to_date(make_nomic):
     page = nomic.folder / "www/market.html"
     with Daemon(nomic.desk).running():
         nomic.write("Rob", "want any King")
-        for _ in range(600):
-            if page.exists() and "any King" in page.read_text():
-                break
-            time.sleep(0.05)
+        eventually(lambda: page.exists() and "any King" in page.read_text())
     assert "any King" in page.read_text()
 
 

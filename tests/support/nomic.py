@@ -18,8 +18,7 @@ from dealer.ledger.schema import Letter
 from dealer.play.store import GameStore, create_game
 from dealer.service import receiving, schedule, worker
 from rules.games.attack_poker.events import Tables
-from rules.office import amendment, manual, roster
-from rules.office import term as ministry
+from rules.office import amendment, manual, roster, term
 from tests.support.samples import DEALER, FORUM, LIST_ID, mail, post
 
 TRUSTING = {"dkim": False, "trust": ["private"]}
@@ -81,7 +80,7 @@ class Nomic:
                 state, address = transaction.state, [address_of(name)]
                 addresses.assign(transaction.session, self.config, state, number, address)
             if players:
-                transaction.act(ministry.Appoint(1, transaction.commit_to_secret()))
+                transaction.act(term.Appoint(1, transaction.commit_to_secret()))
         self.letters()  # A test sees only those that follow.
 
     def clock(self):
@@ -143,6 +142,9 @@ class Nomic:
 
     def write(self, name, text, **fields):
         return self.deliver(self.message(name, text, **fields))
+
+    def write_and_confirm(self, name, text):
+        return self.write(name, f"confirm {self.write(name, text).code}")
 
     def post(self, name, text, **fields):
         """A post to the forum, which is confirmed if the Dealer asks."""

@@ -10,8 +10,7 @@ from rules.model import chance
 from rules.model.cards import Card
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
-from rules.office import amendment, roster
-from rules.office import term as ministry
+from rules.office import amendment, roster, term
 
 
 def cards(text):
@@ -27,7 +26,7 @@ class Pure:
         self.do(amendment.Found(Ruleset()))
         for number in range(1, players + 1):
             self.do(roster.Join(f"P{number}", points=10))
-        self.do(ministry.Appoint(players, self.commit(secret)))
+        self.do(term.Appoint(players, self.commit(secret)))
 
     def commit(self, secret):
         self.secrets[chance.commitment(secret)] = secret

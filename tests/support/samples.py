@@ -8,6 +8,8 @@ ALICE = "alice@example.org"
 DEALER = "dealer@game.test"
 FORUM = "business@lists.game.test"
 LIST_ID = "business.lists.game.test"
+# A post that the Dealer gets twice: straight from its writer, and through the list.
+BOTH_WAYS = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
 
 
 def configured(**sections):

@@ -155,8 +155,7 @@ def test_an_amendment_that_a_later_one_rests_on_is_not_reverted_alone(game):
 
 
 def test_an_amendment_that_began_an_nweek_is_reverted_without_its_deal(game):
-    (file := game.folder / "fee.toml").write_text("trading.fee = 4")
-    game.cli(f"rules amend {file} --reason x --at-nweek 2")
+    game.enact("trading.fee = 4", "--at-nweek 2")
     game.cli("nweek next")
     dealt = game.state.holders
     undo(game, game.state.entry)

@@ -4,8 +4,7 @@ from collections import Counter
 
 from rules.model import chance
 from rules.model.cards import pack
-from rules.office import nweek, roster
-from rules.office import term as ministry
+from rules.office import nweek, roster, term
 from rules.office.dealing import Deal
 from tests.support.pure import Pure
 
@@ -58,14 +57,14 @@ def test_the_dealer_and_the_inactive_get_nothing():
 
 def test_deals_wait_for_the_salt_which_is_entered_once():
     game = Pure()
-    game.do(ministry.Vacate())
+    game.do(term.Vacate())
     game.do(nweek.Begin())  # skipped, not owed
-    game.do(ministry.Appoint(3, game.commit(bytes(range(32))), "a dice server"))
+    game.do(term.Appoint(3, game.commit(bytes(range(32))), "a dice server"))
     game.refuses(Deal((1,)), "wait for the salt")
     game.do(nweek.Begin(left_out=(2,)))
     assert not game.state.holders
-    game.refuses(ministry.Salt("ABCD"), "lowercase hex")
-    game.do(ministry.Salt("abcd"))
+    game.refuses(term.Salt("ABCD"), "lowercase hex")
+    game.do(term.Salt("abcd"))
     # The lowest of the 104 lots, as `openssl dgst -mac HMAC` gives them by docs/formats.md.
     assert game.state.holders == {"Red 4H": 1}
-    game.refuses(ministry.Salt("abce"), "entered once")
+    game.refuses(term.Salt("abce"), "entered once")
