@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rules.errors import Refusal
-from rules.model.action import Action, Decision, Move
+from rules.model.action import Action, Decision, Move, PlayerEvent
 from rules.model.state import Event, RuleState, State
 from rules.model.text import one_line
 
@@ -11,19 +11,15 @@ LONGEST_CLAIM = 1000
 MOST_STANDING_EACH = 5
 
 
-class Claimed(Event, frozen=True, tag="claim.claimed/1"):
+class Claimed(PlayerEvent, frozen=True, tag="claim.claimed/1"):
     """A player claimed that the Ministry is in error. The claim goes by its entry's number."""
 
     public = True
 
-    player: int
     text: str
 
     def apply(self, state: State) -> State:
         return Claims({**Claims.of(state).standing, state.entry: self}).into(state)
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 class Claims(RuleState, frozen=True):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rules.games.market.claims import Claim
 from rules.games.market.settings import Market
+from rules.model.action import PlayerEvent
 from rules.model.state import Event, RuleState, State, Value
 from rules.office.amendment import Amended
 from rules.office.nweek import Began
@@ -60,21 +61,17 @@ class Board(RuleState, frozen=True):
         return ()
 
 
-class Advertised(Event, frozen=True, tag="market.advertised/1"):
+class Advertised(PlayerEvent, frozen=True, tag="market.advertised/1"):
     """A player put claims on the board, or renewed them."""
 
     public = True
 
-    player: int
     claims: tuple[Claim, ...]
 
     def apply(self, state: State) -> State:
         kept = Board.of(state).without(self.player, self.claims).adverts
         added = (Advert(self.player, claim, state.nweek) for claim in self.claims)
         return Board((*kept, *added)).into(state)
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 class Met(Event, frozen=True, tag="market.met/1"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.model import limits
+from rules.model.action import PlayerEvent
 from rules.model.cards import Card
 from rules.model.state import Event, State
 
@@ -60,32 +61,24 @@ class Seen(Event, frozen=True, tag="moves.seen/1"):
         return self.cards
 
 
-class Shown(Event, frozen=True, tag="moves.shown/1"):
+class Shown(PlayerEvent, frozen=True, tag="moves.shown/1"):
     """Cards were shown to the forum. Their holder keeps them."""
 
     public = True
     announced = True
     heading = Made.heading
 
-    player: int
     move: str
     cards: tuple[Card, ...]
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
     def named_cards(self) -> tuple[Card, ...]:
         return self.cards
 
 
-class FellShort(Event, frozen=True, tag="moves.fell_short/1"):
+class FellShort(PlayerEvent, frozen=True, tag="moves.fell_short/1"):
     """A move found fewer cards for its player than it called for. Only e is told."""
 
-    player: int
     found: int
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 def deed(move: str) -> str:

@@ -1,27 +1,26 @@
 """A Showdown: Reveal cards, score what they make, and lose them to the pool."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scoring, Showdown, game_called, games_on
 from rules.model import limits
-from rules.model.action import Decision, Move
+from rules.model.action import Decision, Move, PlayerEvent
 from rules.model.cards import Card, Face, listed
 from rules.model.deck import is_among
 from rules.model.ruleset import Ruleset
-from rules.model.state import Event, State
+from rules.model.state import State
 from rules.model.text import series
 from rules.model.transfers import Moved, check_backs, check_different, check_held, pay
 
 
-class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
+class Revealed(PlayerEvent, frozen=True, tag="pooker.revealed/1"):
     """A player Revealed cards in Pooker."""
 
     public = True
     announced = True
     undone_as = "a Reveal"
 
-    player: int
     showdown: Showdown
 
     @property
@@ -31,9 +30,6 @@ class Revealed(Event, frozen=True, tag="pooker.revealed/1"):
 
     def apply(self, state: State) -> State:
         return limits.used(state, self.player, _deed(self.title))
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 class RevealedIn(Revealed, frozen=True, tag="pooker.revealed/2"):

@@ -1,27 +1,21 @@
 """Carrying out the rules of upkeep."""
 
-from collections.abc import Iterable
-
 from rules.games.upkeep.settings import Chore, chores
-from rules.model.action import Decision
+from rules.model.action import Decision, PlayerEvent
 from rules.model.cards import Card
 from rules.model.deck import is_among
-from rules.model.state import Event, State
+from rules.model.state import State
 from rules.model.transfers import Passed, give, pay
 from rules.office.dealing import everyone
 from rules.office.debts import Owed, is_owing, must_wait, next_round
 from rules.office.lottery import choose_partner, pick
 
 
-class Applied(Event, frozen=True, tag="upkeep.applied/1"):
+class Applied(PlayerEvent, frozen=True, tag="upkeep.applied/1"):
     """A rule of upkeep applied to a player. Only e is told."""
 
-    player: int
     rule: str
     points: int
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 class Announced(Applied, frozen=True, tag="upkeep.announced/1"):
