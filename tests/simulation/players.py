@@ -33,12 +33,7 @@ class Players:
             cards += self._some(player, random.randint(1, 2))
         rankings = contained(cards[:5], rules["pooker.ace_low"])
         claim = random.choice([None, None, None, *rankings, random.choice(list(SCORES))])
-        # With twins in the hand, a face alone would get a choice, which the model does not know.
-        faces = [face_of(card) for card in held]
-        cards = tuple(
-            face_of(card) if random.random() < 0.2 and faces.count(face_of(card)) < 2 else card
-            for card in cards
-        )
+        cards = tuple(face_of(card) if random.random() < 0.2 else card for card in cards)
         return "reveal", cards, claim, random.random() < 0.3
 
     def _likely_to_score(self, held):

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from contextlib import contextmanager
 from copy import copy
 from datetime import timedelta
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -47,7 +48,6 @@ class Simulation:
         self.setting = setting = setting or Setting.at_random(self.random)
         self.counts, self._stories = Counter(), deque(maxlen=120)
         self.game = game = Game()
-        game.schedule = Schedule() if setting.schedule else None
         self.knowledge = Knowledge(game)
         self.minister = (Lawmaker if setting.lawmaking else Minister)(self.random, game)
         players = (Movers if setting.lawmaking else Players)(self.random, game)
@@ -56,6 +56,8 @@ class Simulation:
         self.driver = Driver(folder, setting)
         self.host = Host(self.driver, Random(-seed), self.counts)
         self.witness = Witness(self.knowledge, self.counts)
+        prune = self.host.prune
+        self._mishaps = cycle((prune, self._leap, prune, self._slip_back, prune, self._restart))
 
     def play(self, messages):
         """Returns the journal. If a check fails, its AssertionError tells the last steps."""
@@ -85,6 +87,7 @@ class Simulation:
         else:
             for deed in getattr(openings, self.setting.opening)(self.random):
                 self._do(deed)
+        self.game.schedule = Schedule() if self.setting.schedule else None
         for deed in self.minister.first_laws(self.setting):
             self._do(deed)
         self._set_clock(self.game.now)
@@ -144,10 +147,8 @@ class Simulation:
             self._do(self.minister.deed())
         [minutes] = random.choices(list(_MINUTES), list(_MINUTES.values()))
         self._set_clock(self.game.now + timedelta(minutes=minutes))
-        mishaps = {self._restart: 1, self._slip_back: 2, self._leap: 1.5, self.host.prune: 8}
-        for mishap, percent in mishaps.items():
-            if random.random() * 100 < percent * self.setting.bad_luck:
-                mishap()
+        if random.random() < 0.12 * self.setting.bad_luck:
+            next(self._mishaps)()
 
     def _do(self, deed):
         """The Minister acts at the shell."""
@@ -192,6 +193,7 @@ class Simulation:
         self.counts["fault: the clock leaps and returns"] += 1
         now = self.game.now
         self._set_clock(now + timedelta(days=365), "is down")
+        self.host.prune()
         self._deliver(min(8, self.setting.longest_backlog))
         self._set_clock(now + timedelta(hours=3), was_ahead=True)
 

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,12 +12,12 @@ from tests.simulation.model.rules import SCORES
 from tests.simulation.setting import Setting
 from tests.simulation.simulation import Simulation
 
-SLICE = {
-    1: Setting(None, lawmaking=True, schedule=True),
-    2: Setting("footer", opening="upgraded", trusts_forum=True),
-    3: Setting("munging", list_signs=True, opening="imported", schedule=True, beacon=True),
-    4: Setting("nothing", lawmaking=True, beacon=True),
-}
+SETTINGS = [
+    Setting("munging", list_signs=True, opening="imported", schedule=True, beacon=True),
+    Setting("footer", opening="upgraded", trusts_forum=True),
+    Setting("nothing", lawmaking=True, beacon=True),
+    Setting(None, lawmaking=True, schedule=True),
+]
 EXPECTED = {
     "mail": "minister/vague/talk/answer/answer in public/duplicate/old/forged/tampered/replayed/"
     "private, signed/private, vouched for/private, unproven/list, signed/list, unproven/"
@@ -27,7 +26,7 @@ EXPECTED = {
     "question": "yes/no/never",
     "deed": "import_position/import_points",
     "event": "pooker.revealed/trading.traded/trading.lapsed/moves.made/amendment.amended/"
-    "report.reported/ministry.vacated/roster.edited/beacon.settled/moves.owed/nweek.clock_mended",
+    "report.reported/ministry.vacated/roster.edited/nweek.clock_set/beacon.settled/moves.owed/nweek.clock_mended",
     "action": "nweek.begin by daemon/nweek.begin by minister",
     "fault": "restart/crash while storing/crash while acting/crash while sending/"
     "full disk while acting/lock while acting/the clock slips back/the clock leaps and returns/"
@@ -40,14 +39,14 @@ EXPECTED = {
 
 def test_games_with_every_feature_and_fault_lose_double_and_leak_nothing(tmp_path):
     """Playing makes the checks, so what is left to show is that each thing really happened."""
-    counts = Counter()
-    for seed, setting in SLICE.items():
+    missing = {f"{kind}: {name}" for kind, names in EXPECTED.items() for name in names.split("/")}
+    for seed, setting in enumerate(SETTINGS * 4):
         simulation = Simulation(tmp_path / str(seed), seed, setting._replace(bad_luck=6))
         simulation.play(450)
-        counts += simulation.counts
-    expected = [f"{kind}: {name}" for kind, names in EXPECTED.items() for name in names.split("/")]
-    missing = [each for each in expected if not counts[each]]
-    assert not missing, missing
+        missing -= set(+simulation.counts)
+        if not missing and seed + 1 >= len(SETTINGS):
+            break
+    assert not missing
 
 
 def test_the_model_deals_the_published_vectors():

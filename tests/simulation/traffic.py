@@ -55,10 +55,12 @@ class Traffic:
         if code.message.is_forged:
             return "forged"
         answer = self._one_of(_ANSWERS)
+        if answer == "yes" and code.choices:
+            answer = self.random.randint(1, len(code.choices))
         if answer != "never":
             for _ in range(2 if self.random.random() < 0.1 else 1):
                 self._answer(code, typed, answer)
-        return answer
+        return answer if answer in _ANSWERS else "a number"
 
     def copy_of(self, message, mail, route, proof):
         """`route` is "private", "list", or "direct": what a post's author sends to us as well."""
@@ -74,7 +76,7 @@ class Traffic:
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
-        is_read = not message.is_for_forum or any(map(is_move, self.post.readable(message)))
+        is_read = not message.is_for_forum or any(map(is_move, self.post.understood(message)[0]))
         is_answered = is_first and is_read and message.author in self.game.points
         self.post.arrive(message, public=public, proven=proven)
         self.knowledge.written(message)
@@ -171,11 +173,10 @@ class Traffic:
             self._send(self.copy_of(message, mail, "private", "unproven")._replace(kind="replayed"))
 
     def _once_more(self):
-        """Any old message is delivered again, as when a mailbox is restored from a backup."""
-        if self._delivered:
-            some = self.random.choices(self._delivered, k=5)
-            parcel = max(some, key=lambda it: it.kind == "talk")  # which may have been pruned
-            self.on_the_way.append(self._doubled(parcel, "old"))
+        """An old message is delivered again. If it is only talk, it may have been pruned."""
+        talk = [parcel for parcel in self._delivered[:200] if parcel.kind == "talk"]
+        if some := self.random.choice((talk, self._delivered)):
+            self.on_the_way.append(self._doubled(self.random.choice(some), "old"))
 
     def _answer(self, code, typed, answer):
         """Now and then it comes from the wrong player, or goes to the forum by mistake."""
@@ -189,12 +190,14 @@ class Traffic:
         reply = Message(author, [], {})
 
         def arrive():
+            known, is_first, reply.has_come = len(code.message.codes), not reply.has_come, True
             if is_public:
                 self.post.void(code.message.author, code)
-            elif not reply.has_come:
-                (self.post.confirm if answer == "yes" else self.post.void)(author, code)
-            reply.has_come = True
+            elif is_first and answer == "no":
+                self.post.void(author, code)
+            elif is_first:
+                self.post.confirm(author, code, answer)
             self.knowledge.written(code.message)
-            return Outcome()
+            return Outcome(tuple(code.message.codes[known:]))
 
         self._send(Parcel("answer in public" if is_public else "answer", story, raw, arrive))

@@ -45,10 +45,12 @@ def talk(random, hand):
 
 
 def answer(random, code, word):
-    """The subject and the text of a yes or a no."""
+    """The subject and the text of a yes, a no, or the number of a choice."""
     in_reply = f"Re: my move [confirm {code}]"
     if word == "no":
         return in_reply, random.choice(("no", "No, sorry."))
+    if word != "yes":
+        return random.choice(((in_reply, str(word)), ("my code", f"confirm {code} {word}")))
     typed = [("my code", f"confirm {code}"), ("my code", f"Confirm {code.lower()}.")]
     return random.choice((*typed, (in_reply, "yes"), (in_reply, "OK")))
 

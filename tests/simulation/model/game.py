@@ -1,6 +1,7 @@
 """The game as the rulings tell it, in plain dicts and lists. It shares no code with the product."""
 
 from collections import Counter
+from itertools import product
 
 from tests.simulation.model.cards import back_of, face_of
 from tests.simulation.model.draws import Deal, Pinch
@@ -12,18 +13,17 @@ from tests.simulation.model.rules import hands_in, need
 class Game(Office):
     """The players' moves."""
 
-    def revealed(self, player, named):
-        """The cards meant, where some may be named by their faces alone."""
+    def readings(self, player, named):
+        """Each set of cards that may be meant, where some are named by their faces alone."""
         held = [card for card in self.hand(player) if back_of(card) in self.rules["pooker.backs"]]
-        meant = [
+        options = [
             [name] if back_of(name) else [card for card in held if face_of(card) == name]
             for name in named
         ]
-        need(all(len(cards) == 1 for cards in meant))
-        return [card for [card] in meant]
+        picks = (cards for cards in product(*options) if len(set(cards)) == len(cards))
+        return list({frozenset(cards): cards for cards in picks}.values())
 
-    def reveal(self, player, named, claim=None, anyway=False):
-        cards = self.revealed(player, named)
+    def reveal(self, player, cards, claim=None, anyway=False):
         need(1 <= len(cards) <= 5 and len(set(cards)) == len(cards))
         need(all(back_of(card) in self.rules["pooker.backs"] for card in cards))
         need(self.may(player, "reveal", self.rules["pooker.per_nweek"]))
@@ -64,18 +64,21 @@ class Game(Office):
             if not has_room:
                 self.take(partner, [card])
 
+    def may_trade(self, player, partner):
+        may_be_partner = partner is None or (self.can_hold(partner) and partner != player)
+        return self.can_hold(player) and may_be_partner
+
     def state_trade(self, player, partner=None):
-        need(self.can_hold(player))
+        need(self.may_trade(player, partner))
         partner = partner or self.trades.waiting_for_statement(player)
         if partner is None:
             self.trades.keep_spare(player, self.nweek)
             return
-        need(self.can_hold(partner) and partner != player)
         self.trades.step(player, partner, self.nweek, stated=True)
         self._try(player, partner)
 
     def offer(self, player, partner, give, get, stated):
-        need(self.can_hold(player) and self.can_hold(partner) and partner != player)
+        need(self.may_trade(player, partner))
         need(len(give) == len(get) or self.rules["trading.unequal"])
         need(give and get and len({*give, *get}) == len(give) + len(get))
         need(self.may(player, "trade", self.rules["trading.per_nweek"]))

@@ -19,7 +19,7 @@ class Knowledge:
     def written(self, message):
         """A message has come, or a code for it. Its words may be quoted to those who saw them."""
         reader = EVERYONE if message.is_for_forum else message.author
-        spelled_out = [code.commands for code in message.codes]
+        spelled_out = [(code.commands, code.choices) for code in message.codes]
         self._show(reader, cards_in(message.commands))
         self._show(message.author, cards_in(spelled_out))
         for kind, *terms in message.commands:

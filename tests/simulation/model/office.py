@@ -23,6 +23,7 @@ class Office(Position):
             raise
 
     def join(self, player, points):
+        need(player not in self.points)
         self.numbers[player], self.points[player] = len(self.numbers) + 1, points
         self.names[player] = player
 

@@ -15,6 +15,7 @@ from tests.simulation.model.commands import (
 from tests.simulation.model.rules import Refused, need
 
 CODE_LIFE = timedelta(days=7)
+MOST_CHOICES = 4
 
 
 @dataclass(eq=False)
@@ -42,6 +43,7 @@ class Code:
     occasion: list  # it is stale once this has changed
     amendments: int  # how many there had been
     is_question: bool
+    choices: list  # what its first command may mean, if the player must choose
     is_used: bool = False
     is_void: bool = False
 
@@ -59,7 +61,8 @@ class Post:
             return
         if is_first:
             message.is_proven = proven
-            self._run(message, self.readable(message), proven, is_question=message.is_vague)
+            commands, is_question = self.understood(message)
+            self._run(message, commands, proven, is_question=is_question)
             return
         if is_first_post:
             statements = (  # one at a time, since each may settle the Trade of the next
@@ -72,20 +75,25 @@ class Post:
         if proven and unused and not _needs_an_answer(unused[0]):
             self.confirm(message.author, unused[0])
 
-    def readable(self, message):
-        """The commands up to the first that names a player or a pack that the game has not got."""
+    def understood(self, message):
+        """The commands that can be read, and whether the writer is asked if e meant them."""
 
         def is_readable(command):
             players = message.names.keys() & words_in(command)
             are_known = all(self.game.names.get(who) == message.names[who] for who in players)
             return are_known and backs_in(command) <= {*self.game.rules["packs"]}
 
-        return list(takewhile(is_readable, message.commands))
+        commands = message.commands
+        if any(each[0] == "cancel" and not is_readable(each) for each in commands):
+            return list(filter(is_readable, commands)), True  # It might take back any of them.
+        return list(takewhile(is_readable, commands)), message.is_vague
 
-    def confirm(self, player, code):
-        if self._is_good(player, code) and not self._is_stale(code):
+    def confirm(self, player, code, answer="yes"):
+        """`answer` is a number, from 1, if the player was given a choice."""
+        commands = [code.choices[answer - 1], *code.commands[1:]] if code.choices else code.commands
+        if self._is_good(player, code) and not self._is_stale(code, commands):
             code.is_used = code.message.is_proven = True
-            self._run(code.message, code.commands, proven=True, by_code=True)
+            self._run(code.message, commands, proven=True, by_code=True)
 
     def void(self, player, code):
         """Its owner has said no, or it has been seen on the forum."""
@@ -96,10 +104,10 @@ class Post:
         is_live = not code.is_used and not code.is_void and self.game.now < code.expires
         return is_live and player == code.message.author and player in self.game.points
 
-    def _is_stale(self, code):
+    def _is_stale(self, code, commands):
         since = self.game.amendments[code.amendments :]
         return code.occasion != self._occasion(code.message.author, code.commands) or any(
-            at_stake(it, old) != at_stake(it, new) for old, new in since for it in code.commands
+            at_stake(it, old) != at_stake(it, new) for old, new in since for it in commands
         )
 
     def _occasion(self, player, commands):
@@ -113,15 +121,20 @@ class Post:
         return occasion
 
     def _run(self, message, commands, proven, *, by_code=False, is_question=False):
-        game, player, held = self.game, message.author, []
+        game, player, held, choices = self.game, message.author, [], []
         stated = message.is_posted or not self.has_forum
         with suppress(Refused):
             for written in commands:
-                command = self._in_full(player, written)
+                readings = self._readings(player, written)
+                command = readings[0] if len(readings) == 1 else written
                 if held:
                     held.append(command)
+                elif len(readings) > 1:
+                    need(len(readings) <= MOST_CHOICES)
+                    need(any(self._is_allowed(player, each) for each in readings))
+                    held, choices, is_question = [command], readings, True
                 elif not by_code and self._must_ask(message, command, proven, is_question):
-                    _do(game.copy(), player, command, stated)
+                    need(self._is_allowed(player, command, stated))
                     held.append(command)
                 elif is_move(command):
                     endings = game.endings[player, command[1]]
@@ -130,17 +143,23 @@ class Post:
                         message.unposted.append((command[1], endings))
         if held:
             terms = game.now + CODE_LIFE, self._occasion(player, held), len(game.amendments)
-            message.codes.append(Code(message, held, *terms, is_question))
+            message.codes.append(Code(message, held, *terms, is_question, choices))
 
-    def _in_full(self, player, command):
+    def _readings(self, player, command):
         """A code spells its commands out, so they keep the meaning that they had."""
         match command:
             case ("state", None):
-                return "state", self.game.trades.waiting_for_statement(player)
-            case ("reveal", cards, *rest):
-                with suppress(Refused):
-                    return "reveal", tuple(self.game.revealed(player, cards)), *rest
-        return command
+                return [("state", self.game.trades.waiting_for_statement(player))]
+            case ("reveal", named, *rest):
+                return [("reveal", cards, *rest) for cards in self.game.readings(player, named)]
+        return [command]
+
+    def _is_allowed(self, player, command, stated=True):
+        with suppress(Refused):
+            need(command[0] != "state" or self.game.may_trade(player, command[1]))
+            _do(self.game.copy(), player, command, stated)
+            return True
+        return False
 
     def _must_ask(self, message, command, proven, is_question):
         if command[0] != "state":
