@@ -54,7 +54,7 @@ class Conversation:
         """Run a message's sure commands, ask about the doubtful, and name those passed over."""
         if parsed.too_many:
             self.past_limit(TOO_MANY)
-        self.outcomes += [self._run(command) for command in parsed.commands]
+        self.outcomes += [self._run(command) for command in self._without_stray_no(parsed)]
         doubt = None if self._held.fork else parsed.doubt
         if doubt:
             self._ask_about(doubt)
@@ -103,6 +103,17 @@ class Conversation:
     def say(self, answer: Answer) -> None:
         """Add a passage to the reply."""
         self._reply.say(answer)
+
+    def _without_stray_no(self, parsed: Parsed) -> list[Command]:
+        """The commands to run. Beside a move, a "no" that answers nothing is only a word."""
+        has_move = any(isinstance(each, Order | Unreadable) for each in parsed.moves)
+        if not has_move or self.borne.live_code(self.transaction):
+            return parsed.commands
+        return [
+            each
+            for each in parsed.commands
+            if not isinstance(each, Decline) or confirm.as_move(self.transaction, each, self.borne)
+        ]
 
     def _run(self, command: Command) -> str:
         """Deal with one command, and return its outcome."""

@@ -41,6 +41,29 @@ def test_no_voids_the_code_and_says_so(game):
     assert len(game.hand("Rob")) == 4
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I reveal Red 7H and Blue 7H. No, wait, the Aces.",
+        "reveal Red 7H, Blue 7H\nNope, hang on.",
+        "I reveal Red 7H and Blue 7H. Never mind.",
+    ],
+)
+def test_a_no_about_a_move_of_the_same_message_is_not_taken_for_an_answer(game, text):
+    letters = game.write("Rob", text)
+    assert "> no" not in letters.text and "no question of mine" not in letters.text
+    assert letters.code and len(game.hand("Rob")) == 4
+
+
+def test_a_no_beside_a_new_move_still_answers_the_question_that_waits(game):
+    [letter] = game.write("Rob", DOUBTFUL)
+    assert "now void" in game.reply("Rob", letter, "No.\n\nreveal Red 7H, Blue 7H").text
+
+
+def test_a_lone_no_is_told_that_nothing_waits(game):
+    assert "no question of mine" in game.write("Rob", "No.").text
+
+
 def test_a_qualified_yes_gets_the_question_again(game):
     [letter] = game.write("Rob", DOUBTFUL)
     [again] = game.reply("Rob", letter, "Yes, but only tomorrow.")
