@@ -295,6 +295,12 @@ def test_a_successor_is_told_that_the_office_is_eirs(nomic):
     assert "Bob is the Dealer" in to_forum.subject
 
 
+def test_a_dealer_appointed_in_the_shell_is_told_how_to_run_the_office_by_mail(nomic):
+    nomic.cli("minister appoint Bob --yes")
+    [to_bob] = nomic.letters().to("Bob")
+    assert "You are now the Dealer" in to_bob.subject and "help minister" in to_bob.text
+
+
 def test_a_second_copy_of_a_command_leaves_its_code_good(nomic):
     raw = nomic.message("Orc", "minister next nweek")
     [asked] = nomic.deliver(raw)

@@ -77,7 +77,6 @@ def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None
             players.remove(transaction, duty.player)
         case term.EndTerm(successor=int(successor)):
             players.appoint(transaction, successor, duty.salt_from or None)
-            transaction.mailbag.answer(transaction.state, successor, Answer("ministry.in_office"))
         case Amend():
             transaction.act(_proposal(duty, seat).action)
         case looking.SeeToMail():

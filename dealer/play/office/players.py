@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dealer.language import names
+from dealer.language.command import Answer
 from dealer.ledger import addresses, codes
 from dealer.play.transaction import Transaction
 from rules.engine import game
@@ -57,7 +58,8 @@ def remove(transaction: Transaction, player: int) -> None:
 
 
 def appoint(transaction: Transaction, player: int, salt_from: str | None = None) -> None:
-    """End any running term, and begin this player's."""
+    """End any running term, begin this player's, and tell em how the office is run by mail."""
     if transaction.state.term:
         transaction.act(term.Vacate())
     transaction.act(term.Appoint(player, transaction.commit_to_secret(), salt_from))
+    transaction.mailbag.answer(transaction.state, player, Answer("ministry.in_office"))
