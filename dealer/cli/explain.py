@@ -7,7 +7,7 @@ import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json, show_quoted
-from dealer.language.command import Unreadable
+from dealer.language.command import Order, Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.files import messages
@@ -76,18 +76,25 @@ def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
             if isinstance(each, Unreadable)
         ],
         "skipped": [each._asdict() for each in reading.parsed.skipped],
-        "verdict": _verdict(reading),
+        "verdict": _verdict(reading, proof),
         "asks": asks,
     }
 
 
-def _verdict(reading: Reading) -> str:
-    """Whether the Dealer runs it, asks or keeps quiet, and why."""
+def _verdict(reading: Reading, proof: Proof) -> str:
+    """Whether the Dealer runs it, sends a code, asks or keeps quiet, and why."""
     parsed = reading.parsed
     if parsed.doubt:
         return f"asks, because {parsed.doubt.why}"
     if any(isinstance(each, Unreadable) for each in parsed.commands):
         return "answers that it cannot read a command"
+    orders = [each for each in parsed.commands if isinstance(each, Order)]
+    if orders and not reading.player:
+        return "makes no move, because its author is no player"
+    if any(order.code_only for order in orders):
+        return "sends a code first, because such a command always needs one"
+    if orders and not proof.proven:
+        return "sends a code for any move that needs proof, because the message is not proven"
     if parsed.commands:
         return "runs it, because nothing else in the text bears on it"
     why = parsed.skipped[0].why if parsed.skipped else "nothing in it looks like a command"

@@ -190,3 +190,17 @@ def test_explain_says_why(game, tmp_path, text, verdict):
     (file := tmp_path / "post.eml").write_bytes(game.message("Rob", text, public=True))
     assert verdict in game.cli(f"explain {file}")
     assert json.loads(game.cli(f"explain --json {file}"))["verdict"].startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("writer", "text", "verdict"),
+    [
+        ("Rob", "reveal Red AS, Blue AS", "sends a code for any move that needs proof"),
+        ("Rob", "hand", "runs it"),
+        ("Orc", "minister resign", "sends a code first"),
+        ("Eve", "reveal Red AS, Blue AS", "makes no move"),
+    ],
+)
+def test_explain_does_not_say_that_an_unproven_move_runs(wary, tmp_path, writer, text, verdict):
+    (file := tmp_path / "move.eml").write_bytes(wary.message(writer, text))
+    assert f"the Dealer {verdict}" in wary.cli(f"explain {file}")
