@@ -24,10 +24,11 @@ _WITH_BEACON = "Every draw waits some seconds for drand's beacon, which `dealer 
 _WITHOUT_BEACON = "The Dealer can foresee deals. To end that, amend in `beacon.enabled = true`."
 _NEXT = """\
 Next:
+  edit {config:<28} connect a mailbox, so that letters are mailed
+  dealer check                      try the config and the mail servers
   dealer player add NAME ADDRESS    for each player, yourself included
   dealer import FILE.csv            or take them all from a spreadsheet
   dealer minister appoint NAME      name the Dealer
-  dealer check                      try the mail servers
   dealer nweek next                 publish a report, and deal
   dealer serve                      answer the players"""
 
@@ -72,7 +73,7 @@ def init(name: str | None, address: str | None, forum: str | None, beacon: bool 
     if not settings.smtp:
         show(f"With no [smtp] in the config, letters go to the Maildir {settings.game.maildir}.")
     show(_WITH_BEACON if beacon else _WITHOUT_BEACON)
-    show(f"\n{_NEXT}")
+    show(f"\n{_NEXT.format(config=path.name)}")
 
 
 def _ask(name: str | None, address: str | None, forum: str | None, asking: bool) -> dict[str, str]:

@@ -51,6 +51,11 @@ def test_from_nothing_to_a_first_report(here):
     assert "already" in dealer("init", status=1)
 
 
+def test_init_has_mail_connected_before_any_player_is_welcomed(here):
+    steps = dealer("init", "--name", "B", "--address", "d@a.test").partition("Next:")[2]
+    assert steps.index("edit config.toml") < steps.index("dealer check") < steps.index("player add")
+
+
 def test_at_a_terminal_init_asks(here):
     ours, theirs = pty.openpty()
     answers = ["B Nomic", "no address", "d@a.test", "list@a.test", "", "imap.a.test", "", "y"]
