@@ -1,7 +1,9 @@
 """The `dealer` command. A command's module is loaded only when it is run, to keep --help quick."""
 
 import io
+import signal
 import sys
+import threading
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -109,3 +111,7 @@ def main(config: Path) -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be more than the locale can show.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # By default, SIGTERM would leave a half-written backup or other file lying hidden.
+    if threading.current_thread() is threading.main_thread():
+        usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_Later.exit_code))
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))

@@ -1,6 +1,5 @@
 """dealer undo, backup and restore."""
 
-import signal
 import sys
 from pathlib import Path
 
@@ -60,7 +59,6 @@ def backup(file: Path) -> None:
     Example:
       dealer backup "backups/$(date +%F).db"
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a part copy is removed
     store = open_store()
     # One level only: a longer path that is missing is more likely a disk that is not mounted.
     file.parent.mkdir(mode=0o700, exist_ok=True)

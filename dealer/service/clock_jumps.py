@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from dealer.ledger import journal, outbox
@@ -13,7 +14,7 @@ from rules.office.nweek import MendClock
 _WRONG = timedelta(days=1)  # A smaller error wears off by itself.
 _LEAP = timedelta(days=30)  # more than a host is likely to have slept
 _SETTLE_SECONDS = 600
-_ENTRIES_SEARCHED = 50
+_RECENT_ENTRIES, _MOST_ENTRIES = 50, 5000
 
 
 class LeapWatch:
@@ -42,11 +43,11 @@ def mend(store: GameStore) -> None:
     """Bring back the schedule, the turns and the letters, if a wrong clock has put them off."""
     now = store.clock()
     with store.ledger.reading() as session:
-        state = store.head(session).state
-        dates: list[datetime] = []
-        for entry in journal.entries(session, max(state.entry - _ENTRIES_SEARCHED, 1)):
-            dates = [entry.at] if isinstance(entry.action, MendClock) else [*dates, entry.at]
-        was_wrong = _ran_ahead(dates, now) or _fell_behind(dates, now)
+        state, seal = store.head(session)
+        recent = dates = _dates(store, seal, state.entry, _RECENT_ENTRIES)
+        if max(recent[0], state.clock.kept_until or now) > now + _WRONG:
+            dates = _dates(store, seal, state.entry, _MOST_ENTRIES)
+        was_wrong = _ran_ahead(dates, now) or _fell_behind(recent, now)
         was_wrong = was_wrong and not is_handed_over(session, state)
         if not was_wrong and not outbox.put_off_past(session, now + _WRONG):
             return
@@ -56,6 +57,18 @@ def mend(store: GameStore) -> None:
         if was_wrong:
             outbox.redate_sent(transaction.session, now)
             transaction.act(MendClock(), "daemon")
+
+
+@lru_cache(maxsize=2)  # The daemon asks twice a second. The seal stands for the whole journal.
+def _dates(store: GameStore, seal: bytes, last: int, most: int) -> list[datetime]:
+    """The dates of the latest entries, since the clock was last mended."""
+    dates: list[datetime] = []
+    with store.ledger.reading() as session:
+        for entry in journal.entries(session, max(last - most, 1)):
+            if isinstance(entry.action, MendClock):
+                dates.clear()
+            dates.append(entry.at)
+    return dates
 
 
 def _ran_ahead(dates: Sequence[datetime], now: datetime) -> bool:

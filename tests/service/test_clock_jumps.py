@@ -6,6 +6,7 @@ import pytest
 
 from dealer.ledger import outbox
 from dealer.service import clock_jumps, sending
+from rules.office import manual
 from tests.support.games import start_table, take_turn
 
 YEAR = timedelta(days=365)
@@ -24,6 +25,19 @@ def test_the_schedule_goes_on_after_the_clock_was_ahead(game):
     game.wait(days=2)
     assert game.state.nweek == nweek + 1
     assert "No faults" in game.cli("audit")
+
+
+@pytest.mark.parametrize("busy_while_wrong", [True, False])
+def test_it_does_so_however_busy_the_game_was_then_or_before_the_daemon_looked(
+    game, busy_while_wrong
+):
+    game.wait(days=365)
+    nweek, game.ahead = game.state.nweek, YEAR if busy_while_wrong else timedelta()
+    game.act(*[manual.Adjust(game.number("Rob"), 1, "a test")] * 200)
+    game.ahead = timedelta()
+    assert "clock was wrong" in game.wait().to("forum").text
+    game.wait(days=3)
+    assert game.state.nweek == nweek + 1
 
 
 def test_a_clock_that_is_behind_does_nothing_then_or_afterwards(game):
