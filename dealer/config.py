@@ -36,6 +36,15 @@ def plain_address(text: str) -> str:
 def _web_address(text: str) -> str:
     if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%-]*)?", text, re.ASCII):
         raise ValueError(f"{text!r} is not a plain web address, like https://api.drand.sh")
+    _host(text.split("/")[2])
+    return text
+
+
+def _host(text: str) -> str:
+    try:
+        text.encode("idna")  # as the socket module will
+    except UnicodeError:
+        raise ValueError("write a host's name or address, like mail.example.org") from None
     return text
 
 
@@ -55,6 +64,7 @@ def _beside_config(path: Path, info: ValidationInfo) -> Path:
 Address = Annotated[str, AfterValidator(plain_address)]
 File = Annotated[Path, AfterValidator(_beside_config)]
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]+$")]
+Host = Annotated[Line, AfterValidator(_host)]
 Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -90,14 +100,14 @@ class Listen(Section):
     """Where the daemon takes mail by SMTP or LMTP."""
 
     protocol: Literal["smtp", "lmtp"] = "smtp"
-    host: Line = "127.0.0.1"
+    host: Host = "127.0.0.1"
     port: Port = 8025
 
 
 class Account(Section):
     """A mail server, and how to log in to it."""
 
-    host: Line
+    host: Host
     port: Port | None = None
     security: Literal["tls", "starttls", "none"] = "tls"
     ca_file: File | None = None

@@ -252,6 +252,13 @@ def test_an_absurd_schedule_gets_a_message(nomic, schedule):
     assert "needs mending:\n  schedule." in nomic.cli("status", status=1)
 
 
+@pytest.mark.parametrize("section", ["smtp", "listen"])
+@pytest.mark.parametrize("host", ["mail..example.org", "m" * 64])
+def test_a_host_that_no_socket_would_take_gets_a_message(nomic, section, host):
+    nomic.config_path.write_text(f'{nomic.config_path.read_text()}\n[{section}]\nhost = "{host}"\n')
+    assert f"{section}.host: write a host's name" in nomic.cli("status", status=1)
+
+
 def test_a_preview_of_the_report_needs_no_write_lock(nomic):
     with nomic.desk.ledger.writing():
         assert "Back in May" in nomic.cli("report --note 'Back in May'")
