@@ -25,6 +25,7 @@ from dealer.play.reply import Reply
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 
+PASSED_OVER = "passed over"  # said once, however many questions are
 TOO_MANY = f"The message holds more than {MOST_COMMANDS} commands, or too much that looks like one."
 
 
@@ -54,7 +55,9 @@ class Conversation:
         """Run a message's sure commands, ask about the doubtful, and name those passed over."""
         if parsed.too_many:
             self.past_limit(TOO_MANY)
-        self.outcomes += [self._run(command) for command in self._without_stray_no(parsed)]
+        for outcome in map(self._run, self._without_stray_no(parsed)):
+            if outcome != PASSED_OVER or outcome not in self.outcomes:
+                self.outcomes.append(outcome)
         doubt = None if self._held.fork else parsed.doubt
         if doubt:
             self._ask_about(doubt)
@@ -148,7 +151,7 @@ class Conversation:
         is_answered = self._reply.answer(question, seat, self._held.count_orders())
         if is_answered and self._held:
             self.held.append(question)
-        return "answered" if is_answered else "passed over"
+        return "answered" if is_answered else PASSED_OVER
 
     def _in_full(self, command: Command, seat: CommandContext) -> Command:
         if self.refused or not isinstance(command, Order):

@@ -24,6 +24,7 @@ def queued(game):
 def test_a_repeated_question_is_answered_once(game):
     [once], [often] = game.write("Rob", "help"), game.write("Rob", "help\n" * 100)
     assert often.text == once.text
+    assert game.json("mail list")["messages"][-1]["outcome"] == "answered, passed over"
 
 
 def test_a_question_is_answered_again_after_a_move(nomic):
