@@ -11,13 +11,14 @@ import click
 
 import dealer
 import rules
-from tests.benchmarks import backlog, commands, launch, ledger, memory, reading
+from tests.benchmarks import backlog, commands, launch, ledger, memory, reading, stress
 from tests.benchmarks.figures import Plan
 from tests.servers.processes import Missing
 
 PARTS = {
     "commands": commands,
     "memory": memory,
+    "stress": stress,
     "ledger": ledger,
     "backlog": backlog,
     "launch": launch,

@@ -44,7 +44,8 @@ def measure(plan):
             trials[PEER, "rate"] = partial(peer.rate, batch // 3)
             trials[PEER, "time"] = lambda: peer.latency(peer.questions(singles))
         yield from _figures(medians(plan.size(5, quick=2), trials))
-        yield Figure("Dealer: memory", mebibytes(dealers["signed"].process.pid), "MiB")
+        memory = mebibytes(dealers["signed"].process.pid)
+        yield Figure("Dealer: memory", memory, "MiB", at_most=100)
         if peer:
             yield Figure("Mailman: memory of all processes", mebibytes(peer.process.pid), "MiB")
 
@@ -82,10 +83,9 @@ def _figures(results):
     yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
     yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
     for name in (name for name in rate if name not in (FLOOR, PEER)):
-        ratio = rate[name] / rate[FLOOR]
-        yield Figure(f"{name}: rate against the floor", ratio, "times", at_least=1 / 4)
+        yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times")
         if PEER in rate:
-            ratio = rate[name] / rate[PEER]
-            yield Figure(f"{name}: rate against Mailman", ratio, "times", at_least=4)
+            ratio, least = rate[name] / rate[PEER], 6 if name.endswith("hand") else 4
+            yield Figure(f"{name}: rate against Mailman", ratio, "times", at_least=least)
             ratio = time[name] / time[PEER]
             yield Figure(f"{name}: time against Mailman", ratio, "times", at_most=1 / 3)

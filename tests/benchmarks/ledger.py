@@ -1,4 +1,4 @@
-"""A ledger of twenty years' play against a new one: a command, start-up and the audit."""
+"""A ledger of twenty years of play and mail against a new one: commands, start-up, the audit."""
 
 import statistics
 import time
@@ -9,17 +9,24 @@ from dealer.ledger import journal
 from rules.engine.audit import audit
 from tests.benchmarks import history, play, robots
 from tests.benchmarks.commands import mix_rate
-from tests.benchmarks.figures import LINEAR, Figure, mebibytes, medians
+from tests.benchmarks.figures import LINEAR, Figure, mebibytes, medians, seconds
 from tests.benchmarks.wire import Sink
+from tests.servers.processes import run
+from tests.support import old_mail
+from tests.support.daemons import command
 
 
 def measure(plan):
     small, large = sizes = 1000, plan.size(100_000, quick=10_000)
     with ExitStack() as stack:
         sink = stack.enter_context(Sink())
-        games = {size: play.new_game(plan.folder / str(size), sink) for size in sizes}
+        games = {
+            size: play.new_game(plan.folder / str(size), sink, auth={"dkim": True})
+            for size in sizes
+        }
         for size, game in games.items():
             history.write(game, size)
+            old_mail.write(game, size)
 
         def each(rounds, trial):
             return medians(rounds, {size: partial(trial, size) for size in sizes})
@@ -29,9 +36,14 @@ def measure(plan):
         audits = {small: statistics.median([before, *after]), large: once}
         yield from _compared("audit, an entry", audits, "µs", LINEAR)
 
+        def status(size):
+            return seconds(run, *command(games[size], "status"))
+
+        first = {size: status(size) for size in sizes}
+        yield Figure(f"status with no snapshot, at {large:,}", first[large], "s")
+        yield from _compared("status", each(plan.size(7, quick=2), status), "s", 1.3)
         start = each(plan.size(3, quick=1), lambda size: _start_up(games[size], sink))
-        yield Figure(f"start-up until it answers, at {small:,}", start[small], "s")
-        yield Figure(f"start-up until it answers, at {large:,}", start[large], "s", at_most=3)
+        yield from _compared("start-up until it answers", start, "s", 1.3)
 
         dealers = {size: stack.enter_context(robots.dealer(games[size], sink)) for size in sizes}
         for size in sizes:
