@@ -11,12 +11,13 @@ import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import log_to_stderr
+from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.service import daemon
 from dealer.service.once import serve_once
 
 log = logging.getLogger("dealer")
 
-_M_MMAP_THRESHOLD = -3  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 @click.command()
@@ -61,4 +62,5 @@ def _keep_memory_small() -> None:
     gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
     # Left to itself, glibc keeps for ever the memory that one large message took.
     with suppress(AttributeError):  # Other C libraries have no such call, and no such habit.
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
+        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(threshold, MEBIBYTE)
