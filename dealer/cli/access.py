@@ -22,14 +22,16 @@ reason_option = click.option(
 
 
 def config_path() -> Path:
+    """The config file that the command line names."""
     path: Path = click.get_current_context().find_root().params["config"]
     return path
 
 
 def open_store() -> GameStore:
-    desk = GameStore(config.load(config_path()))
-    click.get_current_context().call_on_close(desk.ledger.close)
-    return desk
+    """Open the game. It is closed when the command ends."""
+    store = GameStore(config.load(config_path()))
+    click.get_current_context().call_on_close(store.ledger.close)
+    return store
 
 
 @contextmanager
@@ -54,6 +56,7 @@ def send(desk: GameStore) -> None:
 
 
 def complete_player(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """The players' names that begin as typed, for the shell's completion."""
     try:
         names = roster.names(GameStore(config.load(ctx.find_root().params["config"])).state())
     except (Refusal, TryLater):

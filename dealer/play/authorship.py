@@ -29,6 +29,7 @@ def settled(reading: Reading, proof: Proof, session: Session) -> tuple[Reading, 
 
 
 def note_list_signs(session: Session, now: datetime) -> None:
+    """Remember that the list has just signed a post."""
     memos.put(session, _LIST_SIGNED, now)
 
 

@@ -28,6 +28,7 @@ from rules.model.state import State
 
 
 def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -> Reading:
+    """Read a stored message: whose it is, and what it asks for."""
     message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
@@ -51,6 +52,7 @@ def proof_of(
 
 
 def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Proof) -> None:
+    """Do what a message asks, draft its letters, and record what became of it."""
     transaction.turn_to(mail.id)
     session, posted = transaction.session, reading.message
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):

@@ -20,6 +20,8 @@ _POSTSCRIPT = re.compile(r"^\W*p\.?p?\.?s\b.*", re.IGNORECASE | re.MULTILINE | r
 
 
 class Interpreter:
+    """Finds the commands of one message, and what in it must be asked about first."""
+
     def __init__(self, message: Message, state: State, player: int | None) -> None:
         self.message, self.state, self.player = message, state, player
         self.forum = message.kind == "forum" or message.public

@@ -17,6 +17,8 @@ from rules.model.state import State
 
 
 class Reading(NamedTuple):
+    """A message with its player and its commands, as they stood in one state of the game."""
+
     message: Message
     state: State  # that in which it was read
     player: int | None
@@ -68,6 +70,7 @@ class Reading(NamedTuple):
 
 
 def understand(message: Message, session: Session, state: State) -> Reading:
+    """Find the player who may have written a message, and read its commands as eirs."""
     owners = (
         addresses.owner(session, state, each) for each in message.candidates or [message.author]
     )
