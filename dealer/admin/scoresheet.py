@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from dealer.admin import workbook
-from dealer.admin.spreadsheet import heading_key, points_in, records_in
+from dealer.admin import workbook, worksheet
+from dealer.admin.worksheet import NAME_HEADINGS, POINTS_HEADINGS, heading_key, points_in
 from rules.errors import Refusal
 from rules.model.state import State
 from rules.office import roster
 
-_NAMES = ("name", "names", "player", "players", "playername")
 _CHANGES = ("change", "changes", "add", "delta")
 _TOTALS = ("total", "totals", "balance")
-_EITHER = ("points", "point", "score", "pts")
 
 
 class Score(NamedTuple):
@@ -27,22 +25,20 @@ class Score(NamedTuple):
 def read(path: Path, state: State, *, of_totals: bool) -> list[Score]:
     """Read the whole sheet, or raise a Refusal that names every faulty row."""
     title, exact = ("total", _TOTALS) if of_totals else ("change", _CHANGES)
-    needed = {"name": _NAMES, f"{title} (or points)": exact + _EITHER}
-    records, start, is_workbook = records_in(path, needed)
-    headings = [heading_key(cell) for cell in records[start]]
-    amounts = exact if set(exact).intersection(headings) else _EITHER
-    columns = [_column(headings, any_of) for any_of in (_NAMES, amounts, ("reason",))]
+    needed = {"name": NAME_HEADINGS, f"{title} (or points)": exact + POINTS_HEADINGS}
+    sheet = worksheet.read(path, needed)
+    headings = [heading_key(cell) for cell in sheet.headings]
+    amounts = exact if set(exact).intersection(headings) else POINTS_HEADINGS
+    columns = [_column(headings, any_of) for any_of in (NAME_HEADINGS, amounts, ("reason",))]
     scores: list[Score] = []
     faults = []
-    for number, cells in enumerate(records[start + 1 :], start + 2):
-        if not any(cells) or cells == records[start]:
-            continue
-        name, amount, reason = (dict(enumerate(cells)).get(column, "") for column in columns)
+    for number, cells in sheet.rows.items():
+        name, amount, reason = (cells[at] if 0 <= at < len(cells) else "" for at in columns)
         try:
             if any(cells[len(headings) :]):
                 raise Refusal("It has more cells than there are headings.")
             player = roster.find(state, name)
-            if is_workbook:
+            if sheet.is_workbook:
                 workbook.check_has_points(cells, number, columns[1])
             if of_totals and not amount:
                 raise Refusal(f"{name} has no total. Write it, or delete the row.")
@@ -61,6 +57,6 @@ def read(path: Path, state: State, *, of_totals: bool) -> list[Score]:
 def _column(headings: list[str], any_of: tuple[str, ...]) -> int:
     """The place of the column with one of these headings, or -1."""
     places = [place for place, heading in enumerate(headings) if heading in any_of]
-    if places[1:]:
+    if len(places) > 1:
         raise Refusal(f"More than one column gives the {any_of[0]}. Keep one.")
     return places[0] if places else -1

@@ -50,4 +50,5 @@ def _column_name(column: int) -> str:
 
 
 def _text(cell: object) -> str:
+    """A cell as text. A workbook holds 12 as 12.0."""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
