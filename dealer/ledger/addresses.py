@@ -40,10 +40,7 @@ def assign(
     session: Session, config: Config, state: State, player: int, typed: Sequence[str]
 ) -> None:
     """Replace a player's addresses. Refuses any that is malformed or taken."""
-    try:
-        addresses = list(dict.fromkeys(map(plain_address, typed)))
-    except ValueError as error:
-        raise Refusal(f"{error}.") from None
+    addresses = list(dict.fromkeys(map(_plain, typed)))
     if not addresses:
         raise Refusal(f"{state.name(player)} needs at least one address.")
     for address in addresses:
@@ -51,7 +48,7 @@ def assign(
     former = (col(Address.player) == player) | col(Address.address).in_(addresses)
     session.exec(delete(Address).where(former))
     session.add_all(Address(address=a, player=player, place=n) for n, a in enumerate(addresses))
-    session.info.pop(_ALL, None)
+    session.info.pop(_ALL, None)  # what `_holders` has cached
     # A letter that has not gone yet must not go to an address that was given up.
     unsent = (col(Letter.player) == player) & (col(Letter.status) != "sent")
     session.exec(update(Letter).where(unsent).values(recipient=addresses[0]))
@@ -60,11 +57,11 @@ def assign(
 def check_free(
     session: Session, config: Config, state: State, player: int | None, address: str
 ) -> None:
-    """Refuse unless this player, or else a newcomer, could be given the address."""
-    try:
-        plain_address(address)
-    except ValueError as error:
-        raise Refusal(f"{error}.") from None
+    """Refuse an address that is malformed, the game's own, or another player's.
+
+    `player` is the one who is to have it, or None for a newcomer.
+    """
+    _plain(address)
     if address == config.game.address or (config.forum and address == config.forum.address):
         raise Refusal(f"{address} is the game's or the forum's address, so not a player's.")
     other = owner(session, state, address)
@@ -77,6 +74,14 @@ def mailbox_of(address: str) -> str:
     user, _, domain = address.rpartition("@")
     account = _gmail_account(address)
     return f"{account}@gmail.com" if account else f"{user.partition('+')[0]}@{domain}"
+
+
+def _plain(typed: str) -> str:
+    """The address as it is stored. Refuses one that is malformed."""
+    try:
+        return plain_address(typed)
+    except ValueError as error:
+        raise Refusal(f"{error}.") from None
 
 
 def _holders(session: Session) -> dict[str, int]:

@@ -1,4 +1,7 @@
-"""Codes. One that comes back proves that its sender can read the player's mail."""
+"""The one-time codes that the Dealer mails to players.
+
+One that comes back proves that its sender can read the player's mail.
+"""
 
 import re
 import secrets
@@ -16,6 +19,7 @@ _DIGITS = "23456789"
 _ALPHABET = _DIGITS + "ABCDEFGHJKMNPQRSTUVWXYZ"
 PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.ASCII)
 
+_WORDS_PER_QUERY = 500  # SQLite limits the parameters of a statement
 _ISSUE = insert(Code)
 
 
@@ -36,6 +40,7 @@ def issue(
     understood: str | None = None,
     doubted: bool = False,
 ) -> str:
+    """Store a new code for a player, and return it. The keywords are fields of `Code`."""
     code = new()
     execute(
         session,
@@ -54,6 +59,7 @@ def issue(
 
 
 def is_live(code: Code, now: datetime) -> bool:
+    """Whether a code can still be used."""
     return not code.used and not code.void and now < code.expires
 
 
@@ -61,18 +67,20 @@ def found_in(session: Session, text: str) -> list[Code]:
     """The codes that a text bears, live or not, in the order written."""
     words = list(dict.fromkeys(word.upper() for word in PATTERN.findall(text)))
     rows: dict[str, Code] = {}
-    for start in range(0, len(words), 500):
-        query = select(Code).where(col(Code.code).in_(words[start : start + 500]))
+    for start in range(0, len(words), _WORDS_PER_QUERY):
+        query = select(Code).where(col(Code.code).in_(words[start : start + _WORDS_PER_QUERY]))
         rows |= {row.code: row for row in session.exec(query)}
     return [rows[word] for word in words if word in rows]
 
 
 def unused_for(session: Session, mail: int) -> Code | None:
+    """The code that was sent about a message, unless it has been used."""
     query = select(Code).where(Code.mail == mail, col(Code.used).is_(False))
     return session.exec(query).first()
 
 
 def void_all(session: Session, why: str, player: int | None = None) -> None:
+    """Void every unused code, or only those of one player."""
     query = select(Code).where(col(Code.used).is_(False), col(Code.void).is_(None))
     for code in session.exec(query.where(Code.player == player) if player else query):
         code.void = why

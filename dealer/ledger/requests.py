@@ -33,8 +33,9 @@ def made_in(session: Session, mail: int | None) -> Request | None:
 
 def count_to_join(session: Session, now: datetime, *, proven: bool) -> int:
     """How many proven, or unproven, requests to join the past day has had."""
-    is_proven = col(Request.code).is_(None) if proven else col(Request.code).is_not(None)
-    query = select(func.count()).where(is_proven, col(Request.player).is_(None))
+    is_unproven = col(Request.code).is_not(None)  # Only an unproven request is sent a code.
+    wanted = ~is_unproven if proven else is_unproven
+    query = select(func.count()).where(wanted, col(Request.player).is_(None))
     return session.exec(query.where(Request.made > now - _DAY)).one()
 
 

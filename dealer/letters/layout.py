@@ -1,4 +1,4 @@
-"""A passage as plain text, in lines of at most 72 columns."""
+"""Laying out a letter as plain text, in lines of at most 72 columns."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -11,10 +11,12 @@ COLUMNS = 72
 
 
 def text(passage: Passage) -> str:
+    """The passage as plain text, with a blank line between its blocks."""
     return "\n\n".join("\n".join(_block(block)) for block in passage).replace(GLUE, " ")
 
 
 def width(text: str) -> int:
+    """How many columns a text takes up. A Chinese character takes two."""
     return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
@@ -33,13 +35,18 @@ def _table(rows: list[list[str]]) -> list[str]:
         if parts[-1] is not first and width(f"{parts[-1][0]}  {column[0]}") > COLUMNS:
             parts.append(first)
         parts[-1] = [f"{left}  {cell}" for left, cell in zip(parts[-1], column, strict=True)]
-    return [line for part in parts for line in ("", *part)][1:]
+    return "\n\n".join("\n".join(part) for part in parts).split("\n")
 
 
 def _column(cells: tuple[str, ...], of_figures: bool) -> list[str]:
+    """A column's lines, all of one width, with a rule under the first. Figures stand right."""
     size = max(map(width, cells))
-    gaps = ((cell, " " * (size - width(cell))) for cell in cells)
-    head, *body = (gap + cell if of_figures else cell + gap for cell, gap in gaps)
+
+    def padded(cell: str) -> str:
+        gap = " " * (size - width(cell))
+        return gap + cell if of_figures else cell + gap
+
+    head, *body = map(padded, cells)
     return [head, "-" * size, *body]
 
 

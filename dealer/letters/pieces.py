@@ -1,4 +1,4 @@
-"""What a template says, as pieces that text and HTML each lay out in their own way.
+"""The pieces of a letter, such as headings and commands, before they are laid out as text or HTML.
 
 A template writes paragraphs. For anything else it calls one of the functions below, which mark
 a piece off with control characters that no user's text can hold.
@@ -13,24 +13,32 @@ _FIELD = "\x1f"
 
 
 class Piece(NamedTuple):
+    """A paragraph, a heading, a row of a table or the like, with any note beside it."""
+
     kind: str  # paragraph, heading, echo, item, command, post, drawn, line or row
     text: str
     note: str = ""
 
     @property
     def plain(self) -> str:
+        """Its text, with ordinary spaces."""
         return self.text.replace(GLUE, " ")
 
     @property
     def cells(self) -> list[str]:
+        """The cells of a row."""
         return self.plain.split("\t")
 
 
 Block = list[Piece]
+"""Pieces with no blank line between them."""
+
 Passage = list[Block]
+"""A letter's body, or a part of it."""
 
 
 def heading(text: str) -> str:
+    """The title of a section."""
     return _marked("heading", text)
 
 
@@ -40,6 +48,7 @@ def echo(text: str) -> str:
 
 
 def item(text: str) -> str:
+    """An item of a bulleted list."""
     return _marked("item", " ".join(filter(None, text.split("\n"))))
 
 
@@ -70,11 +79,12 @@ def table(rows: Iterable[Sequence[object]]) -> str:
 
 
 def cards(faces: Iterable[str]) -> str:
+    """Cards as a list in which no line breaks inside a card's name."""
     return ", ".join(face.replace(" ", GLUE) for face in faces)
 
 
 def parse(said: str) -> Passage:
-    """Split what a template said into pieces, and at blank lines into blocks."""
+    """Split a template's output into pieces, and at blank lines into blocks."""
     passage: Passage = [[]]
     for text in said.split("\n"):
         block = passage[-1]
@@ -92,7 +102,7 @@ def parse(said: str) -> Passage:
 
 
 def unparse(passage: Passage) -> str:
-    """What a template would have to say, to give this passage again."""
+    """The template output that `parse` would turn into this passage."""
     return "\n\n".join("".join(_marked(*piece) for piece in block) for block in passage)
 
 
@@ -105,7 +115,7 @@ def as_data(passage: Passage) -> list[list[dict[str, Any]]]:
 
 
 def repeated(data: list[list[dict[str, Any]]]) -> str:
-    """Say again a passage that `as_data` gave."""
+    """Template output for a passage that was stored by `as_data`."""
 
     def piece(kept: dict[str, Any]) -> Piece:
         return Piece("row", "\t".join(kept["cells"])) if "cells" in kept else Piece(**kept)

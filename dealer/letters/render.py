@@ -1,4 +1,8 @@
-"""Filling in templates. Each rule has one, with a block for each thing that can be said of it."""
+"""Filling in the letters' templates.
+
+Each event and answer has a label, such as `trading.traded`. It is worded by the block `traded` of
+`trading.txt`, and the block `traded_subject`, if there is one, offers a subject for its letter.
+"""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -28,11 +32,12 @@ from rules.model.text import series
 
 
 def joined(words: Iterable[str]) -> str:
-    """A list as in a sentence. An empty one is "nobody"."""
+    """Words as a list in a sentence: "A, B and C". An empty list is "nobody"."""
     return series([*words] or ["nobody"])
 
 
 def utc(moment: datetime) -> str:
+    """A time as letters and pages write it."""
     return f"{moment:%Y-%m-%d %H:%M} UTC"
 
 
@@ -49,7 +54,7 @@ class WithGames(ChoiceLoader):
 
 
 def game_helpers() -> dict[str, object]:
-    """The names that the games lend to templates."""
+    """The functions that games provide for templates, by name."""
     return {name: helper for game in GAMES.values() for name, helper in game.helpers.items()}
 
 
@@ -84,7 +89,11 @@ templates.globals |= {
 
 
 class Writer:
-    """Writes for one reader, from one view. With no `me`, the reader is the public."""
+    """Words events and answers for one reader, from a view of the game that e may see.
+
+    A template has that view as `game`, the reader's number as `me` (None for the public), and the
+    event or answer as `it`.
+    """
 
     def __init__(self, config: Config, view: State, me: int | None = None) -> None:
         self.address = config.game.address
@@ -102,20 +111,23 @@ class Writer:
         }
 
     def say(self, label: str, it: object = None) -> str:
+        """The output of the block that a label names, with its pieces still marked up."""
         rule, _, block = label.partition(".")
         source = template(f"{rule}.txt")
         context = source.new_context({**self._names, "it": it})
         return "".join(source.blocks[block](context))
 
     def from_games(self, block: str, it: object = None) -> list[str]:
-        """What each game that has this block says in it."""
+        """The output of this block in each game whose template has it."""
         having = (name for name in GAMES if block in template(f"{name}.txt").blocks)
         return [self.say(f"{name}.{block}", it) for name in having]
 
     def passage(self, label: str, it: object = None) -> Passage:
+        """The output of the block that a label names, split into pieces."""
         return pieces.parse(self.say(label, it))
 
     def subject(self, label: str, it: object = None) -> str | None:
+        """The subject that a label offers for its letter, if any."""
         rule, _, block = label.partition(".")
         if f"{block}_subject" not in template(f"{rule}.txt").blocks:
             return None
@@ -124,6 +136,7 @@ class Writer:
 
 @cache
 def template(name: str) -> Template:
+    """The template of this file name, with the games' helpers in reach."""
     loaded = templates.get_template(name)
     # A plain dict, since a ChainMap is slow to copy for each letter.
     loaded.globals = {**loaded.globals, **game_helpers(), "hosted": GAMES.values()}

@@ -33,36 +33,41 @@ def write_first(store: GameStore, grace: timedelta = _GRACE) -> bool:
 
     A mailbox that is out of reach is no trouble until it has been so for the `grace`.
     """
-    outage = _outage(store)
+    now = store.clock()
+    outage = _note_outage(store, now)
     with store.ledger.reading() as session:
         state = store.head(session).state
         if not state.dealer:
             return False
-        troubles = dict(_troubles(store.config, session, state, store.clock()))
+        troubles = dict(_troubles(store.config, session, state, now))
         told = msgspec.json.decode(memos.get(session, memos.ALERTS) or "{}", type=dict[str, Told])
         own_address = addresses.of(session, state.dealer)[0]
-    now = store.clock()
     if outage < grace:
         del troubles["mailbox"]
+    # The key names the Minister, so that a successor is told afresh.
     troubles = {f"{state.dealer} {key}": lines for key, lines in troubles.items() if lines}
-    kept = {key: it for key, it in told.items() if key in troubles or now < it.at + _QUIET}
-    new = {key: lines for key, lines in troubles.items() if _is_news(kept.get(key), lines, now)}
-    if not new and kept == told:
+    remembered = {
+        key: last for key, last in told.items() if key in troubles or now < last.at + _QUIET
+    }
+    new = {
+        key: lines for key, lines in troubles.items() if _is_news(remembered.get(key), lines, now)
+    }
+    if not new and remembered == told:
         return False
-    kept |= {key: Told(now, len(lines)) for key, lines in new.items()}
+    remembered |= {key: Told(now, len(lines)) for key, lines in new.items()}
     # The deputy can publish a report, and can tell a Minister whose own address fails.
-    shared = {key: it for key, it in new.items() if key.endswith((" report", f" {own_address}"))}
+    for_deputy = (f"{state.dealer} report", f"{state.dealer} {own_address}")
+    shared = {key: lines for key, lines in new.items() if key in for_deputy}
     with store.transaction() as transaction:
-        memos.put(transaction.session, memos.ALERTS, msgspec.json.encode(kept).decode())
+        memos.put(transaction.session, memos.ALERTS, msgspec.json.encode(remembered).decode())
         for reader, theirs in ((state.dealer, new), (deputy_of(state), shared)):
             if reader and theirs:
                 transaction.mailbag.answer(transaction.state, reader, _letter(theirs))
     return bool(new)
 
 
-def _outage(store: GameStore) -> timedelta:
-    """How long the mailbox has been out of reach. Notes when that began, or that it is over."""
-    now = store.clock()
+def _note_outage(store: GameStore, now: datetime) -> timedelta:
+    """Note when the mailbox went out of reach, or that it is back. Returns how long it has been."""
     with store.ledger.reading() as session:
         is_lost = bool(memos.get(session, memos.IMAP_FAULT))
         since = min(memos.moment(session, memos.MAILBOX_LOST) or now, now)
@@ -73,7 +78,7 @@ def _outage(store: GameStore) -> timedelta:
 def _troubles(
     config: Config, session: Session, state: State, now: datetime
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each kind of trouble, with a line for each present case of it."""
+    """Each kind of trouble, with a line for each present case. A failing address is a kind."""
     yield "mailbox", list(health.mailbox_fault(session))
     yield "set aside", list(health.messages_set_aside(session))
     yield "report", list(health.overdue_report(config, session, state, now))
@@ -86,6 +91,7 @@ def _troubles(
 
 
 def _is_news(told: Told | None, cases: list[str], now: datetime) -> bool:
+    """Whether a trouble is new, or has grown since it was told of long ago."""
     return not told or (len(cases) > told.cases and now >= told.at + _REMINDER)
 
 

@@ -15,33 +15,38 @@ from dealer.config import Config
 
 @contextmanager
 def marked(config: Config, mail: int) -> Iterator[None]:
-    """Mark the message as in hand. The marker stays behind only if the process dies."""
-    ledger = config.game.ledger
+    """Keep a marker while a message is acted on. It stays behind only if the process dies."""
+    folder, prefix = config.game.ledger.parent, _prefix(config, mail)
     with ExitStack() as stack:
         with suppress(OSError):  # A full disk is the ledger's to report.
-            prefix = f".{ledger.name}.in-hand-{mail}-"
-            marker = stack.enter_context(NamedTemporaryFile(dir=ledger.parent, prefix=prefix))
+            marker = stack.enter_context(NamedTemporaryFile(dir=folder, prefix=prefix))
             fcntl.flock(marker, fcntl.LOCK_EX)
         yield
 
 
 def count(config: Config, mail: int) -> int:
+    """How many workers have died while they were acting on this message."""
     return sum(1 for marker in _markers(config, mail) if _is_abandoned(marker))
 
 
 def forget(config: Config, mail: int) -> None:
+    """Remove the markers that dead workers left for this message."""
     for marker in _markers(config, mail):
         if _is_abandoned(marker):
             marker.unlink(missing_ok=True)
 
 
+def _prefix(config: Config, mail: int) -> str:
+    return f".{config.game.ledger.name}.in-hand-{mail}-"
+
+
 def _markers(config: Config, mail: int) -> list[Path]:
-    ledger = config.game.ledger
-    prefix = f".{ledger.name}.in-hand-{mail}-"
-    return [file for file in ledger.parent.iterdir() if file.name.startswith(prefix)]
+    folder, prefix = config.game.ledger.parent, _prefix(config, mail)
+    return [file for file in folder.iterdir() if file.name.startswith(prefix)]
 
 
 def _is_abandoned(marker: Path) -> bool:
+    """Whether no living worker holds the marker's lock."""
     with suppress(OSError), marker.open("rb") as file:
         fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
         return True

@@ -15,13 +15,13 @@ from rules.office import timetable
 
 log = logging.getLogger("dealer")
 
-LONGEST_STAY = timedelta(minutes=1)  # how long `serve --once` stays for rounds that are to come
+_LONGEST_STAY = timedelta(minutes=1)  # how long `serve --once` stays for rounds that are to come
 _RELAY_LAG = timedelta(seconds=2)  # a round that is missing this soon is no fault
 _PAUSE_SECONDS = 0.2
 
 
 def publish_schedule(store: GameStore) -> None:
-    """Under a beacon, tell the forum the config's schedule, if it has not heard it."""
+    """Under a beacon, announce the config's schedule on the forum, if it has changed."""
     schedule = store.config.schedule
     dates = timetable.Dates(schedule.first, schedule.every_days) if schedule else None
     action = timetable.Publish(dates)
@@ -36,9 +36,11 @@ def draw_due(store: GameStore) -> bool:
 
     Raises TryLater if a round cannot be had, and nothing else could be done.
     """
-    made, faults = False, dict[tuple[str, int], TryLater]()
+    made = False
+    faults: dict[tuple[str, int], TryLater] = {}  # by public key and round
     for draw in _next_in_line(store):
-        wanted, age = (draw.beacon.public_key, draw.round), store.clock() - draw.due
+        wanted = (draw.beacon.public_key, draw.round)
+        age = store.clock() - draw.due
         if age < timedelta() or wanted in faults:
             continue
         try:
@@ -57,10 +59,11 @@ def draw_due(store: GameStore) -> bool:
 def draw_all(store: GameStore) -> None:
     """Make every draw whose round is out or soon will be. A relay's fault is only noted."""
     publish_schedule(store)
-    until, fault = store.clock() + LONGEST_STAY, ""
+    until, fault = store.clock() + _LONGEST_STAY, ""
     try:
         while any(draw.due <= until for draw in _next_in_line(store)):
-            if not draw_due(store):
+            made = draw_due(store)
+            if not made:
                 time.sleep(_PAUSE_SECONDS)
     except TryLater as error:
         fault = str(error)
@@ -69,6 +72,7 @@ def draw_all(store: GameStore) -> None:
 
 
 def _next_in_line(store: GameStore) -> list[Awaited]:
+    """The draws that wait only for their rounds. A game that was handed over has none."""
     with store.ledger.reading() as session:
         state = store.head(session).state
         draws = [draw for draw in game.awaited(state) if draw.bring]

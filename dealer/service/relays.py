@@ -10,7 +10,7 @@ from dealer.config import Relays
 from dealer.errors import TryLater
 from rules.model.beacon import is_signed
 
-TIMEOUT_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 _MOST_BYTES = 4096
 
 
@@ -40,5 +40,5 @@ def fetch(relays: Relays, public_key: str, number: int) -> str:
 
 def _ask(url: str) -> str:
     request = Request(url, headers={"User-Agent": "nomic-dealer"})
-    with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+    with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
         return msgspec.json.decode(response.read(_MOST_BYTES), type=_Round).signature.lower()

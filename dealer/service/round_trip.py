@@ -54,18 +54,19 @@ def _send(store: GameStore, recipient: str, word: str) -> None:
 @contextmanager
 def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
     """Yields a function that says whether a message with this word has reached the Dealer."""
-    config, session = store.config, None
-    with store.ledger.reading() as ledger:
-        last = max((each.id for each in inbox.latest(ledger, 1)), default=0)
+    config = store.config
+    imap = ImapSession(config.imap) if config.imap else None
+    with store.ledger.reading() as session:
+        last = max((each.id for each in inbox.latest(session, 1)), default=0)
 
     def keep(raw: bytes, believed: bool) -> None:
         receiving.receive(store, raw, "listener", believed)
 
     def has_arrived() -> bool:
-        with store.ledger.reading() as ledger:
-            if inbox.any_holds(ledger, word.encode(), after=last):
+        with store.ledger.reading() as session:
+            if inbox.any_holds(session, word.encode(), after=last):
                 return True
-        folder = imap_lookups.folder_holding(session, config, word) if session else None
+        folder = imap_lookups.folder_holding(imap, config, word) if imap else None
         if folder and config.imap and folder not in config.imap.folders:
             raise Refusal(
                 f"The test letter went to the spam folder {folder!r}. "
@@ -74,15 +75,15 @@ def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
         return folder is not None
 
     with ExitStack() as stack:
-        if config.imap:
-            session = ImapSession(config.imap)
-            stack.enter_context(session.connected())
+        if imap:
+            stack.enter_context(imap.connected())
         if config.listen and not locks.daemon_is_running(config):
             stack.enter_context(listening(config, keep))
         yield has_arrived
 
 
 def _missing(store: GameStore, recipient: str, seconds: float) -> str:
+    """The error text for a test letter that has not come back, with its likeliest cause."""
     late = f"The test letter to {recipient} was sent, but has not come back in {seconds:g} seconds."
     if recipient != store.config.game.address:
         return (
