@@ -42,15 +42,18 @@ def results(headers: Headers, authserv_id: str) -> list[Result]:
     return found
 
 
-def passed(found: list[Result], home: str) -> str | None:
+def passed(found: list[Result], from_domain: str) -> str | None:
     """The method, DKIM or DMARC, by which findings show that a domain wrote a message."""
-    ours = [result for result in found if result.method != "spf" and within(home, result.domain)]
+    ours = [
+        result for result in found if result.method != "spf" and within(from_domain, result.domain)
+    ]
     if any((result.method, result.verdict) == ("dmarc", "fail") for result in ours):
         return None
     return next((result.method for result in ours if result.verdict == "pass"), None)
 
 
 def _topmost_block(headers: Headers) -> Iterator[str]:
+    """The Authentication-Results fields that the last server to write any wrote."""
     begun = False
     for name, value in headers.fields:
         if name == "authentication-results":

@@ -42,7 +42,10 @@ def with_crlf(data: bytes) -> bytes:
 
 
 def _without_footer_part(post: Part) -> Iterator[Body]:
-    """A list adds a part to a multipart/mixed, and puts any other body inside a new one."""
+    """The body less a footer that the list added as a part.
+
+    A list adds a part to a multipart/mixed, and puts any other body inside a new one.
+    """
     if len(post.children) < 2 or post.children[-1].type != "text/plain":
         return
     if len(post.children) <= 3:
@@ -53,6 +56,7 @@ def _without_footer_part(post: Part) -> Iterator[Body]:
 
 
 def _without_footer_text(post: Part) -> Iterator[Body]:
+    """The body less a footer that the list added to its text, in each encoding it may have had."""
     for data in _above_footer(bytes(post.body)):
         yield Body(data, post)
     for text in _above_footer(post.content(len(post.body))):
@@ -68,6 +72,7 @@ def _without_footer_text(post: Part) -> Iterator[Body]:
 
 
 def _above_footer(text: bytes) -> Iterator[bytes]:
+    """The text above each of the last few lines that could open a footer."""
     marks = list(_FOOTER_MARK.finditer(text, max(0, len(text) - _LONGEST_FOOTER)))
     for mark in marks[::-1][:_MOST_FOOTER_MARKS]:
         yield text[: mark.start()]

@@ -4,9 +4,10 @@ import base64
 import hashlib
 import logging
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dealer.mail.auth.keys import Lookup as Lookup
+from dealer.mail.auth.keys import Lookup as Lookup  # It was released under this module.
 from dealer.mail.parsing.headers import Headers, addresses
 from dealer.mail.parsing.limits import MEBIBYTE
 
@@ -14,7 +15,7 @@ _MOST_CHECKS = 4
 # Beyond these, dkimpy takes quadratic time, or too much memory.
 _MOST_SIGNATURE_CHARACTERS = 4096
 _MOST_HEADER_CHARACTERS = 65536
-_MOST_GAPS = 1_000_000
+_MOST_GAPS = 1_000_000  # spaces, tabs and line ends
 MOST_BYTES = 10 * MEBIBYTE
 _BLANKS = re.compile(rb"[ \t]+")
 
@@ -37,6 +38,7 @@ class Signature:
 
     @property
     def domain(self) -> str:
+        """The domain that claims to have signed."""
         return self.tags.get("d", "").lower()
 
     @property
@@ -59,6 +61,7 @@ class Signature:
 
     @property
     def fingerprint(self) -> str:
+        """A hash by which a second use of this signature is recognised."""
         return hashlib.sha256(f"{self.number:x}".encode()).hexdigest()
 
     def recipients(self, headers: Headers) -> list[str]:
@@ -77,6 +80,11 @@ def signatures(headers: Headers, field: str = "dkim-signature") -> list[Signatur
         tags = (tag.partition("=") for tag in "".join(value.split()).split(";"))
         found.append(Signature(index, {name: content for name, _, content in tags}, field))
     return found
+
+
+def fingerprints(found: Iterable[Signature]) -> tuple[str, ...]:
+    """The fingerprints of those signatures that hold a value, in order and with no repeats."""
+    return tuple(sorted({signature.fingerprint for signature in found if signature.number}))
 
 
 class Verifier:
@@ -103,6 +111,7 @@ class Verifier:
             return False
 
     def _affordable(self) -> bool:
+        """Whether dkimpy can check this message in good time and little memory."""
         headers = self._headers
         return (
             len(self._raw) <= MOST_BYTES

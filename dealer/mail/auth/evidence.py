@@ -2,7 +2,7 @@
 
 from dealer.config import Config
 from dealer.mail.auth import auth_results
-from dealer.mail.auth.dkim import Signature, Verifier, signatures
+from dealer.mail.auth.dkim import Signature, Verifier, fingerprints, signatures
 from dealer.mail.auth.keys import Keys, Lookup
 from dealer.mail.parsing.headers import Headers, domain, within
 from dealer.mail.parsing.mailing_list import our_addresses
@@ -16,7 +16,10 @@ _HOSTS_THAT_SIGN = (_GOOGLE_GROUPS, "groups.io")
 
 
 class Evidence:
-    """The questions that a message's own bytes can answer, at a bounded cost."""
+    """One message's signatures and our server's findings, with the checks that a proof needs.
+
+    The findings count only if the message is `believed` to have come by way of our server.
+    """
 
     def __init__(self, raw: bytes, config: Config, believed: bool, lookup: Lookup) -> None:
         self.raw = raw
@@ -30,11 +33,11 @@ class Evidence:
         self._results = auth_results.results(self.headers, server) if believed and server else []
 
     @property
-    def fingerprints(self) -> set[str]:
+    def fingerprints(self) -> tuple[str, ...]:
         """One for each signature, so that none of them can be used again."""
-        return {found.fingerprint for found in self.signatures if found.number}
+        return fingerprints(self.signatures)
 
-    def doubt(self) -> str | None:
+    def why_unprovable(self) -> str | None:
         """Why nothing about this message can be proven, if that is so."""
         if len(self.signatures) > _MOST_SIGNATURES:
             return "it has too many DKIM signatures"
@@ -42,7 +45,7 @@ class Evidence:
         return next((f"its {name} header is doubled" for name in doubled), None)
 
     def flaw(self, signature: Signature, *, subject_is_command: bool) -> str | None:
-        """What a signature leaves open, even if it is genuine. None if nothing."""
+        """Why a signature would prove too little, even if it were genuine. None if it would do."""
         if signature.partial:
             return "covers only part of the body"
         if "from" not in signature.covered:
@@ -53,32 +56,31 @@ class Evidence:
             return "covers no To or Cc that names the Dealer or the forum"
         return None
 
-    def server_passed(self, home: str, *, subject_is_command: bool) -> str | None:
-        """The method by which our server found that `home` sent this to us, if it did."""
+    def server_passed(self, from_domain: str, *, subject_is_command: bool) -> str | None:
+        """The method by which our server found that `from_domain` sent this to us, if it did."""
         if our_addresses(self.config).isdisjoint(self.headers.addresses("to", "cc")):
             return None
         # A server also passes mail that was written to someone else, altered, and sent on. It
         # does not say which signature passed, so each that may be the one must be sound.
         for signature in self.signatures:
-            if signature.domain.split(".")[-2:] != home.split(".")[-2:]:
+            if signature.domain.split(".")[-2:] != from_domain.split(".")[-2:]:
                 continue
             # Microsoft signs no recipients. SPF then shows that nobody passed the mail on.
-            excused = "to" not in signature.covered and self._passed("spf", home)
+            excused = "to" not in signature.covered and self._passed("spf", from_domain)
             flawed = self.flaw(signature, subject_is_command=subject_is_command)
             if signature.partial or (flawed and not excused):
                 return None
-        return auth_results.passed(self._results, home)
+        return auth_results.passed(self._results, from_domain)
 
-    def came_straight_from(self, home: str) -> bool:
-        """Whether our server took this from `home` itself, unchanged."""
-        return self._passed("spf", home) and self._passed("dkim", home)
+    def came_straight_from(self, from_domain: str) -> bool:
+        """Whether our server took this from `from_domain` itself, unchanged."""
+        return self._passed("spf", from_domain) and self._passed("dkim", from_domain)
 
     def comes_from_list(self) -> bool:
         """Whether our server's findings, or a signature, show that the list's domain sent it."""
-        return any(
-            result.verdict == "pass" and within(result.domain, self._list_domain)
-            for result in self._results
-        ) or bool(self.list_signature())
+        passes = (result for result in self._results if result.verdict == "pass")
+        server_saw_it = any(within(result.domain, self._list_domain) for result in passes)
+        return server_saw_it or bool(self.list_signature())
 
     def list_signature(self) -> Signature | None:
         """A genuine signature of the list's domain."""
@@ -117,8 +119,9 @@ class Evidence:
         )
         return sender if any(map(self.verifier.genuine, signed)) else ""
 
-    def _passed(self, method: str, home: str) -> bool:
+    def _passed(self, method: str, from_domain: str) -> bool:
         return any(
-            (result.method, result.verdict) == (method, "pass") and within(home, result.domain)
+            (result.method, result.verdict) == (method, "pass")
+            and within(from_domain, result.domain)
             for result in self._results
         )

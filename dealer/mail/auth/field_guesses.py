@@ -46,6 +46,7 @@ def guesses(post: Headers, body: Body, author: str) -> dict[str, Guesses]:
 
 
 def _from(post: Headers, author: str) -> Iterator[str]:
+    """Guesses at From, out of the fields that the list may have moved the author into."""
     if post.sender == author:
         yield post.get("from")
         return
@@ -60,7 +61,10 @@ def _from(post: Headers, author: str) -> Iterator[str]:
 
 
 def _recipients(post: Headers, field: str) -> Guesses:
-    """A list adds the author or itself at either end, and drops needless quotation marks."""
+    """Guesses at Cc or Reply-To.
+
+    A list adds the author or itself at either end, and drops needless quotation marks.
+    """
     entries = authors.mailboxes(post, field)
     found: Guesses = [post.get(field) or None]
     for kept in filter(None, (entries, entries[:-1], entries[1:])):
@@ -70,6 +74,7 @@ def _recipients(post: Headers, field: str) -> Guesses:
 
 
 def _quoted(mailbox: Mailbox) -> str:
+    """An entry with its name in quotation marks, and its address in angle brackets."""
     if not mailbox.name:
         return f"<{mailbox.written.strip('<>')}>"
     return f'"{mailbox.name}" <{mailbox.written.rpartition("<")[2]}'
@@ -88,7 +93,7 @@ def _subjects(written: str) -> Iterator[str]:
 
 
 def _untagged(subject: str) -> Iterator[str]:
-    """A list adds its tag, or moves the one that a reply had to the front."""
+    """Guesses at a subject before the list added its tag, or moved a reply's to the front."""
     tagged = _TAG.fullmatch(subject)
     if not tagged:
         return
@@ -103,7 +108,10 @@ def _untagged(subject: str) -> Iterator[str]:
 
 
 def _content_types(headers: Headers) -> Iterator[str]:
-    """Mailman relabels text as ASCII where it can, and respells and reorders the parameters."""
+    """Guesses at the Content-Type of plain text.
+
+    Mailman relabels text as ASCII where it can, and respells and reorders the parameters.
+    """
     parameters = headers.parameters("content-type")
     charset = parameters.get("charset", "us-ascii").lower()
     names = _ASCII_SUPERSETS if charset == "us-ascii" else (charset,)

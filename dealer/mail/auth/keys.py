@@ -1,4 +1,4 @@
-"""Looking up DKIM keys in DNS, with bounded patience."""
+"""Looking up DKIM keys in DNS, with a limit on the look-ups that one message can cause."""
 
 from collections.abc import Callable
 

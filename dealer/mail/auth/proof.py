@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from dealer.config import Config
 from dealer.mail.auth import restoring
-from dealer.mail.auth.dkim import MOST_BYTES, Signature, signatures
+from dealer.mail.auth.dkim import MOST_BYTES, Signature, fingerprints, signatures
 from dealer.mail.auth.evidence import Evidence
 from dealer.mail.auth.keys import Lookup
 from dealer.mail.parsing import mailing_list, mime
@@ -65,8 +65,7 @@ def prove(
     if not message.public:
         return _of_private_mail(evidence, message, subject_is_command)
     proof = _of_post(evidence, message)
-    signature = evidence.list_signature()
-    if signature and (evidence.is_the_lists(signature) or not _shares_domain(message, signature)):
+    if _is_signed_by_list(evidence, message):
         proof = replace(proof, signed_by_list=True, forged_list=False)
     if proof.forged_list or _bypassed_list(evidence, message, proof, list_signs):
         return _unposted(evidence, message, proof)
@@ -74,26 +73,29 @@ def prove(
 
 
 def _of_private_mail(evidence: Evidence, message: Message, subject_is_command: bool) -> Proof:
-    if doubt := evidence.doubt():
-        return Proof(False, doubt)
-    home = domain(message.author)
-    if method := evidence.server_passed(home, subject_is_command=subject_is_command):
-        how = f"{method}=pass for {home} at {evidence.config.auth.authserv_id}"
-        return Proof(True, how, tuple(sorted(evidence.fingerprints)), message.author)
+    """Prove mail that no list has touched: by our server's findings, or else by its signature."""
+    if why := evidence.why_unprovable():
+        return Proof(False, why)
+    from_domain = domain(message.author)
+    if method := evidence.server_passed(from_domain, subject_is_command=subject_is_command):
+        how = f"{method}=pass for {from_domain} at {evidence.config.auth.authserv_id}"
+        return Proof(True, how, evidence.fingerprints, message.author)
     return _by_signature(evidence, message, subject_is_command)
 
 
 def _of_post(evidence: Evidence, message: Message) -> Proof:
     """Prove a post. Our server's findings are no help: they are about the list's delivery."""
-    if doubt := evidence.doubt():
-        return Proof(False, doubt)
+    if why := evidence.why_unprovable():
+        return Proof(False, why)
     auth = evidence.config.auth
     trusted = "forum" in auth.trust and evidence.comes_from_list()
     how = "auth.trust believes the forum, and the post comes from its domain"
     if trusted and _sole_author(message):
         return Proof(True, how, author=message.author)
-    if auth.dkim and (proof := _by_restoring(evidence, message) or _by_google(evidence, message)):
-        return proof
+    if auth.dkim:
+        proof = _by_restoring(evidence, message) or _by_google(evidence, message)
+        if proof:
+            return proof
     if trusted:
         return Proof(True, how)
     if evidence.headers.sender != message.author:
@@ -107,9 +109,9 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
         return Proof(False, "no server vouches for it, and auth.dkim is off")
     if len(evidence.raw) > MOST_BYTES:
         return Proof(False, f"it is over {MOST_BYTES // MEBIBYTE} MiB, too large to check for DKIM")
-    home = domain(message.author)
-    why_not = f"it has no DKIM signature of {home}"
-    for signature in (found for found in evidence.signatures if within(home, found.domain)):
+    from_domain = domain(message.author)
+    why_not = f"it has no DKIM signature of {from_domain}"
+    for signature in (found for found in evidence.signatures if within(from_domain, found.domain)):
         flaw = evidence.flaw(signature, subject_is_command=subject_is_command)
         if not flaw and message.public and evidence.is_the_lists(signature):
             flaw = "is the list's own"
@@ -117,7 +119,7 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
             return Proof(
                 True,
                 f"DKIM signature of {signature.domain}",
-                tuple(sorted(evidence.fingerprints)),
+                evidence.fingerprints,
                 message.author,
                 forged_list=message.public and _was_never_posted(evidence, signature),
             )
@@ -146,10 +148,9 @@ def _by_restoring(evidence: Evidence, message: Message) -> Proof | None:
         proof = _of_private_mail(original, signed, subject_is_command=False)
         if not proof.proven or proof.author != author or signed.fault:
             continue
-        spent = evidence.fingerprints | {each.fingerprint for each in found if each.number}
         return replace(
             proof,
-            signatures=tuple(sorted(spent)),
+            signatures=fingerprints([*evidence.signatures, *found]),
             message=_as_signed(message, signed),
             forged_list=_was_never_posted(original, original.signatures[0]),
         )
@@ -157,15 +158,19 @@ def _by_restoring(evidence: Evidence, message: Message) -> Proof | None:
 
 
 def _by_google(evidence: Evidence, message: Message) -> Proof | None:
+    """Prove a post by Google Groups' own check of its sender, which Google records and signs."""
     author = evidence.sender_by_google()
     if author != message.author:
         return None
     how = f"Google Groups' signed findings for {domain(author)}"
-    return Proof(True, how, tuple(sorted(evidence.fingerprints)), author)
+    return Proof(True, how, evidence.fingerprints, author)
 
 
 def _was_never_posted(evidence: Evidence, signature: Signature) -> bool:
-    """Whether an author signed a List-Id of eir own, or recipients that leave the forum out."""
+    """Whether the author's signature shows that a message was not sent to the list.
+
+    It does if it covers a List-Id of eir own, or recipients that leave the forum out.
+    """
     forum = evidence.config.forum
     if "list-id" in signature.covered and "list-id" in evidence.headers:
         return True
@@ -197,7 +202,7 @@ def _as_signed(post: Message, signed: Message) -> Message:
 
 
 def _unposted(evidence: Evidence, post: Message, proof: Proof) -> Proof:
-    """The proof of a would-be post, as the mail that it is without its List-Id."""
+    """The proof for a message whose List-Id seems forged, which is then read as having none."""
     forum = evidence.config.forum
     if forum and forum.address in evidence.headers.addresses("to", "cc"):
         message = replace(proof.message or post, public=False)
@@ -214,9 +219,14 @@ def _unposted(evidence: Evidence, post: Message, proof: Proof) -> Proof:
     )
 
 
-def _shares_domain(message: Message, signature: Signature) -> bool:
-    return within(domain(message.author), signature.domain)
+def _is_signed_by_list(evidence: Evidence, message: Message) -> bool:
+    """Whether the list's domain signed a post, and not merely as its author's provider."""
+    signature = evidence.list_signature()
+    if not signature:
+        return False
+    return evidence.is_the_lists(signature) or not within(domain(message.author), signature.domain)
 
 
 def _sole_author(message: Message) -> str:
+    """The author, or "" if the list leaves more than one possible."""
     return message.author if len(message.candidates) <= 1 else ""

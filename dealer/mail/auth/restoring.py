@@ -19,12 +19,15 @@ from dealer.mail.auth.keys import Lookup
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.mime import Part
 
-_MOST_BODY_BYTES, _MOST_HEADER_BYTES = 2 * limits.MEBIBYTE, 64 * 1024
+_MOST_BODY_BYTES = 2 * limits.MEBIBYTE
+_MOST_HEADER_BYTES = 64 * 1024
 _MOST_SIGNED_FIELDS = 100
+_FEWEST_BODY_GUESSES = 3  # a smaller body is allowed more
 _MOST_BODIES = 2  # that have the right hash
-_LIKELY = 3  # of the guesses at a field
+_LIKELY = 3  # how many of the guesses at each field are tried first
 _MOST_HASHED_BYTES = 20 * limits.MEBIBYTE
-_MOST_RSA_GUESSES, _MOST_ED25519_GUESSES = 40_000, 1000
+_MOST_RSA_GUESSES = 40_000
+_MOST_ED25519_GUESSES = 1000
 _BLANKS = re.compile(rb"[ \t]{2,}|\t")
 _SIGNATURE_VALUE = re.compile(rb"((?:^|[;:])\s*+b\s*+=)[^;]*+")
 _CONTENT_FIELDS = ("content-type", "content-transfer-encoding")
@@ -38,7 +41,7 @@ def restored(post: Part, signature: Signature, author: str, keys: Lookup) -> byt
     if len(signature.covered) > _MOST_SIGNED_FIELDS:
         return None
     header_form, _, body_form = signature.tags.get("c", "simple").partition("/")
-    most_guesses = 3 + _MOST_BODY_BYTES // (1 + len(post.body))
+    most_guesses = _FEWEST_BODY_GUESSES + _MOST_BODY_BYTES // (1 + len(post.body))
     bodies = (
         body
         for body in islice(body_guesses.guesses(post), most_guesses)
@@ -79,6 +82,7 @@ def _signed_fields(
         fits, most = _checker(signature, keys)
     except Exception:  # dkimpy and the resolver raise all sorts, and each means "no usable key"
         return None
+    # For each signed field, its guesses: from the form that is hashed to the form as written.
     slots = [
         {_canonical(field, form): field for field in choices}
         for choices in _choices(post, guesses, signature)
@@ -125,11 +129,13 @@ def _field(name: str, value: str | None) -> bytes:
 
 
 def _signature_field(post: Part, signature: Signature) -> bytes:
+    """The signature as it was written, under its usual name if the list renamed it."""
     written = with_crlf(post.headers.written(signature.field)[signature.index])
     return b"DKIM-Signature:" + written.partition(b":")[2]
 
 
 def _canonical(field: bytes, form: str) -> bytes:
+    """A field as it is hashed (RFC 6376, section 3.4)."""
     if form != "relaxed" or not field:
         return field
     name, _, value = field.partition(b":")

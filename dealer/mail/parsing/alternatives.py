@@ -23,86 +23,93 @@ _LONGEST_STUB = 400
 
 @dataclass(frozen=True)
 class Form:
-    """One of the forms in which a message was sent."""
+    """A message's plain text or its HTML."""
 
     rendering: Rendering
     is_reply: bool
 
     @cached_property
-    def sorted(self) -> SortedText:
+    def sorted_text(self) -> SortedText:
         """Its text, sorted by whose it is."""
         rendering = self.rendering
-        text = own_text.sort(rendering.text, rendering.asides, is_reply=self.is_reply)
-        if text.own or doubt.SIGNATURE not in rendering.asides.values():
+        text = own_text.sort(rendering.text, rendering.doubts, is_reply=self.is_reply)
+        if text.own or doubt.SIGNATURE not in rendering.doubts.values():
             return text
         # On a phone it is easy to type the whole message inside the signature's element.
-        return self.owning(doubt.SIGNATURE).sorted
+        return self.owning(doubt.SIGNATURE).sorted_text
 
     @cached_property
     def own_words(self) -> list[str]:
-        return _words(self.sorted.own)
+        return _words(self.sorted_text.own)
 
     @cached_property
-    def letters(self) -> str:
+    def own_characters(self) -> str:
+        """The writer's own text, with no spaces or punctuation."""
+        return "".join(self.own_words)
+
+    @cached_property
+    def all_characters(self) -> str:
         """All its text, whoever's it is, with no spaces or punctuation."""
         return "".join(_words(without_marks(self.rendering.text)))
 
     def owning(self, why: str) -> "Form":
         """The same form, with the lines that are in doubt for this reason taken as the writer's."""
-        asides = self.rendering.asides
+        doubts = self.rendering.doubts
         lines = [
-            line.removeprefix("> ") if asides.get(number) == why else line
+            line.removeprefix("> ") if doubts.get(number) == why else line
             for number, line in enumerate(self.rendering.text.split("\n"))
         ]
-        others = {number: reason for number, reason in asides.items() if reason != why}
+        others = {number: reason for number, reason in doubts.items() if reason != why}
         return replace(
-            self, rendering=replace(self.rendering, text="\n".join(lines), asides=others)
+            self, rendering=replace(self.rendering, text="\n".join(lines), doubts=others)
         )
 
 
 def choose(plain: Form, html: Form) -> SortedText:
     """The best reading of a message, with what its other form puts in doubt."""
     if not html.rendering.text.strip() and not html.rendering.retracts:
-        return _joined(plain, html)
+        return _preferring(plain, html)
     if not plain.rendering.text.strip():
-        return _joined(html, plain)
+        return _preferring(html, plain)
     if _is_stub(plain, html):
-        return _joined(html, plain, Doubtful(plain.sorted.own, doubt.ONE_FORM))
+        return _preferring(html, plain, Doubtful(plain.sorted_text.own, doubt.ONE_FORM))
     if _only_indents(plain, html):
         html = html.owning(doubt.INDENTED)
     if plain.own_words == html.own_words:
-        shows_more = html.sorted.own.count(PICTURE) > plain.sorted.own.count(PICTURE)
-        return _joined(html, plain) if shows_more else _joined(plain, html)
+        shows_more = html.sorted_text.own.count(PICTURE) > plain.sorted_text.own.count(PICTURE)
+        return _preferring(html, plain) if shows_more else _preferring(plain, html)
     return _choose_among_differing(plain, html)
 
 
 def _choose_among_differing(plain: Form, html: Form) -> SortedText:
-    in_plain, in_html = "".join(plain.own_words), "".join(html.own_words)
     if html.rendering.retracts:
         everything = _words(f"{html.rendering.text} {html.rendering.hidden}")
         if Counter(plain.own_words) <= Counter(everything):
-            return _joined(html, plain)
-        return _joined(html, plain, Doubtful(plain.sorted.own, doubt.FORMS_DIFFER, replaces=True))
+            return _preferring(html, plain)
+        return _preferring(
+            html, plain, Doubtful(plain.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
+        )
     # Where both have the same words, the form that gives the writer fewer of them knows more.
-    if _marks_more(html, in_html, plain, in_plain):
-        return _joined(html, plain)
-    if _marks_more(plain, in_plain, html, in_html):
-        return _joined(plain, html, Doubtful(_lines_only_in(html, plain), doubt.ONE_FORM))
-    first, second = (plain, html) if in_plain else (html, plain)
-    rival = Doubtful(second.sorted.own, doubt.FORMS_DIFFER, replaces=True)
-    joined = _joined(first, second)
+    if _marks_more(html, plain):
+        return _preferring(html, plain)
+    if _marks_more(plain, html):
+        return _preferring(plain, html, Doubtful(_lines_only_in(html, plain), doubt.ONE_FORM))
+    first, second = (plain, html) if plain.own_words else (html, plain)
+    rival = Doubtful(second.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
+    joined = _preferring(first, second)
     return joined._replace(doubtful=(*joined.doubtful, rival))
 
 
-def _marks_more(form: Form, own: str, other: Form, others_own: str) -> bool:
-    """Whether `form` has all the text that `other` gives the writer, and gives em no more."""
-    if own in others_own and others_own in form.letters:
+def _marks_more(form: Form, other: Form) -> bool:
+    """Whether `form` has the same text as `other`, but marks more of it as not the writer's."""
+    own, others_own = form.own_characters, other.own_characters
+    if own in others_own and others_own in form.all_characters:
         return True
-    return len(own) < len(others_own) and form.letters == other.letters
+    return len(own) < len(others_own) and form.all_characters == other.all_characters
 
 
 def _is_stub(plain: Form, html: Form) -> bool:
-    """Whether the plain text only sends its reader to the HTML."""
+    """Whether the plain text says only something like "This message is in HTML"."""
     text = plain.rendering.text
     if len(text) > _LONGEST_STUB or not _STUB.search(_SPELLED_OUT.sub("", text)):
         return False
@@ -111,41 +118,46 @@ def _is_stub(plain: Form, html: Form) -> bool:
 
 
 def _only_indents(plain: Form, html: Form) -> bool:
-    """Whether bare blockquotes are the writer's indents: in no reply, and indented when plain."""
-    if html.is_reply or doubt.INDENTED not in html.rendering.asides.values():
+    """Whether the HTML's bare blockquotes are indents, and no quotes.
+
+    They are if the message is no reply, and its plain text indents the same words.
+    """
+    if html.is_reply or doubt.INDENTED not in html.rendering.doubts.values():
         return False
     lines = html.rendering.text.split("\n")
-    quoted = [lines[n] for n, why in html.rendering.asides.items() if why == doubt.INDENTED]
-    indented = [line for line in plain.sorted.own.split("\n") if line.startswith(("  ", "\t"))]
+    quoted = [lines[n] for n, why in html.rendering.doubts.items() if why == doubt.INDENTED]
+    indented = [line for line in plain.sorted_text.own.split("\n") if line.startswith(("  ", "\t"))]
     return "".join(_words("\n".join(quoted))) in "".join(_words("\n".join(indented)))
 
 
 def _lines_only_in(form: Form, other: Form) -> str:
     """The writer's lines in `form` that `other` neither gives em nor puts in doubt."""
-    passages = [other.sorted.own, *(passage.text for passage in other.sorted.doubtful)]
+    passages = [other.sorted_text.own, *(passage.text for passage in other.sorted_text.doubtful)]
     known = {line.strip() for passage in passages for line in passage.split("\n")}
-    lines = form.sorted.own.split("\n")
+    lines = form.sorted_text.own.split("\n")
     # Plain text is wrapped and HTML is not, so the opening that they share is found by its words.
-    shared, position = "".join(other.own_words), 0
+    shared, position = other.own_characters, 0
     kept: list[str] = []
     for line in lines:
-        letters = "".join(_words(line))
-        if shared.startswith(letters, position):
-            position += len(letters)
+        characters = "".join(_words(line))
+        if shared.startswith(characters, position):
+            position += len(characters)
         elif line.strip() not in known:
             kept.append(line)
     return "\n".join(kept)
 
 
-def _joined(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
-    text = chosen.sorted
+def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
+    """The text of `chosen`, with that of `unused` as not the writer's, and with `more` doubts."""
+    text = chosen.sorted_text
     return SortedText(
         own=text.own,
         other="\n".join(filter(None, [text.other, unused.rendering.text])),
         doubtful=(*text.doubtful, *(passage for passage in more if passage.text.strip())),
-        quoted=text.quoted or unused.sorted.quoted,
+        quoted=text.quoted or unused.sorted_text.quoted,
     )
 
 
 def _words(text: str) -> list[str]:
+    """The words of a text in lower case, less what only plain text spells out."""
     return _WORD.findall(_SPELLED_OUT.sub(" ", f"\n{text}").lower())

@@ -64,7 +64,7 @@ def _moved(headers: Headers, forum: Forum) -> list[str]:
     replies, copies = mailboxes(headers, "reply-to")[::-1], mailboxes(headers, "cc")
     version = headers.get("x-mailman-version")
     if version.startswith("2."):
-        found = copies + replies  # it puts the author first in Cc
+        found = copies + replies  # Mailman 2 puts the author first in Cc
     elif replies and replies[0].address == forum.address:
         found = _last_if_named(copies[::-1], name) or replies
     else:
@@ -78,7 +78,10 @@ def _moved(headers: Headers, forum: Forum) -> list[str]:
 
 
 def _last_if_named(last_first: list[Mailbox], name: str) -> list[Mailbox]:
-    """Mailman 3 puts the author last in a field, unless e is somewhere in it already."""
+    """The entries of a field that may be the author: the last if only it has eir name, or all.
+
+    Mailman 3 puts the author last in a field, unless e is somewhere in it already.
+    """
     named = [mailbox for mailbox in last_first if _is_named(mailbox, name)]
     return named if named and named == last_first[:1] else last_first
 

@@ -1,4 +1,4 @@
-"""Knowing mail that no person wrote: bounces and automatic replies (RFC 3834)."""
+"""Recognising mail that no person wrote: bounces and automatic replies (RFC 3834)."""
 
 import re
 
@@ -25,12 +25,12 @@ _MOST_IDS = 100
 
 
 def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
-    """Why a message seems to be automatic, by its headers or its subject. None if it does not."""
+    """`why_marked`, or else `why_presumed`. Kept for code written against release 1.0."""
     return why_marked(headers, public) or why_presumed(headers, subject, to_forum=public)
 
 
 def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
-    """Why a subject is like a robot's, unless a person plainly wrote it."""
+    """Why a message seems automatic by its subject alone. None if a person seems to have written."""
     away = _AWAY.match(topic)
     if not (away or _FAILURE.match(topic)):
         return None
@@ -81,6 +81,7 @@ def bounced(whole: Part, subject: str, text: str) -> tuple[str, ...]:
 
 
 def _reports_failure(headers: Headers, subject: str, text: str) -> bool:
+    """Whether a report is of a delivery that has failed, and is not merely late."""
     if actions := {action.lower() for action in _ACTION.findall(text)}:
         return bool(actions & {"failed", "failure", "expired"})
     if _AWAY.match(subject) or _DELAY.search(subject.partition(":")[0]):

@@ -1,4 +1,4 @@
-"""The text of a message's parts: which of it was typed, and which only came along."""
+"""Gathering a message's text from its parts, and telling what was typed from what was attached."""
 
 from collections.abc import Iterator
 
@@ -8,24 +8,27 @@ from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 
 _TYPED = ("text/plain", "text/html")
-_FEW_TAGS = 20
+_FEW_TAGS = 20  # that even the smallest page is allowed
 _ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly matters
 _PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
 
 
 def texts(post: Part, whole: Part) -> tuple[str, str]:
-    """The sender's own text in `post`, and all other text in `whole`, which holds it."""
+    """The own text and the other text that `sort` gives. Kept for code written against release 1.0."""
     return sort(post, whole, is_reply=False)[:2]
 
 
 def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
-    """Sort the text of `post` by whose it is. The rest of `whole`, which holds it, is nobody's."""
+    """Sort the text of `post` by whose it is.
+
+    `whole` is the message as it came: `post` itself, or a list's wrapper around it.
+    """
     renderings = _typed_renderings(post)
     plain = _shown(post, renderings, "text/plain")
     rich = _shown(post, renderings, "text/html")
     form = alternatives.Form(_together(plain, renderings), is_reply)
     if list(map(id, plain)) == list(map(id, rich)):
-        text = form.sorted
+        text = form.sorted_text
     else:
         text = alternatives.choose(form, alternatives.Form(_together(rich, renderings), is_reply))
     rest = _not_shown(whole, renderings, shown={id(part) for part in plain + rich})
@@ -44,6 +47,7 @@ def _typed_parts(part: Part) -> Iterator[Part]:
 
 
 def _shown_children(part: Part) -> Iterator[Part]:
+    """The parts of a multipart that a client shows, up to any forwarded message."""
     if part.type in ("multipart/related", "multipart/signed"):
         yield from part.children[:1]
         return
@@ -90,16 +94,16 @@ def _shown(part: Part, renderings: dict[int, html.Rendering], preferred: str) ->
 def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.Rendering:
     """Several parts as one text."""
     pieces = [renderings.get(id(part), _PICTURE) for part in parts]
-    asides: dict[int, str] = {}
+    doubts: dict[int, str] = {}
     first_line = 0
     for piece in pieces:
-        asides |= {first_line + number: why for number, why in piece.asides.items()}
+        doubts |= {first_line + number: why for number, why in piece.doubts.items()}
         first_line += piece.text.count("\n") + 2
     return html.Rendering(
         text="\n\n".join(piece.text for piece in pieces),
         hidden=" ".join(piece.hidden for piece in pieces),
         retracts=any(piece.retracts for piece in pieces),
-        asides=asides,
+        doubts=doubts,
     )
 
 

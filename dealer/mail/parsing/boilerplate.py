@@ -1,4 +1,4 @@
-"""Knowing text that software adds to a message: signatures, footers, banners and disclaimers.
+"""Recognising text that software adds to a message: signatures, footers, banners and disclaimers.
 
 A window is a line and the few after it, stripped and cut to a bounded length.
 """
@@ -11,13 +11,13 @@ from dealer.mail.parsing import phrases
 
 _SIGNATURE_MARK = re.compile(r"(?:[*/_]{0,2} ?(?:--|[–—]{1,2}) ?[*/_]{0,2})|__")
 _RULE = re.compile(r"[-_=*~‐–—─━]{3,}")
-_OWN_RULES = ("_" * 47, "-=" * 11 + "-", "-=" * 5 + "-", "_._,_._,_")  # Mailman's and groups.io's
+_LIST_RULES = ("_" * 47, "-=" * 11 + "-", "-=" * 5 + "-", "_._,_._,_")  # Mailman's and groups.io's
 _FOOTER = re.compile(phrases.LIST_FOOTER, re.IGNORECASE)
 _OUTSIDE = re.compile(phrases.OUTSIDE, re.IGNORECASE)
 _MAIL = re.compile(phrases.MAIL_OR_SENDER, re.IGNORECASE)
 _SHOUTED = re.compile(r"[-=*#!\[<(【⚠].{0,40}|[^a-z]{3,40}")
 _LEGAL = re.compile(phrases.LEGAL, re.IGNORECASE)
-# A gateway speaks of no "I", and opens no proposal or comment.
+# A gateway's notice never says "I" or "my", and opens no {{proposal}} or [[comment]].
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y)\b|\{\{|\[\[")
 _LEGAL_TERMS = 3
 
@@ -34,7 +34,7 @@ def is_rule(line: str) -> bool:
 
 def opens_footer(window: Sequence[str]) -> bool:
     """Whether a mailing list's footer starts here."""
-    if window[0] in _OWN_RULES:
+    if window[0] in _LIST_RULES:
         return True
     below = next(filter(None, window[1:4]), "")
     return is_rule(window[0]) and bool(_FOOTER.search(below))

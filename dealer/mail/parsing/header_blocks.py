@@ -1,4 +1,4 @@
-"""Knowing the headers of another message, which Outlook and others write above unmarked quotes.
+"""Recognising another message's headers, which Outlook and others write above unmarked quotes.
 
 A window is a line and the few after it, stripped and cut to a bounded length.
 """
@@ -73,10 +73,12 @@ def _has_sender_and_date(fields: Sequence[str]) -> bool:
 
 
 def _is_one_line_header(line: str) -> bool:
+    """Whether a line has several fields and a time, as when a phone runs headers together."""
     return len(_LATER_FIELD.findall(line)) >= 3 and bool(DATE.search(line) and CLOCK.search(line))
 
 
 def _filled(window: Sequence[str]) -> list[str]:
+    """The first few lines that are not blank."""
     return [line for line in window if line][:5] or [""]
 
 

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from dealer.mail.parsing.limits import HEADER_BYTES
 
-LOOP_HEADER = "X-Dealer-Loop"
+LOOP_HEADER = "X-Dealer-Loop"  # on every letter, so that the Dealer knows its own
 
 _LONGEST_VALUE = 8192  # of a field that is no list
 
@@ -55,6 +55,7 @@ class Headers:
         return self._values.get(name, [""])[0]
 
     def all(self, name: str) -> list[str]:
+        """The value of each field of this name, from the top down."""
         return self._values.get(name, [])
 
     def written(self, name: str) -> list[bytes]:
@@ -63,6 +64,7 @@ class Headers:
         return re.findall(rb"(?im)^%b[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+" % start, self.block)
 
     def addresses(self, *names: str) -> list[str]:
+        """The lower-case addresses in all the fields of these names."""
         return addresses(value for name in names for value in self.all(name))
 
     @cached_property
@@ -127,7 +129,8 @@ def without_remarks(value: str) -> str:
         elif token == "(":
             depth += 1
         elif depth:
-            depth -= 1 if token == ")" else 0
+            if token == ")":
+                depth -= 1
         elif token == '"':
             in_quotes = True
             kept.append('""')

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 _ENDLESS_NUMBER = re.compile(r"&#\d{10,}")  # int() refuses thousands of digits
 _TAG = re.compile(r"<[^<>]*+>")
 _ATTRIBUTION_LINES = 2
-_ASIDES = {
+_DOUBTS = {
     Role.SIGNATURE: doubt.SIGNATURE,
     Role.INDENT: doubt.INDENTED,
     Role.PERHAPS_HIDDEN: doubt.STRUCK,
@@ -41,18 +41,21 @@ class Rendering:
     text: str
     hidden: str  # never shown, or struck through
     retracts: bool  # whether any of that stood among the sender's own words
-    asides: dict[int, str] = field(default_factory=dict)  # why "> " lines may be no quote
+    # By line number, why a line that was given a "> " may yet be the writer's own.
+    doubts: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
 class _Element:
+    """An open element, with what it and those around it say of the text inside."""
+
     tag: str = ""
     quoted: bool = False
     hidden: bool = False
     preformatted: bool = False
-    quote_depth: int = 0
-    aside: str = ""  # why its text is in doubt, if it is
-    thread_from_line: int | None = None
+    quote_depth: int = 0  # where in the stack the innermost quote is
+    why_doubted: str = ""  # if its text may not be the writer's
+    thread_from_line: int | None = None  # where it began, if it is a Role.THREAD
 
 
 def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
@@ -60,7 +63,7 @@ def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
     page = _Page(style_sheets.hiding(html))
     tags = 0
     for token in _TOKEN.finditer(html):
-        if token[0][0] == "<":
+        if token[0].startswith("<"):
             tags += 1
         if tags > most_tags:
             page.write_unsorted(_unescaped(_TAG.sub(" ", html[token.start() :])))
@@ -83,8 +86,8 @@ class _Page:
 
     def __init__(self, sheet: style_sheets.Hiding) -> None:
         self._role = cache(partial(role, sheet=sheet))
-        self._asides: dict[int, str] = {}
-        self._line_aside = ""
+        self._doubts: dict[int, str] = {}
+        self._line_doubt = ""
         self._stack = [_Element()]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)  # of the open tags
         self._lines: list[str] = []
@@ -108,7 +111,7 @@ class _Page:
         element = _Element(
             tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
         )
-        element.aside = parent.aside or _ASIDES.get(meaning, "")
+        element.why_doubted = parent.why_doubted or _DOUBTS.get(meaning, "")
         element.quoted |= meaning in (Role.QUOTE, Role.THREAD)
         element.hidden |= meaning is Role.HIDDEN
         element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
@@ -145,19 +148,19 @@ class _Page:
                 self._end_line(even_if_empty=True)
             if line.strip():
                 self._line_quoted |= quoted
-                self._line_aside = self._line_aside or element.aside
+                self._line_doubt = self._line_doubt or element.why_doubted
             if line.strip(" \t\r\n\f") or self._line:
                 self._line.append(line)
 
     def write_unsorted(self, text: str) -> None:
         """Add the rest of a page whose markup was not followed."""
         self._end_line()
-        self._line, self._line_aside = [text], doubt.TOO_LONG
+        self._line, self._line_doubt = [text], doubt.TOO_LONG
 
     def finish(self) -> Rendering:
         self._end_line()
         hidden = tidy(" ".join(self._hidden))
-        return Rendering("\n".join(self._lines), hidden, self._retracts, self._asides)
+        return Rendering("\n".join(self._lines), hidden, self._retracts, self._doubts)
 
     def _resume_after_attribution(self, parent: _Element) -> None:
         """Stop quoting in a thread that opens with an attribution and a quote: replies follow."""
@@ -166,6 +169,7 @@ class _Page:
             parent.quoted = False
 
     def _separate(self, tag: str, attributes: str) -> None:
+        """Add the line break, gap or space that a browser would put before this tag."""
         if self._stack[-1].hidden:
             return
         if tag in BLOCKS or tag == "br":
@@ -177,17 +181,19 @@ class _Page:
             self._leave_gap()
 
     def _leave_gap(self) -> None:
-        self._end_line(even_if_empty=any(self._lines[-1:]))
+        """End the line, and leave a blank one unless there is one already."""
+        follows_text = bool(self._lines and self._lines[-1])
+        self._end_line(even_if_empty=follows_text)
 
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:
             text = " ".join(tidy("".join(self._line)).split())
-            if text and self._line_aside and not self._line_quoted:
-                self._asides[len(self._lines)] = self._line_aside
-            mark = "> " if self._line_quoted or self._line_aside else ""
+            if text and self._line_doubt and not self._line_quoted:
+                self._doubts[len(self._lines)] = self._line_doubt
+            mark = "> " if self._line_quoted or self._line_doubt else ""
             self._lines.append(f"{mark}{self._bullet}{text}" if text else "")
             self._line, self._bullet = [], ""
-            self._line_quoted, self._line_aside = False, ""
+            self._line_quoted, self._line_doubt = False, ""
         elif even_if_empty:
             self._lines.append("")
 

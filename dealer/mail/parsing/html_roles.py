@@ -36,11 +36,9 @@ class Role(Enum):
     HIDDEN = auto()
     QUOTE = auto()
     THREAD = auto()  # Gmail's wrapper, both of a forward and of quotes with replies between them
-    QUOTES_THE_REST = auto()
+    QUOTES_THE_REST = auto()  # a marker, after which the whole page is an earlier message
     SIGNATURE = auto()
-    INDENT = (
-        auto()
-    )  # a bare blockquote or a side bar, which editors make both to quote and to indent
+    INDENT = auto()  # a bare blockquote or side bar, which editors make to quote or to indent
     PERHAPS_HIDDEN = auto()
 
 
@@ -90,5 +88,5 @@ def _selectors(tag: str, attributes: dict[str, str]) -> set[str]:
     """The simple CSS selectors that match an element."""
     names = [f".{name}" for name in attributes.get("class", "").split()]
     names += [f"#{name}" for name in attributes.get("id", "").split()]
-    names += [f"[{name}" for name in attributes]  # how `Hiding` has an attribute's selector
+    names += [f"[{name}" for name in attributes]  # `Hiding` keeps `[id=x]` as `[id`
     return {"*", tag, *names, *(tag + name for name in names)}

@@ -28,24 +28,24 @@ _DISCLAIMER_LINES = 40  # from the end
 _LEAST_COST = 40  # of the slow tests on a line, in characters
 
 
-def label(lines: list[str], asides: Mapping[int, str], *, is_reply: bool) -> list[tuple[str, str]]:
-    """Each line after its label. A line that is partly the writer's comes back as two."""
-    pieces = list(_pieces(lines, asides))
-    page = _Page([line for _, line in pieces], [label for label, _ in pieces], is_reply)
-    page.label_banners()
-    page.label_markers()
-    page.label_wrapped_quotes()
-    page.label_half_quoted_letters()
-    page.label_disclaimers()
-    return list(zip(page.labels, page.lines, strict=True))
+def label(lines: list[str], doubts: Mapping[int, str], *, is_reply: bool) -> list[tuple[str, str]]:
+    """A (label, line) pair for each line. A line that is only partly the writer's is split."""
+    pieces = list(_pieces(lines, doubts))
+    labeller = _Labeller([line for _, line in pieces], [label for label, _ in pieces], is_reply)
+    labeller.label_banners()
+    labeller.label_markers()
+    labeller.label_wrapped_quotes()
+    labeller.label_half_quoted_letters()
+    labeller.label_disclaimers()
+    return list(zip(labeller.labels, labeller.lines, strict=True))
 
 
-def _pieces(lines: list[str], asides: Mapping[int, str]) -> Iterator[tuple[str, str]]:
+def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, str]]:
     """The lines, as their own marks label them, and cut where an attribution is run on."""
     budget = limits.MARKER_CHARACTERS
     for number, line in enumerate(lines):
-        if number in asides:
-            yield asides[number], quote_markers.unquoted(line)
+        if number in doubts:
+            yield doubts[number], quote_markers.unquoted(line)
         elif not line or header_blocks.TABLE_FIELD.fullmatch(line):
             yield OWN, line
         elif QUOTE.match(line):
@@ -65,6 +65,7 @@ def _pieces(lines: list[str], asides: Mapping[int, str]) -> Iterator[tuple[str, 
 
 
 def _cut(line: str) -> list[str]:
+    """A line in pieces, if a client ran an attribution or a divider on after the writer's words."""
     start = quote_markers.run_on_start(line)
     if start is None:
         return [line]
@@ -72,8 +73,8 @@ def _cut(line: str) -> list[str]:
     return [own, *quote_markers.DIVIDER_END.split(rest, maxsplit=1)]
 
 
-class _Page:
-    """The lines of a text and their labels. Each method takes more lines from the writer."""
+class _Labeller:
+    """A text's lines and their labels. Each step relabels some that are still the writer's."""
 
     def __init__(self, lines: list[str], labels: list[str], is_reply: bool) -> None:
         self.lines = lines
@@ -92,7 +93,7 @@ class _Page:
             start += count
             while start < len(self.lines) and boilerplate.is_rule(self._bare[start]):
                 start += 1
-            self._take(0, start, doubt.BANNER)
+            self._relabel(0, start, doubt.BANNER)
 
     def label_markers(self) -> None:
         """Label attributions, headers and signatures, and the unmarked text below them."""
@@ -103,62 +104,66 @@ class _Page:
                 continue
             if line and below != UNMARKED_QUOTE and quote_markers.could_mark(line):
                 budget -= len(line) + _LEAST_COST
-                below = doubt.TOO_LONG if budget < 0 else self._marker(number, below)
+                below = doubt.TOO_LONG if budget < 0 else self._label_marker(number, below)
             if self.labels[number] == OWN:
                 self.labels[number] = below
 
-    def _marker(self, number: int, below: str) -> str:
+    def _label_marker(self, number: int, below: str) -> str:
         """Label the marker that starts here, if any. Return the label of the text below it."""
         window = self._window(number)
         if boilerplate.is_signature_mark(window[0]):
-            self._frame(number, 1)
+            self._label_frame(number, 1)
             return doubt.SIGNATURE if below == OWN else below
         if boilerplate.opens_footer(window):
-            self._frame(number, 1)
+            self._label_frame(number, 1)
             return doubt.FOOTER
         if header_blocks.is_certain(window):
-            return self._headers(number)
+            return self._label_headers(number)
         if header_blocks.is_possible(window):
-            self._frame(number, 0)
+            self._label_frame(number, 0)
             return doubt.UNDER_HEADER
         if end := quote_markers.attribution_end(window[0]):
             certain = quote_markers.is_by_a_client(window[0][:end]) and self._has_own_above(number)
             return UNMARKED_QUOTE if certain else doubt.UNDER_HEADER
         if count := quote_markers.introduction_lines(window):
-            return self._introduction(number, count, below)
+            return self._label_introduction(number, count, below)
         if self._is_reply and quote_markers.resembles_divider(window[0]):
-            return self._introduction(number, 1, below)
+            return self._label_introduction(number, 1, below)
         if quote_markers.is_advertisement(window):
             self.labels[number] = doubt.SIGNATURE
         return below
 
-    def _headers(self, number: int) -> str:
+    def _label_headers(self, number: int) -> str:
+        """Label another message's headers. Return the label of the text below them."""
         count = header_blocks.field_lines(self._window(number))
-        self._frame(number, count)
+        self._label_frame(number, count)
+        is_marked = self._label_quote_at(number + count)
         # Below a marked quote may be the writer's answer, or that of whoever is forwarded.
-        return doubt.UNDER_HEADER if self._quote_at(number + count) else UNMARKED_QUOTE
+        return doubt.UNDER_HEADER if is_marked else UNMARKED_QUOTE
 
-    def _introduction(self, number: int, count: int, below: str) -> str:
+    def _label_introduction(self, number: int, count: int, below: str) -> str:
+        """Label `count` lines that introduce a quote. Return the label of the text below them."""
         text = " ".join(self._bare[number : number + count])
         is_divider = quote_markers.is_divider(text) or quote_markers.resembles_divider(text)
         after = self._next_filled(number + count)
         # Proton writes a divider, then an attribution, and then the quote with its marks.
         more = quote_markers.introduction_lines(self._window(after)) if is_divider else 0
-        if self._quote_at(after + more):
-            self._take(number, after + more, FRAME)
+        is_marked = self._label_quote_at(after + more)
+        if is_marked:
+            self._relabel(number, after + more, FRAME)
             if not (is_divider or quote_markers.is_bare(text)):
                 self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
             return below
         if is_divider and header_blocks.is_certain(self._window(after)):
-            self._frame(number, count)
+            self._label_frame(number, count)
             return below
         # With nothing above it, the writer's words must be somewhere in the unmarked text.
         if quote_markers.is_by_a_client(text) and (is_divider or self._has_own_above(number)):
-            self._frame(number, count)
+            self._label_frame(number, count)
             if not quote_markers.is_bare(text):
                 self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
             return UNMARKED_QUOTE
-        self._frame(number, 0)
+        self._label_frame(number, 0)
         return doubt.UNDER_HEADER
 
     def label_wrapped_quotes(self) -> None:
@@ -174,14 +179,17 @@ class _Page:
                 labels[number] = doubt.WRAPPED_QUOTE
 
     def label_half_quoted_letters(self) -> None:
-        """Label the rest of a letter of ours whose opening is quoted, since that shields it."""
+        """Label the rest of a letter of ours, if only its opening is quoted.
+
+        The command parser skips a letter by its opening line, which it would then never see.
+        """
         opening = None
         for number, line in enumerate(self._bare):
             if _LETTER_OPENS in line and self.labels[number] != OWN:
                 opening = number
             elif _LETTER_ENDS in line and opening is not None:
                 if self.labels[number] == OWN:
-                    self._take(opening, number + 1, UNMARKED_QUOTE)
+                    self._relabel(opening, number + 1, UNMARKED_QUOTE)
                 opening = None
 
     def label_disclaimers(self) -> None:
@@ -192,22 +200,22 @@ class _Page:
             if self._bare[number] and (not above or boilerplate.is_rule(above)):
                 window = self._bare[number : number + _DISCLAIMER_LINES]
                 if count := boilerplate.disclaimer_lines(window):
-                    self._frame(number, 0)
-                    self._take(number, number + count, doubt.FOOTER)
+                    self._label_frame(number, 0)
+                    self._relabel(number, number + count, doubt.FOOTER)
 
-    def _take(self, start: int, end: int, label: str) -> None:
+    def _relabel(self, start: int, end: int, label: str) -> None:
         """Give a label to those lines in a range that are still the writer's."""
         self.labels[start:end] = [label if old == OWN else old for old in self.labels[start:end]]
 
-    def _frame(self, number: int, count: int) -> None:
+    def _label_frame(self, number: int, count: int) -> None:
         """Label a marker's lines, and the blank lines and rules just above it."""
         start = number
         while start and self.labels[start - 1] == OWN and self._is_spacing(start - 1):
             start -= 1
-        self._take(start, number + count, FRAME)
+        self._relabel(start, number + count, FRAME)
 
-    def _quote_at(self, start: int) -> bool:
-        """Whether a marked quote comes next. An indented block there is one, and is labelled so."""
+    def _label_quote_at(self, start: int) -> bool:
+        """Label an indented block that comes next as a quote. Return whether any quote comes next."""
         start = end = self._next_filled(start)
         while end < len(self.lines) and (self.labels[end] == doubt.INDENTED or not self._bare[end]):
             end += 1

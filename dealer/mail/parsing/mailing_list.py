@@ -1,4 +1,4 @@
-"""Knowing the forum's mail: its posts, the wrappers around them, its digests and its notices."""
+"""Recognising the forum's mail: its posts, the wrappers around them, its digests and its notices."""
 
 import re
 

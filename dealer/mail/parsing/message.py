@@ -102,6 +102,7 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
 
 
 def _kind(headers: Headers, config: Config, *, public: bool, digest: bool) -> tuple[Kind, str]:
+    """The kind of message that its headers show it to be, and the reason."""
     if config.game.address in headers.addresses(LOOP_HEADER.lower()):
         return "own", "it bears the Dealer's own loop header"
     if digest:
@@ -125,10 +126,12 @@ def _message_id(headers: Headers) -> str:
 
 
 def _references(headers: Headers) -> tuple[str, ...]:
+    """The ids of the thread's first message and its latest ones, ending with the parent's."""
     parent = message_ids(headers.get("in-reply-to"))[:1]
     earlier = dict.fromkeys(message_ids(headers.get("references")))
     thread = [known for known in earlier if known not in parent] + parent
-    return tuple(thread[:1] + thread[1:][1 - _MOST_REFERENCES :])  # the root, and the latest
+    root, later = thread[:1], thread[1:]
+    return (*root, *later[-(_MOST_REFERENCES - 1) :])
 
 
 def _fingerprint(author: str, date: str, topic: str, own_text: str) -> str:

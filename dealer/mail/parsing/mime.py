@@ -14,7 +14,7 @@ from dealer.mail.parsing.headers import Headers, header_end
 from dealer.mail.parsing.limits import PastLimit
 
 _AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,200}\r?(?:\n|\Z)")
-_BLANK_LINE = re.compile(rb"\r?\n|")
+_BLANK_LINE = re.compile(rb"\r?\n")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 _BASE64_RUN = re.compile(rb"[^=]{2,}")
 _ENCODINGS = ("base64", "quoted-printable")
@@ -63,11 +63,14 @@ def parse(raw: bytes) -> Part:
 
 
 class _Parser:
+    """Splits one message into parts, and counts them against the limits."""
+
     def __init__(self, raw: bytes) -> None:
         self._raw = raw
         self._parts = self._boundaries = self._header_bytes = 0
 
     def part(self, start: int, end: int, depth: int, default: str = "text/plain") -> Part:
+        """The part between two offsets. `default` is its type if it declares none."""
         if depth > limits.DEPTH:
             raise PastLimit(limits.TOO_DEEP)
         headers, start = self._headers(start, end)
@@ -125,6 +128,6 @@ class _Parser:
 def _from_base64(data: bytes) -> bytes:
     """Decode base64, forgiving stray characters, missing padding, and padding in the middle."""
     runs = _BASE64_RUN.findall(data.translate(None, _NOT_BASE64))
-    return b"".join(
-        binascii.a2b_base64(run[: -1 if len(run) % 4 == 1 else None] + b"==") for run in runs
-    )
+    # One character left over holds no whole byte.
+    whole = (run[:-1] if len(run) % 4 == 1 else run for run in runs)
+    return b"".join(binascii.a2b_base64(run + b"==") for run in whole)

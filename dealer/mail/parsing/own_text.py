@@ -15,16 +15,16 @@ _Runs = list[tuple[str, str]]
 
 
 def split(text: str) -> tuple[str, str]:
-    """The writer's own text, with a blank line where a quote was, and all the rest."""
+    """The own text and the other text that `sort` gives. Kept for code written against release 1.0."""
     return sort(text, {}, is_reply=False)[:2]
 
 
-def sort(text: str, asides: Mapping[int, str], *, is_reply: bool) -> SortedText:
-    """Sort text by whose it is. `asides` says which lines their HTML puts in doubt, and why."""
+def sort(text: str, doubts: Mapping[int, str], *, is_reply: bool) -> SortedText:
+    """Sort text by whose it is. `doubts` says which lines their HTML puts in doubt, and why."""
     lines = text.split("\n", limits.LINES)
     unread = lines.pop() if len(lines) > limits.LINES else ""
     removed = armour.remove(lines) if "-----BEGIN PGP " in text else []
-    labelled = [*line_labels.label(lines, asides, is_reply=is_reply), (doubt.TOO_LONG, unread)]
+    labelled = [*line_labels.label(lines, doubts, is_reply=is_reply), (doubt.TOO_LONG, unread)]
     runs = [
         (label, passage)
         for label, run in groupby(labelled, key=itemgetter(0))
@@ -39,6 +39,7 @@ def sort(text: str, asides: Mapping[int, str], *, is_reply: bool) -> SortedText:
 
 
 def _doubtful(runs: _Runs) -> Iterator[Doubtful]:
+    """The passages that may be the writer's. Past a limit, the rest are taken as one."""
     passages = [(label, run) for label, run in runs if label not in CERTAIN]
     for label, run in passages[: limits.DOUBTS]:
         if passage := without_marks(run):
@@ -48,6 +49,7 @@ def _doubtful(runs: _Runs) -> Iterator[Doubtful]:
 
 
 def _quoted(runs: _Runs) -> str:
+    """What is certainly quoted, less one level of marks and a client's attribution."""
     quotes = (
         "\n".join(map(quote_markers.unquoted, run.split("\n"))) if label == MARKED_QUOTE else run
         for label, run in runs

@@ -26,7 +26,9 @@ def without_marks(text: str) -> str:
     for emphasis in _EMPHASIS:
         text = "".join(emphasis.split(text))
     # Pictures on lines of their own, above or below all the words, are not inside the text.
-    return _from_first_word(_from_first_word(text)[::-1])[::-1]
+    # The end is trimmed in reverse, since a pattern anchored there would take quadratic time.
+    backwards = _from_first_word(text)[::-1]
+    return _from_first_word(backwards)[::-1]
 
 
 def _from_first_word(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Knowing the lines with which clients introduce a quote: attributions and dividers.
+"""Recognising the lines with which clients introduce a quote: attributions and dividers.
 
 A window is a line and the few after it, stripped and cut to a bounded length.
 """
@@ -32,6 +32,7 @@ _DATE_AND_NAME = _pattern(r"\d{4}[/-]\d\d?[/-]\d\d?,? (?:\d\d?:\d\d GMT\S* .*|[^
 _SAID = _pattern(r"^on .*(?<!\bi) (?:said|sent):$|(?<!\bi) said on .*\d:$|^thus spake ")
 _USENET = _pattern(r"> wrote in(?: message| news:|$)")
 _WROTE_WHEN = _pattern(r"(?!i )(?:\S+ ){1,3}wrote(?: (?:on|at|last|this|yesterday)\b[^.!?]{0,20})?")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y)\b")
 _COLONS = (":", "：")
 _CLOSING_COLON = re.compile(r"[:：](?<!mailto:)(?!\d|//)")
 _ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
@@ -55,8 +56,10 @@ _OPENING_WORD = _pattern(
 )
 
 _DAY = r"(?:[^\s\d]{2,12} ){0,2}\d{1,4}(?:st|nd|rd|th|er)?[ ,./年년-]"
-_RUN_ON_STARTS = (
-    re.compile(rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{header_blocks.ANY_FIELD.pattern})"),
+_RUN_ON_DIVIDER = re.compile(
+    rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{header_blocks.ANY_FIELD.pattern})"
+)
+_RUN_ON_ATTRIBUTIONS = (
     re.compile(rf"(?<=[ .!?-])(?=[^\Wa-z])(?=(?i:{phrases.ON}) {_DAY})"),
     re.compile(rf"(?:(?<=  )|(?<=[.!?] ))(?={_DAY})"),
     re.compile(r"(?<=\S) {3,}+(?=\S)"),  # Yahoo's gap, whatever the attribution opens with
@@ -72,7 +75,7 @@ def unquoted(line: str) -> str:
 
 
 def could_mark(line: str) -> bool:
-    """Whether a line is worth the slow tests. Most prose is not."""
+    """Whether a line might be an attribution, a divider or the like. It spares prose the slow tests."""
     return bool(_SIGN.search(line) or _OPENING_WORD.match(line))
 
 
@@ -119,7 +122,7 @@ def is_by_a_client(introduction: str) -> bool:
 
 
 def is_bare(introduction: str) -> bool:
-    """Whether an introduction is only that, with no room for words of the writer's before it."""
+    """Whether an introduction to a quote cannot also hold words of the writer's."""
     short = len(introduction.split()) <= 4
     return short or _opens_with_date(introduction) or is_divider(introduction)
 
@@ -139,12 +142,11 @@ def run_on_start(line: str) -> int | None:
     """Where an attribution or a divider starts that a client ran together with other text."""
     if not DATE.search(line) or not _CLOSING_COLON.search(line):
         return None
-    glued, *dated = _RUN_ON_STARTS
-    if found := glued.search(line):
+    if found := _RUN_ON_DIVIDER.search(line):
         return found.start()
     if _opens_with_date(line.lstrip()[:LINE_CHARACTERS]):
         return None
-    for pattern in dated:
+    for pattern in _RUN_ON_ATTRIBUTIONS:
         for start in [found.start() for found in pattern.finditer(line)][:_RUN_ON_TRIES]:
             tail = line[start : start + LINE_CHARACTERS].strip()
             if CLOCK.search(tail) and (_is_attribution(tail) or attribution_end(tail)):
@@ -153,7 +155,10 @@ def run_on_start(line: str) -> int | None:
 
 
 def ends_own_text(window: Sequence[str]) -> bool:
-    """Whether a signature, a footer, or a quote with no marks starts here."""
+    """Whether a signature, a footer, or a quote with no marks starts here.
+
+    Kept for code written against release 1.0.
+    """
     return (
         boilerplate.is_signature_mark(window[0])
         or boilerplate.opens_footer(window)
@@ -169,7 +174,7 @@ def is_advertisement(window: Sequence[str]) -> bool:
     return window[0][0].isupper() or not any(window[1:2])
 
 
-is_rule = boilerplate.is_rule
+is_rule = boilerplate.is_rule  # It was released under this module.
 
 
 def _opens_with_date(line: str) -> bool:
@@ -192,6 +197,7 @@ def _starts_afresh(line: str, before: str) -> bool:
 
 
 def _is_attribution(text: str) -> bool:
+    """Whether a text is a line such as "On 1 May, Bob wrote:", in any language."""
     text = text.rstrip("-*. ")
     if not (text.endswith(_COLONS) or _ENDS_IN_WROTE.search(text[-16:])):
         return False
@@ -206,4 +212,4 @@ def _is_attribution(text: str) -> bool:
     if addressed:
         return bool(dated or _CITING.match(text) or text.endswith((">:", "> :")))
     stamped = len(DATE.findall(text)) >= 2 and CLOCK.search(text)
-    return bool(stamped) and not re.search(r"\b(?:I|[Mm]y)\b", text)
+    return bool(stamped) and not _FIRST_PERSON.search(text)

@@ -52,6 +52,7 @@ def hiding(html: str) -> Hiding:
 
 
 def _add(found: Hiding, selectors: str, *, conditional: bool) -> None:
+    """Record the selectors of one rule that hides text. A complex one is known by its last name."""
     for selector in filter(None, map(str.strip, selectors.split(","))):
         if _SIMPLE.fullmatch(selector) and not conditional:
             found.certain.add(selector)

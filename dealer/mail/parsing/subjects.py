@@ -7,6 +7,7 @@ from dealer.mail.parsing.charsets import decode_words
 from dealer.mail.parsing.headers import Headers
 
 _CHARACTERS = 900
+_ENCODED_CHARACTERS = 8 * _CHARACTERS
 _WARNING = rf"[^\w\s]? ?(?:{phrases.OUTSIDE}|spam|caution|suspicious)\w*+(?: (?:e?-?mail|sender))?"
 _BRACKETED = r"\[(?!\[|fwd?:)[^\]]*+\]:?|【[^】]*+】"
 # Other words before a colon may be the writer's, as in "Proposal: reveal ...", so they stay.
@@ -25,8 +26,8 @@ _REPLY = re.compile(
 def subject(headers: Headers) -> str:
     """The decoded subject, cut short if it is very long."""
     encoded = headers.get("subject")
-    text = decode_words(encoded[: 8 * _CHARACTERS])
-    if len(text) > _CHARACTERS or len(encoded) > 8 * _CHARACTERS:
+    text = decode_words(encoded[:_ENCODED_CHARACTERS])
+    if len(text) > _CHARACTERS or len(encoded) > _ENCODED_CHARACTERS:
         return text[:_CHARACTERS] + "…"  # so that half a command is no command
     return text
 

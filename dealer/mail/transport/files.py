@@ -57,7 +57,10 @@ def _modified(file: BinaryIO) -> datetime:
 
 
 def _single(file: BinaryIO) -> bytes:
-    """Read a file as one message. It is never split, so a sender cannot append a second."""
+    """Read a file as one message, less any mbox envelope line at its top.
+
+    It is never split, so a sender cannot append a second.
+    """
     first = file.readline(MESSAGE_BYTES + 1)
     if first.startswith(b"From ") and not first.startswith(b"From :"):
         first = b""

@@ -51,7 +51,7 @@ class _Waiting:
 
     place: Place
     arrived: datetime
-    size: int | None  # unknown if the server would not even describe it
+    size: int | None  # unknown if the server would not even give its envelope
 
     @property
     def oversized(self) -> bool:
@@ -87,8 +87,8 @@ class Mailbox:
             validity, _ = session.select(place.folder)
             if validity != place.validity or place.uid not in session.search("UID", place.uid):
                 raise Refusal(f"It is no longer where it was in the folder {place.folder!r}.")
-            envelope = session.insist(place, ENVELOPE, others=())
-            waiting = _described(place, envelope)
+            envelope = session.fetch_with_retries(place, ENVELOPE, others=())
+            waiting = _waiting(place, envelope)
             if envelope and not is_ours(envelope, self._config):
                 return None
             return _download(session, waiting, others=())
@@ -120,6 +120,7 @@ class Mailbox:
             return imap_lookups.list_ids(session, self._settings.folders)
 
     def _catch_up(self, session: ImapSession) -> None:
+        """Store all the new mail of every folder, in order of arrival."""
         began = time.monotonic()
         # The first folder is surveyed last, which leaves it open for IDLE.
         surveys = {folder: self._survey(session, folder) for folder in self._settings.folders[::-1]}
@@ -151,11 +152,12 @@ class Mailbox:
             envelopes = session.fetch(batch, ENVELOPE)
             for uid in batch:
                 place = Place(folder, validity, uid)
-                envelope = envelopes.get(uid) or session.insist(place, ENVELOPE, newest_first)
-                waiting = _described(place, envelope)
-                if not envelope or (
-                    waiting.arrived >= self._since and is_ours(envelope, self._config)
-                ):
+                envelope = envelopes.get(uid)
+                if not envelope:
+                    envelope = session.fetch_with_retries(place, ENVELOPE, newest_first)
+                waiting = _waiting(place, envelope)
+                is_new = waiting.arrived >= self._since
+                if not envelope or (is_new and is_ours(envelope, self._config)):
                     queue.append(waiting)
         return queue, Position(validity, max([highest, *uids]))
 
@@ -177,7 +179,8 @@ class Mailbox:
                 self._store.keep(folder, Position(validity, last.uid), fetched)
 
 
-def _described(place: Place, envelope: Items | None) -> _Waiting:
+def _waiting(place: Place, envelope: Items | None) -> _Waiting:
+    """A message to download, with the arrival and size in its envelope, if there is one."""
     if envelope is None:
         return _Waiting(place, datetime.now(UTC), None)
     arrived = envelope.get(b"INTERNALDATE") or datetime.now(UTC)
@@ -200,13 +203,13 @@ def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
 
 
 def _download(session: ImapSession, waiting: _Waiting, others: Sequence[Place]) -> Fetched:
-    """Fetch one message, or pass it over if the server gives `others` but never this."""
+    """Fetch one message. If the server gives `others` but never this, it comes with a fault."""
     place, headers = waiting.place, None
     if waiting.oversized:
-        if found := session.insist(place, _HEADERS, others):
+        if found := session.fetch_with_retries(place, _HEADERS, others):
             return Fetched(content(found) or b"", waiting.arrived, limits.TOO_LARGE)
-    elif waiting.is_wanted_whole:  # One that was never described may not be ours to read.
-        if found := session.insist(place, WHOLE, others):
+    elif waiting.is_wanted_whole:  # One whose envelope never came may not be ours to read.
+        if found := session.fetch_with_retries(place, WHOLE, others):
             return Fetched(content(found) or b"", waiting.arrived)
         headers = content(session.fetch_one(place, _HEADERS) or {})
     fault = _UNFETCHABLE.format(uid=place.uid, folder=place.folder)

@@ -20,9 +20,7 @@ def ours_in_spam(session: ImapSession, config: Config) -> dict[str, int]:
     """How much of the game's mail is among the latest in each spam folder that is not read."""
     assert config.imap
     counts = {
-        folder: len(
-            [each for each in _latest(session, folder, _RECENT_SPAM) if is_ours(each, config)]
-        )
+        folder: sum(1 for each in _latest(session, folder, _RECENT_SPAM) if is_ours(each, config))
         for folder in session.spam_folders()
         if folder not in config.imap.folders
     }
@@ -41,6 +39,7 @@ def folder_holding(session: ImapSession, config: Config, word: str) -> str | Non
 
 
 def _latest(session: ImapSession, folder: str, most: int) -> list[Items]:
+    """The envelopes of a folder's latest messages."""
     session.select(folder)
     uids = session.latest(most)
     batches = (uids[start : start + _RECENT] for start in range(0, len(uids), _RECENT))

@@ -19,13 +19,14 @@ from dealer.mail.transport.fetched import Place
 from rules.errors import Refusal
 
 Items = dict[bytes, Any]
+"""What was fetched of one message, by IMAP's name for each item."""
 
 WHOLE = ["BODY.PEEK[]"]
 
 _TIMEOUT = SocketTimeout(connect=10, read=60)
 _IDLE_REPLY_SECONDS = 10
-_SHUN_IDLE_SECONDS = 3600
-_GLANCE_SECONDS = 0.25
+_POLL_INSTEAD_SECONDS = 3600  # after IDLE has gone unanswered
+_IDLE_CHECK_SECONDS = 0.25
 _FETCH_TRIES = 3
 _SEARCH_WINDOW = 50_000  # imaplib cannot read a line of over about 160,000 UIDs
 _SPAM_NAME = re.compile(r"(?:.*[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
@@ -48,7 +49,7 @@ class ImapSession:
     def connected(self) -> Iterator[None]:
         """Log in for the length of a `with` block."""
         try:
-            with self._in_our_words():
+            with self._translating_errors():
                 self._connect()
                 yield
             with suppress(*_FAILURES):
@@ -96,9 +97,8 @@ class ImapSession:
             found += self.search("UID", f"{uid + 1}:{uid + _SEARCH_WINDOW}", *criteria)
             uid += _SEARCH_WINDOW
         # "n:*" matches the last message even if that is below n.
-        return found + [
-            each for each in self.search("UID", f"{uid + 1}:*", *criteria) if each > uid
-        ]
+        rest = self.search("UID", f"{uid + 1}:*", *criteria)
+        return found + [each for each in rest if each > uid]
 
     def latest(self, most: int, *criteria: object) -> list[int]:
         """Like `search`, but only among the last `most` messages."""
@@ -107,7 +107,7 @@ class ImapSession:
         return self.search(f"{max(1, self._count - most + 1)}:*", *criteria)
 
     def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
-        """Ask once for these messages. Any or all may be missing from the result: see `insist`."""
+        """Ask once for these messages. Any or all of them may be missing from the result."""
         try:
             answer = self._client.fetch(uids, items)
         except _FAILURES as error:
@@ -120,15 +120,17 @@ class ImapSession:
             return {uid: found for uid, found in answer.items() if content(found)}
         return {uid: found for uid, found in answer.items() if content(found) is not None}
 
-    def insist(self, place: Place, items: list[str], others: Sequence[Place]) -> Items | None:
+    def fetch_with_retries(
+        self, place: Place, items: list[str], others: Sequence[Place]
+    ) -> Items | None:
         """Fetch one message, or return None on evidence that it alone is at fault.
 
         The evidence is that it fails each time, while between the tries the server gives the same
         items of one of `others`. Without that, the fault is taken to be a passing one: TryLater.
         """
-        for round_ in range(_FETCH_TRIES):
-            if round_:
-                self._require_one(others, items, instead_of=place)
+        for attempt in range(_FETCH_TRIES):
+            if attempt > 0:
+                self._check_another_comes(others, items, instead_of=place)
             for _ in range(2):  # After a hang-up, the second try is a new connection's first.
                 found = self.fetch_one(place, items)
                 if found:
@@ -149,7 +151,7 @@ class ImapSession:
             self._idle(idle_seconds, stop)
         except TimeoutError:
             # Microsoft's IDLE can be dead for hours while everything else works.
-            self._poll_until = time.monotonic() + _SHUN_IDLE_SECONDS
+            self._poll_until = time.monotonic() + _POLL_INSTEAD_SECONDS
             self._reconnect()
 
     def _idle(self, seconds: float, stop: threading.Event) -> None:
@@ -158,15 +160,17 @@ class ImapSession:
         deadline = time.monotonic() + seconds
         while not stop.is_set() and time.monotonic() < deadline:
             began = time.monotonic()
-            news = self._client.idle_check(_GLANCE_SECONDS)
+            news = self._client.idle_check(_IDLE_CHECK_SECONDS)
             # After a hang-up it returns nothing, at once, for ever.
-            if news or time.monotonic() - began < _GLANCE_SECONDS / 2:
+            if news or time.monotonic() - began < _IDLE_CHECK_SECONDS / 2:
                 break
         self._client.socket().settimeout(_IDLE_REPLY_SECONDS)  # idle_check resets it
         self._client.idle_done()
         self._client.socket().settimeout(_TIMEOUT.read)
 
-    def _require_one(self, others: Sequence[Place], items: list[str], instead_of: Place) -> None:
+    def _check_another_comes(
+        self, others: Sequence[Place], items: list[str], instead_of: Place
+    ) -> None:
         """Raise TryLater unless the server hands over some other message."""
         for other in [each for each in others if each != instead_of][:_FETCH_TRIES]:
             found = self.fetch_one(other, items)
@@ -180,7 +184,7 @@ class ImapSession:
     def _reconnect(self) -> None:
         folder, validity = self._selected
         self._hang_up()
-        with self._in_our_words():
+        with self._translating_errors():
             self._connect()
             self.resume(folder, validity)
 
@@ -216,7 +220,8 @@ class ImapSession:
                 client.shutdown()
 
     @contextmanager
-    def _in_our_words(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
+        """Raise a failure as TryLater or Refusal, with a text that does not quote the server."""
         try:
             yield
         except ssl.SSLCertVerificationError as error:

@@ -50,7 +50,7 @@ class LetterDeferred(Exception):
 
 
 class LetterInterrupted(TryLater):
-    """Sending failed in a way that may or may not be this letter's fault. Another will tell."""
+    """Sending failed, perhaps through this letter's fault. Trying another letter will show."""
 
 
 def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
@@ -105,6 +105,7 @@ def _not_taking(settings: Smtp, reply: str, cause: str | None) -> str:
 
 
 def _cause(causes: dict[str, str], reply: str) -> str | None:
+    """The cause whose pattern the reply matches, if any."""
     found = (cause for sign, cause in causes.items() if re.search(sign, reply, re.IGNORECASE))
     return next(found, None)
 
