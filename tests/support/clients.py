@@ -16,6 +16,7 @@ _TALK = (
 _ACCENTED = (
     "Zoë told me that a pair of K♦ is worth “next to nothing”, but points = points all the same."
 )
+# The fields that each signer covers.
 _GMAIL = "to:cc:subject:message-id:date:from:mime-version:from:to:cc:subject:date:reply-to"
 _OPENDKIM = (
     "from:to:cc:reply-to:subject:date:message-id:content-type:content-transfer-encoding:from"
@@ -24,6 +25,8 @@ _EXIM = f"{_OPENDKIM}:mime-version:sender:in-reply-to:references:list-id:list-he
 
 
 class Post(NamedTuple):
+    """A signed message, with the names of its body's shape and of its variant."""
+
     shape: str
     variant: str
     message_id: str
@@ -85,7 +88,7 @@ def _bodies():
 
 
 def signed_posts(author, forum, tag):
-    """Every shape under every head: a new post, a reply with a Cc, and one with an accent."""
+    """Every shape of body under each of four sets of headers, which are signed in different ways."""
     heads = {
         "new": (f"From: Alice Player <{author}>\nSubject: My move", _GMAIL, "relaxed/relaxed"),
         "reply": (
@@ -119,7 +122,7 @@ def signed_posts(author, forum, tag):
 
 
 def tampered(raw):
-    """The same post with another move, in whichever encoding it has the first."""
+    """The same post with other cards in its move, and its signature left as it was."""
     head, _, body = raw.partition(b"\r\n\r\n")
     if b"Encoding: base64" in head:
         changed = base64.encodebytes(base64.b64decode(body).replace(b"KD", b"AS"))

@@ -1,4 +1,4 @@
-"""What a Dealer with the ledger file and an SQL prompt could do."""
+"""Tampering with a ledger, as a dishonest Dealer with an SQL prompt could, for the audit's tests."""
 
 import re
 import sqlite3
@@ -11,6 +11,7 @@ FACE = re.compile(r"\b(10|[2-9JQKA])[SHDC]\b")
 
 @contextmanager
 def unguarded(nomic):
+    """A connection to the ledger, less the triggers that keep the journal from being changed."""
     with closing(sqlite3.connect(nomic.config.game.ledger)) as connection, connection:
         connection.execute("DROP TRIGGER IF EXISTS no_update")
         connection.execute("DROP TRIGGER IF EXISTS no_delete")
@@ -18,6 +19,7 @@ def unguarded(nomic):
 
 
 def tamper(nomic, script):
+    """Runs SQL on the ledger, and leaves the seals as they were."""
     with unguarded(nomic) as connection:
         connection.executescript(script)
 
@@ -33,6 +35,7 @@ def rewrite(nomic, number, change):
 
 
 def reseal(nomic):
+    """Works out every seal afresh, so that the chain fits whatever the entries now say."""
     seal = seals.BEFORE_FIRST
     with unguarded(nomic) as connection:
         rows = connection.execute("SELECT number, nonce, body FROM journal ORDER BY number")
@@ -42,7 +45,7 @@ def reseal(nomic):
 
 
 def cut(nomic, last):
-    """Leaves no sign in the file that there was ever more."""
+    """Deletes the entries after `last`, and every sign in the file that there were more."""
     tamper(
         nomic,
         f"DELETE FROM journal WHERE number > {last};"
@@ -62,7 +65,7 @@ def with_event(kind, **changes):
 
 
 def faults(nomic, line="audit"):
-    """What a check that fails says of each entry. Whatever it says, it names no face."""
+    """Runs a check that must fail and name no card. Returns what it says, by entry number."""
     output = nomic.cli(line, status=1)
     assert "FAILED" in output
     assert not FACE.search(output)

@@ -25,6 +25,8 @@ pymap.main.main()
 
 @dataclass(frozen=True)
 class ImapServer:
+    """A running server, and the means to put mail in it."""
+
     port: int
 
     @property
@@ -65,7 +67,11 @@ def imap_server():
 
 
 class Proxy:
-    """Passes lines on. `intercept(command)` may answer one, or hang up by raising OSError."""
+    """Stands between a client and an IMAP server, and misbehaves as a test tells it to.
+
+    `intercept(command)` may return an answer of its own or SILENCE, or hang up by raising OSError.
+    `rewrite(response)` may change each line that comes back.
+    """
 
     SILENCE = b"neither answer the command nor pass it on"
 

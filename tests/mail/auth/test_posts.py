@@ -36,6 +36,7 @@ def prove(raw, forum=FORUM, lookup=signing.lookup, list_signs=False, **auth):
 
 
 def signature_of(original, **options):
+    """The DKIM-Signature field that signs a message."""
     return sign(original, **options).removesuffix(original)
 
 
@@ -43,6 +44,7 @@ SIGNATURE = signature_of(mail(MOVE, To=FORUM))
 
 
 def changed(body=MOVE + FOOTER, signature=SIGNATURE, **fields):
+    """Alice's signed post after a list has tagged its subject and added a footer."""
     return signature + post(body, **{"Subject": "[Business] cards"} | fields)
 
 
@@ -141,22 +143,22 @@ GOOGLE = {
     "X_Original_Sender": ALICE,
     "X_Original_Authentication_Results": "gmr-mx.google.com; dkim=pass header.i=@example.org",
 }
-GOOGLES = [*COVERED, "list-id", "x-original-sender", "x-original-authentication-results"]
+SIGNED_BY_GOOGLE = [*COVERED, "list-id", "x-original-sender", "x-original-authentication-results"]
 
 
 def test_google_groups_signed_findings_prove_a_post():
-    found = prove(sign(post(**GOOGLE), "googlegroups.com", GOOGLES))
+    found = prove(sign(post(**GOOGLE), "googlegroups.com", SIGNED_BY_GOOGLE))
     assert (found.proven, found.author, len(found.signatures)) == (True, ALICE, 1)
 
 
 def test_findings_that_google_groups_did_not_make_and_sign_prove_nothing():
-    def by_google(covered=GOOGLES, **fields):
+    def by_google(covered=SIGNED_BY_GOOGLE, **fields):
         return sign(post(**GOOGLE | fields), "googlegroups.com", covered)
 
     failed = "gmr-mx.google.com; dkim=fail header.i=@example.org"
     forgeries = [
-        sign(post(**GOOGLE), "lists.game.test", GOOGLES),
-        by_google(GOOGLES[:-1]),
+        sign(post(**GOOGLE), "lists.game.test", SIGNED_BY_GOOGLE),
+        by_google(SIGNED_BY_GOOGLE[:-1]),
         by_google(X_Original_Authentication_Results=failed),
         by_google(X_Original_From=BOB),
         by_google(To="eve@evil.test"),

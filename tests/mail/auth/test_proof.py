@@ -43,6 +43,7 @@ def prove(raw, *, believed=True, subject_is_command=False, lookup=signing.lookup
 
 
 def block(server, verdict="pass", domain="example.org"):
+    """The Authentication-Results fields that this server writes."""
     fields = "".join(f"Authentication-Results: {value}\n" for value in FINDINGS[server])
     return fields.format(verdict=verdict, domain=domain)
 

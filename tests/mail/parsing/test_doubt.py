@@ -3,27 +3,18 @@
 import pytest
 
 from dealer.mail.parsing import doubt, limits
-from dealer.mail.parsing.message import read
-from tests.support.samples import CONFIG, mail, multipart, part
+from tests.mail.parsing.reading import both, page, reading
 
 MINE, THEIRS = "I reveal Red KD, Blue KD.", "I reveal Red 2C, Blue 2C."
 WROTE = "On Fri, 1 May 2026 at 12:00, Bob <bob@example.org> wrote:"
 
 
 def reply(text):
-    return read(mail(text, Subject="Re: cards"), CONFIG)
-
-
-def page(html):
-    return read(mail(html, Content_Type="text/html"), CONFIG)
-
-
-def both(plain, html, **fields):
-    forms = multipart("alternative", part("text/plain", plain), part("text/html", html))
-    return read(mail(**forms, **fields), CONFIG)
+    return reading(text, Subject="Re: cards")
 
 
 def doubts(message, text=THEIRS):
+    """The reasons for which passages with this text are in doubt."""
     return [passage.why for passage in message.doubtful if text in passage.text]
 
 

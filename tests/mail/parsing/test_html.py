@@ -2,18 +2,10 @@
 
 import pytest
 
-from dealer.mail.parsing.message import read
-from tests.support.samples import CONFIG, mail, multipart, part
+from tests.mail.parsing.reading import both, page, reading
+from tests.support.samples import multipart, part
 
 WROTE = "On Fri, 1 May 2026 at 12:00, Bob &lt;bob@example.org&gt; wrote:"
-
-
-def page(html):
-    return read(mail(html, Content_Type="text/html"), CONFIG)
-
-
-def parts(subtype, *children):
-    return read(mail(**multipart(subtype, *children)), CONFIG)
 
 
 @pytest.mark.parametrize(
@@ -71,14 +63,14 @@ def test_text_reads_as_it_was_shown(html, text):
     ],
 )
 def test_plain_text_is_preferred_unless_it_hides_something(plain, html, own):
-    message = parts("alternative", part("text/plain", plain), part("text/html", html))
+    message = both(plain, html)
     assert message.own_text == own
     assert "points" in message.own_text + message.other_text
 
 
 def test_text_goes_on_after_a_picture():
     pieces = part("text/plain", "hand"), part("image/png", "x"), part("text/plain", "points")
-    assert parts("mixed", *pieces).own_text == "hand\n\n\ufffc\n\npoints"
+    assert reading(**multipart("mixed", *pieces)).own_text == "hand\n\n\ufffc\n\npoints"
 
 
 @pytest.mark.parametrize(
@@ -91,6 +83,6 @@ def test_text_goes_on_after_a_picture():
     ],
 )
 def test_attachments_are_not_own(attachment):
-    message = parts("mixed", part("text/plain", "hand"), attachment)
+    message = reading(**multipart("mixed", part("text/plain", "hand"), attachment))
     assert message.own_text == "hand"
     assert "theirs" in message.other_text

@@ -26,6 +26,7 @@ def with_parts(count):
 
 
 def hostile():
+    """Messages past each limit, with the fault that each should be given."""
     yield mail() + b"x" * limits.MESSAGE_BYTES, limits.TOO_LARGE
     yield mail() + b"\n" * ALMOST_FULL, limits.TOO_MUCH_TEXT
     yield mail() + b"x" * limits.TEXT_BYTES, limits.TOO_MUCH_TEXT
@@ -38,6 +39,7 @@ def hostile():
 
 
 def refuse_all():
+    """Run in a process of its own, whose memory is capped."""
     for raw, fault in hostile():
         message = read(raw, CONFIG)
         assert (message.fault, message.own_text, message.other_text) == (fault, "", "")

@@ -10,6 +10,7 @@ FOOTER = "_" * 47 + f"\nBusiness mailing list -- {FORUM}\n"
 
 
 def wrapped(inner, *before, **fields):
+    """A post in which the list has enclosed `inner`, after the parts `before`."""
     enclosed = part("message/rfc822", inner.decode())
     body = multipart("mixed", *before, enclosed, part("text/plain", FOOTER))
     return post(**{"From": VIA, "Reply_To": ALICE, "Message_ID": "<wrapper@list>"} | body | fields)

@@ -5,13 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dealer.mail.parsing.message import read
-from tests.support.samples import ALICE, CONFIG, DEALER, mail, multipart, part
+from tests.mail.parsing.reading import reading
+from tests.support.samples import ALICE, CONFIG, DEALER, multipart, part
 
 OUR_LETTER = f"Message-ID: <ours@game.test>\nReferences: <older@a>\nX-Dealer-Loop: {DEALER}\n\nx"
-
-
-def reading(*body, **fields):
-    return read(mail(*body, **fields), CONFIG)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +52,7 @@ def test_the_author_is_the_one_address_in_from(sender, author):
         ("utf-8", "\ufeffRed\xa0A\u200bS".encode(), "Red AS"),
     ],
 )
-def test_charsets(charset, data, text):
+def test_text_is_read_in_its_charset_and_a_bad_byte_spoils_nothing_else(charset, data, text):
     assert reading(data, Content_Type=f"text/plain; charset={charset}").own_text == text
 
 
@@ -63,7 +60,7 @@ def test_charsets(charset, data, text):
     ("encoding", "body"),
     [("base64", "aGFu\nZA"), ("BASE64", "aA==YW5k!"), ("quoted-printable", "h=61=\nnd")],
 )
-def test_transfer_encodings(encoding, body):
+def test_a_transfer_encoding_is_undone_even_if_it_is_sloppy(encoding, body):
     assert reading(body, Content_Transfer_Encoding=encoding).own_text == "hand"
 
 
@@ -123,7 +120,7 @@ def test_the_writers_own_label_stays_in_the_topic():
     ("header", "message_id"),
     [("<[a@b]>", "<[a@b]>"), ("a@b", "<a@b>"), ("<>", ""), ("<a\rb>", ""), ("<é@b>", "")],
 )
-def test_message_ids(header, message_id):
+def test_a_message_id_is_kept_only_if_it_is_safe_in_a_header(header, message_id):
     assert reading(Message_ID=header).message_id == message_id
 
 
@@ -190,7 +187,7 @@ def test_a_delivery_report_names_the_letter_that_failed(action, bounced):
     assert (message.kind, message.bounced) == ("automatic", bounced)
 
 
-def test_a_bounce_in_plain_text():
+def test_a_bounce_in_plain_text_names_the_letter_that_failed():
     message = reading(f"No such user.\n\n{OUR_LETTER}", From="MAILER-DAEMON")
     assert (message.kind, message.bounced) == ("automatic", ("<ours@game.test>",))
 

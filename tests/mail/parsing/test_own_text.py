@@ -4,8 +4,7 @@ import textwrap
 
 import pytest
 
-from dealer.mail.parsing.message import read
-from tests.support.samples import CONFIG, mail
+from tests.mail.parsing.reading import reading
 
 MINE, THEIRS = "reveal Red AS, Blue AS", "reveal Red KD, Blue KD"
 LETTER = f"=== The Ministry of Cards, Email Nomic ===\nTry:\n{THEIRS}\n=== End of letter ==="
@@ -54,7 +53,7 @@ UNMARKED_QUOTES = [
 
 
 def own(text):
-    return read(mail(text), CONFIG).own_text
+    return reading(text).own_text
 
 
 @pytest.mark.parametrize("attribution", ATTRIBUTIONS)
@@ -65,7 +64,7 @@ def test_replies_above_between_and_below_quotes(attribution):
 
 @pytest.mark.parametrize("introduction", ATTRIBUTIONS + UNMARKED_QUOTES)
 def test_a_quote_with_no_marks_runs_to_the_end(introduction):
-    message = read(mail(f"{MINE}\n{introduction}\n\n{THEIRS}\n"), CONFIG)
+    message = reading(f"{MINE}\n{introduction}\n\n{THEIRS}\n")
     assert message.own_text == MINE
     assert THEIRS in message.other_text
 

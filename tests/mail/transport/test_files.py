@@ -3,6 +3,7 @@
 import io
 import mailbox
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -20,8 +21,9 @@ def raws(path):
 
 
 def test_an_mbox_gives_back_what_was_put_in(tmp_path):
-    box = mailbox.mbox(tmp_path / "box")
-    box.add(ONE), box.add(TWO), box.close()
+    with closing(mailbox.mbox(tmp_path / "box")) as box:
+        box.add(ONE)
+        box.add(TWO)
     assert raws(tmp_path / "box") == [ONE, TWO]
 
 

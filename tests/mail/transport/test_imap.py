@@ -25,6 +25,8 @@ ONE, TWO, THREE = (mail(f"{word}\n") for word in ("one", "two", "three"))
 
 
 class Store:
+    """Keeps in memory what a Mailbox fetches."""
+
     def __init__(self):
         self.positions, self.fetched, self.batches = {}, [], []
         self.arrivals = queue.Queue()
@@ -91,6 +93,7 @@ def rig(server):
 
 
 def asks_for_body(command, uid):
+    """Whether an IMAP command downloads the whole of this message."""
     asked = re.search(rb"FETCH (\S+) \(BODY.PEEK\[\]\)", command)
     return asked and str(uid).encode() in asked[1].split(b",")
 
@@ -317,7 +320,13 @@ def test_watching_survives_a_connection_dropped_in_idle(rig):
 def test_idle_hears_of_new_mail(rig, monkeypatch):
     monkeypatch.setattr(imap, "_IDLE_SECONDS", 600)
     idling = threading.Event()
-    rig.proxy.rewrite = lambda line: (line.startswith(b"+ ") and idling.set()) or line
+
+    def notice_idling(line):
+        if line.startswith(b"+ "):
+            idling.set()
+        return line
+
+    rig.proxy.rewrite = notice_idling
     with rig.watching(poll_seconds=600):
         assert idling.wait(20)
         rig.deliver(ONE)
@@ -336,7 +345,7 @@ def test_a_server_without_idle_is_polled(rig):
 def test_a_silent_server_does_not_hold_up_a_stop(rig):
     with rig.watching(poll_seconds=0.05) as reports:
         assert reports.get(timeout=20) is None
-        rig.proxy.rewrite = lambda line: b""
+        rig.proxy.rewrite = lambda line: b""  # `watching` asserts that the thread then ends.
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,12 @@ def connected(protocol="smtp", accept=None):
         yield connection, taken
 
 
+def address_envelope(client):
+    client.ehlo()
+    client.mail(ALICE)
+    client.rcpt(DEALER)
+
+
 @pytest.mark.parametrize("protocol", ["smtp", "lmtp"])
 def test_the_bytes_arrive_as_they_were_sent(protocol):
     sent = [
@@ -43,7 +49,8 @@ def test_the_bytes_arrive_as_they_were_sent(protocol):
 def test_a_dot_after_a_bare_line_feed_smuggles_no_second_message():
     data = b"one\n.\r\nMAIL FROM:<bob@example.org>\r\n"
     with connected() as (client, taken):
-        client.ehlo(), client.mail(ALICE), client.rcpt(DEALER), client.docmd("DATA")
+        address_envelope(client)
+        client.docmd("DATA")
         client.send(data + b".\r\n")
         assert client.getreply()[0] == 250
     assert taken == [(data, True)]
@@ -82,7 +89,7 @@ def test_lmtp_answers_for_each_recipient():
 def test_an_oversized_message_is_refused_and_the_next_is_taken(monkeypatch):
     monkeypatch.setattr(limits, "MESSAGE_BYTES", 1000)
     with connected() as (client, taken):
-        client.ehlo(), client.mail(ALICE), client.rcpt(DEALER)
+        address_envelope(client)
         assert client.data(mail("A line.\n" * 500))[0] == 552
         client.sendmail(ALICE, [DEALER], mail())
     assert taken == [(mail(), True)]

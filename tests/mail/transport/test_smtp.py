@@ -1,60 +1,20 @@
 """Sending, against a real SMTP server."""
 
-import base64
 import stat
-from contextlib import closing, contextmanager
 
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from dealer.errors import TryLater
 from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
-from tests.support.samples import ALICE, DEALER, configured, free_port, mail
+from tests.mail.transport.smtp_server import LETTER, serving
+from tests.support.samples import ALICE, DEALER, configured, free_port
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
-
-LETTER = mail("From here on\n.\nRed AS\n")
-
-
-class Server:
-    def __init__(self):
-        self.letters, self.connections, self.answers = [], [], {}
-
-    async def handle_MAIL(self, server, session, envelope, address, options):
-        envelope.mail_from = address
-        return self.answers.pop("MAIL", "250 OK")
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.answers.pop("RCPT", "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        if "DATA" not in self.answers:
-            self.letters.append((envelope.mail_from, envelope.rcpt_tos, envelope.content))
-            self.connections.append(server)
-        return self.answers.pop("DATA", "250 OK")
-
-    async def auth_XOAUTH2(self, server, arguments):
-        expected = b"user=orc\1auth=Bearer t0ken\1\1"
-        return AuthResult(success=base64.b64decode(arguments[1]) == expected, handled=False)
 
 
 def authenticate(server, session, envelope, mechanism, login):
     return AuthResult(success=login.password.decode() in ("secret", "sécret"), handled=False)
-
-
-@contextmanager
-def serving(settings=None, **options):
-    server, port = Server(), free_port()
-    controller = Controller(server, "127.0.0.1", port, server_hostname="smtp.test", **options)
-    smtp = {"host": "127.0.0.1", "port": port, "security": "none"} | (settings or {})
-    controller.start()
-    try:
-        with closing(Sender(configured(smtp=smtp))) as postman:
-            yield server, postman
-    finally:
-        controller.stop()
 
 
 def requiring_login(tls, **settings):
@@ -65,12 +25,12 @@ def requiring_login(tls, **settings):
 
 
 def test_letters_share_a_connection_until_it_goes_stale():
-    with serving() as (server, postman):
-        postman.send(ALICE, LETTER)
-        postman.send(ALICE, LETTER)
+    with serving() as (server, sender):
+        sender.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
         first = server.connections[0]
         first.loop.call_soon_threadsafe(first.transport.abort)
-        postman.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
     assert server.letters == [(DEALER, [ALICE], LETTER)] * 3
     assert [connection is first for connection in server.connections] == [True, True, False]
 
@@ -88,11 +48,11 @@ def test_letters_share_a_connection_until_it_goes_stale():
     ],
 )
 def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, failure):
-    with serving() as (server, postman):
+    with serving() as (server, sender):
         server.answers[step] = answer
         with pytest.raises(failure, match=answer[:3]) as error:
-            postman.send(ALICE, LETTER)
-        postman.send(ALICE, LETTER)
+            sender.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
     assert server.letters == [(DEALER, [ALICE], LETTER)]
     assert "Red AS" not in str(error.value)
 
@@ -109,10 +69,10 @@ def test_a_refusal_is_blamed_rightly_and_the_next_letter_goes(step, answer, fail
 )
 def test_each_kind_of_login(tls, monkeypatch, credential):
     monkeypatch.setenv("DEALER_TEST_PASSWORD", "secret")
-    with requiring_login(tls, **credential) as (server, postman):
-        postman.check()
+    with requiring_login(tls, **credential) as (server, sender):
+        sender.check()
         assert server.letters == []
-        postman.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
     assert len(server.letters) == 1
 
 
@@ -130,26 +90,26 @@ def test_each_kind_of_login(tls, monkeypatch, credential):
 )
 def test_a_wrong_setting_keeps_the_letter_and_names_the_fix(tls, settings, advice):
     with (
-        requiring_login(tls, **settings) as (_, postman),
+        requiring_login(tls, **settings) as (_, sender),
         pytest.raises(TryLater, match=advice) as error,
     ):
-        postman.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
     assert "hunter2" not in str(error.value)
 
 
 def test_tls_from_the_start(tls):
     settings = {"security": "tls", "ca_file": tls.ca_file}
-    with serving(settings, ssl_context=tls.context) as (server, postman):
-        postman.send(ALICE, LETTER)
+    with serving(settings, ssl_context=tls.context) as (server, sender):
+        sender.send(ALICE, LETTER)
     assert len(server.letters) == 1
 
 
 def test_starttls_never_falls_back_to_plain_text():
     with (
-        serving({"security": "starttls"}) as (_, postman),
+        serving({"security": "starttls"}) as (_, sender),
         pytest.raises(TryLater, match="STARTTLS"),
     ):
-        postman.send(ALICE, LETTER)
+        sender.send(ALICE, LETTER)
 
 
 def test_a_server_that_is_down_means_try_later():
@@ -161,10 +121,8 @@ def test_without_a_server_letters_go_to_a_private_maildir(tmp_path):
     Sender(configured(game={"maildir": tmp_path / "sent"})).send(ALICE, LETTER)
     (file,) = (tmp_path / "sent" / "new").iterdir()
     assert file.read_bytes() == LETTER.replace(b"\r\n", b"\n")
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, tmp_path / "sent")] == [
-        0o600,
-        0o700,
-    ]
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert stat.S_IMODE((tmp_path / "sent").stat().st_mode) == 0o700
 
 
 def test_a_maildir_that_cannot_be_made_means_try_later(tmp_path):

@@ -6,7 +6,7 @@ from aiosmtpd.smtp import AuthResult
 from dealer.errors import TryLater
 from dealer.mail.transport import providers
 from dealer.mail.transport.smtp import LetterInterrupted, LetterRejected
-from tests.mail.transport.test_smtp import LETTER, serving
+from tests.mail.transport.smtp_server import LETTER, serving
 from tests.support.samples import ALICE, configured
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
