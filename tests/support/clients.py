@@ -88,7 +88,7 @@ def _bodies():
 
 
 def signed_posts(author, forum, tag):
-    """Every shape of body under each of four sets of headers, which are signed in different ways."""
+    """Every shape of body under each of four sets of headers, each signed in its own way."""
     heads = {
         "new": (f"From: Alice Player <{author}>\nSubject: My move", _GMAIL, "relaxed/relaxed"),
         "reply": (

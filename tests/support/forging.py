@@ -1,4 +1,4 @@
-"""Tampering with a ledger, as a dishonest Dealer with an SQL prompt could, for the audit's tests."""
+"""Tampering with a ledger, as a dishonest Dealer with an SQL prompt could."""
 
 import re
 import sqlite3

@@ -30,7 +30,7 @@ def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
 
 
 def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
-    """Why a message seems automatic by its subject alone. None if a person seems to have written."""
+    """Why a message seems automatic by its subject alone. None if it seems a person's."""
     away = _AWAY.match(topic)
     if not (away or _FAILURE.match(topic)):
         return None

@@ -14,7 +14,7 @@ _PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
 
 
 def texts(post: Part, whole: Part) -> tuple[str, str]:
-    """The own text and the other text that `sort` gives. Kept for code written against release 1.0."""
+    """The own and other text that `sort` gives. Kept for code written against release 1.0."""
     return sort(post, whole, is_reply=False)[:2]
 
 

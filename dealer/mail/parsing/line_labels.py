@@ -215,7 +215,7 @@ class _Labeller:
         self._relabel(start, number + count, FRAME)
 
     def _label_quote_at(self, start: int) -> bool:
-        """Label an indented block that comes next as a quote. Return whether any quote comes next."""
+        """Label an indented block that comes next as a quote. Return whether any quote is next."""
         start = end = self._next_filled(start)
         while end < len(self.lines) and (self.labels[end] == doubt.INDENTED or not self._bare[end]):
             end += 1

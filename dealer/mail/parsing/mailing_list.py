@@ -1,4 +1,4 @@
-"""Recognising the forum's mail: its posts, the wrappers around them, its digests and its notices."""
+"""Recognising the forum's mail: its posts, their wrappers, its digests and its notices."""
 
 import re
 

@@ -15,7 +15,7 @@ _Runs = list[tuple[str, str]]
 
 
 def split(text: str) -> tuple[str, str]:
-    """The own text and the other text that `sort` gives. Kept for code written against release 1.0."""
+    """The own and other text that `sort` gives. Kept for code written against release 1.0."""
     return sort(text, {}, is_reply=False)[:2]
 
 

@@ -75,7 +75,7 @@ def unquoted(line: str) -> str:
 
 
 def could_mark(line: str) -> bool:
-    """Whether a line might be an attribution, a divider or the like. It spares prose the slow tests."""
+    """Whether a line might be an attribution or the like. This spares prose the slow tests."""
     return bool(_SIGN.search(line) or _OPENING_WORD.match(line))
 
 
