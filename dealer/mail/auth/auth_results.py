@@ -53,7 +53,7 @@ def passed(found: list[Result], from_domain: str) -> str | None:
 
 
 def _topmost_block(headers: Headers) -> Iterator[str]:
-    """The Authentication-Results fields that the last server to write any wrote."""
+    """The topmost Authentication-Results fields, down to the next Received field."""
     begun = False
     for name, value in headers.fields:
         if name == "authentication-results":
