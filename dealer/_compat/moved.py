@@ -81,6 +81,13 @@ NAMES = {
         "Sealed": "dealer.ledger.schema:JournalRow",
     },
     "dealer.letters.private": {"Mailbag": "dealer.letters.private:PrivateDrafts"},
+    "dealer.mail.parsing.automatic": {"why_automatic": "dealer._compat.retired_mail:why_automatic"},
+    "dealer.mail.parsing.body": {"texts": "dealer._compat.retired_mail:texts"},
+    "dealer.mail.parsing.own_text": {"split": "dealer._compat.retired_mail:split"},
+    "dealer.mail.parsing.quote_markers": {
+        "ends_own_text": "dealer._compat.retired_mail:ends_own_text",
+        "is_rule": "dealer.mail.parsing.boilerplate:is_rule",
+    },
     "dealer.mail.transport.smtp": {"Postman": "dealer.mail.transport.smtp:Sender"},
     "dealer.play.autoreplies": {"hush": "dealer.play.autoreplies:suppress_reply"},
     "dealer.play.confirm": {

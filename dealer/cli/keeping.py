@@ -12,9 +12,10 @@ from dealer.cli.terminal import ask, show, working, yes_option
 from dealer.commands.office.judging import plan
 from dealer.ledger import inbox, outbox, sqlite, upgrade
 from dealer.letters import layout
-from dealer.letters.render import Writer, counted
+from dealer.letters.render import Writer
 from rules.engine.judgement import UndoEntries
 from rules.errors import Refusal
+from rules.model.text import counted
 
 
 @click.command()

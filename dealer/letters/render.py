@@ -27,8 +27,7 @@ from dealer.letters.pieces import Passage
 from rules.model.cards import in_order
 from rules.model.ranking import described
 from rules.model.state import State
-from rules.model.text import counted as counted  # It was released under this module.
-from rules.model.text import series
+from rules.model.text import counted, series
 
 
 def joined(words: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ class Told(msgspec.Struct):
     cases: int
 
 
-def write_first(store: GameStore, grace: timedelta = _GRACE) -> bool:
+def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
     """Queue a letter about the troubles that the Minister has not heard of. True if any.
 
     A mailbox that is out of reach is no trouble until it has been so for the `grace`.

@@ -132,7 +132,7 @@ class Daemon:
         if self._timekeeping.is_due():
             self._keep_time()
         if self._alerting.is_due():
-            alerts.write_first(self.desk)
+            alerts.alert_minister(self.desk)
         return False
 
     def _gather(self) -> None:

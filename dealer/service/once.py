@@ -20,7 +20,7 @@ def serve_once(desk: GameStore, since: datetime | None = None) -> None:
             schedule.keep_time(desk, read_until=began if desk.config.imap else None)
         finally:
             drawing.draw_all(desk)
-            alerts.write_first(desk, grace=timedelta())  # There may be no next run.
+            alerts.alert_minister(desk, grace=timedelta())  # There may be no next run.
             sending.send_all(desk)
         housekeeping.prune_old_mail(desk)
         if fault := Publisher(desk).refresh():

@@ -97,7 +97,7 @@ def test_a_reply_does_not_wait_for_ever_and_the_minister_is_told(bound, relay):
     since = len(letters(bound))
     bound.write("Rob", "buy")
     serve(bound, minutes=11)
-    alerts.write_first(bound.desk)
+    alerts.alert_minister(bound.desk)
     assert "Owed: the outcome of a move" in bound.letters().to("Orc").text
     sending.send_all(bound.desk)
     bring_rounds(bound)

@@ -10,7 +10,7 @@ from dealer.service import alerts
 
 def alerted(nomic):
     nomic.letters()
-    alerts.write_first(nomic.desk)
+    alerts.alert_minister(nomic.desk)
     return nomic.letters()
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dealer.mail.auth.keys import Lookup as Lookup  # It was released under this module.
+from dealer.mail.auth.keys import Lookup
 from dealer.mail.parsing.headers import Headers, addresses
 from dealer.mail.parsing.limits import MEBIBYTE
 

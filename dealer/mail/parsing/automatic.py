@@ -24,11 +24,6 @@ _VENDOR_FIELDS = (
 _MOST_IDS = 100
 
 
-def why_automatic(headers: Headers, subject: str, public: bool) -> str | None:
-    """`why_marked`, or else `why_presumed`. Kept for code written against release 1.0."""
-    return why_marked(headers, public) or why_presumed(headers, subject, to_forum=public)
-
-
 def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
     """Why a message seems automatic by its subject alone. None if it seems a person's."""
     away = _AWAY.match(topic)

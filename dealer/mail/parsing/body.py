@@ -13,11 +13,6 @@ _ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly mat
 _PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
 
 
-def texts(post: Part, whole: Part) -> tuple[str, str]:
-    """The own and other text that `sort` gives. Kept for code written against release 1.0."""
-    return sort(post, whole, is_reply=False)[:2]
-
-
 def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
     """Sort the text of `post` by whose it is.
 

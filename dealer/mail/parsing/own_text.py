@@ -14,11 +14,6 @@ _Runs = list[tuple[str, str]]
 """Passages in order, each after the label that all its lines have."""
 
 
-def split(text: str) -> tuple[str, str]:
-    """The own and other text that `sort` gives. Kept for code written against release 1.0."""
-    return sort(text, {}, is_reply=False)[:2]
-
-
 def sort(text: str, doubts: Mapping[int, str], *, is_reply: bool) -> SortedText:
     """Sort text by whose it is. `doubts` says which lines their HTML puts in doubt, and why."""
     lines = text.split("\n", limits.LINES)

@@ -6,7 +6,7 @@ A window is a line and the few after it, stripped and cut to a bounded length.
 import re
 from collections.abc import Sequence
 
-from dealer.mail.parsing import boilerplate, header_blocks, phrases
+from dealer.mail.parsing import header_blocks, phrases
 from dealer.mail.parsing.header_blocks import ADDRESS, CLOCK, DATE
 
 WINDOW_LINES = 8
@@ -154,27 +154,11 @@ def run_on_start(line: str) -> int | None:
     return None
 
 
-def ends_own_text(window: Sequence[str]) -> bool:
-    """Whether a signature, a footer, or a quote with no marks starts here.
-
-    Kept for code written against release 1.0.
-    """
-    return (
-        boilerplate.is_signature_mark(window[0])
-        or boilerplate.opens_footer(window)
-        or header_blocks.is_possible(window)
-        or attribution_end(window[0]) > 0
-    )
-
-
 def is_advertisement(window: Sequence[str]) -> bool:
     """Whether this is "Sent from my phone", and not the middle of a wrapped sentence."""
     if not _SENT_FROM.fullmatch(window[0]) or _BRACKET.search(window[0]):
         return False
     return window[0][0].isupper() or not any(window[1:2])
-
-
-is_rule = boilerplate.is_rule  # It was released under this module.
 
 
 def _opens_with_date(line: str) -> bool:

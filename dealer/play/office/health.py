@@ -10,10 +10,11 @@ from dealer.config import Config
 from dealer.ledger import inbox, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
-from dealer.letters.render import counted, utc
+from dealer.letters.render import utc
 from dealer.mail.transport import providers
 from dealer.play.office import owing
 from rules.model.state import State
+from rules.model.text import counted
 from rules.office.claims import Claims
 from rules.office.debts import is_owing
 
