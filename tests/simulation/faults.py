@@ -27,14 +27,22 @@ def crash(ledger, random):
         if left < 0:
             raise Crash
 
-    moments = ("before_cursor_execute", "commit")
-    for moment in moments:
-        event.listen(ledger._engine, moment, step)
-    try:
+    with _listening(ledger, step, "before_cursor_execute", "commit"):
         yield
-    finally:
-        for moment in moments:
-            event.remove(ledger._engine, moment, step)
+
+
+@contextmanager
+def failed_commit(ledger, _random):
+    """The disk fails when all the work is done, and only the commit is left."""
+
+    def fail(connection):
+        connection.connection.rollback()  # as SQLite does
+        error = sqlite3.OperationalError("disk I/O error")
+        error.sqlite_errorcode = sqlite3.SQLITE_IOERR
+        raise error
+
+    with _listening(ledger, fail, "commit"):
+        yield
 
 
 @contextmanager
@@ -50,6 +58,17 @@ def lock(ledger, _random):
     with _pragma(ledger, "busy_timeout", 0), closing(sqlite3.connect(ledger.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         yield
+
+
+@contextmanager
+def _listening(ledger, listener, *moments):
+    for moment in moments:
+        event.listen(ledger._engine, moment, listener)
+    try:
+        yield
+    finally:
+        for moment in moments:
+            event.remove(ledger._engine, moment, listener)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, contextmanager, suppress
 from math import inf
+from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -11,8 +12,8 @@ from dealer.service import drawing, housekeeping, receiving, schedule, sending, 
 from tests.simulation import faults
 from tests.support import signing
 
-_LEDGER_FAULTS = {faults.crash: "crash", faults.full_disk: "full disk", faults.lock: "lock"}
-_LEDGER_FAULT_RATE = 0.04
+_LEDGER_FAULTS = (faults.crash, faults.failed_commit, faults.full_disk, faults.lock)
+_LEDGER_FAULT_RATE = 0.05
 _SERVER_FAULT_RATE = 0.01
 
 
@@ -26,12 +27,13 @@ class Host:
 
     @contextmanager
     def running(self):
-        """Cuts the product off from the network and from the wall clock."""
+        """Cuts the product off from the network, the wall clock, and chance in its secrets."""
         stand_ins = {
             "dealer.mail.auth.proof.dns_lookup": signing.lookup,
             "dealer.service.relays._ask": self.relay.ask,
             "dealer.service.sending.Sender": lambda _: self.server,
             "dealer.service.worker.BATCH_SECONDS": inf,
+            "dealer.play.transaction.secrets": SimpleNamespace(token_bytes=Random(0).randbytes),
             "dealer.play.store.datetime": SimpleNamespace(now=lambda _: self.driver.now),
         }
         with ExitStack() as stack:
@@ -47,10 +49,10 @@ class Host:
     def persist(self, task, work):
         """Does some work, perhaps under a fault, and then again if the fault stopped it."""
         if self.random.random() < self._fault_rate:
-            fault = self.random.choice(list(_LEDGER_FAULTS))
+            fault = self.random.choice(_LEDGER_FAULTS)
             with suppress(faults.Crash, TryLater), fault(self.driver.desk.ledger, self.random):
                 return work(self.driver.desk)
-            self.counts[f"fault: {_LEDGER_FAULTS[fault]} while {task}"] += 1
+            self.counts[f"fault: {fault.__name__.replace('_', ' ')} while {task}"] += 1
             if fault is faults.crash:
                 self.driver.restart()
         return work(self.driver.desk)

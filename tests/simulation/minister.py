@@ -7,7 +7,12 @@ from tests.support import relay
 _PACKS = (*RULES["packs"], "Gold", "Sea Green")
 _SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", "ti")
 _BACKS = ("dealing.backs", "trading.backs", "pooker.backs")
-_ONLY_AT_THE_SHELL = ("appoint", "take_and_undo", "import_points")
+_ONLY_AT_THE_SHELL = ("appoint", "take_and_undo", "import_points", "amend_later")
+
+
+def _always_fits(changes):
+    """Whether an amendment only sets numbers, and so fits the rules however late it comes."""
+    return all(isinstance(value, int) for value in changes.values())
 
 
 class Minister:
@@ -20,11 +25,9 @@ class Minister:
             yield "amend", {f"beacon.{key}": value for key, value in relay.RULES.items()}
 
     def deed_by_mail(self):
-        """An amendment by mail sets one number, so that it fits the rules however late it comes."""
         while True:
             name, *arguments = deed = self.deed()
-            values = arguments[0].values() if name == "amend" else ()
-            if name not in _ONLY_AT_THE_SHELL and all(isinstance(each, int) for each in values):
+            if name not in _ONLY_AT_THE_SHELL and (name != "amend" or _always_fits(*arguments)):
                 return deed
 
     def deed(self):
@@ -121,6 +124,8 @@ class Minister:
         ]
         changes = random.choice(choices)
         lists = {key: list(dict.fromkeys(changes[key])) for key in _BACKS if key in changes}
+        if _always_fits(changes) and random.random() < 0.4:
+            return "amend_later", self.game.nweek + random.randint(1, 3), changes
         return "amend", changes | lists
 
     def _repack(self):

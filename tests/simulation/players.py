@@ -3,7 +3,7 @@
 from tests.simulation.model.cards import back_of, contained, face_of, pack, rank_of, suit_of
 from tests.simulation.model.rules import SCORES
 
-QUESTIONS = ("hand", "trades", "history", "points", "report", "rules", "help", "help trade")
+QUESTIONS = ("hand", "trades", "history", "points", "report", "rules", "help", "market")
 
 
 class Players:
@@ -29,6 +29,8 @@ class Players:
         random, rules = self.random, self.game.rules
         held = [card for card in self.game.hand(player) if back_of(card) in rules["pooker.backs"]]
         cards = self._likely_to_score(held) if held else []
+        if random.random() < 0.1:  # One card alone may have a twin, and get a choice.
+            return "reveal", tuple(map(face_of, cards[:1] or ["Red 2C"])), None, True
         if not cards or random.random() < 0.15:
             cards += self._some(player, random.randint(1, 2))
         rankings = contained(cards[:5], rules["pooker.ace_low"])
@@ -71,6 +73,11 @@ class Players:
         steps = self.game.trades.steps()
         partners = [partner for who, partner, *_ in steps if who == player and partner]
         return "cancel", self.random.choice([*partners, self._partner(player)])
+
+    def advert(self):
+        if self.random.random() < 0.1:
+            return "withdraw_adverts", None
+        return "advertise", self.random.choice(("want", "have")), self.random.choice(pack("Red"))
 
     def ask(self, player):
         if self.random.random() < 0.6:

@@ -11,6 +11,7 @@ class Setting(NamedTuple):
     lawmaking: bool = False
     schedule: bool = False
     beacon: bool = False
+    tables: bool = False
     bad_luck: int = 1  # how many times likelier than usual faults are
     longest_backlog: int = 80  # 1 compares the product with the model after every message
 
@@ -25,5 +26,6 @@ class Setting(NamedTuple):
             lawmaking=random.random() < 0.5,
             schedule=random.random() < 0.5,
             beacon=random.random() < 0.25,
+            tables=random.random() < 0.25,
             longest_backlog=1 if random.random() < 0.02 else 80,
         )

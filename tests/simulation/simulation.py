@@ -2,14 +2,13 @@
 
 from collections import Counter, deque
 from contextlib import contextmanager
-from copy import copy
 from datetime import timedelta
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
 from tests.simulation import openings
-from tests.simulation.driver import Driver, codes_in, reported
+from tests.simulation.driver import Driver, reported
 from tests.simulation.host import Host
 from tests.simulation.lawmaking import Lawmaker, Movers
 from tests.simulation.minister import Minister
@@ -23,7 +22,6 @@ from tests.simulation.players import Players
 from tests.simulation.setting import Setting
 from tests.simulation.traffic import Traffic
 from tests.simulation.witness import Witness
-from tests.support.nomic import address_of
 
 _WEEK = 7 * 24 * 60
 # How many minutes pass between backlogs, and how often. A code lasts a week, to the minute.
@@ -95,10 +93,9 @@ class Simulation:
     def _catch_up_with_format_1(self):
         for deed in openings.FORMAT_1_DEEDS:
             self.game.attempt(*deed)
-        parcels, earlier = [], copy(self.traffic)
-        earlier.setting = Setting(forum="nothing")
+        parcels = []
         for message, mail, route, proof in openings.format_1_mail():
-            parcels.append(earlier.copy_of(message, mail, route, proof))
+            parcels.append(self.traffic.copy_of(message, mail, route, proof, Setting("nothing")))
             if route == "direct":
                 self.traffic.on_the_way.append(self.traffic.copy_of(message, mail, "list", proof))
         outcomes = [parcel.arrive() for parcel in parcels]
@@ -109,13 +106,10 @@ class Simulation:
     def _deliver(self, length):
         """Mail piles up. The model takes each message as it comes, and the product all at once."""
         backlog, outcomes = [], []
-        for _ in range(length):
+        for number in range(self.witness.messages + 1, self.witness.messages + length + 1):
             parcel = self.traffic.next_parcel()
             self.counts.update(("messages", f"mail: {parcel.kind}"))
-            self._stories.append(
-                story
-                := f"{self.witness.messages + len(backlog) + 1}. {parcel.kind}: {parcel.story}"
-            )
+            self._stories.append(story := f"{number}. {parcel.kind}: {parcel.story}")
             backlog.append(parcel.raw)
             outcomes.append(parcel.arrive())
         self.host.take_in(backlog)
@@ -125,19 +119,10 @@ class Simulation:
     def _check_replies(self, outcomes, story):
         letters = self.witness.new_letters()
         for number, outcome in outcomes.items():
-            replies = [letter for letter in letters if letter.mail == number]
-            readers, typed = [letter.recipient for letter in replies], codes_in(replies)
-            about = f"message {number}:\n" + "\n".join(letter.text for letter in replies)
-            assert len(set(readers)) == len(readers), f"a reader has two letters for {about}"
-            assert not outcome.reply_to or address_of(outcome.reply_to) in readers, (
-                f"no reply to {about}"
-            )
-            assert len(typed) == len(outcome.codes), (
-                f"{len(outcome.codes)} codes are due for {about}"
-            )
-            for code, letters_code in zip(outcome.codes, typed, strict=True):
-                answer = self.traffic.asked(code, letters_code)
-                self.counts[f"{'question' if code.is_question else 'code'}: {answer}"] += 1
+            typed = self.witness.check_outcome(number, outcome, letters)
+            for code, as_typed in zip(outcome.codes or (), typed, strict=True):
+                kind = "choice" if code.choices else "question" if code.is_question else "code"
+                self.counts[f"{kind}: {self.traffic.asked(code, as_typed)}"] += 1
         self._compare(Step(story, letters, is_mail=True))
 
     def _interlude(self):
@@ -201,7 +186,7 @@ class Simulation:
         expected = self.game.summary()
         for part, found in self.driver.position().items():
             assert found == expected[part], _difference(part, found, expected[part])
-        self.counts["letters"] += len(step.letters)
+        self.traffic.notified(step.letters)
         if not self.game.debts:  # A letter that waits for a round is not yet written.
             self.knowledge.move_on()
         if step.letters:

@@ -1,13 +1,13 @@
 """The mail on its way to the Dealer: honest, forged, doubled, out of order and long overdue."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from tests.simulation import wording
 from tests.simulation.model.commands import is_move, renamed
 from tests.simulation.model.post import Message
+from tests.simulation.parcels import Outcome, Parcel
+from tests.simulation.tables import Tables
 from tests.simulation.wire import FROM_LIST, UNVOUCHED, VOUCHED, Mail
 from tests.support.samples import DEALER, FORUM
 
@@ -16,36 +16,30 @@ _PROOFS = {"signed": 5, "vouched for": 2, "unproven": 3}
 _ANSWERS = {"yes": 14, "no": 2, "never": 2}
 
 
-class Outcome(NamedTuple):
-    """What the model says that a message leads to."""
-
-    codes: tuple = ()
-    reply_to: str | None = None  # the player who must get a reply, if any must
-
-
-class Parcel(NamedTuple):
-    """One copy of a message. `arrive` tells the model of it."""
-
-    kind: str
-    story: str
-    raw: bytes
-    arrive: Callable[[], Outcome] = Outcome
-
-
 class Traffic:
     def __init__(self, random, setting, post, knowledge, players, minister):
         self.random, self.setting, self.post, self.knowledge = random, setting, post, knowledge
         self.game, self.players, self.minister = post.game, players, minister
-        self._numbers = count(1000)
+        self._numbers, self._tables = count(1000), Tables(random, post.game)
+        self._kinds = {
+            self._move: 64,
+            self._vague_move: 6,
+            self._advert: 3,
+            self._new_table: 1 if setting.tables else 0,
+            self._by_minister: 8,
+            self._talk: 7,
+            self._forgery: 5,
+            self._tampering: 2,
+            self._replay: 2,
+            self._once_more: 3,
+        }
         self.on_the_way, self._delivered, self._signed_and_spent = [], [], []
 
     def next_parcel(self):
         """Mostly in order. What is passed over may then be very late."""
         random, on_the_way = self.random, self.on_the_way
-        kinds = {self._move: 66, self._vague_move: 6, self._by_minister: 8, self._talk: 7}
-        kinds |= {self._forgery: 5, self._tampering: 2, self._replay: 2, self._once_more: 3}
         while random.random() * (len(on_the_way) + 3) < 3:
-            self._one_of(kinds)()
+            self._one_of(self._kinds)()
         place = -1 if random.random() < 0.5 else random.randrange(len(on_the_way))
         self._delivered.append(on_the_way.pop(place))
         return self._delivered[-1]
@@ -55,24 +49,27 @@ class Traffic:
         if code.message.is_forged:
             return "forged"
         answer = self._one_of(_ANSWERS)
-        if answer == "yes" and code.choices:
-            answer = self.random.randint(1, len(code.choices))
-        if answer != "never":
-            for _ in range(2 if self.random.random() < 0.1 else 1):
-                self._answer(code, typed, answer)
-        return answer if answer in _ANSWERS else "a number"
+        if answer != "never":  # E may answer twice, and change eir mind.
+            for word in self.random.choices(([answer], [answer, "yes"]), (4, 1))[0]:
+                self._answer(code, typed, word)
+        return answer
 
-    def copy_of(self, message, mail, route, proof):
+    def notified(self, letters):
+        for parcel in self._tables.replies_to(letters):
+            self._send(parcel)
+
+    def copy_of(self, message, mail, route, proof, setting=None):
         """`route` is "private", "list", or "direct": what a post's author sends to us as well."""
+        setting = setting or self.setting
         if route == "list":
-            raw = mail.passed_on(self.setting, next(self._numbers)).raw(FROM_LIST)
-            proven = proof == "signed" or self.setting.trusts_forum
+            raw = mail.passed_on(setting, next(self._numbers)).raw(FROM_LIST)
+            proven = proof == "signed" or setting.trusts_forum
         else:
             raw = mail.raw(VOUCHED if proof == "vouched for" else UNVOUCHED)
             proven = proof in ("signed", "vouched for")
         story = f"{message.author}, {mail.fields['Message-ID']}: {mail.text!r}"
         arrive = partial(self._arrive, message, route == "list", proven)
-        return Parcel(f"{route}, {proof}", story, raw, arrive)
+        return Parcel(f"{route} {proof}", story, raw, arrive)
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
@@ -99,11 +96,10 @@ class Traffic:
         return self._one_of(_ROUTES) if self.setting.forum else ("private",)
 
     def _compose(self, author, commands, routes, **traits):
-        message = Message(
-            author, commands, dict(self.game.names), "private" not in routes, **traits
-        )
+        is_for_forum = "private" not in routes
+        message = Message(author, commands, dict(self.game.names), is_for_forum, **traits)
         text = wording.written(self.random, renamed(commands, message.names), message.is_vague)
-        to, cc = FORUM if message.is_for_forum else DEALER, DEALER if "direct" in routes else None
+        to, cc = FORUM if is_for_forum else DEALER, DEALER if "direct" in routes else None
         return message, Mail.written(author, text, next(self._numbers), to=to, cc=cc)
 
     def _write(self, author, commands, routes, proof=None, **traits):
@@ -128,6 +124,13 @@ class Traffic:
         author, [command, *_] = self.players.message()
         if is_move(command):
             self._write(author, [command], self._routes(), is_vague=True)
+
+    def _advert(self):
+        author = self.players.anyone()
+        self._write(author, [self.players.advert()], self._routes())
+
+    def _new_table(self):
+        self._send(self._tables.opening())
 
     def _by_minister(self):
         is_impostor = not self.game.dealer or self.random.random() < 0.05
@@ -183,6 +186,8 @@ class Traffic:
         random, number = self.random, next(self._numbers)
         author = self.players.anyone() if random.random() < 0.04 else code.message.author
         is_public = bool(self.setting.forum) and random.random() < 0.04
+        if answer == "yes" and code.choices:
+            answer = random.randint(1, len(code.choices))
         subject, text = wording.answer(random, typed, answer)
         mail = Mail.written(author, text, number, subject, to=FORUM if is_public else DEALER)
         raw = mail.passed_on(self.setting, number).raw(FROM_LIST) if is_public else mail.raw()

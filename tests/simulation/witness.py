@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from typing import NamedTuple
 
+from tests.simulation.driver import codes_in
 from tests.simulation.model.cards import CARD
 from tests.simulation.model.position import EVERYONE
 from tests.support.nomic import address_of
-from tests.support.samples import FORUM
 
 _CODE = re.compile(r"[2-9][2-9A-Z]{9}")
 _FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
@@ -35,6 +35,7 @@ class Witness(logging.Handler):
         self.knowledge, self.counts = knowledge, counts
         self._log, self.messages, self._last_letter = [], 0, 0
         self._letters = {}  # the recipient of each that must be sent, by Message-ID
+        self._digests = set()
         self._codes = {}  # the owner's number, by code
 
     @contextmanager
@@ -60,12 +61,12 @@ class Witness(logging.Handler):
         logged = Counter(re.findall(r"^message (\d+),", "\n".join(self._log), re.MULTILINE))
         for number, digest, status, outcome in rows:
             assert status == "done", f"message {number} is {status}: {outcome}"
-            is_new = self._query("min(id) FROM mail WHERE digest = ?", digest) == [(number,)]
-            times = 1 if is_new and number >= logged_from else 0
+            times = 1 if digest not in self._digests and number >= logged_from else 0
+            self._digests.add(digest)
             assert logged.pop(str(number), 0) == times, f"message {number} is not run just once"
             if first := re.match(r"a copy of message (\d+)", outcome):
                 [[size]] = self._query("length(raw) FROM mail WHERE id = ?", first[1])
-                self.counts["mail: pruned, and delivered again"] += 0 if size else 1
+                self.counts["mail: pruned and delivered again"] += 0 if size else 1
         assert not logged, f"messages {list(logged)} were run again"
         self.messages += len(rows)
         return [row[0] for row in rows]
@@ -84,6 +85,21 @@ class Witness(logging.Handler):
                 self._letters[letter.message_id] = letter.recipient
         self._check_log()
         return letters
+
+    def check_outcome(self, number, outcome, letters):
+        """A message has led to what the model expects. Returns the codes in its reply."""
+        replies = [letter for letter in letters if letter.mail == number]
+        readers, codes = [letter.recipient for letter in replies], codes_in(replies)
+        about = f"message {number}:\n" + "\n".join(letter.text for letter in replies)
+        assert len(set(readers)) == len(readers), f"someone has two letters for {about}"
+        if outcome.reply_to:
+            assert address_of(outcome.reply_to) in readers, f"there is no reply to {about}"
+        if outcome.is_idle:
+            assert not self._query("1 FROM journal WHERE mail = ?", number), f"entries for {about}"
+        if outcome.codes is None:
+            return []
+        assert len(codes) == len(outcome.codes), f"{len(outcome.codes)} codes are due for {about}"
+        return codes
 
     def _check_discreet(self, letter, reader):
         words = f"{letter.subject}\n{letter.text}\n{letter.html or ''}"
@@ -106,15 +122,14 @@ class Witness(logging.Handler):
         self._log.clear()
 
     def check_sent(self, taken):
-        """The server has taken every letter, and nothing else."""
+        """The server has taken every letter, for its own recipient."""
         rows = self._query("message_id, recipient, status FROM letter")
         assert {status for _, _, status in rows} == {"sent"}, "a letter is unsent"
         written = {message_id: recipient for message_id, recipient, _ in rows}
         assert self._letters.items() <= written.items(), "a letter has vanished"
         sent = {message_id: recipient for message_id, (recipient, _) in taken.items()}
         assert written.items() <= sent.items(), "a letter is marked sent, and never went"
-        self.counts["letters: sent, then taken back"] += len(sent) - len(written)
-        self.counts["letters: to the forum"] += list(written.values()).count(FORUM)
+        self.counts["letters"] += len(written)
 
     def _query(self, what, *values):
         return self._ledger.execute(f"SELECT {what}", values).fetchall()

@@ -89,13 +89,24 @@ def _sentence(random, command):
         case ("make", partner, move, cards):
             words = " ".join(filter(None, (move, partner, _listed(random, cards))))
             forms = [words, f"I hereby {words}."]
-        case ("ask", text):
-            forms = [text]
-        case ("preview", command):
-            forms = [previewed(random, command)]
-        case ("minister", *deed):
-            forms = [f"minister {_duty(deed)}"]
+        case _:
+            return _exact(random, command)
     return random.choice(forms)
+
+
+def _exact(random, command):
+    """A command that has only one form."""
+    match command:
+        case ("advertise", verb, card):
+            return f"{verb} {card}"
+        case ("withdraw_adverts", _):
+            return "withdraw adverts"
+        case ("ask", text):
+            return text
+        case ("preview", command):
+            return previewed(random, command)
+        case ("minister", *deed):
+            return f"minister {_duty(deed)}"
 
 
 def _duty(deed):

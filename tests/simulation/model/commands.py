@@ -2,7 +2,8 @@
 
 A command is a tuple: ("reveal", cards, claim, anyway), ("state", partner or None),
 ("offer", partner, give, get), ("cancel", partner), ("make", partner, move, cards),
-("minister", deed, *arguments), or one that changes nothing: ("ask", text) or ("preview", command).
+("advertise", verb, card), ("withdraw_adverts", None), ("minister", deed, *arguments), or one that
+changes nothing: ("ask", text) or ("preview", command).
 """
 
 from collections import Counter
@@ -57,13 +58,20 @@ def at_stake(command, rules):
             return move, exist, gets, dealt_from, move["give"] and not limit
         case ("offer" | "state" | "cancel", *_):
             return section(rules, "trading"), exist
-        case ("minister", "add_points", *_):
+        case ("minister", *deed):
+            return _at_stake_in_deed(deed, rules)
+    return rules if is_move(command) else None
+
+
+def _at_stake_in_deed(deed, rules):
+    match deed:
+        case ("add_points", *_):
             return section(rules, "points")
-        case ("minister", "grant" | "take", *_):
+        case ("grant" | "take", *_):
             return rules["packs"]
-        case ("minister", "deal" | "next_nweek", *_):
+        case ("deal" | "next_nweek", *_):
             return rules["packs"], section(rules, "dealing"), rules["hand_limit"]
-        case ("minister", "amend", changes):
+        case ("amend", changes):
             return rules["packs"], [section(rules, key.partition(".")[0]) for key in changes]
     return None
 

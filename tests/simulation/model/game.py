@@ -64,6 +64,15 @@ class Game(Office):
             if not has_room:
                 self.take(partner, [card])
 
+    def advertise(self, player, verb, card):
+        self.adverts[player, verb, card] = self.nweek
+        need(self.can_hold(player) and [who for who, *_ in self.adverts].count(player) <= 10)
+        self.shown.append((EVERYONE, card))
+
+    def withdraw_adverts(self, player, _):
+        need(any(who == player for who, *_ in self.adverts))
+        self.drop_adverts(lambda who, _: who == player)
+
     def may_trade(self, player, partner):
         may_be_partner = partner is None or (self.can_hold(partner) and partner != player)
         return self.can_hold(player) and may_be_partner

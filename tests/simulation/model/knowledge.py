@@ -38,7 +38,7 @@ class Knowledge:
         game = self.game
         self.may_see(EVERYONE, looking_back=False)
         self._lately.clear()
-        self._show(EVERYONE, game.rules["pooker.wild"])
+        self._show(EVERYONE, game.rules["pooker.wild"] + cards_in(list(game.adverts)))
         for card, holder in game.holders.items():
             self._show(holder, [card])
         for (player, partner), (give, get) in game.trades.offers.items():

@@ -43,6 +43,7 @@ class Office(Position):
         self.take(player, self.hand(player))
         self.trades.drop(lambda pair, *_: player in pair)
         self.trades.spares.pop(player, None)
+        self.drop_adverts(lambda who, _: who == player)
         del self.points[player], self.names[player]
 
     def set_active(self, player, active):
@@ -59,7 +60,7 @@ class Office(Position):
     def vacate(self):
         need(self.dealer)
         self.dealer, self.holders, self.trades = None, {}, Trades()
-        self.deferred, self.debts = [], []
+        self.deferred, self.debts, self.adverts = [], [], {}
         self.era += 1
 
     def appoint(self, player, secret, awaits_salt):
@@ -85,6 +86,15 @@ class Office(Position):
         packs = self.rules["packs"]
         self.holders = {card: who for card, who in self.holders.items() if back_of(card) in packs}
         self.shown += [(EVERYONE, card) for card in self.rules["pooker.wild"]]
+
+    def amend_later(self, nweek, changes):
+        """It is not entered if the rules are due to be like that by then."""
+        expected = dict(self.rules)
+        for due, earlier in sorted(self.pending, key=lambda each: each[0]):
+            if self.nweek < due <= nweek:
+                expected |= earlier
+        if expected | changes != expected:
+            self.pending.append((nweek, changes))
 
     def grant(self, player, cards):
         need(self.can_hold(player) and set(cards) <= set(self.pool(self.rules["packs"])))
@@ -128,6 +138,10 @@ class Office(Position):
             self.schedule.advance(self.now)
         if self.rules["trading.open_nweeks"]:
             self.trades.lapse(self.nweek - self.rules["trading.open_nweeks"])
+        self.drop_adverts(lambda _, nweek: nweek + 3 <= self.nweek)
+        for nweek, changes in self.pending:
+            if nweek == self.nweek:
+                self.amend(changes)
         players = [player for player in self.points if player not in {*left_out, *self.inactive}]
         deal = Deal(players, self.rules["dealing.per_nweek"], self.rules["dealing.backs"])
         if self.dealer and self.salt is None:

@@ -19,6 +19,8 @@ class Position:
         self.rules, self.nweek, self.now, self.schedule = dict(RULES), 1, START, None
         self.numbers, self.names, self.points, self.inactive = {}, {}, {}, set()
         self.holders, self.trades = {}, Trades()
+        self.adverts = {}  # the nweek of each (player, verb, card)
+        self.pending = []  # amendments, each as its nweek and its changes
         self.dealer, self.secret, self.salt = None, None, None
         self.dealt = Counter()  # how many cards each player has drawn in this term
         self.deferred = []  # the deals that wait for the salt
@@ -62,6 +64,10 @@ class Position:
         self.received[player, back_of(card)] += 1
         self.shown.append((player, card))
 
+    def drop_adverts(self, is_dropped):
+        """Takes down each advert for which `is_dropped(player, nweek)` holds."""
+        self.adverts = {key: at for key, at in self.adverts.items() if not is_dropped(key[0], at)}
+
     def summary(self):
         """What the product's state must come to, with players under their present names."""
         name = self.names | {"": ""}
@@ -69,6 +75,7 @@ class Position:
             "holders": {card: name[holder] for card, holder in self.holders.items()},
             "points": {name[player]: points for player, points in self.points.items()},
             "steps": sorted((name[a], name[b], *rest) for a, b, *rest in self.trades.steps()),
+            "adverts": {(name[who], *claim): at for (who, *claim), at in self.adverts.items()},
             "rounds": [debt.round for debt in self.debts],
             "office": [("nweek", self.nweek), ("dealer", name.get(self.dealer, ""))],
         }

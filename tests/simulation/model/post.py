@@ -179,7 +179,7 @@ def _needs_an_answer(code):
 
 def _do(game, player, command, stated):
     match command:
-        case ("reveal" | "cancel" | "make" as move, *terms):
+        case ("reveal" | "cancel" | "make" | "advertise" | "withdraw_adverts" as move, *terms):
             game.attempt(move, player, *terms)
         case ("state", partner) if stated:
             game.attempt("state_trade", player, partner)
