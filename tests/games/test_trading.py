@@ -173,3 +173,9 @@ def test_the_dealers_history_has_the_fees(nomic):
     nomic.grant("Bob", "Red KD")
     trade(nomic, "Rob", "Red AS", "Bob", "Red KD")
     assert f"entry {nomic.state.entry}: +2 points" in nomic.write("Orc", "history").text
+
+
+def test_an_offer_to_someone_who_is_no_player_is_not_taken_for_a_reveal(nomic):
+    nomic.grant("Rob", "Red 6D, Blue 6D")
+    text = nomic.write("Rob", "I give Erin Red 6D in exchange for Blue 6D.").to("Rob").text
+    assert "I could not read this" in text and "reveal" not in text

@@ -10,6 +10,7 @@ from dealer.language.faces import PLURAL_RANKS, RANK_WORDS, SUIT_WORDS
 from dealer.language.jargon import Jargon
 from dealer.language.phrase import Guess, Phrase, Verb
 from dealer.language.tokens import one_of, word_set
+from rules.model.cards import Card
 from rules.model.ranking import KINDS, Ranking
 
 _RANKINGS = {
@@ -79,6 +80,8 @@ def _means_something_else(clause: Clause, verb: Verb, *, has_cards: bool, is_nam
         return True
     if verb.base != "reveal" and clause.has("offer|trade|swap|make (that|it)"):
         return True
+    if verb.base == "exchange" and clause.has("in exchange"):
+        return True
     if verb.base == "play":
         return not has_cards and not clause.has("my|both|pair|every|all|of a")
     if verb.base == "have" and not clause.has("showdown"):
@@ -88,7 +91,10 @@ def _means_something_else(clause: Clause, verb: Verb, *, has_cards: bool, is_nam
 
 def _hint(clause: Clause) -> Command | None:
     """Cards that are just put on the table, as in "Behold: Red AS, Blue AS!"."""
-    listed = any(group[1:] for group in clause.cards)
+    # Faces before a colon label something, as in a turn's notice whose quote has been rewrapped.
+    faces_only = not any(isinstance(card, Card) for group in clause.cards for card in group)
+    is_label = faces_only and clause.has("CARDS :")
+    listed = not is_label and any(group[1:] for group in clause.cards)
     claimed = clause.has(r"please|revealed|table|(from|for) me|points? (, )?for|^\w+ (house|flush)")
     if clause.players or not (listed or (claimed and not clause.cards)):
         return None
