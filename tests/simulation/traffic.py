@@ -73,10 +73,11 @@ class Traffic:
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
-        is_read = not message.is_for_forum or any(map(is_move, self.post.understood(message)[0]))
+        commands, _ = self.post.understood(message)
+        is_read = not message.is_for_forum or any(map(is_move, commands))
         is_answered = is_first and is_read and message.author in self.game.points
         self.post.arrive(message, public=public, proven=proven)
-        self.knowledge.written(message)
+        self.knowledge.written(message, is_understood=bool(commands))
         return Outcome(tuple(message.codes[known:]), message.author if is_answered else None)
 
     def _one_of(self, weights):

@@ -16,12 +16,14 @@ class Knowledge:
         self._lately, self._ever = defaultdict(set), defaultdict(set)
         self._posted = defaultdict(set)  # by (player, partner), while e has an offer to em
 
-    def written(self, message):
+    def written(self, message, is_understood=True):
         """A message has come, or a code for it. Its words may be quoted to those who saw them."""
         reader = EVERYONE if message.is_for_forum else message.author
         spelled_out = [(code.commands, code.choices) for code in message.codes]
         self._show(reader, cards_in(message.commands))
         self._show(message.author, cards_in(spelled_out))
+        if not is_understood:  # It may be passed on to the Minister, as mail with no command is.
+            self._show(self.game.dealer, cards_in(message.commands))
         for kind, *terms in message.commands:
             if kind == "offer" and message.is_for_forum:
                 self._posted[message.author, terms[0]].update(cards_in(terms))
