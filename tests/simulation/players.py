@@ -35,8 +35,13 @@ class Players:
             cards += self._some(player, random.randint(1, 2))
         rankings = contained(cards[:5], rules["pooker.ace_low"])
         claim = random.choice([None, None, None, *rankings, random.choice(list(SCORES))])
-        cards = tuple(face_of(card) if random.random() < 0.2 else card for card in cards)
-        return "reveal", cards, claim, random.random() < 0.3
+        if random.random() < 0.3:
+            cards = [self._without_back(card) for card in cards]
+        return "reveal", tuple(cards), claim, random.random() < 0.3
+
+    def _without_back(self, card):
+        """Only Red is named among faces. Another pack may be retired, and be read as a typo."""
+        return card if back_of(card) == "Red" and self.random.random() < 0.7 else face_of(card)
 
     def _likely_to_score(self, held):
         tries = []

@@ -20,7 +20,9 @@ class Game(Office):
             [name] if back_of(name) else [card for card in held if face_of(card) == name]
             for name in named
         ]
-        picks = (cards for cards in product(*options) if len(set(cards)) == len(cards))
+        picks = list(product(*options))
+        if len(picks) > 1:
+            picks = [cards for cards in picks if len(set(cards)) == len(cards)]
         return list({frozenset(cards): cards for cards in picks}.values())
 
     def reveal(self, player, cards, claim=None, anyway=False):
