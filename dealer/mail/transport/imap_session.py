@@ -202,6 +202,8 @@ class ImapSession:
             timeout=_TIMEOUT,
         )
         client.normalise_times = False
+        # Or else it makes two more copies of every message, cards and all, for a debug log.
+        client._imap.debug = 0
         if settings.security == "starttls":
             with self._refusing(f"{settings.host} offers no STARTTLS. Check imap.security."):
                 client.starttls(context)

@@ -114,6 +114,14 @@ def test_each_message_is_taken_once(rig):
     assert rig.store.fetched[0].arrived == datetime(2026, 5, 1, 12, 1, tzinfo=UTC)
 
 
+def test_no_message_is_copied_into_a_debug_log(rig, caplog):
+    rig.deliver(mail("reveal Red AS\n"))
+    with caplog.at_level("DEBUG", "imapclient"):
+        rig.mailbox().fetch()
+    assert len(rig.store.raws) == 1
+    assert "Red AS" not in caplog.text
+
+
 def test_mail_from_before_the_game_is_left_alone(rig):
     rig.deliver(ONE, seconds=-(10**8))
     rig.deliver(TWO, seconds=-1)
