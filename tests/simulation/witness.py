@@ -123,9 +123,10 @@ class Witness(logging.Handler):
 
     def check_sent(self, taken):
         """The server has taken every letter, for its own recipient."""
-        rows = self._query("message_id, recipient, status FROM letter")
-        assert {status for _, _, status in rows} == {"sent"}, "a letter is unsent"
-        written = {message_id: recipient for message_id, recipient, _ in rows}
+        due = "datetime(written, 'unixepoch'), datetime(due, 'unixepoch')"
+        unsent = self._query(f"status, attempts, {due}, text FROM letter WHERE status != 'sent'")
+        assert not unsent, f"these letters are unsent: {unsent}"
+        written = dict(self._query("message_id, recipient FROM letter"))
         assert self._letters.items() <= written.items(), "a letter has vanished"
         sent = {message_id: recipient for message_id, (recipient, _) in taken.items()}
         assert written.items() <= sent.items(), "a letter is marked sent, and never went"
