@@ -82,7 +82,8 @@ class Postponer:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""
         (old, postponed), draft = self._resumed[player], self._mailbag.drafts[player][-1]
         new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
-        new.due = max(now, min(postponed.due, old.due))  # A mended clock brings `old.due` back.
+        # A fast clock's date is not handed on. If it has been mended, so has `old.due`.
+        new.due = now if old.written > now else max(now, min(postponed.due, old.due))
         if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
             draft.subject = old.subject
             new.subject = draft.full_subject(self._mailbag.config)

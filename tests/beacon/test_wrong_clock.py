@@ -65,3 +65,14 @@ def test_the_reply_that_waited_for_a_distant_round_goes_as_soon_as_the_draw_is_m
     [letter] = bring_rounds(bound).to("Rob")
     assert "You were dealt" in letter.text
     assert letter.due <= bound.clock()
+
+
+def test_a_letter_of_a_fast_clock_goes_though_its_round_comes_before_the_mending(make_bound):
+    date = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=1)
+    nomic = make_bound(schedule={"every_days": 7, "first": date})
+    drawing.publish_schedule(nomic.desk)
+    nomic.wait(days=365)
+    nomic.ahead = timedelta(hours=2)
+    [letter] = bring_rounds(nomic).to("Rob")
+    assert "You were dealt" in letter.text
+    assert letter.due <= nomic.clock()
