@@ -60,6 +60,13 @@ class Minister:
     def _seldom(self, things):
         return self.random.choice(things) if self.random.random() < 0.25 else None
 
+    def _new_name(self):
+        name = "".join(self.random.sample(_SYLLABLES, 4)).title()
+        if name in self._names_used:
+            return self._new_name()
+        self._names_used.add(name)
+        return name
+
     def deal(self):
         random, game = self.random, self.game
         players = [who for who in game.points if who != game.dealer or random.random() < 0.05]
@@ -76,17 +83,8 @@ class Minister:
     def import_points(self):
         are_totals, players = self.random.random() < 0.5, self._some(list(self.game.points), 5)
         lowest = 0 if are_totals else -5
-        return (
-            "import_points",
-            [(who, self.random.randint(lowest, 20)) for who in players],
-            are_totals,
-        )
-
-    def _new_name(self):
-        while (name := "".join(self.random.sample(_SYLLABLES, 4)).title()) in self._names_used:
-            pass
-        self._names_used.add(name)
-        return name
+        rows = [(player, self.random.randint(lowest, 20)) for player in players]
+        return "import_points", rows, are_totals
 
     def report(self):
         return ("report",)

@@ -15,3 +15,4 @@ class Parcel(NamedTuple):
     story: str
     raw: bytes
     arrive: Callable[[], Outcome] = lambda: Outcome(is_idle=True)  # tells the model of it
+    is_withheld: Callable[[], bool] = lambda: False

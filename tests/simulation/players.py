@@ -68,7 +68,10 @@ class Players:
 
     def offer(self, player):
         partner, count = self._partner(player), self.random.choice((1, 1, 1, 2, 3))
-        give, get = self._some(player, count), self._some(partner, count + self._slips())
+        give, get = (
+            self._some(player, count),
+            self._some(partner, count + 1 if self._slips() else count),
+        )
         return "offer", partner, tuple(give), tuple(get)
 
     def state(self, player):

@@ -41,8 +41,11 @@ class Traffic:
         while random.random() * (len(on_the_way) + 3) < 3:
             self._one_of(self._kinds)()
         place = -1 if random.random() < 0.5 else random.randrange(len(on_the_way))
-        self._delivered.append(on_the_way.pop(place))
-        return self._delivered[-1]
+        parcel = on_the_way.pop(place)
+        if parcel.is_withheld():
+            return self.next_parcel()
+        self._delivered.append(parcel)
+        return parcel
 
     def asked(self, code, typed):
         """A player has been sent a code. E answers it, but for a forgery's."""
@@ -69,11 +72,21 @@ class Traffic:
             proven = proof in ("signed", "vouched for")
         story = f"{message.author}, {mail.fields['Message-ID']}: {mail.text!r}"
         arrive = partial(self._arrive, message, route == "list", proven)
-        return Parcel(f"{route} {proof}", story, raw, arrive)
+        return Parcel(
+            f"{route} {proof}", story, raw, arrive, partial(self._is_unpredictable, message)
+        )
+
+    def _is_unpredictable(self, message):
+        """Whether it names a player who is gone, beside other commands.
+
+        That may put them in doubt, or not. It depends on the English, which the model cannot read.
+        """
+        is_several = len(message.commands) > 1 and not message.has_come
+        return is_several and bool(self.post.names_gone(message, message.commands))
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
-        commands, _ = self.post.understood(message)
+        commands = self.post.readable(message)
         is_read = not message.is_for_forum or any(map(is_move, commands))
         is_answered = is_first and is_read and message.author in self.game.points
         self.post.arrive(message, public=public, proven=proven)

@@ -61,8 +61,7 @@ class Post:
             return
         if is_first:
             message.is_proven = proven
-            commands, is_question = self.understood(message)
-            self._run(message, commands, proven, is_question=is_question)
+            self._run(message, self.readable(message), proven, is_question=message.is_vague)
             return
         if is_first_post:
             statements = (  # one at a time, since each may settle the Trade of the next
@@ -75,18 +74,19 @@ class Post:
         if proven and unused and not _needs_an_answer(unused[0]):
             self.confirm(message.author, unused[0])
 
-    def understood(self, message):
-        """The commands that can be read, and whether the writer is asked if e meant them."""
+    def readable(self, message):
+        """The commands up to the first that names a player or a pack that the game has not got."""
 
         def is_readable(command):
-            players = message.names.keys() & words_in(command)
-            are_known = all(self.game.names.get(who) == message.names[who] for who in players)
-            return are_known and backs_in(command) <= {*self.game.rules["packs"]}
+            packs = set(self.game.rules["packs"])
+            return backs_in(command) <= packs and not self.names_gone(message, command)
 
-        commands = message.commands
-        if any(each[0] == "cancel" and not is_readable(each) for each in commands):
-            return list(filter(is_readable, commands)), True  # It might take back any of them.
-        return list(takewhile(is_readable, commands)), message.is_vague
+        return list(takewhile(is_readable, message.commands))
+
+    def names_gone(self, message, part):
+        """The players in a part of a message who have left or been renamed since it was written."""
+        players = message.names.keys() & words_in(part)
+        return [who for who in players if self.game.names.get(who) != message.names[who]]
 
     def confirm(self, player, code, answer="yes"):
         """`answer` is a number, from 1, if the player was given a choice."""
