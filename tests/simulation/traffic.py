@@ -20,6 +20,7 @@ class Traffic:
     def __init__(self, random, setting, post, knowledge, players, minister):
         self.random, self.setting, self.post, self.knowledge = random, setting, post, knowledge
         self.game, self.players, self.minister = post.game, players, minister
+        self._bytes_delivered = set()
         self._numbers, self._tables = count(1000), Tables(random, post.game)
         self._kinds = {
             self._move: 64,
@@ -45,6 +46,9 @@ class Traffic:
         if parcel.is_withheld():
             return self.next_parcel()
         self._delivered.append(parcel)
+        if parcel.raw in self._bytes_delivered:  # The same bytes are never read again.
+            return Parcel(parcel.kind, parcel.story, parcel.raw)
+        self._bytes_delivered.add(parcel.raw)
         return parcel
 
     def asked(self, code, typed):
@@ -87,7 +91,7 @@ class Traffic:
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
         commands = self.post.readable(message)
-        is_read = not message.is_for_forum or any(map(is_move, commands))
+        is_read = not message.is_for_forum or bool(commands)
         is_answered = is_first and is_read and message.author in self.game.points
         self.post.arrive(message, public=public, proven=proven)
         self.knowledge.written(message, is_understood=bool(commands))

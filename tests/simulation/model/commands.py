@@ -79,7 +79,8 @@ def _at_stake_in_deed(deed, rules):
 def _at_stake_in_reveal(cards, claim, rules):
     if not all(map(back_of, cards)):
         return section(rules, "pooker")
-    if len(cards) > 5 or any(back_of(card) not in rules["pooker.backs"] for card in cards):
+    are_fit = all(back_of(card) in rules["pooker.backs"] for card in cards)
+    if not are_fit or len(cards) > 5 or len(set(cards)) < len(cards):
         return None
     hands = hands_in(cards, rules)
     best = max(hands, key=hands.get, default=None)

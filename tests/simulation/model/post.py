@@ -75,13 +75,17 @@ class Post:
             self.confirm(message.author, unused[0])
 
     def readable(self, message):
-        """The commands up to the first that names a player or a pack that the game has not got."""
+        """The commands up to the first that names a player or a pack that the game has not got.
+
+        On the forum, only moves are read.
+        """
 
         def is_readable(command):
             packs = set(self.game.rules["packs"])
             return backs_in(command) <= packs and not self.names_gone(message, command)
 
-        return list(takewhile(is_readable, message.commands))
+        commands = takewhile(is_readable, message.commands)
+        return [each for each in commands if is_move(each) or not message.is_for_forum]
 
     def names_gone(self, message, part):
         """The players in a part of a message who have left or been renamed since it was written."""
