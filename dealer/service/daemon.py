@@ -136,11 +136,11 @@ class Daemon:
         return False
 
     def _gather(self) -> None:
-        """While mail streams in, wait for a batch of it, so that it shares one commit."""
-        for _ in range(worker.BATCH if self._mail_waits.is_set() else 0):
+        """While mail streams in, wait a moment for more of it, so that it shares one commit."""
+        deadline = time.monotonic() + worker.BATCH_SECONDS
+        while self._mail_waits.is_set() and time.monotonic() < deadline:
             self._mail_waits.clear()
-            if not self._mail_waits.wait(GATHER_SECONDS):
-                return
+            self._mail_waits.wait(GATHER_SECONDS)
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only up to when the mailbox was last read: a move may lie in it."""

@@ -21,8 +21,8 @@ from dealer.service import deaths
 
 log = logging.getLogger("dealer")
 
-BATCH = 20
-BATCH_SECONDS = 0.1
+BATCH = 100
+BATCH_SECONDS = 0.25
 MOST_DEATHS = 3
 
 T = TypeVar("T")
