@@ -81,12 +81,12 @@ class Traffic:
         )
 
     def _is_unpredictable(self, message):
-        """Whether it names a player who is gone, beside other commands.
+        """Whether it names a player or a pack that is gone, beside other commands.
 
         That may put them in doubt, or not. It depends on the English, which the model cannot read.
         """
         is_several = len(message.commands) > 1 and not message.has_come
-        return is_several and bool(self.post.names_gone(message, message.commands))
+        return is_several and not all(self.post.is_readable(message, it) for it in message.commands)
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come

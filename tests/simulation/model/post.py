@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import takewhile
 
 from tests.simulation.model.commands import (
@@ -75,22 +76,15 @@ class Post:
             self.confirm(message.author, unused[0])
 
     def readable(self, message):
-        """The commands up to the first that names a player or a pack that the game has not got.
-
-        On the forum, only moves are read.
-        """
-
-        def is_readable(command):
-            packs = set(self.game.rules["packs"])
-            return backs_in(command) <= packs and not self.names_gone(message, command)
-
-        commands = takewhile(is_readable, message.commands)
+        """The commands up to the first that cannot be read. On the forum, only moves are read."""
+        commands = takewhile(partial(self.is_readable, message), message.commands)
         return [each for each in commands if is_move(each) or not message.is_for_forum]
 
-    def names_gone(self, message, part):
-        """The players in a part of a message who have left or been renamed since it was written."""
-        players = message.names.keys() & words_in(part)
-        return [who for who in players if self.game.names.get(who) != message.names[who]]
+    def is_readable(self, message, command):
+        """Whether the players and the packs that it names are still there, under those names."""
+        players = message.names.keys() & words_in(command)
+        are_known = all(self.game.names.get(who) == message.names[who] for who in players)
+        return are_known and backs_in(command) <= set(self.game.rules["packs"])
 
     def confirm(self, player, code, answer="yes"):
         """`answer` is a number, from 1, if the player was given a choice."""
@@ -154,7 +148,7 @@ class Post:
         match command:
             case ("state", None):
                 return [("state", self.game.trades.waiting_for_statement(player))]
-            case ("reveal", named, *rest):
+            case ("reveal", named, *rest) if len(named) <= 5:
                 return [("reveal", cards, *rest) for cards in self.game.readings(player, named)]
         return [command]
 
