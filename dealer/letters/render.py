@@ -1,7 +1,7 @@
 """Filling in the letters' templates.
 
-Each event and answer has a label, such as `trading.traded`. It is worded by the block `traded` of
-`trading.txt`, and the block `traded_subject`, if there is one, offers a subject for its letter.
+Each event and answer has a label, such as `dealing.dealt`. It is worded by the block `dealt` of
+`dealing.txt`, and the block `dealt_subject`, if there is one, offers a subject for its letter.
 """
 
 from collections.abc import Iterable, Mapping

@@ -131,3 +131,12 @@ def test_past_a_limit_nothing_is_run(nomic, text):
     nomic.grant("Rob", "Red AS, Blue AS")
     assert "Nothing in your message was run" in nomic.write("Rob", text).text
     assert len(nomic.hand("Rob")) == 2
+
+
+def test_an_amendment_cannot_bear_on_a_reveal_that_names_a_card_twice(wary):
+    wary.grant("Rob", "Red AS, Blue AS")
+    code = wary.write("Rob", "reveal Red AS, Blue AS\nreveal Red KS, Blue KS, Red KS").code
+    wary.amend(pooker={"scores": {"Three of a Kind": 6}})
+    text = wary.write("Rob", f"confirm {code}").text
+    assert "void" not in text
+    assert "named twice" in text
