@@ -81,12 +81,14 @@ class Traffic:
         )
 
     def _is_unpredictable(self, message):
-        """Whether it names a player or a pack that is gone, beside other commands.
+        """Whether it names a player or a pack that is gone, in a cancel or beside other commands.
 
-        That may put them in doubt, or not. It depends on the English, which the model cannot read.
+        That may lead to a question, or not. It depends on the English, which the model cannot read.
         """
-        is_several = len(message.commands) > 1 and not message.has_come
-        return is_several and not all(self.post.is_readable(message, it) for it in message.commands)
+        commands = message.commands
+        if message.has_come or (len(commands) == 1 and commands[0][0] != "cancel"):
+            return False
+        return not all(self.post.is_readable(message, each) for each in commands)
 
     def _arrive(self, message, public, proven):
         known, is_first = len(message.codes), not message.has_come
