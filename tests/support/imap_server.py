@@ -15,9 +15,11 @@ from tests.support.samples import free_port
 
 USER, PASSWORD = "demouser", "demopass"
 
-# pymap as it is, but for the half second of password hashing at each login.
+# pymap as it is, but for the half second of password hashing at each login, and the collector,
+# which now and then destroys the task of an idle connection.
 _PYMAP = """
-import functools, pymap.config, pymap.main
+import functools, gc, pymap.config, pymap.main
+gc.disable()
 pymap.config.BuiltinHash = functools.partial(pymap.config.BuiltinHash, rounds=1)
 pymap.main.main()
 """
