@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack
 from functools import partial
 
-from dealer.ledger import journal
+from dealer.ledger import journal, snapshots
 from rules.engine.audit import audit
 from tests.benchmarks import history, play, robots
 from tests.benchmarks.commands import mix_rate
@@ -39,8 +39,8 @@ def measure(plan):
         def status(size):
             return seconds(run, *command(games[size], "status"))
 
-        first = {size: status(size) for size in sizes}
-        yield Figure(f"status with no snapshot, at {large:,}", first[large], "s")
+        snapshots.path_beside(games[large].config.game.ledger).unlink()
+        yield Figure(f"status with no snapshot, at {large:,}", status(large), "s")
         yield from _compared("status", each(plan.size(7, quick=2), status), "s", 1.3)
         start = each(plan.size(3, quick=1), lambda size: _start_up(games[size], sink))
         yield from _compared("start-up until it answers", start, "s", 1.3)
