@@ -17,9 +17,6 @@ from dealer.language.tokens import END, Gap, Token, excerpt, word_set
 from rules.errors import Refusal
 from rules.model.cards import Face
 
-_TOKENS_A_BREAK_COSTS = 7  # the end of a line or of a sentence
-_MOST_EFFORT = 20_000  # tokens that are read closely
-
 _ASKING = word_set("""
     please kindly also then now and so ok just can could may would will d like to want need i you me
     us let see know view check get show send tell give list mail what which ' s is are in my the a
