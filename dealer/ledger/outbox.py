@@ -181,6 +181,7 @@ def answering(session: Session, mail: int) -> Sequence[Letter]:
 def unsent(session: Session) -> Sequence[Letter]:
     """The letters that have neither been delivered nor dismissed, oldest first."""
     query = select(Letter).where(text("status != 'sent'"), Letter.status != "dismissed")
+    # Asked to do the sorting, SQLite would walk every letter, and not the index of the unsent.
     return sorted(session.exec(query), key=lambda letter: letter.id)
 
 

@@ -32,21 +32,25 @@ class Overtaker:
     def answer_questions(self) -> None:
         """Answer the questions that may overtake, if the oldest message is an overdue post."""
         store, deadline = self._store, time.monotonic() + _MOST_SECONDS
-        with store.ledger.reading() as session:
-            overdue = [
-                mail.id
-                for mail in inbox.waiting(session, 1)
-                if mail.arrived < store.clock() - BACKLOG and _is_post(mail, store.config)
-            ]
-        while overdue and time.monotonic() < deadline:
+        oldest = self._overdue_post()
+        while oldest and time.monotonic() < deadline:
             with store.ledger.reading() as session:
-                later = inbox.waiting(session, worker.BATCH, after=max(self._seen, overdue[0]))
+                later = inbox.waiting(session, worker.BATCH, after=max(self._seen, oldest))
             if not later:
                 return
             for mail in later:
                 self._seen = mail.id
                 if not _is_post(mail, store.config):
-                    self._try(mail, oldest=overdue[0])
+                    self._try(mail, oldest)
+
+    def _overdue_post(self) -> int | None:
+        """The number of the oldest waiting message, if it is a post that has waited too long."""
+        store = self._store
+        with store.ledger.reading() as session:
+            for mail in inbox.waiting(session, 1):
+                if mail.arrived < store.clock() - BACKLOG and _is_post(mail, store.config):
+                    return mail.id
+        return None
 
     def _try(self, mail: InboxRow, oldest: int) -> None:
         """Act on a message if it may overtake. One that gives any trouble waits for its turn."""
