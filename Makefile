@@ -27,7 +27,6 @@ test-wheel: $(BIN)/pip
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$away" .; \
 	$(PYTHON) -m venv "$$away/venv"; cd "$$away"; \
 	venv/bin/pip install --quiet ./*.whl; \
-	venv/bin/python "$(CURDIR)/tests/released/names.py"; \
 	venv/bin/dealer demo game > demo.txt; \
 	venv/bin/dealer --config game/config.toml site site; \
 	venv/bin/dealer init --name Wheel --address dealer@example.org > init.txt; \

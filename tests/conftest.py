@@ -27,7 +27,7 @@ def make_nomic(tmp_path):
 
     yield make
     for game in made:
-        game.desk.ledger.close()
+        game.store.ledger.close()
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def long_game(tmp_path_factory):
     """It is shared, so no test may change it."""
     game = play_everything(Nomic(tmp_path_factory.mktemp("long"), players=()))
     yield game
-    game.nomic.desk.ledger.close()
+    game.nomic.store.ledger.close()
 
 
 @pytest.fixture

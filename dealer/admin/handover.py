@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 
 from sqlmodel import Session, SQLModel, insert, select
 
+from dealer.admin import spreadsheet
 from dealer.config import Config
-from dealer.ledger import memos, sqlite, upgrade
+from dealer.ledger import addresses, memos, sqlite, upgrade
 from dealer.ledger.database import Ledger, execute
 from dealer.ledger.schema import APPEND_ONLY
 from dealer.play.store import GameStore
@@ -21,7 +22,7 @@ from rules.errors import Refusal
 from rules.model.state import State
 from rules.office.term import Rehost
 
-GAME_FILE = "game.db"
+GAME_FILE, ROSTER_FILE = "game.db", "roster.csv"
 _TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
 _OF_THIS_HOST = (
     memos.IMAP_FAULT,
@@ -79,6 +80,18 @@ def check_unused(state: State) -> None:
     """Refuse if there is a game here already."""
     if state.players:
         raise Refusal("This ledger has players already. Take the game over on a new `dealer init`.")
+
+
+def roster_csv(transaction: Transaction) -> str:
+    """The players as a spreadsheet, for a Minister who will keep the game by hand."""
+    state = transaction.state
+    rows: list[tuple[object, ...]] = [("name", "address", "points", "nicknames", "active")]
+    for number in state.roster:
+        player, theirs = state.players[number], addresses.of(transaction.session, number)
+        nicknames = spreadsheet.nicknames_cell(player.nicknames)
+        active = "yes" if player.active else "no"
+        rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
+    return spreadsheet.as_csv(rows)
 
 
 def _copy_game(source: Session, target: Session) -> None:

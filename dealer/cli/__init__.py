@@ -53,7 +53,7 @@ COMMANDS = {
         "undo": ("keeping.undo", "Reverse entries, amendments included."),
         "backup": ("keeping.backup", "Copy the ledger, even while it is in use."),
         "restore": ("keeping.restore", "Go back to a backup."),
-        "handover": ("takeover.handover", "End the term, and pack up for the next Dealer."),
+        "handover": ("handover.handover", "End the term, and pack up for the next Dealer."),
     },
 }
 _BY_NAME = {name: row for group in COMMANDS.values() for name, row in group.items()}

@@ -35,22 +35,22 @@ def open_store() -> GameStore:
 
 
 @contextmanager
-def acting(desk: GameStore) -> Iterator[Transaction]:
+def acting(store: GameStore) -> Iterator[Transaction]:
     """Open a transaction, and send its letters after the commit."""
-    with desk.transaction() as transaction:
+    with store.transaction() as transaction:
         owed = set(owing.owed(transaction.state))
         yield transaction
     for line in owing.owed(transaction.state):
         if line not in owed:
             show(line)
-    drawing.publish_schedule(desk)
-    send(desk)
+    drawing.publish_schedule(store)
+    send(store)
 
 
-def send(desk: GameStore) -> None:
+def send(store: GameStore) -> None:
     """Send what is queued. A mail server's fault is only a warning, since the deed is done."""
     try:
-        sending.send_unless_running(desk)
+        sending.send_unless_running(store)
     except TryLater as error:
         warn(f"{error}\nThe letters are queued. `dealer mail retry` or the daemon will send them.")
 

@@ -226,7 +226,7 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
     with acting(store) if send else store.rehearsal() as transaction:
         state = transaction.state
         players = _chosen(state, names, everyone)
-        drafts = [transaction.mailbag.answer(state, p, Answer("general.hand")) for p in players]
+        drafts = [transaction.letters.answer(state, p, Answer("general.hand")) for p in players]
     if send:
         show(f"Wrote to {listed(map(state.name, players))}.")
     else:

@@ -84,9 +84,9 @@ def _set_up(store: GameStore) -> None:
 
 def _deal(sandbox: Sandbox) -> None:
     _heading("Orc is the Dealer. E grants three cards, and deals four each")
-    _set_up(sandbox.desk)
+    _set_up(sandbox.store)
     sandbox.collect()
-    with sandbox.desk.transaction() as transaction:
+    with sandbox.store.transaction() as transaction:
         transaction.act(dealing.Deal((_ROB, _BOB), 4, ("Red", "Blue")))
     sandbox.show(sandbox.collect(), to="rob")
 

@@ -45,7 +45,7 @@ def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
             raw,
             reading.message,
             store.config,
-            believed=True,
+            via_our_server=True,
             subject_is_command=reading.from_subject,
             list_signs=authorship.list_signs(session, store.clock()),
         )

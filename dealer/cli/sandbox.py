@@ -40,8 +40,8 @@ class _Sink:
 class Sandbox:
     """Sends the players' mail to the daemon, and prints what comes back."""
 
-    def __init__(self, desk: GameStore, sink: _Sink) -> None:
-        self.desk, self._sink = desk, sink
+    def __init__(self, store: GameStore, sink: _Sink) -> None:
+        self.store, self._sink = store, sink
 
     def write(
         self,
@@ -53,7 +53,7 @@ class Sandbox:
         quiet: bool = False,
     ) -> Letters:
         """Mail the Dealer as a player, and show what e and the forum get back."""
-        config = self.desk.config
+        config = self.store.config
         assert config.forum and config.listen
         message = EmailMessage()
         message["From"] = f"{name}@example.test"
@@ -81,7 +81,7 @@ class Sandbox:
     def collect(self) -> Letters:
         """The last letter to each address, once the daemon has no more to do."""
         for _ in range(1000):
-            with self.desk.ledger.reading() as session:
+            with self.store.ledger.reading() as session:
                 if not inbox.waiting_numbers(session, 1) and not outbox.unsent(session):
                     letters, self._sink.letters = self._sink.letters, {}
                     return letters

@@ -33,9 +33,9 @@ def say(name: str, text: str, public: bool, reason: str) -> None:
         channel: Channel = "public" if public else "private"
         conversation = Conversation(transaction, player, channel, True, minister_says=reason)
         conversation.reply_to(parse(text, before, player))
-        reply = transaction.mailbag.reply(player)
+        reply = transaction.letters.reply(player)
         if transaction.state is before:
-            transaction.mailbag.drafts.clear()
+            transaction.letters.drafts.clear()
     show(reply.content())
     if conversation.refused or set(conversation.outcomes) <= {"skipped"}:
         sys.exit(1)

@@ -1,31 +1,30 @@
-"""`dealer import` and `dealer handover`: a game passing from one Dealer's machine to another's."""
+"""`dealer import`: takes a game over, from a spreadsheet or from its last host."""
 
-import shlex
 from pathlib import Path
 
 import click
-import tomli_w
 
 from dealer.admin import spreadsheet
-from dealer.admin.handover import GAME_FILE, check_unused, looking_into, pack, take_over
+from dealer.admin.handover import (
+    GAME_FILE,
+    ROSTER_FILE,
+    check_unused,
+    looking_into,
+    roster_csv,
+    take_over,
+)
 from dealer.admin.spreadsheet import Row
 from dealer.cli.access import acting, open_store, send
-from dealer.cli.ruleset import as_toml
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
-from dealer.files.atomic import new_file
 from dealer.files.text import read_text
 from dealer.ledger import addresses
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
-from dealer.service import once
 from rules.errors import Refusal
 from rules.model.cards import in_order, listed
 from rules.model.ruleset import Ruleset
 from rules.model.text import counted
-from rules.office import manual, roster, term
-from rules.office.report import Publish
-
-_ROSTER = "roster.csv"
+from rules.office import manual, roster
 
 
 @click.command("import")
@@ -73,11 +72,13 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
 def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
     """Whether this is a handover's roster, and nothing has been asked for that its game lacks."""
     ours, beside = store.state(), file.with_name(GAME_FILE)
-    if file.name != _ROSTER or not beside.exists() or ours.players:
+    if file.name != ROSTER_FILE or not beside.exists() or ours.players:
         return False
     with looking_into(store.config, beside) as game:
         same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
-        return same_rules and nweek in (None, game.state.nweek) and read_text(file) == _roster(game)
+        return (
+            same_rules and nweek in (None, game.state.nweek) and read_text(file) == roster_csv(game)
+        )
 
 
 def _go_on_from(store: GameStore, file: Path, nweek: int | None, yes: bool) -> None:
@@ -120,53 +121,3 @@ def _enrol(transaction: Transaction, row: Row) -> int:
     state = transaction.state
     addresses.assign(transaction.session, transaction.config, state, player, row.addresses)
     return player
-
-
-@click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@yes_option
-def handover(folder: Path, yes: bool) -> None:
-    """Publish a last report, vacate the office, and write the game out for its next host.
-
-    Play stops here. The roster and the rules are written too, for a Dealer who keeps them by hand.
-
-    \b
-    Example:
-      dealer handover for-the-next-dealer
-    """
-    store = open_store()
-    ask("Publish a last report and end the term? Every card goes back to the pool.", yes)
-    once.catch_up(store)
-    folder.mkdir(parents=True, exist_ok=True)
-    players, rules = folder / _ROSTER, folder / "rules.toml"
-    with (
-        new_file(players) as csv,
-        new_file(rules) as toml,
-        new_file(folder / GAME_FILE) as ledger,
-        acting(store) as transaction,
-    ):
-        transaction.act(Publish())
-        if transaction.state.term:
-            transaction.act(term.Vacate())
-        csv.write_text(_roster(transaction), encoding="utf-8")
-        toml.write_text(as_toml(transaction.state.ruleset), encoding="utf-8")
-        for entry, waiting in transaction.state.pending.items():
-            edits = tomli_w.dumps(waiting.edits)
-            (folder / f"pending-{entry}.toml").write_text(edits, encoding="utf-8")
-        pack(transaction, ledger)
-    show(f"The office is vacant. Send {folder}, in private, to the next Dealer, who runs:\n")
-    show("  dealer init")
-    show(f"  dealer import {shlex.quote(str(folder))}")
-    show("  dealer minister appoint NAME")
-    show("\nTo let players check your term's deals: dealer disclose FILE")
-
-
-def _roster(transaction: Transaction) -> str:
-    state = transaction.state
-    rows: list[tuple[object, ...]] = [("name", "address", "points", "nicknames", "active")]
-    for number in state.roster:
-        player, theirs = state.players[number], addresses.of(transaction.session, number)
-        nicknames = spreadsheet.nicknames_cell(player.nicknames)
-        active = "yes" if player.active else "no"
-        rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
-    return spreadsheet.as_csv(rows)

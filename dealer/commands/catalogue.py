@@ -52,13 +52,13 @@ class Help(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"help {self.topic}" if self.topic else "help"
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         known = topics()
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
-            usage = _usage(everyday) | {each.form: each.does for each in _coined(seat.state)}
+            usage = _usage(everyday) | {each.form: each.does for each in _coined(context.state)}
             return Answer("general.commands", {"usage": usage, "topics": list(known)})
-        for each in _coined(seat.state):
+        for each in _coined(context.state):
             if self.topic == words(each.openers[0])[0]:
                 topic = next(topic for topic in known.values() if each.kind in topic.commands)
                 return Answer(f"{topic.template}.help", _usage(topic.commands))
@@ -92,15 +92,15 @@ class Preview(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"preview {self.command.spell(state)}"
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         if isinstance(self.command, Question):
-            return self.command.answer(seat)
+            return self.command.answer(context)
         assert isinstance(self.command, Order)
-        order = self.command.in_full(seat)
-        if nothing_to_do := order.instead(seat):
+        order = self.command.in_full(context)
+        if nothing_to_do := order.instead(context):
             return nothing_to_do
-        order.rehearse(seat)
-        return order.preview(seat)
+        order.rehearse(context)
+        return order.preview(context)
 
 
 def topics() -> dict[str, Topic]:

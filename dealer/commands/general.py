@@ -29,7 +29,7 @@ class Hand(Question, frozen=True):
             cursor.take("report")
         return cls()
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         return Answer("general.hand")
 
 
@@ -38,7 +38,7 @@ class Points(Question, frozen=True):
     usage = {"points": "everyone's points"}
     asked_by = "my (points|score|balance)|how many points"
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         return Answer("general.points")
 
 
@@ -46,7 +46,7 @@ class Rules(Question, frozen=True):
     openers = ("rules", "ruleset")
     usage = {"rules": "the scores, the fee and the packs"}
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         return Answer("general.rules")
 
 
@@ -56,9 +56,9 @@ class LastReport(Question, frozen=True):
     openers = ("report",)
     usage = {"report": "the last public report", "report 31": "that of an earlier nweek"}
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         # Never a fresh one: asking before and after a Trade would show its Backs early.
-        stored = memos.get(seat.session, memos.LAST_REPORT)
+        stored = memos.get(context.session, memos.LAST_REPORT)
         return Answer("general.report", json.loads(stored or "[]"))
 
 
@@ -68,9 +68,9 @@ class History(Question, frozen=True):
     openers = ("history",)
     usage = {"history": "your cards and points, as they came"}
 
-    def answer(self, seat: CommandContext) -> Answer:
-        me = seat.player
-        entries = journal.told_to(seat.session, me, HISTORY_ENTRIES)
+    def answer(self, context: CommandContext) -> Answer:
+        me = context.player
+        entries = journal.told_to(context.session, me, HISTORY_ENTRIES)
         lines = []
         for entry in entries:
             moves = [event for event in views.told(entry).get(me, ()) if isinstance(event, Moved)]

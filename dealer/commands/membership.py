@@ -48,7 +48,7 @@ class Join(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"join as {self.name}"
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         return Answer("roster.playing_already")
 
 
@@ -90,13 +90,13 @@ class TakeLeave(Order, frozen=True):
     def spell(self, state: State) -> str:
         return "return from leave" if self.returns else "go on leave"
 
-    def instead(self, seat: CommandContext) -> Answer | None:
-        is_so = seat.state.players[seat.player].active == self.returns
+    def instead(self, context: CommandContext) -> Answer | None:
+        is_so = context.state.players[context.player].active == self.returns
         return Answer("roster.so_already", self.returns) if is_so else None
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        now = seat.state.players[seat.player]
-        return [roster.Edit(seat.player, now.name, now.nicknames, self.returns)]
+    def actions(self, context: CommandContext) -> list[Action]:
+        now = context.state.players[context.player]
+        return [roster.Edit(context.player, now.name, now.nicknames, self.returns)]
 
 
 class OwnAddresses(Question, frozen=True):
@@ -105,8 +105,8 @@ class OwnAddresses(Question, frozen=True):
     openers = ("addresses",)
     usage = {"addresses": "those that you may write from"}
 
-    def answer(self, seat: CommandContext) -> Answer:
-        return Answer("roster.addresses", addresses.of(seat.session, seat.player))
+    def answer(self, context: CommandContext) -> Answer:
+        return Answer("roster.addresses", addresses.of(context.session, context.player))
 
 
 class ChangeAddress(Order, frozen=True):
@@ -139,8 +139,8 @@ class ChangeAddress(Order, frozen=True):
     def spell(self, state: State) -> str:
         return f"{self.verb} address {'to ' if self.verb == 'change' else ''}{self.address}"
 
-    def rehearse(self, seat: CommandContext) -> None:
-        own = addresses.of(seat.session, seat.player)
+    def rehearse(self, context: CommandContext) -> None:
+        own = addresses.of(context.session, context.player)
         if self.verb == "remove":
             if self.address not in own[1:]:
                 raise Refusal(
@@ -151,10 +151,14 @@ class ChangeAddress(Order, frozen=True):
             raise Refusal(f"{self.address} is your address already.")
         elif self.verb == "add" and len(own) >= MOST_ADDRESSES:
             raise Refusal(f"You have {MOST_ADDRESSES} addresses already. Remove one first.")
-        elif requests.count_by(seat.session, seat.player, seat.now) >= MOST_ADDRESS_REQUESTS:
+        elif (
+            requests.count_by(context.session, context.player, context.now) >= MOST_ADDRESS_REQUESTS
+        ):
             raise Refusal("You have asked for enough new addresses today. Try again tomorrow.")
         else:
-            addresses.check_free(seat.session, seat.config, seat.state, seat.player, self.address)
+            addresses.check_free(
+                context.session, context.config, context.state, context.player, self.address
+            )
 
     def outdated_by(self, event: Event, player: int) -> bool:
         return False

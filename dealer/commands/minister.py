@@ -53,9 +53,9 @@ class Minister(Duty, frozen=True):
         but = f"except {listed(map(state.name, self.left_out))}" if self.left_out else ""
         return "next nweek" if self.advances else "report", but
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         if self.advances:
-            return advance(seat.state, seat.config.schedule, seat.now, self.left_out)
+            return advance(context.state, context.config.schedule, context.now, self.left_out)
         return [report.Publish()]
 
     def outdated_by(self, event: Event, player: int) -> bool:
@@ -87,7 +87,7 @@ class Note(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "report note:" if self.publishes else "note:", self.text
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         note = notes.Note(self.text)
         return [note, report.Publish()] if self.publishes else [note]
 
@@ -108,7 +108,7 @@ class Correct(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "correction", because(self.reason)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [notes.Correct(self.reason)]
 
 

@@ -34,13 +34,15 @@ class OldReport(Question, frozen=True):
     def spell(self, state: State) -> str:
         return f"report {self.nweek}"
 
-    def answer(self, seat: CommandContext) -> Answer:
-        if kept := memos.get(seat.session, memos.report_of(self.nweek)):
+    def answer(self, context: CommandContext) -> Answer:
+        if kept := memos.get(context.session, memos.report_of(self.nweek)):
             return Answer("general.report", json.loads(kept))
-        if self.nweek < seat.state.nweek and (report := _made_again(seat.session, self.nweek)):
+        if self.nweek < context.state.nweek and (
+            report := _made_again(context.session, self.nweek)
+        ):
             return Answer("general.old_report", report)
         raise Refusal(
-            f"I have no report of nweek {self.nweek}. This is nweek {seat.state.nweek}, and "
+            f"I have no report of nweek {self.nweek}. This is nweek {context.state.nweek}, and "
             '"report" gets you the latest.'
         )
 

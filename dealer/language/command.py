@@ -85,7 +85,7 @@ class Question(Command, frozen=True):
 
     asked_by: ClassVar[str] = ""  # a pattern that a request for it in any other words would match
 
-    def answer(self, seat: CommandContext) -> Answer:
+    def answer(self, context: CommandContext) -> Answer:
         """What the player is told."""
         raise NotImplementedError
 
@@ -97,19 +97,19 @@ class Order(Command, frozen=True):
     actor: ClassVar[Actor] = "player"
     code_only: ClassVar[bool] = False  # no other proof will do
 
-    def actions(self, seat: CommandContext) -> list[Action]:
+    def actions(self, context: CommandContext) -> list[Action]:
         """What it asks of the rules, in order."""
         raise NotImplementedError
 
-    def rehearse(self, seat: CommandContext) -> None:
+    def rehearse(self, context: CommandContext) -> None:
         """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
-        seat.decide(self.actions(seat)[0], self.actor)
+        context.decide(self.actions(context)[0], self.actor)
 
-    def preview(self, seat: CommandContext) -> Answer:
+    def preview(self, context: CommandContext) -> Answer:
         """What an order that is not refused would do, as far as the player may know."""
         return Answer("general.allowed")
 
-    def in_full(self, seat: CommandContext) -> Self:
+    def in_full(self, context: CommandContext) -> Self:
         """The order with what the player left out, such as a Back or a table, filled in."""
         return self
 
@@ -121,15 +121,15 @@ class Order(Command, frozen=True):
         """Whether it leaves out something that a later sentence may supply."""
         return False
 
-    def instead(self, seat: CommandContext) -> Answer | None:
+    def instead(self, context: CommandContext) -> Answer | None:
         """The reply when this order would change nothing; otherwise None."""
         return None
 
-    def advice(self, seat: CommandContext) -> Answer | None:
+    def advice(self, context: CommandContext) -> Answer | None:
         """What to add to a refusal."""
         return None
 
-    def needs_proof(self, seat: CommandContext) -> bool:
+    def needs_proof(self, context: CommandContext) -> bool:
         """Whether it must be held for a code, unless its message is proven."""
         return True
 

@@ -50,7 +50,7 @@ def receive(
     raw: bytes,
     *,
     source: str,
-    believed: bool,
+    via_our_server: bool,
     now: datetime,
     fault: str | None = None,
     aside: str | None = None,
@@ -66,7 +66,7 @@ def receive(
     # Of a message that was passed over there are only headers, which another may share.
     if raw and not place and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
         status, outcome, raw = "done", f"a copy of message {same}", b""
-    arrival = {"arrived": now, "source": source, "believed": believed, "fault": fault}
+    arrival = {"arrived": now, "source": source, "via_our_server": via_our_server, "fault": fault}
     standing = {"status": status, "outcome": outcome, "place": place}
     number = execute(
         session, _RECEIVE, **arrival, **standing, digest=digest, size=len(raw)

@@ -84,7 +84,7 @@ class InboxRow(SQLModel, table=True):
     id: int = _row_id()
     arrived: datetime = Field(sa_type=Timestamp)
     source: str
-    believed: bool  # its Authentication-Results came from our own server
+    via_our_server: bool  # its Authentication-Results came from our own server
     digest: bytes = Field(index=True)
     fault: str | None = None  # why not all of it could be had
     status: str  # waiting, done, aside or dismissed

@@ -34,6 +34,9 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         from_format_1.INDEX_PAYEES,
         from_format_1.report_as_data,
     ],
+    [
+        "ALTER TABLE mail RENAME COLUMN believed TO via_our_server",
+    ],
 ]
 
 

@@ -26,5 +26,5 @@ def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message)
     if streak == MOST_IDLE_REPLIES:
         conversation.say(Answer("general.falling_silent"))
     elif streak > MOST_IDLE_REPLIES:
-        transaction.mailbag.reply(conversation.player).body.clear()
+        transaction.letters.reply(conversation.player).body.clear()
     return streak > MOST_IDLE_REPLIES

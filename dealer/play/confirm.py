@@ -85,12 +85,12 @@ def void_exposed(transaction: Transaction, message: Message) -> None:
         if current and playing and codes.is_live(code, transaction.now):
             code.void = "it was seen on the forum"
             notice = Answer("general.exposed", code.commands)
-            transaction.mailbag.answer(transaction.state, code.player, notice)
+            transaction.letters.answer(transaction.state, code.player, notice)
 
 
-def chosen(transaction: Transaction, typed: str | None, borne: ReplyContext) -> Code:
+def chosen(transaction: Transaction, typed: str | None, replying: ReplyContext) -> Code:
     """The live code that a `confirm` means: the one typed, or else the one replied to."""
-    named = [code for code in borne.codes if typed in (None, code.code)]
+    named = [code for code in replying.codes if typed in (None, code.code)]
     if not named:
         raise Refusal('I found no code of yours here. Copy "confirm CODE" from my letter.')
     _check_live(transaction, named[0])

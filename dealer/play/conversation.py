@@ -37,7 +37,7 @@ class Conversation:
     player: int
     channel: Channel
     proven: bool
-    borne: ReplyContext = ReplyContext()  # noqa: RUF009 - it is immutable
+    replying: ReplyContext = ReplyContext()  # noqa: RUF009 - it is immutable
     minister_says: str | None = None  # eir reason, if the Minister enters this for the player
     by_code: bool = False  # these commands were spelled out to the player, who confirmed them
 
@@ -67,7 +67,7 @@ class Conversation:
                 self.say(Answer("general.skipped", skipped))
                 self.outcomes.append("skipped")
         answered = any(isinstance(each, Confirm | Decline) for each in parsed.commands)
-        if not answered and not self._held and (code := self.borne.live_code(self.transaction)):
+        if not answered and not self._held and (code := self.replying.live_code(self.transaction)):
             ask_to_choose(self._reply, code.code, confirm.readings(self.transaction, code))
         elif not self.outcomes:
             self.say(Answer("general.no_command"))
@@ -110,29 +110,30 @@ class Conversation:
     def _without_stray_no(self, parsed: Parsed) -> list[Command]:
         """The commands to run. Beside a move, a "no" that answers nothing is only a word."""
         has_move = any(isinstance(each, Order | Unreadable) for each in parsed.moves)
-        if not has_move or self.borne.live_code(self.transaction):
+        if not has_move or self.replying.live_code(self.transaction):
             return parsed.commands
         return [
             each
             for each in parsed.commands
-            if not isinstance(each, Decline) or confirm.as_move(self.transaction, each, self.borne)
+            if not isinstance(each, Decline)
+            or confirm.as_move(self.transaction, each, self.replying)
         ]
 
     def _run(self, command: Command) -> str:
         """Deal with one command, and return its outcome."""
-        seat = orders.context(self.transaction, self.player, self.channel, self.borne)
+        context = orders.context(self.transaction, self.player, self.channel, self.replying)
         if isinstance(command, Confirm | Decline):
-            command = confirm.as_move(self.transaction, command, self.borne) or command
+            command = confirm.as_move(self.transaction, command, self.replying) or command
         if isinstance(command, Question):
-            return self._answer(command, seat)
+            return self._answer(command, context)
         try:
-            command = self._in_full(command, seat)
+            command = self._in_full(command, context)
         except Refusal as refusal:
             self._reply.echo(command)
             if isinstance(refusal, Ambiguous) and self.minister_says is None:
                 self._held.offer([[each] for each in refusal.readings], str(refusal))
                 return "awaits a choice"
-            return self._refuse(command, seat, refusal)
+            return self._refuse(command, context, refusal)
         self._reply.echo(command)
         if isinstance(command, Unreadable):
             return self._stop(Answer("general.unreadable", command.fault), "unreadable")
@@ -140,61 +141,61 @@ class Conversation:
             return self._stop(Answer("general.not_run"), "not run")
         try:
             if isinstance(command, Order):
-                return self._obey(command, seat)
+                return self._obey(command, context)
             assert isinstance(command, Confirm | Decline)
             return self._confirm(command) if isinstance(command, Confirm) else self._decline()
         except Refusal as refusal:
-            return self._refuse(command, seat, refusal)
+            return self._refuse(command, context, refusal)
 
-    def _answer(self, question: Question, seat: CommandContext) -> str:
+    def _answer(self, question: Question, context: CommandContext) -> str:
         """Answer a question. Its refusal stops nothing, or a later notice would show the answer."""
-        is_answered = self._reply.answer(question, seat, self._held.count_orders())
+        is_answered = self._reply.answer(question, context, self._held.count_orders())
         if is_answered and self._held:
             self.held.append(question)
         return "answered" if is_answered else PASSED_OVER
 
-    def _in_full(self, command: Command, seat: CommandContext) -> Command:
+    def _in_full(self, command: Command, context: CommandContext) -> Command:
         if self.refused or not isinstance(command, Order):
             return command
         try:
-            return command.in_full(seat)
+            return command.in_full(context)
         except Refusal:
             if self._held:  # What is missing may come from a command that is still to run.
                 return command
             raise
 
-    def _obey(self, order: Order, seat: CommandContext) -> str:
+    def _obey(self, order: Order, context: CommandContext) -> str:
         # A statement that is noted now is made by the list's copy, with no question asked.
         must_ask = self._held or (self._held.doubt and self.channel == "bound")
-        if not must_ask and (nothing_to_do := order.instead(seat)):
+        if not must_ask and (nothing_to_do := order.instead(context)):
             self.say(nothing_to_do)
-            self._note_statement(order, seat)
+            self._note_statement(order, context)
             return "nothing to do"
-        if self._held or self._held.doubt or not self._is_authorised(order, seat):
-            for warning in orders.try_out(order, seat, is_next=not self._held):
+        if self._held or self._held.doubt or not self._is_authorised(order, context):
+            for warning in orders.try_out(order, context, is_next=not self._held):
                 self.say(warning)
             self.held.append(order)
             self.say(Answer("general.held"))
             return "awaits a code"
-        answer = orders.carry_out(self.transaction, order, seat, self.minister_says)
+        answer = orders.carry_out(self.transaction, order, context, self.minister_says)
         if answer:
             self.say(answer)
-        self._note_statement(order, seat)
+        self._note_statement(order, context)
         return "done"
 
-    def _is_authorised(self, order: Order, seat: CommandContext) -> bool:
+    def _is_authorised(self, order: Order, context: CommandContext) -> bool:
         if self.by_code or self.minister_says is not None:
             return True
         if order.code_only:
             return False
-        if order.needs_proof(seat):
+        if order.needs_proof(context):
             return self.proven
-        if seat.ticket and not self.code_from:
-            self.code_from = f"the notice of {seat.ticket}"
+        if context.ticket and not self.code_from:
+            self.code_from = f"the notice of {context.ticket}"
         return True
 
     def _confirm(self, command: Confirm) -> str:
-        code = confirm.chosen(self.transaction, command.code, self.borne)
+        code = confirm.chosen(self.transaction, command.code, self.replying)
         self.code_from = f"the answer to message {code.mail}"
         readings = confirm.readings(self.transaction, code)
         choice = command.choice or (1 if len(readings) == 1 else 0)
@@ -205,7 +206,7 @@ class Conversation:
         return "confirmed"
 
     def _decline(self) -> str:
-        if not (code := self.borne.live_code(self.transaction)):
+        if not (code := self.replying.live_code(self.transaction)):
             self.say(Answer("general.nothing_waits"))
             return "nothing to do"
         code.void = "you said no"
@@ -219,8 +220,8 @@ class Conversation:
         if self.minister_says is not None:
             self.outcomes.append(self._stop(Answer("general.not_entered", doubt.why), "not run"))
         elif doubt.readings[1:] or self.held:
-            seat = orders.context(self.transaction, self.player, self.channel, self.borne)
-            branches = [[orders.spelled_out(it, seat) for it in some] for some in doubt.readings]
+            context = orders.context(self.transaction, self.player, self.channel, self.replying)
+            branches = [[orders.spelled_out(it, context) for it in some] for some in doubt.readings]
             self._held.offer([*branches, []] if self.held else branches, doubt.why)
             self.outcomes.append("awaits a choice")
         else:
@@ -233,14 +234,14 @@ class Conversation:
             mail = self.origin or self.transaction.mail
             self._held.ask(self._reply, mail, self.channel, self.proven)
 
-    def _note_statement(self, order: Order, seat: CommandContext) -> None:
+    def _note_statement(self, order: Order, context: CommandContext) -> None:
         unseen = self.transaction.config.forum and self.channel != "public"
         if unseen and (statement := order.statement()):
-            self.statements.append(f"{seat.state.entry} {stored.dumps([statement])}")
+            self.statements.append(f"{context.state.entry} {stored.dumps([statement])}")
 
-    def _refuse(self, command: Command, seat: CommandContext, refusal: Refusal) -> str:
+    def _refuse(self, command: Command, context: CommandContext, refusal: Refusal) -> str:
         outcome = self._stop(Answer("general.refused", refusal), "refused")
-        if isinstance(command, Order) and (advice := command.advice(seat)):
+        if isinstance(command, Order) and (advice := command.advice(context)):
             self.say(advice)
         return outcome
 

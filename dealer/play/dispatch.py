@@ -40,21 +40,21 @@ class Dispatch:
     budget: Budget = None
 
     def queue_all(
-        self, posts: list[Draft], mailbag: PrivateDrafts, state: State, postponer: Postponer
+        self, posts: list[Draft], letters: PrivateDrafts, state: State, postponer: Postponer
     ) -> None:
         """Finish and queue the public letters and the private. A message gives each reader one."""
-        if mailbag.one_each and not self.config.forum:
+        if letters.one_each and not self.config.forum:
             for player in state.roster:
                 for post in posts:
-                    mailbag.enclose(player, post)
+                    letters.enclose(player, post)
             posts = []
-        elif mailbag.one_each and posts:
+        elif letters.one_each and posts:
             posts = [public.together(posts)]
         for post in posts:
             self.to_forum(post, state)
         with postponer.posting(state, self.now):
-            mailbag.close(state)
-            self.to_players(mailbag, state)
+            letters.close(state)
+            self.to_players(letters, state)
 
     def to_forum(self, draft: Draft, state: State) -> None:
         """Queue a public letter: to the list, or to every player if the game has none."""
@@ -66,12 +66,12 @@ class Dispatch:
         for player in state.roster:
             self._queue(draft, self._address(player), player=player, priority=priority)
 
-    def to_players(self, mailbag: PrivateDrafts, state: State) -> None:
+    def to_players(self, letters: PrivateDrafts, state: State) -> None:
         """Queue the private letters that have anything in them."""
-        for player, drafts in mailbag.drafts.items():
+        for player, drafts in letters.drafts.items():
             for draft in drafts:
                 if draft.body:
-                    self._to_player(draft, player, state, player == mailbag.replying_to)
+                    self._to_player(draft, player, state, player == letters.replying_to)
 
     def to_stranger(self, draft: Draft, message: Message) -> bool:
         """Queue a reply to someone who is no player, unless e has had one today. True if queued."""

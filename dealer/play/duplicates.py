@@ -52,7 +52,7 @@ def chase_statements(transaction: Transaction) -> None:
             by_template.setdefault(stored.template_of(statement), []).append(statement.spell(state))
         for template, statements in by_template.items():
             notice = Answer(f"{template}.post_again", statements)
-            transaction.mailbag.answer(state, mail.player, notice)
+            transaction.letters.answer(state, mail.player, notice)
 
 
 def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:

@@ -45,7 +45,7 @@ def proof_of(
         mail.raw,
         reading.message,
         config,
-        believed=mail.believed,
+        via_our_server=mail.via_our_server,
         subject_is_command=reading.from_subject,
         list_signs=list_signs,
     )
@@ -127,7 +127,7 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
         conversation.reply_to(reading.parsed)
         conversation.leave_statements_with(mail)
         reporting.note_if_unconfirmed(mail, reading.parsed, conversation.outcomes, transaction.now)
-        asked_again = bool(transaction.mailbag.reply(player).code)
+        asked_again = bool(transaction.letters.reply(player).code)
         if passing_on.is_for_a_human(transaction.state, reading, is_asked_again=asked_again):
             answer, outcome = passing_on.pass_on(transaction, mail, message)
             conversation.say(answer)

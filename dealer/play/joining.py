@@ -104,7 +104,7 @@ def _put_to_minister(
     for officer in players.may_admit(transaction.state):
         code = hold(transaction, officer, transaction.mail, [[admit]], doubted=True)
         answer = Answer("roster.asks_to_join", {"request": request, "code": code, "lines": lines})
-        transaction.mailbag.answer(transaction.state, officer, answer).code = code
+        transaction.letters.answer(transaction.state, officer, answer).code = code
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
     outsiders.write(transaction, address, answer, answering=reading.message)
     return "a request to join, which was put to the Minister"

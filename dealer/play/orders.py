@@ -31,37 +31,37 @@ def context(
     )
 
 
-def spelled_out(command: Command, seat: CommandContext) -> Command:
+def spelled_out(command: Command, context: CommandContext) -> Command:
     """The command with what the player left out filled in, if that can be done."""
     with suppress(Refusal):
-        return command.in_full(seat) if isinstance(command, Order) else command
+        return command.in_full(context) if isinstance(command, Order) else command
     return command
 
 
-def try_out(order: Order, seat: CommandContext, *, is_next: bool) -> list[Answer]:
+def try_out(order: Order, context: CommandContext, *, is_next: bool) -> list[Answer]:
     """Raise the Refusal that an order would meet, or return what its sender should be warned of.
 
     Only one that `is_next` to run is rehearsed: how a later one fared could give away a secret.
     """
     if isinstance(order, Written):
-        return duties.warnings(order, seat, is_next=is_next)
+        return duties.warnings(order, context, is_next=is_next)
     if is_next:
-        order.rehearse(seat)
+        order.rehearse(context)
     return []
 
 
 def carry_out(
-    transaction: Transaction, order: Order, seat: CommandContext, entered_for: str | None
+    transaction: Transaction, order: Order, context: CommandContext, entered_for: str | None
 ) -> Answer | None:
     """Run a proven order. Returns what to tell its sender, unless its events will say it all.
 
     `entered_for` is the Minister's reason, if e is entering the order for the player.
     """
     if isinstance(order, Written):
-        return duties.carry_out(transaction, order, seat, entered_for)
+        return duties.carry_out(transaction, order, context, entered_for)
     if isinstance(order, ChangeAddress):
-        return readdressing.carry_out(transaction, order, seat)
+        return readdressing.carry_out(transaction, order, context)
     actor = order.actor if entered_for is None else "minister"
-    for action in order.actions(seat):
+    for action in order.actions(context):
         transaction.act(action, actor, entered_for or "")
     return None

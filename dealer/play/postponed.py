@@ -37,8 +37,8 @@ class Postponed(msgspec.Struct):
 class Postponer:
     """Postpones and resumes the private letters of one message, or of one act of the Dealer's."""
 
-    def __init__(self, session: Session, mailbag: PrivateDrafts, state: State) -> None:
-        self._session, self._mailbag = session, mailbag
+    def __init__(self, session: Session, letters: PrivateDrafts, state: State) -> None:
+        self._session, self._letters = session, letters
         self._owed_before = {each.id for each in game.awaited(state)}
         self._resumed: dict[int, tuple[Letter, Postponed]] = {}  # by player
 
@@ -47,7 +47,7 @@ class Postponer:
         for postponed in self._stored():
             letter = self._queued(postponed) if draw.id in postponed.draws else None
             if letter and letter.player and letter.player not in self._resumed:
-                self._mailbag.drafts[letter.player] = [postponed.draft]
+                self._letters.drafts[letter.player] = [postponed.draft]
                 self._resumed[letter.player] = letter, postponed
 
     @contextmanager
@@ -58,12 +58,12 @@ class Postponer:
             yield
             return
         waiting = {}
-        for player, drafts in self._mailbag.drafts.items():
+        for player, drafts in self._letters.drafts.items():
             draws = [each for each in awaited if self._is_for(player, each)]
             if draws and (drafts[-1].body or drafts[-1].shows_hand):
                 waiting[player] = draws, self._unfinished(drafts[-1], state)
                 each_once = {(each.what, each.round): each for each in draws}
-                self._mailbag.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
+                self._letters.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
         last = self._session.exec(select(func.max(Letter.id))).one() or 0
         yield
         queued = self._session.exec(select(Letter).where(Letter.id > last).order_by(col(Letter.id)))
@@ -80,13 +80,13 @@ class Postponer:
 
     def _take_place(self, player: int, new: Letter, now: datetime) -> None:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""
-        (old, postponed), draft = self._resumed[player], self._mailbag.drafts[player][-1]
+        (old, postponed), draft = self._resumed[player], self._letters.drafts[player][-1]
         new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
         # A fast clock's date is not handed on. If it has been mended, so has `old.due`.
         new.due = now if old.written > now else max(now, min(postponed.due, old.due))
         if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
             draft.subject = old.subject
-            new.subject = draft.full_subject(self._mailbag.config)
+            new.subject = draft.full_subject(self._letters.config)
         self._session.delete(old)  # No sooner, or the new letter could be given its number.
 
     def _is_for(self, player: int, draw: Awaited) -> bool:

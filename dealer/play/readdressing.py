@@ -13,10 +13,10 @@ from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 
 
-def carry_out(transaction: Transaction, order: ChangeAddress, seat: CommandContext) -> Answer:
+def carry_out(transaction: Transaction, order: ChangeAddress, context: CommandContext) -> Answer:
     """Remove an address, or write to a new one. Returns what to tell the player."""
-    order.rehearse(seat)
-    session, player = transaction.session, seat.player
+    order.rehearse(context)
+    session, player = transaction.session, context.player
     requests.drop_those_of(session, player)
     if order.verb == "remove":
         kept = [each for each in addresses.of(session, player) if each != order.address]
@@ -67,7 +67,7 @@ def _register(transaction: Transaction, request: Request, player: int) -> None:
     wanted = [request.address, *others] if request.replaces else [first, *others, request.address]
     players.readdress(transaction, player, wanted)
     theirs = addresses.of(transaction.session, player)
-    transaction.mailbag.answer(transaction.state, player, Answer("roster.addresses", theirs))
+    transaction.letters.answer(transaction.state, player, Answer("roster.addresses", theirs))
     # Both ends hear of it, though only the first address is sent the player's own letters.
     other_end = first if request.replaces else request.address
     outsiders.write(transaction, other_end, Answer("roster.address_changed", request))

@@ -21,23 +21,23 @@ class Reply:
 
     def draft(self) -> Draft:
         """The letter so far. Whatever the player is told from now on goes in it."""
-        return self.transaction.mailbag.reply(self.player)
+        return self.transaction.letters.reply(self.player)
 
     def say(self, answer: Answer) -> None:
         """Add a passage."""
         self.draft()
-        self.transaction.mailbag.answer(self.transaction.state, self.player, answer)
+        self.transaction.letters.answer(self.transaction.state, self.player, answer)
 
     def echo(self, command: Command) -> None:
         """Quote a command as it was understood."""
         self.say(Answer("general.echo", command.spell(self.transaction.state)))
 
-    def answer(self, question: Question, seat: CommandContext, orders_held: int) -> bool:
+    def answer(self, question: Question, context: CommandContext, orders_held: int) -> bool:
         """Answer a question, unless the reply is full or has that answer. True if answered.
 
         It is answered again after a move, or after one more order has been held for a code.
         """
-        asking = question.spell(seat.state), seat.state.entry, orders_held
+        asking = question.spell(context.state), context.state.entry, orders_held
         if asking in self._answered or self._is_full:
             return False
         if self._answered and self.draft().size() > LONGEST:
@@ -47,7 +47,7 @@ class Reply:
         self._answered.add(asking)
         self.echo(question)
         try:
-            self.say(question.answer(seat))
+            self.say(question.answer(context))
         except Refusal as refusal:
             self.say(Answer("general.refused", refusal))
         return True

@@ -74,8 +74,8 @@ def create_game(
     """Make the ledger, with its first entry."""
     with new_file(config.game.ledger) as path:
         Ledger.create(path)
-        desk = GameStore(config.with_ledger(path), clock)
-        with desk.transaction() as transaction:
+        store = GameStore(config.with_ledger(path), clock)
+        with store.transaction() as transaction:
             transaction.act(Found(ruleset or Ruleset()))
             memos.put(transaction.session, memos.FOUNDED, transaction.now)
-        desk.ledger.close()
+        store.ledger.close()

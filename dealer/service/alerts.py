@@ -62,7 +62,7 @@ def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
         memos.put(transaction.session, memos.ALERTS, msgspec.json.encode(remembered).decode())
         for reader, theirs in ((state.dealer, new), (deputy_of(state), shared)):
             if reader and theirs:
-                transaction.mailbag.answer(transaction.state, reader, _letter(theirs))
+                transaction.letters.answer(transaction.state, reader, _letter(theirs))
     return bool(new)
 
 

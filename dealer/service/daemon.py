@@ -48,25 +48,25 @@ class _Every:
 class Daemon:
     """Runs the game's threads until `stop` is set."""
 
-    def __init__(self, desk: GameStore, since: datetime | None = None) -> None:
-        self.desk, self.since = desk, since
+    def __init__(self, store: GameStore, since: datetime | None = None) -> None:
+        self.store, self.since = store, since
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
         self._last_sent = self._stop_by = 0.0
         self._timekeeping, self._overtaking = _Every(POLL_SECONDS), _Every(POLL_SECONDS)
         self._alerting = _Every(ALERT_SECONDS)
-        self._overtaker = Overtaker(desk)
-        self._clock = LeapWatch(desk.clock)
-        self._sender = Sender(desk.config)
+        self._overtaker = Overtaker(store)
+        self._clock = LeapWatch(store.clock)
+        self._sender = Sender(store.config)
         self._crash: BaseException | None = None
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run for the length of a `with` block. At its end, the work in hand gets a moment."""
-        config = self.desk.config
+        config = self.store.config
         with locks.daemon_lock(config), locks.sending(config), ExitStack() as stack:
-            self.desk.state()
+            self.store.state()
             stack.enter_context(self._thread(self._keep_sending))
             stack.enter_context(self._thread(self._keep_working))
             stack.enter_context(self._thread(self._keep_pruning))
@@ -81,16 +81,16 @@ class Daemon:
         if self._crash:
             raise self._crash
 
-    def _accept(self, raw: bytes, believed: bool) -> None:
-        receiving.receive(self.desk, raw, "listener", believed)
+    def _accept(self, raw: bytes, via_our_server: bool) -> None:
+        receiving.receive(self.store, raw, "listener", via_our_server)
         self._mail_waits.set()
 
     def _keep_watching(self) -> None:
-        self._mailbox = receiving.mailbox(self.desk, self.since, self._mail_waits.set)
+        self._mailbox = receiving.mailbox(self.store, self.since, self._mail_waits.set)
         self._mailbox.watch(self.stop, lambda fault: self._note(memos.IMAP_FAULT, fault or ""))
 
     def _keep_publishing(self) -> None:
-        publisher = Publisher(self.desk)
+        publisher = Publisher(self.store)
         while not self.stop.wait(POLL_SECONDS):
             with suppress(TryLater):
                 _log_fault(publisher.refresh() or "")
@@ -105,7 +105,7 @@ class Daemon:
     def _keep_pruning(self) -> None:
         while not self.stop.is_set():
             with suppress(TryLater):
-                housekeeping.prune_old_mail(self.desk)
+                housekeeping.prune_old_mail(self.store)
             self.stop.wait(PRUNE_SECONDS)
 
     def _keep_drawing(self) -> None:
@@ -113,15 +113,15 @@ class Daemon:
 
     def _draw(self) -> bool:
         """Make the draws whose rounds of the beacon are out. True if more may be due."""
-        drawing.publish_schedule(self.desk)
-        made = drawing.draw_due(self.desk)
+        drawing.publish_schedule(self.store)
+        made = drawing.draw_due(self.store)
         if made:
             self._letters_wait.set()
         return made
 
     def _work(self) -> bool:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""
-        count = worker.act_on_batch(self.desk)
+        count = worker.act_on_batch(self.store)
         if count:
             if self._overtaking.is_due():
                 self._overtaker.answer_questions()
@@ -132,7 +132,7 @@ class Daemon:
         if self._timekeeping.is_due():
             self._keep_time()
         if self._alerting.is_due():
-            alerts.alert_minister(self.desk)
+            alerts.alert_minister(self.store)
         return False
 
     def _gather(self) -> None:
@@ -147,18 +147,18 @@ class Daemon:
         if not self._clock.is_steady():
             return
         read_until = None
-        if self.desk.config.imap:
+        if self.store.config.imap:
             if not self._mailbox or self._mailbox.read_until is None:
                 return
             unread = timedelta(seconds=time.monotonic() - self._mailbox.read_until)
-            read_until = self.desk.clock() - unread
-        acted = schedule.keep_time(self.desk, read_until)
+            read_until = self.store.clock() - unread
+        acted = schedule.keep_time(self.store, read_until)
         if acted:
             self._letters_wait.set()
 
     def _send(self) -> bool:
         """Send a batch of letters. True if more may be due."""
-        count = sending.send_batch(self.desk, self._sender, self.stop)
+        count = sending.send_batch(self.store, self._sender, self.stop)
         if count:
             self._last_sent = time.monotonic()
         elif time.monotonic() > self._last_sent + HANG_UP_SECONDS:
@@ -189,7 +189,7 @@ class Daemon:
         """Log a mail server's fault, and record it for `dealer status`. Empty text clears it."""
         _log_fault(fault)
         with suppress(TryLater):
-            memos.note(self.desk.ledger, key, fault)
+            memos.note(self.store.ledger, key, fault)
 
     @contextmanager
     def _thread(self, job: Callable[[], None]) -> Iterator[None]:

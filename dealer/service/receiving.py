@@ -19,13 +19,15 @@ from rules.errors import Refusal
 log = logging.getLogger("dealer")
 
 
-def receive(desk: GameStore, raw: bytes, source: str, believed: bool = True) -> int:
+def receive(store: GameStore, raw: bytes, source: str, via_our_server: bool = True) -> int:
     """Commit a message and return its number. It is then safe to acknowledge."""
-    with desk.ledger.writing() as session:
-        return inbox.receive(session, raw, source=source, believed=believed, now=desk.clock())
+    with store.ledger.writing() as session:
+        return inbox.receive(
+            session, raw, source=source, via_our_server=via_our_server, now=store.clock()
+        )
 
 
-def keep(desk: GameStore, session: Session, fetched: Fetched, source: str) -> None:
+def keep(store: GameStore, session: Session, fetched: Fetched, source: str) -> None:
     """Store a fetched message. It is set aside if it is incomplete, or older than a restore."""
     if len(fetched.raw) > MESSAGE_BYTES:  # Its headers are enough to refuse it by.
         fetched = Fetched(fetched.raw[: HEADER_BYTES // 2], fetched.arrived, TOO_LARGE)
@@ -38,8 +40,8 @@ def keep(desk: GameStore, session: Session, fetched: Fetched, source: str) -> No
         session,
         fetched.raw,
         source=source,
-        believed=True,
-        now=desk.clock(),
+        via_our_server=True,
+        now=store.clock(),
         fault=fetched.fault,
         aside=aside,
         place=json.dumps(fetched.place) if fetched.place else None,
@@ -48,13 +50,13 @@ def keep(desk: GameStore, session: Session, fetched: Fetched, source: str) -> No
         log.warning("message %d is not run: %s", number, aside)
 
 
-def fetch_again(desk: GameStore, mail: InboxRow) -> None:
+def fetch_again(store: GameStore, mail: InboxRow) -> None:
     """Fetch a message that was passed over, and leave it waiting to be acted on."""
     assert mail.place
-    if not desk.config.imap:
+    if not store.config.imap:
         raise Refusal("There is no [imap] in the config to fetch it from.")
-    fetched = mailbox(desk).fetch_again(Place(*json.loads(mail.place)))
-    with desk.ledger.writing() as session:
+    fetched = mailbox(store).fetch_again(Place(*json.loads(mail.place)))
+    with store.ledger.writing() as session:
         mail = session.get_one(InboxRow, mail.id)
         if not mail.place:
             return  # Another command got in first.
@@ -65,28 +67,28 @@ def fetch_again(desk: GameStore, mail: InboxRow) -> None:
 
 
 def mailbox(
-    desk: GameStore, since: datetime | None = None, arrived: Callable[[], None] = lambda: None
+    store: GameStore, since: datetime | None = None, arrived: Callable[[], None] = lambda: None
 ) -> Mailbox:
     """The game's mailbox, which calls `arrived` after each batch that it stores.
 
     With `since`, the folders are read afresh from that date.
     """
-    with desk.ledger.reading() as session:
+    with store.ledger.reading() as session:
         founded = memos.moment(session, memos.FOUNDED)
     assert founded
-    return Mailbox(desk.config, _Store(desk, bool(since), arrived), since or founded)
+    return Mailbox(store.config, _Store(store, bool(since), arrived), since or founded)
 
 
 class _Store:
     """Keeps a mailbox's mail in the ledger, in the same commit that moves its folder's position."""
 
-    def __init__(self, desk: GameStore, afresh: bool, arrived: Callable[[], None]) -> None:
-        assert desk.config.imap
-        self.desk, self.imap, self.arrived = desk, desk.config.imap, arrived
+    def __init__(self, store: GameStore, afresh: bool, arrived: Callable[[], None]) -> None:
+        assert store.config.imap
+        self.store, self.imap, self.arrived = store, store.config.imap, arrived
         self.unread = set(self.imap.folders) if afresh else set()
 
     def position(self, folder: str) -> Position | None:
-        with self.desk.ledger.reading() as session:
+        with self.store.ledger.reading() as session:
             saved = memos.get(session, self._key(folder))
         if not saved or folder in self.unread:
             return None
@@ -94,9 +96,9 @@ class _Store:
         return Position(int(validity), int(uid))
 
     def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
-        with self.desk.ledger.writing() as session:
+        with self.store.ledger.writing() as session:
             for each in fetched:
-                keep(self.desk, session, each, "imap")
+                keep(self.store, session, each, "imap")
             memos.put(session, self._key(folder), f"{position.validity} {position.uid}")
         self.unread.discard(folder)
         self.arrived()

@@ -59,8 +59,8 @@ def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
     with store.ledger.reading() as session:
         last = max((each.id for each in inbox.latest(session, 1)), default=0)
 
-    def keep(raw: bytes, believed: bool) -> None:
-        receiving.receive(store, raw, "listener", believed)
+    def keep(raw: bytes, via_our_server: bool) -> None:
+        receiving.receive(store, raw, "listener", via_our_server)
 
     def has_arrived() -> bool:
         with store.ledger.reading() as session:

@@ -30,94 +30,94 @@ class _Stuck(Exception):
         self.letter, self.cause = letter, cause
 
 
-def send_batch(desk: GameStore, postman: Sender, stop: Event | None = None) -> int:
+def send_batch(store: GameStore, sender: Sender, stop: Event | None = None) -> int:
     """Send some of the letters that are due, and return how many were taken up.
 
     If the account or the connection is at fault, they stay due, and TryLater says why. Once
     `stop` is set, no more are begun.
     """
-    with desk.ledger.reading() as session:
-        letters = budget.next_letters(desk.config, session, desk.clock(), BATCH)
+    with store.ledger.reading() as session:
+        letters = budget.next_letters(store.config, session, store.clock(), BATCH)
     try:
-        _send_each(desk, postman, takewhile(lambda _: not (stop and stop.is_set()), letters))
+        _send_each(store, sender, takewhile(lambda _: not (stop and stop.is_set()), letters))
     except _Stuck as stuck:
-        _get_past(desk, postman, stuck)
+        _get_past(store, sender, stuck)
     return len(letters)
 
 
-def send_all(desk: GameStore) -> None:
+def send_all(store: GameStore) -> None:
     """Send every letter that is due, and record for `dealer status` how the server fared."""
     try:
-        with closing(Sender(desk.config)) as sender:
-            while send_batch(desk, sender):
+        with closing(Sender(store.config)) as sender:
+            while send_batch(store, sender):
                 pass
     except TryLater as error:
-        memos.note(desk.ledger, memos.SMTP_FAULT, str(error))
+        memos.note(store.ledger, memos.SMTP_FAULT, str(error))
         raise
-    memos.note(desk.ledger, memos.SMTP_FAULT, "")
+    memos.note(store.ledger, memos.SMTP_FAULT, "")
 
 
-def send_unless_running(desk: GameStore) -> None:
+def send_unless_running(store: GameStore) -> None:
     """Send every letter that is due, unless a daemon is running, which will."""
-    while not locks.daemon_is_running(desk.config):
-        with suppress(Timeout), locks.sending(desk.config).acquire(timeout=0.5):
-            send_all(desk)
+    while not locks.daemon_is_running(store.config):
+        with suppress(Timeout), locks.sending(store.config).acquire(timeout=0.5):
+            send_all(store)
             return
 
 
-def _send_each(desk: GameStore, sender: Sender, letters: Iterable[Letter]) -> list[int]:
+def _send_each(store: GameStore, sender: Sender, letters: Iterable[Letter]) -> list[int]:
     """Send letters in order, record what became of each, and return the numbers of those sent."""
     sent: list[int] = []
     try:
         for letter in letters:
             try:
-                sender.send(letter.recipient, _composed(desk.config, letter))
+                sender.send(letter.recipient, _composed(store.config, letter))
             except LetterInterrupted as error:
                 raise _Stuck(letter, str(error)) from None
             except LetterDeferred as error:
-                _record_refusal(desk, letter, str(error), try_again=True)
+                _record_refusal(store, letter, str(error), try_again=True)
             except LetterRejected as error:
-                _record_refusal(desk, letter, str(error), try_again=False)
+                _record_refusal(store, letter, str(error), try_again=False)
             else:
                 sent.append(letter.id)
     finally:
         if sent:  # A crash before this line sends them again, which is better than not at all.
-            with desk.ledger.writing() as session:
-                outbox.mark_sent(session, sent, desk.clock())
+            with store.ledger.writing() as session:
+                outbox.mark_sent(session, sent, store.clock())
     return sent
 
 
-def _get_past(desk: GameStore, sender: Sender, stuck: _Stuck) -> None:
+def _get_past(store: GameStore, sender: Sender, stuck: _Stuck) -> None:
     """Defer an interrupted letter if the server takes others but not it. Otherwise pause."""
-    letter, now = stuck.letter, desk.clock()
-    with desk.ledger.reading() as session:
+    letter, now = stuck.letter, store.clock()
+    with store.ledger.reading() as session:
         others = outbox.others_due(session, now, letter, _OTHERS_TO_TRY)
-        others = budget.affordable(desk.config, session, now, others)
+        others = budget.affordable(store.config, session, now, others)
     # With no other letter to try, go by whether this one has been found at fault before.
-    suspect = _send_one_of(desk, sender, others) if others else letter.attempts > 0
+    suspect = _send_one_of(store, sender, others) if others else letter.attempts > 0
     if not suspect:
         raise TryLater(f"{stuck.cause} It stopped at letter L{letter.id} to {letter.recipient}.")
     try:
-        _send_each(desk, sender, [letter])
+        _send_each(store, sender, [letter])
     except _Stuck as again:
         error = f"Other letters go, but not this one: {again.cause}"
-        _record_refusal(desk, letter, error, try_again=True)
+        _record_refusal(store, letter, error, try_again=True)
 
 
-def _send_one_of(desk: GameStore, sender: Sender, letters: Sequence[Letter]) -> bool:
+def _send_one_of(store: GameStore, sender: Sender, letters: Sequence[Letter]) -> bool:
     """Try letters until the server takes one, and return whether it did."""
     for letter in letters:
         with suppress(_Stuck):
-            sent = _send_each(desk, sender, [letter])
+            sent = _send_each(store, sender, [letter])
             if sent:
                 return True
     return False
 
 
-def _record_refusal(desk: GameStore, letter: Letter, error: str, *, try_again: bool) -> None:
+def _record_refusal(store: GameStore, letter: Letter, error: str, *, try_again: bool) -> None:
     log.warning("letter %d was not taken; `dealer status` says why", letter.id)
-    with desk.ledger.writing() as session:
-        outbox.mark_refused(session, letter.id, error, desk.clock() if try_again else None)
+    with store.ledger.writing() as session:
+        outbox.mark_refused(session, letter.id, error, store.clock() if try_again else None)
 
 
 def _composed(config: Config, letter: Letter) -> bytes:

@@ -36,59 +36,59 @@ class Examined(NamedTuple):
     proof: Proof
 
 
-def act_on_all(desk: GameStore) -> None:
+def act_on_all(store: GameStore) -> None:
     """Act on every message that waits."""
-    while act_on_batch(desk):
+    while act_on_batch(store):
         pass
 
 
-def act_on_batch(desk: GameStore, most: int = BATCH) -> int:
+def act_on_batch(store: GameStore, most: int = BATCH) -> int:
     """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
-    with desk.ledger.reading() as session:
+    with store.ledger.reading() as session:
         if not (waiting := inbox.waiting(session, most)):
             return 0
-        desk.head(session)  # A damaged journal stops the worker here, and is no message's fault.
+        store.head(session)  # A damaged journal stops the worker here, and is no message's fault.
     first = waiting[0].id
-    died = deaths.count(desk.config, first)
+    died = deaths.count(store.config, first)
     if died:  # Taken one at a time, the message at fault will show itself.
         waiting = waiting[:1]
     try:
         if died >= MOST_DEATHS:
-            _set_aside(desk, first, f"the worker died {died} times while it was in hand")
+            _set_aside(store, first, f"the worker died {died} times while it was in hand")
         else:
-            with deaths.marked(desk.config, first):
-                act(desk, examine(desk, waiting))
+            with deaths.marked(store.config, first):
+                act(store, examine(store, waiting))
     except TryLater:
         raise
     except Exception as error:
         if waiting[1:]:
-            return act_on_batch(desk, 1)
-        _set_aside(desk, first, _described(error))
+            return act_on_batch(store, 1)
+        _set_aside(store, first, _described(error))
     if died:
-        deaths.forget(desk.config, first)
+        deaths.forget(store.config, first)
     return len(waiting)
 
 
-def examine(desk: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
+def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
     """Read and prove each message. These are the slow steps, and need no write lock."""
-    config = desk.config
-    with desk.ledger.reading() as session:
-        state = desk.head(session).state
+    config = store.config
+    with store.ledger.reading() as session:
+        state = store.head(session).state
         readings = [
             intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
         ]
         posts = any(reading.message.public for reading in readings)
-        list_signs = posts and authorship.list_signs(session, desk.clock())
+        list_signs = posts and authorship.list_signs(session, store.clock())
     return [
         Examined(mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
         for mail, reading in _until_deadline(zip(waiting, readings, strict=False))
     ]
 
 
-def act(desk: GameStore, batch: Sequence[Examined]) -> None:
+def act(store: GameStore, batch: Sequence[Examined]) -> None:
     """Act on a batch in one commit. A reading that has gone stale is left to be made again."""
     done: list[InboxRow] = []
-    with desk.transaction() as transaction:
+    with store.transaction() as transaction:
         session = transaction.session
         # Another process may have got to them first.
         waiting = inbox.waiting_numbers(session, len(batch), after=batch[0].mail.id - 1)
@@ -118,8 +118,8 @@ def _described(error: Exception) -> str:
     return f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
 
 
-def _set_aside(desk: GameStore, number: int, fault: str) -> None:
-    with desk.ledger.writing() as session:
+def _set_aside(store: GameStore, number: int, fault: str) -> None:
+    with store.ledger.writing() as session:
         mail = session.get_one(InboxRow, number)
         if mail.status == "waiting":
             mail.status, mail.outcome = "aside", fault

@@ -33,7 +33,7 @@ def back_up(nomic):
 
 
 def restore(nomic, backup, status=0):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     output = nomic.cli(f"restore {backup} --yes", status=status)
     nomic.restart()
     return output
@@ -96,7 +96,7 @@ def test_a_backup_is_one_private_file_and_overwrites_nothing(nomic):
 
 
 def test_a_damaged_ledger_makes_no_backup(nomic):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     damage(nomic.config.game.ledger, "letter")
     assert "ledger.db is not a ledger, or is damaged" in nomic.cli(
         f"backup {nomic.folder / 'backup.db'}", status=1
@@ -131,7 +131,7 @@ def test_later_mail_is_rescued_and_runs_only_when_asked(nomic):
 
 
 def test_mail_that_was_waiting_in_the_backup_is_set_aside(nomic):
-    receive(with_aces(nomic).desk, nomic.message("Rob", REVEAL), "a test")
+    receive(with_aces(nomic).store, nomic.message("Rob", REVEAL), "a test")
     restore(nomic, back_up(nomic))
     nomic.cli("serve --once")
     assert (nomic.hand("Rob"), set_aside(nomic)) == (ACES, [1])
@@ -152,7 +152,7 @@ def test_mail_that_is_fetched_again_is_not_run_again(make_nomic, lost):
         server.deliver(nomic.message("Rob", REVEAL))
         nomic.cli("serve --once")
         assert nomic.points("Rob") == 11
-        nomic.desk.ledger.close()
+        nomic.store.ledger.close()
         if lost:
             nomic.config.game.ledger.unlink()
         restore(nomic, backup)
@@ -181,7 +181,7 @@ def test_mail_that_is_fetched_again_is_not_run_again(make_nomic, lost):
 def test_a_lost_or_damaged_ledger_is_restored(nomic, harm, rescued):
     backup, ledger = back_up(with_aces(nomic)), nomic.config.game.ledger
     nomic.write("Rob", REVEAL)
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     harm(ledger)
     remains = [ledger.read_bytes()] if ledger.exists() else []
     restore(nomic, backup)
@@ -222,7 +222,7 @@ def test_receipts_for_lost_entries_still_tell_on_the_restore(nomic, tmp_path):
 def test_nobody_is_timed_out_by_the_age_of_the_backup(nomic):
     number = start_table(nomic, "Rob", "Bob")
     waited_for, backup = mover(nomic, number), back_up(nomic)
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             restoring, "GameStore", partial(GameStore, clock=lambda: nomic.clock() + timedelta(9))

@@ -153,7 +153,7 @@ ODD_VALUES = [
 
 
 def test_no_forged_value_crashes_the_audit_or_gets_a_face_printed(long_game):
-    with long_game.nomic.desk.ledger.reading() as session:
+    with long_game.nomic.store.ledger.reading() as session:
         links = journal.links(session)
     vault = secrets(long_game.nomic)
 

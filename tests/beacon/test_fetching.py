@@ -25,7 +25,7 @@ FAULTS = {
 
 def serve(nomic, **later):
     nomic.ahead += timedelta(**later or {"seconds": 10})
-    drawing.draw_all(nomic.desk)
+    drawing.draw_all(nomic.store)
 
 
 def to_rob(nomic, since):
@@ -39,7 +39,7 @@ def test_a_message_gets_one_reply_with_all_its_cards(make_bound, forum):
     since = len(letters(nomic))
     nomic.write("Rob", "buy\nbuy", Message_ID="<buying@example.org>")
     last = game.awaited(nomic.state)[-1]
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     serve(nomic)
     [reply] = to_rob(nomic, since)
     assert (reply.thread, reply.due <= nomic.clock()) == ("<buying@example.org>", True)
@@ -58,7 +58,7 @@ def test_serve_once_stays_for_the_round(bound, relay):
 
 
 def test_the_daemon_completes_what_is_owed(bound):
-    with Daemon(bound.desk).running():
+    with Daemon(bound.store).running():
         bound.cli("deal Rob")
         assert eventually(lambda: bound.hand("Rob"))
 
@@ -97,9 +97,9 @@ def test_a_reply_does_not_wait_for_ever_and_the_minister_is_told(bound, relay):
     since = len(letters(bound))
     bound.write("Rob", "buy")
     serve(bound, minutes=11)
-    alerts.alert_minister(bound.desk)
+    alerts.alert_minister(bound.store)
     assert "Owed: the outcome of a move" in bound.letters().to("Orc").text
-    sending.send_all(bound.desk)
+    sending.send_all(bound.store)
     bring_rounds(bound)
     first, second = to_rob(bound, since)
     assert "I still owe the outcome of a move" in flat(first.text)
@@ -118,7 +118,7 @@ def test_verify_checks_a_signature_with_no_secret_and_no_relay(bound, tmp_path):
 
 
 def test_init_offers_it(nomic):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     nomic.config.game.ledger.unlink()
     nomic.cli("init --beacon")
     nomic.restart()

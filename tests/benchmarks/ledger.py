@@ -67,7 +67,7 @@ def _compared(name, costs, unit, most):
 def _audit(game):
     """Not by `dealer audit`: Python's start-up would swamp the small ledger's figure."""
     start = time.perf_counter()
-    with game.desk.ledger.reading() as session:
+    with game.store.ledger.reading() as session:
         result = audit(journal.links(session), journal.all_secrets(session), [])
     elapsed = time.perf_counter() - start
     assert not result.faults and not result.undecided, result.faults[:3]

@@ -27,11 +27,11 @@ def new_game(folder, sink, **sections):
 
 def fill_hands(game):
     """It writes no letters, which the daemon would be sending while it is timed."""
-    with game.desk.transaction() as transaction:
+    with game.store.transaction() as transaction:
         for player in dealing.everyone(transaction.state):
             if (short := HAND - len(transaction.state.hand(player))) > 0:
                 transaction.act(dealing.Deal((player,), short, ("Red", "Blue")))
-        transaction.mailbag.drafts.clear()
+        transaction.letters.drafts.clear()
 
 
 def written(name, text, form=mail, **fields):
@@ -65,7 +65,7 @@ class Mix:
 
     def check(self):
         """A refusal is a reply too, and a cheaper one."""
-        with self._game.desk.ledger.reading() as session:
+        with self._game.store.ledger.reading() as session:
             entries = list(journal.entries(session, self._first_entry))
         kinds = Counter(event.label for entry in entries for event in entry.events)
         assert kinds["trading.traded"] == kinds["pooker.revealed"] == len(self.messages) // 7, kinds

@@ -28,7 +28,7 @@ def main(picture):
         page = browser.new_page(viewport={"width": 1200, "height": 850})
         page.goto(both.as_uri())
         page.screenshot(path=picture)
-        nomic.desk.ledger.close()
+        nomic.store.ledger.close()
 
 
 if __name__ == "__main__":

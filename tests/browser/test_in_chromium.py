@@ -32,7 +32,7 @@ def shown(request, tmp_path_factory):
         nomic.amend("See example.org/" + "proposal" * 20, trading={"fee": 2})
         nomic.act(report.Publish())
     yield nomic, exhibit(nomic)
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
 
 
 @pytest.fixture

@@ -260,5 +260,5 @@ def test_a_host_that_no_socket_would_take_gets_a_message(nomic, section, host):
 
 
 def test_a_preview_of_the_report_needs_no_write_lock(nomic):
-    with nomic.desk.ledger.writing():
+    with nomic.store.ledger.writing():
         assert "Back in May" in nomic.cli("report --note 'Back in May'")

@@ -238,7 +238,7 @@ def test_a_recipe_does_what_its_proposal_says(nomic, make_nomic, auction, title)
 
 
 def test_the_commands_on_the_page_work(nomic):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     shown = run("".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)), nomic.folder)
     assert "Pending for nweek 40" in shown
     assert (nomic.points("Rob"), nomic.points("Bob")) == (20, 7)

@@ -84,7 +84,7 @@ def test_the_auditors_page_can_be_followed_too(nomic):
     }
     for example, real in ours.items():
         script = script.replace(example, real)
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     shown = run(script, nomic.folder)
     assert shown.count("No faults") == 4
     assert "is undone" in shown

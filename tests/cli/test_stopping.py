@@ -30,7 +30,7 @@ def test_a_backup(nomic, stopped):
 
 
 def test_the_backup_that_the_daemon_makes_before_an_upgrade(nomic, stopped):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     shutil.copy(FORMAT_1, nomic.config.game.ledger)
     assert not stopped("serve")
     assert "No faults" in nomic.cli("audit")

@@ -60,8 +60,8 @@ class KnockOrder(Order, frozen=True):
     openers = ("knock",)
     usage = {"knock": "on wood"}
 
-    def actions(self, seat):
-        return [Knock(seat.player)]
+    def actions(self, context):
+        return [Knock(context.player)]
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_only_the_lists_name_a_game(name):
         for top in ("dealer", "rules")
         for file in (ROOT / top).rglob("*.*")
         if file.suffix in (".py", ".txt", ".html")
-        and not {name, "_compat"} & set(file.relative_to(ROOT).parts)
+        and name not in file.relative_to(ROOT).parts
         and naming.search(file.read_text())
     }
     assert files == {"dealer/games/registry.py", "rules/games/__init__.py"}

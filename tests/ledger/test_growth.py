@@ -26,7 +26,7 @@ def test_a_day_s_work_is_the_same_however_much_mail_came_before(make_nomic, monk
             nomic.write("Bob", "hand\nhistory")
             nomic.write("Zed", "Who is this?")
             nomic.wait(days=1)
-            alerts.alert_minister(nomic.desk)
+            alerts.alert_minister(nomic.store)
             nomic.cli("status")
             nomic.cli("nweek next")
         assert nomic.points("Rob") == 11

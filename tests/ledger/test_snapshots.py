@@ -42,7 +42,7 @@ def start_up(nomic):
 
 def test_every_state_of_a_long_game_comes_back_exactly_unless_a_draw_is_owed(long_game):
     state = Head().state
-    with long_game.nomic.desk.ledger.reading() as session:
+    with long_game.nomic.store.ledger.reading() as session:
         entries = list(journal.entries(session))
     for entry in entries:
         state = game.fold(state, entry)
@@ -78,10 +78,10 @@ def test_one_that_is_altered_is_ignored_and_made_again(nomic, file, folded, spoi
 def test_one_from_before_a_restore_is_not_taken_for_the_entry_that_now_has_its_number(nomic):
     nomic.cli(f"backup {nomic.folder / 'backup.db'}")
     nomic.grant("Rob", "Red AS")
-    with nomic.desk.ledger.reading() as session:
-        snapshots.save(nomic.config.game.ledger, nomic.desk.head(session))
+    with nomic.store.ledger.reading() as session:
+        snapshots.save(nomic.config.game.ledger, nomic.store.head(session))
     lost = nomic.state
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     nomic.cli(f"restore {nomic.folder / 'backup.db'} --yes")
     restored = start_up(nomic)
     assert restored.entry == lost.entry

@@ -17,7 +17,7 @@ def game(make_nomic):
 
 
 def queued(game):
-    with game.desk.ledger.reading() as session:
+    with game.store.ledger.reading() as session:
         return [letter for letter in outbox.unsent(session) if letter.mail]
 
 
@@ -66,10 +66,10 @@ def test_status_tells_of_a_flood(game):
 
 
 def test_status_tells_of_mail_that_lies_untouched_either_way(nomic):
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     nomic.ahead = timedelta(minutes=-5)
     nomic.write("Rob", "hand")
-    receiving.receive(nomic.desk, nomic.message("Bob", "hand"), "a test")
+    receiving.receive(nomic.store, nomic.message("Bob", "hand"), "a test")
     said = nomic.cli("status")
     assert "has not been acted on" in said
     assert "has not gone" in said

@@ -14,7 +14,7 @@ def game(nomic):
 
 
 def owner(game, address):
-    with game.desk.ledger.reading() as session:
+    with game.store.ledger.reading() as session:
         return addresses.owner(session, game.state, address)
 
 
@@ -30,5 +30,5 @@ def test_other_accounts_and_other_providers_are_not(game, address):
 
 def test_no_other_player_can_be_given_a_spelling(game):
     state, bob = game.state, game.number("Bob")
-    with game.desk.ledger.writing() as session, pytest.raises(Refusal, match="Rob's address"):
+    with game.store.ledger.writing() as session, pytest.raises(Refusal, match="Rob's address"):
         addresses.assign(session, game.config, state, bob, ["roborc+2@gmail.com"])

@@ -8,7 +8,7 @@ from rules.office import nweek, roster, term
 
 
 def addresses_of(nomic, name):
-    with nomic.desk.ledger.reading() as session:
+    with nomic.store.ledger.reading() as session:
         return addresses.of(session, nomic.number(name))
 
 

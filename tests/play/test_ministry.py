@@ -62,7 +62,7 @@ def test_asking_for_the_report_gets_the_last_one_published(nomic):
 
 def test_advancing_acts_on_waiting_mail_and_reports_unless_that_is_out(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
-    receiving.receive(nomic.desk, nomic.message("Rob", "reveal Red AS, Blue AS"), "a test")
+    receiving.receive(nomic.store, nomic.message("Rob", "reveal Red AS, Blue AS"), "a test")
     nomic.cli("nweek next --except Bob")
     letters = nomic.letters()
     assert "Rob Revealed" in letters.to("forum")[-1].text
@@ -119,7 +119,7 @@ def test_a_restore_does_not_run_past_dates_again(scheduled):
 
 
 def test_the_schedule_waits_for_mail_that_came_in_time(scheduled):
-    receiving.receive(scheduled.desk, scheduled.message("Rob", "hand"), "a test")
+    receiving.receive(scheduled.store, scheduled.message("Rob", "hand"), "a test")
     assert nweek_after(scheduled, 1) == 1
 
 

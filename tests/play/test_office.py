@@ -187,9 +187,11 @@ def test_an_undo_offers_the_nearest_remedy_and_does_no_more_than_it_showed(nomic
 
 
 def test_a_set_aside_message_is_seen_to(nomic):
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         raw = nomic.message("Rob", "hand")
-        inbox.receive(session, raw, source="", believed=True, now=nomic.clock(), aside="it was odd")
+        inbox.receive(
+            session, raw, source="", via_our_server=True, now=nomic.clock(), aside="it was odd"
+        )
     assert "minister mail show 1" in nomic.write("Orc", "minister status").text
     assert "> hand" in nomic.write("Orc", "minister mail show 1").text
     assert "You hold" in nomic.write("Orc", "minister mail retry 1").to("Rob").text

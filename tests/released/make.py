@@ -23,12 +23,12 @@ def make(folder):
     ledger = HERE / f"format-{upgrade.current_format()}.db"
     disclosed = HERE / f"disclosure-{disclosure.FORMAT}.json"
     game = play_everything(Nomic(folder, players=()))
-    sending.send_all(game.nomic.desk)
+    sending.send_all(game.nomic.store)
     ledger.unlink(missing_ok=True)
     if not disclosed.exists():
         game.nomic.cli(f"disclose '{disclosed}' --entry {game.deal} --yes")
     game.nomic.cli(f"backup '{ledger}'")
-    game.nomic.desk.ledger.close()
+    game.nomic.store.ledger.close()
     with closing(sqlite3.connect(ledger)) as connection:
         connection.execute("VACUUM")
     print(f"Wrote {ledger.name} and {disclosed.name}.")

@@ -21,7 +21,7 @@ STEP = ["CREATE TABLE prize (name TEXT)", "INSERT INTO prize VALUES ('a hat')"]
 
 
 def adopt(nomic, number):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     shutil.copyfile(HERE / f"format-{number}.db", nomic.config.game.ledger)
     nomic.restart()
     nomic.letters()
@@ -73,7 +73,7 @@ def test_a_kept_disclosure_is_verified(nomic, number):
 
 @pytest.mark.parametrize("line", ["state", "audit", "serve --once", "deal Rob", "backup {}/b.db"])
 def test_a_ledger_from_a_newer_release_is_refused_untouched(nomic, line):
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     query(ledger := nomic.config.game.ledger, f"PRAGMA user_version = {FORMATS[-1] + 1}")
     before = {file: file.read_bytes() for file in nomic.folder.glob("*.db*")}
     assert "from a newer release" in nomic.cli(line.format(nomic.folder), status=1)
@@ -89,7 +89,7 @@ def test_another_programs_database_is_refused(nomic, tmp_path):
 @pytest.fixture
 def old(nomic):
     """The path of a closed ledger, which a step will make an old one."""
-    nomic.desk.ledger.close()
+    nomic.store.ledger.close()
     return nomic.config.game.ledger
 
 

@@ -18,7 +18,7 @@ from tests.support.samples import DEALER, FORUM
 
 @pytest.fixture
 def game(wary):
-    wary.desk.ledger.close()
+    wary.store.ledger.close()
     shutil.copyfile(Path(__file__).with_name("pending-1.db"), wary.config.game.ledger)
     wary.restart()
     wary.ahead = wary.state.at - datetime.now(UTC)

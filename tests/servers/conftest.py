@@ -39,7 +39,7 @@ def route(request):
 @pytest.fixture(scope="module")
 def game(network, route, tmp_path_factory):
     nomic = Nomic(tmp_path_factory.mktemp(route.name), **network.sections(route))
-    with closing(nomic.desk.ledger), serving(nomic):
+    with closing(nomic.store.ledger), serving(nomic):
         yield nomic
 
 

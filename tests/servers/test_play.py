@@ -22,7 +22,7 @@ def dealt_with(game, subject, copies=1):
     """Waits until the Dealer has finished with so many messages whose subject holds these words."""
 
     def done():
-        with game.desk.ledger.reading() as session:
+        with game.store.ledger.reading() as session:
             found = [each for each in session.exec(select(InboxRow)) if subject in each.subject]
         return found if len(found) >= copies else None
 
@@ -30,7 +30,7 @@ def dealt_with(game, subject, copies=1):
 
 
 def reveals_by(game, name):
-    with game.desk.ledger.reading() as session:
+    with game.store.ledger.reading() as session:
         events = [event for entry in journal.entries(session) for event in entry.events]
     return [
         each for each in events if isinstance(each, Revealed) and each.player == game.number(name)
@@ -108,8 +108,8 @@ def test_postfix_takes_no_mail_for_the_outside(network):
 
 def test_a_pipelined_refusal_is_blamed_on_its_own_letter(game, players):
     letter = mail("After the refusal.\n", From=game.config.game.address, To="rob@example.org")
-    with closing(Sender(game.config)) as postman:
+    with closing(Sender(game.config)) as sender:
         with pytest.raises(LetterDeferred, match=r"someone@elsewhere\.test \(554 5\.7\.1\)"):
-            postman.send("someone@elsewhere.test", letter)
-        postman.send("rob@example.org", letter)
+            sender.send("someone@elsewhere.test", letter)
+        sender.send("rob@example.org", letter)
     assert awaited(lambda: "After the refusal." in map(words_in, players.received("Rob")))

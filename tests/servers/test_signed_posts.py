@@ -52,7 +52,7 @@ def through(lists, forum, posts):
     awaited(lambda: len(lists.inbox) == len(posts))
     messages = [(raw, read(raw, config)) for raw in lists.inbox]
     return {
-        message.identity: prove(raw, message, config, believed=False, lookup=signing.lookup)
+        message.identity: prove(raw, message, config, via_our_server=False, lookup=signing.lookup)
         for raw, message in messages
     }
 

@@ -10,24 +10,26 @@ from dealer.service import alerts
 
 def alerted(nomic):
     nomic.letters()
-    alerts.alert_minister(nomic.desk)
+    alerts.alert_minister(nomic.store)
     return nomic.letters()
 
 
 def set_aside(nomic):
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         raw = nomic.message("Rob", "hand")
-        inbox.receive(session, raw, source="", believed=True, now=nomic.clock(), aside="it was odd")
+        inbox.receive(
+            session, raw, source="", via_our_server=True, now=nomic.clock(), aside="it was odd"
+        )
 
 
 def fail_address(nomic):
     [letter] = nomic.write("Rob", "hand")
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         outbox.mark_refused(session, letter.id, "550 no such user", None)
 
 
 def lose_mailbox(nomic):
-    memos.note(nomic.desk.ledger, memos.IMAP_FAULT, f"Cannot connect at {nomic.clock()}.")
+    memos.note(nomic.store.ledger, memos.IMAP_FAULT, f"Cannot connect at {nomic.clock()}.")
     assert not alerted(nomic)
     nomic.ahead += timedelta(minutes=10)
 
@@ -56,7 +58,7 @@ def test_a_trouble_that_comes_back_is_told_again_only_after_a_day(nomic):
     for hours in (1, 25, 0):
         lose_mailbox(nomic)
         told.append(len(alerted(nomic)))
-        memos.note(nomic.desk.ledger, memos.IMAP_FAULT, "")
+        memos.note(nomic.store.ledger, memos.IMAP_FAULT, "")
         nomic.wait(hours=hours)
         assert not alerted(nomic)
     assert told == [1, 0, 1]
@@ -81,6 +83,6 @@ def test_serving_once_writes_first(nomic):
 
 def test_short_outages_of_the_mailbox_do_not_add_up_to_a_letter(nomic):
     for fault in ("Cannot connect.", "Timed out.", "") * 3:
-        memos.note(nomic.desk.ledger, memos.IMAP_FAULT, fault)
+        memos.note(nomic.store.ledger, memos.IMAP_FAULT, fault)
         assert not alerted(nomic)
         nomic.ahead += timedelta(minutes=6)

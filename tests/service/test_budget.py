@@ -28,7 +28,7 @@ def waiting(nomic):
 
 def sent(nomic, sink):
     sink.letters.clear()
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     return [text_of(letter) for letter in sink.letters]
 
 

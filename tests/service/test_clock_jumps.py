@@ -62,11 +62,11 @@ def test_a_turn_that_began_by_a_wrong_clock_gets_its_full_time_and_no_more(nomic
 def test_letters_that_a_fast_clock_put_off_are_sent(nomic):
     nomic.ahead = YEAR
     [written] = nomic.write("Rob", "hand")
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         outbox.mark_refused(session, 1, "450 Try later", nomic.clock())
     nomic.ahead = timedelta()
     nomic.wait()
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     assert ": sent" in nomic.cli(f"mail show L{written.id}")
     assert ": sent" in nomic.cli("mail show L1")
 

@@ -86,7 +86,7 @@ def test_a_stop_does_not_wait_for_a_silent_mail_server(make_nomic, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         smtp = {"host": "127.0.0.1", "port": silent.getsockname()[1], "security": "none"}
         nomic = make_nomic(smtp=smtp)
-        with daemon.Daemon(nomic.desk).running():
+        with daemon.Daemon(nomic.store).running():
             connection, _ = silent.accept()
         with connection, pytest.raises(BlockingIOError):  # The sender has not given up yet.
             connection.recv(1, socket.MSG_DONTWAIT)

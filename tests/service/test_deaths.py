@@ -22,8 +22,8 @@ def work(config):
 
 def test_only_the_message_at_fault_is_set_aside(nomic):
     for text in ("hand", "poison", "points"):
-        receiving.receive(nomic.desk, nomic.message("Rob", text), "a test")
-    nomic.desk.ledger.close()
+        receiving.receive(nomic.store, nomic.message("Rob", text), "a test")
+    nomic.store.ledger.close()
     exits = []
     while 0 not in exits and len(exits) < 9:
         process = multiprocessing.get_context("fork").Process(target=work, args=[nomic.config])

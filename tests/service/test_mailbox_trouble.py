@@ -105,7 +105,7 @@ def test_a_message_that_is_fetched_both_ways_runs_once(nomic, mailbox, proxy):
 
 def test_the_daemon_ends_no_nweek_until_the_mailbox_answers_again(nomic, proxy):
     proxy.intercept = lambda command: b"FETCH" in command and b"NO something new"
-    with Daemon(nomic.desk).running():
+    with Daemon(nomic.store).running():
         eventually(lambda: "cannot hand over mail" in nomic.cli("status"))
         assert nomic.state.nweek == 1
         mend(proxy)
@@ -114,8 +114,8 @@ def test_the_daemon_ends_no_nweek_until_the_mailbox_answers_again(nomic, proxy):
 
 
 def test_a_deadline_since_the_mailbox_was_last_read_waits(nomic):
-    assert not schedule.keep_time(nomic.desk, read_until=nomic.clock() - timedelta(hours=1))
-    assert schedule.keep_time(nomic.desk, read_until=nomic.clock())
+    assert not schedule.keep_time(nomic.store, read_until=nomic.clock() - timedelta(hours=1))
+    assert schedule.keep_time(nomic.store, read_until=nomic.clock())
 
 
 @pytest.mark.parametrize("folder", ["Junk", "Junk Email", "[Gmail]/Spam"])

@@ -17,7 +17,7 @@ def with_old_mail(game):
     game.talk = game.message("Bob", TALK, public=True)
     game.deliver(game.talk)
     [game.receipt] = game.write("Rob", "reveal Red AS, Blue AS").to("Rob")
-    sending.send_all(game.desk)
+    sending.send_all(game.store)
     game.ahead = timedelta()
     return game
 
@@ -45,5 +45,5 @@ def test_what_is_pruned_is_neither_run_nor_sent_again(nomic):
 @pytest.mark.parametrize(("limits", "kept"), [({}, True), ({"keep_mail_days": 90}, False)])
 def test_the_daemon_prunes_only_if_it_is_told_to(make_nomic, limits, kept):
     game = with_old_mail(make_nomic(limits=limits))
-    serve_once(game.desk)
+    serve_once(game.store)
     assert ("The weather" in game.cli("mail show 1")) is kept

@@ -35,13 +35,13 @@ def without_our_mark(raw):
 
 def posted(nomic, sink, hours_ago=2):
     """Sends a report, backdated, and returns its number and its bytes."""
-    sending.send_all(nomic.desk)
-    with nomic.desk.ledger.writing() as session:
+    sending.send_all(nomic.store)
+    with nomic.store.ledger.writing() as session:
         for earlier in outbox.posts_not_back(session, FORUM, nomic.clock()):
             earlier.status = "dismissed"
     nomic.cli("report --send")
     letter = nomic.letters().to("forum")[-1]
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         session.get_one(Letter, letter.id).sent_at -= timedelta(hours=hours_ago)
     return f"L{letter.id}", sink.raws[-1]
 
@@ -90,21 +90,21 @@ def test_gmail_is_not_expected_to_show_a_post_until_it_has_shown_one(make_nomic,
 def test_a_reply_is_matched_although_the_provider_replaced_the_message_id(make_nomic, sink):
     nomic = make_nomic(smtp=sink.settings)
     [letter] = nomic.write("Rob", "hand")
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     arrived = sink.letters[-1]
     assert arrived["Reply-To"] == DEALER
     references = f"{arrived['References']} {REPLACED}"
     reply = read(
         nomic.message("Rob", "yes", In_Reply_To=REPLACED, References=references), nomic.config
     )
-    with nomic.desk.ledger.reading() as session:
+    with nomic.store.ledger.reading() as session:
         assert [each.id for each in outbox.replied_to(session, reply.references)] == [letter.id]
 
 
 def test_a_bounce_is_matched_although_the_provider_replaced_the_message_id(make_nomic, sink):
     nomic = make_nomic(smtp=sink.settings)
     [letter] = nomic.write("Rob", "hand")
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     report = multipart(
         "report; report-type=delivery-status",
         part("message/delivery-status", "Action: failed\nStatus: 5.1.10"),
@@ -142,7 +142,7 @@ def test_a_test_letter_in_the_spam_folder_is_a_failure(make_nomic, sink, mailbox
 
 def test_a_test_letter_reaches_the_listener_with_or_without_the_daemon(make_nomic, sink):
     nomic = make_nomic(smtp=sink.settings, listen={"port": free_port()})
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     sink.pass_on = lambda raw: hand_over(nomic, raw)
     assert "came back" in nomic.cli("check --send")
     with serving(nomic):

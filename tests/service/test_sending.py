@@ -16,7 +16,7 @@ ROB, BOB = "rob@example.org", "bob@example.org"
 def nomic(make_nomic, sink):
     """Rob and then Bob have asked for their hands, and the answers have yet to be sent."""
     nomic = make_nomic(smtp=sink.settings)
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
     sink.letters.clear()
     for name in ("Rob", "Bob"):
         nomic.write(name, "hand")
@@ -25,7 +25,7 @@ def nomic(make_nomic, sink):
 
 def send_after(nomic, **duration):
     nomic.ahead += timedelta(**duration)
-    sending.send_all(nomic.desk)
+    sending.send_all(nomic.store)
 
 
 def recipients(sink):
@@ -129,9 +129,9 @@ def test_a_spent_quota_is_asked_about_once_for_the_whole_queue(nomic, sink):
 
 
 def test_a_waiting_message_can_be_dismissed_and_brought_back(nomic):
-    number = receiving.receive(nomic.desk, nomic.message("Carol", "hand"), "a test")
+    number = receiving.receive(nomic.store, nomic.message("Carol", "hand"), "a test")
     nomic.cli(f"mail dismiss {number}")
-    worker.act_on_all(nomic.desk)
+    worker.act_on_all(nomic.store)
     assert not nomic.letters()
     nomic.cli(f"mail retry {number}")
     assert "Carol's hand" in nomic.letters().text

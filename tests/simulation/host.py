@@ -39,7 +39,7 @@ class Host:
         with ExitStack() as stack:
             for name, stand_in in stand_ins.items():
                 stack.enter_context(patch(name, stand_in))
-            stack.callback(lambda: self.driver.desk.ledger.close())
+            stack.callback(lambda: self.driver.store.ledger.close())
             yield
 
     def allow_faults(self, bad_luck):
@@ -50,22 +50,22 @@ class Host:
         """Does some work, perhaps under a fault, and then again if the fault stopped it."""
         if self.random.random() < self._fault_rate:
             fault = self.random.choice(_LEDGER_FAULTS)
-            with suppress(faults.Crash, TryLater), fault(self.driver.desk.ledger, self.random):
-                return work(self.driver.desk)
+            with suppress(faults.Crash, TryLater), fault(self.driver.store.ledger, self.random):
+                return work(self.driver.store)
             self.counts[f"fault: {fault.__name__.replace('_', ' ')} while {task}"] += 1
             if fault is faults.crash:
                 self.driver.restart()
-        return work(self.driver.desk)
+        return work(self.driver.store)
 
     def take_in(self, backlog):
         """Stores messages in one commit, as a fetch from the mailbox does, and acts on them."""
 
-        def store(desk):
-            with desk.ledger.writing() as session:
+        def keep(store):
+            with store.ledger.writing() as session:
                 for raw in backlog:
-                    receiving.keep(desk, session, Fetched(raw, desk.clock()), "imap")
+                    receiving.keep(store, session, Fetched(raw, store.clock()), "imap")
 
-        self.persist("storing", store)
+        self.persist("storing", keep)
         self.persist("acting", worker.act_on_all)
 
     def keep_time(self):
@@ -76,12 +76,12 @@ class Host:
     def send(self):
         """Letters that the server will not take now stay in the outbox."""
 
-        def send(desk):
+        def send(store):
             try:
-                while sending.send_batch(desk, self.server) == sending.BATCH:
+                while sending.send_batch(store, self.server) == sending.BATCH:
                     pass
             except TryLater as error:
-                if str(desk.ledger.path) in str(error):
+                if str(store.ledger.path) in str(error):
                     raise
 
         self.persist("sending", send)
@@ -90,10 +90,10 @@ class Host:
         self.persist("pruning", housekeeping.prune_old_mail)
 
 
-def _draw(desk):
-    drawing.publish_schedule(desk)
+def _draw(store):
+    drawing.publish_schedule(store)
     try:
-        while drawing.draw_due(desk):
+        while drawing.draw_due(store):
             pass
     except TryLater as error:
         if "No relay gave" not in str(error):

@@ -59,7 +59,11 @@ class Simulation:
 
     def play(self, messages):
         """Returns the journal. If a check fails, its AssertionError tells the last steps."""
-        with self.host.running(), self.witness.watching(self.driver.desk.ledger.path), self._told():
+        with (
+            self.host.running(),
+            self.witness.watching(self.driver.store.ledger.path),
+            self._told(),
+        ):
             self._open()
             self.host.allow_faults(self.setting.bad_luck)
             while (left := messages - self.counts["messages"]) > 0:

@@ -72,8 +72,8 @@ def commands_run(folder, letters):
     driver, found = Driver(folder, Setting("nothing")), []
     for player in FOUNDERS:
         driver.minister("join", player, 10)
-    with closing(driver.desk.ledger) as ledger, ledger.reading() as session:
-        state = driver.desk.head(session).state
+    with closing(driver.store.ledger) as ledger, ledger.reading() as session:
+        state = driver.store.head(session).state
         for letter in novel(letters):
             for way, send_back in WAYS_BACK.items():
                 text, fields = send_back(letter)

@@ -15,7 +15,7 @@ def driver(tmp_path):
     driver.minister("grant", "Robert", ["Red AS"])
     driver.minister("grant", "Bob", ["Red KD"])
     yield driver
-    driver.desk.ledger.close()
+    driver.store.ledger.close()
 
 
 def send(driver, author, text, route, identity="<both@players.test>"):

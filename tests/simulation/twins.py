@@ -40,7 +40,7 @@ class Twins:
 
     def play(self, steps):
         """Yields, for each step, its story and what the others saw of it in each game."""
-        with closing(self.games[0].desk.ledger), closing(self.games[1].desk.ledger):
+        with closing(self.games[0].store.ledger), closing(self.games[1].store.ledger):
             yield "the opening", self._in_both(self._open)
             kinds = (
                 self._write,

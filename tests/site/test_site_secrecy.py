@@ -83,7 +83,7 @@ def test_reasons_appear_with_the_report_that_lists_them(nomic):
 
 def test_a_running_table_keeps_its_secret_and_its_drawn_card(nomic):
     number = open_table(nomic, 2, 3)
-    with nomic.desk.ledger.reading() as session:
+    with nomic.store.ledger.reading() as session:
         secrets = journal.all_secrets(session)
     drawn = nomic.table().drawn(secrets[nomic.table().commitment])
     site = site_of(nomic)
@@ -101,7 +101,7 @@ def test_the_pages_are_never_handed_a_hidden_card(nomic):
     nomic.write("Rob", "trade with Bob: give Fish 7H for Corporate 2C")
     reveal(nomic, 3, "Red AS, Blue AS")
     nomic.act(report.Publish(), nweek.Begin())
-    with nomic.desk.ledger.reading() as session:
+    with nomic.store.ledger.reading() as session:
         handed = repr(public_record(journal.sealed(session)))
     named = set(re.findall(r"(?:Red|Blue|Fish|Corporate) \w{1,2}[SHDC]\b", handed))
     assert named == {"Red AS", "Blue AS"}

@@ -41,7 +41,7 @@ def test_a_long_list_is_split_and_nothing_is_lost(nomic):
 def test_the_daemon_keeps_the_site_up_to_date(make_nomic):
     nomic = make_nomic(site={"folder": "www"})
     page = nomic.folder / "www/market.html"
-    with Daemon(nomic.desk).running():
+    with Daemon(nomic.store).running():
         nomic.write("Rob", "want any King")
         eventually(lambda: page.exists() and "any King" in page.read_text())
     assert "any King" in page.read_text()
@@ -50,7 +50,7 @@ def test_the_daemon_keeps_the_site_up_to_date(make_nomic):
 def test_a_secret_move_does_not_stir_the_site(make_nomic, monkeypatch):
     monkeypatch.setattr("dealer.site.publishing._REST", 0)
     nomic = make_nomic(site={"folder": "www"})
-    publisher, page = Publisher(nomic.desk), nomic.folder / "www/index.html"
+    publisher, page = Publisher(nomic.store), nomic.folder / "www/index.html"
     publisher.refresh()
     page.unlink()
     nomic.write("Rob", "trade with Bob: give Red AS for Red KS")
@@ -60,7 +60,7 @@ def test_a_secret_move_does_not_stir_the_site(make_nomic, monkeypatch):
 
 def test_a_folder_that_holds_the_ledger_is_a_fault_and_stops_no_mail(make_nomic):
     nomic = make_nomic(site={"folder": "."})
-    assert "would publish" in Publisher(nomic.desk).refresh()
+    assert "would publish" in Publisher(nomic.store).refresh()
     assert not list(nomic.folder.glob("*.html"))
 
 
@@ -71,6 +71,6 @@ def test_an_old_report_comes_by_mail_whether_or_not_it_was_kept(nomic):
     kept = nomic.write("Rob", "report 2").text
     assert "Report for nweek 2" in kept
     assert "no report of nweek 4" in nomic.write("Rob", "report for nweek 4").text
-    with nomic.desk.ledger.writing() as session:
+    with nomic.store.ledger.writing() as session:
         session.exec(delete(Memo))
     assert kept.startswith(nomic.write("Rob", "report 2").text.partition(" === End")[0])

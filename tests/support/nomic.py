@@ -73,8 +73,8 @@ class Nomic:
         self.config = config.load(self.config_path)
         self.ahead, self._ids, self._seen = timedelta(), count(1), 0
         create_game(self.config, self.clock)
-        self.desk = GameStore(self.config, self.clock)
-        with self.desk.transaction() as transaction:
+        self.store = GameStore(self.config, self.clock)
+        with self.store.transaction() as transaction:
             for number, name in enumerate(players, 1):
                 transaction.act(roster.Join(name, points=10))
                 state, address = transaction.state, [address_of(name)]
@@ -87,12 +87,12 @@ class Nomic:
         return datetime.now(UTC) + self.ahead
 
     def restart(self):
-        self.desk.ledger.close()
-        self.desk = GameStore(self.config, self.clock)
+        self.store.ledger.close()
+        self.store = GameStore(self.config, self.clock)
 
     @property
     def state(self):
-        return self.desk.state()
+        return self.store.state()
 
     def number(self, name):
         return roster.find(self.state, name)
@@ -108,14 +108,14 @@ class Nomic:
 
     def letters(self):
         """Those that have been queued since the last look."""
-        with self.desk.ledger.reading() as session:
+        with self.store.ledger.reading() as session:
             new = select(Letter).where(Letter.id > self._seen).order_by(Letter.id)
             letters = Letters(session.exec(new))
         self._seen = letters[-1].id if letters else self._seen
         return letters
 
     def act(self, *actions):
-        with self.desk.transaction() as transaction:
+        with self.store.transaction() as transaction:
             for action in actions:
                 transaction.act(action)
         return self.letters()
@@ -136,8 +136,8 @@ class Nomic:
         return (post if public else mail)(text, **{"Subject": "my move"} | usual | fields)
 
     def deliver(self, raw):
-        receiving.receive(self.desk, raw, "a test")
-        worker.act_on_all(self.desk)
+        receiving.receive(self.store, raw, "a test")
+        worker.act_on_all(self.store)
         return self.letters()
 
     def write(self, name, text, **fields):
@@ -162,7 +162,7 @@ class Nomic:
 
     def wait(self, **duration):
         self.ahead += timedelta(**duration)
-        schedule.keep_time(self.desk)
+        schedule.keep_time(self.store)
         return self.letters()
 
     def cli(self, line, *, status=0, typed=None):

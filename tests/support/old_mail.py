@@ -25,7 +25,7 @@ def write(nomic, entries):
             for n in numbers
         )
         tables = zip(*made, strict=True)
-        with nomic.desk.ledger.writing() as session:
+        with nomic.store.ledger.writing() as session:
             for table, rows in zip((InboxRow, Letter, Code, SpentSignature), tables, strict=True):
                 session.connection().execute(insert(table), [row for each in rows for row in each])
 
@@ -34,7 +34,7 @@ def _rows(chance, number, at, player, address):
     move = 2 * number + 1
 
     def message(mail, kind, size, commands, identity):
-        arrival = {"id": mail, "arrived": at, "source": "listener", "believed": True}
+        arrival = {"id": mail, "arrived": at, "source": "listener", "via_our_server": True}
         content = {"digest": chance.randbytes(32), "raw": bytes(size), "identity": identity}
         made_of = {"status": "done", "kind": kind, "player": player, "commands": commands}
         return arrival | content | made_of

@@ -58,5 +58,5 @@ class Relay:
 def bring_rounds(nomic):
     """Makes every draw that is owed, with no relay, and returns the letters."""
     while awaited := game.awaited(nomic.state):
-        drawing.make(nomic.desk, awaited[0], sign(awaited[0].round))
+        drawing.make(nomic.store, awaited[0], sign(awaited[0].round))
     return nomic.letters()

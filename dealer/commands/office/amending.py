@@ -63,9 +63,9 @@ class Withdraw(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "withdraw", str(self.entry), because(self.reason)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [pending.Withdraw(self.entry, self.reason)]
 
-    def warning(self, seat: CommandContext) -> Answer | None:
-        waiting = seat.state.pending.get(self.entry)
+    def warning(self, context: CommandContext) -> Answer | None:
+        waiting = context.state.pending.get(self.entry)
         return Answer("minister.will_withdraw", waiting) if waiting else None

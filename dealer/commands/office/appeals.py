@@ -32,10 +32,10 @@ class ClaimError(Written, frozen=True):
     def spell(self, state: State) -> str:
         return f"claim of error: {self.text}"
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        is_private = seat.channel == "private"
-        text = _without_cards(self.text, seat.state) if is_private else self.text
-        return [claims.Claim(seat.player, text)]
+    def actions(self, context: CommandContext) -> list[Action]:
+        is_private = context.channel == "private"
+        text = _without_cards(self.text, context.state) if is_private else self.text
+        return [claims.Claim(context.player, text)]
 
 
 class AnswerClaim(Duty, frozen=True):
@@ -56,7 +56,7 @@ class AnswerClaim(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "accept" if self.accepted else "deny", str(self.entry), because(self.reason)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [claims.AnswerClaim(self.entry, self.accepted, self.reason)]
 
 

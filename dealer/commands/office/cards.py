@@ -45,14 +45,14 @@ class EnterPoints(Duty, frozen=True):
         changes = (f"{state.name(player)} {sign}{number}" for player, sign, number in self.changes)
         return "points", listed(changes), because(self.reason)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         actions: list[Action] = []
         for player, sign, number in self.changes:
-            points = {"+": number, "-": -number, "=": number - seat.state.points[player]}[sign]
-            if seat.player == seat.state.dealer:
+            points = {"+": number, "-": -number, "=": number - context.state.points[player]}[sign]
+            if context.player == context.state.dealer:
                 actions.append(manual.Adjust(player, points, self.reason))
             else:
-                actions.append(deputy.Adjust(seat.player, player, points, self.reason))
+                actions.append(deputy.Adjust(context.player, player, points, self.reason))
         return actions
 
 
@@ -112,8 +112,8 @@ class Deal(Duty, frozen=True):
             because(self.reason),
         )
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
-        players = tuple(dict.fromkeys(self.players)) or dealing.everyone(seat.state)
+    def deeds(self, context: CommandContext) -> list[Action]:
+        players = tuple(dict.fromkeys(self.players)) or dealing.everyone(context.state)
         return [dealing.Deal(players, self.count, self.backs, self.suit, self.rank, self.reason)]
 
 
@@ -141,7 +141,7 @@ class MoveCards(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return self.verbs[0], state.name(self.player), listed(self.cards), because(self.reason)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         if named := [card for card in self.cards if _is_named(card, self.reason)]:
             raise Refusal(f"The reason is published, so leave {listed(named)} out of it.")
         return [self.action(self.player, self.cards, self.reason)]

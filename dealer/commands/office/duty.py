@@ -78,16 +78,16 @@ class Written(Order, frozen=True):
             return None
         return cursor.lifted[cursor.number() or 0]
 
-    def rehearse(self, seat: CommandContext) -> None:
-        for action in self.actions(seat):
-            seat.decide(action, self.actor)
+    def rehearse(self, context: CommandContext) -> None:
+        for action in self.actions(context):
+            context.decide(action, self.actor)
 
-    def warning(self, seat: CommandContext) -> Answer | None:
+    def warning(self, context: CommandContext) -> Answer | None:
         """What it will do, spelled out for the letter that asks for a code."""
         return None
 
-    def preview(self, seat: CommandContext) -> Answer:
-        return self.warning(seat) or super().preview(seat)
+    def preview(self, context: CommandContext) -> Answer:
+        return self.warning(context) or super().preview(context)
 
 
 class Duty(Written, frozen=True):
@@ -105,25 +105,25 @@ class Duty(Written, frozen=True):
         """The parts of its short form that follow "minister"."""
         return (self.verbs[0],)
 
-    def check_authority(self, seat: CommandContext) -> None:
+    def check_authority(self, context: CommandContext) -> None:
         """Refuse unless its sender may give it. This comes first, as other refusals name cards."""
-        if seat.player == deputy_of(seat.state):
+        if context.player == deputy_of(context.state):
             if not self.deputy_may:
                 raise Refusal(
                     "Only the sitting Dealer may do that. A deputy may report, advance the nweek, "
                     "enter points and admit players."
                 )
-        elif seat.player != seat.state.dealer:
+        elif context.player != context.state.dealer:
             raise Refusal('Only the sitting Dealer may do that. "report" gets you the last report.')
-        if seat.channel != "private":
-            address = seat.config.game.address
+        if context.channel != "private":
+            address = context.config.game.address
             raise Refusal(f"The Minister's commands are taken only in private. Write to {address}.")
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        self.check_authority(seat)
-        return self.deeds(seat)
+    def actions(self, context: CommandContext) -> list[Action]:
+        self.check_authority(context)
+        return self.deeds(context)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         """Its actions, for a sender who may give it."""
         return []
 

@@ -65,22 +65,22 @@ class Undo(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "undo", listed(map(str, self.entries)), because(self.reason)
 
-    def in_full(self, seat: CommandContext) -> Self:
-        self.check_authority(seat)
+    def in_full(self, context: CommandContext) -> Self:
+        self.check_authority(context)
         if self.differences is not None:
             return self
-        return self.but(differences=self._plan(seat).differences)
+        return self.but(differences=self._plan(context).differences)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
-        if not set(self._plan(seat).differences) <= set(self.differences or ()):
+    def deeds(self, context: CommandContext) -> list[Action]:
+        if not set(self._plan(context).differences) <= set(self.differences or ()):
             raise Refusal("Cards or points have moved since it was spelled out. Send it again.")
         return [UndoEntries(self.entries, self.reason, nearest=bool(self.differences))]
 
-    def warning(self, seat: CommandContext) -> Answer:
-        return Answer("undo.will_undo", self._plan(seat))
+    def warning(self, context: CommandContext) -> Answer:
+        return Answer("undo.will_undo", self._plan(context))
 
-    def _plan(self, seat: CommandContext) -> Plan:
-        return plan(seat.decide, self.entries, self.reason)
+    def _plan(self, context: CommandContext) -> Plan:
+        return plan(context.decide, self.entries, self.reason)
 
 
 def _steps(entry: Entry, state: State) -> Iterator[str]:

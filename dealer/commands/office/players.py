@@ -46,7 +46,7 @@ class AddPlayer(Duty, frozen=True):
         points = f"with {self.points} points" if self.points else ""
         return "players add", self.name, *self.addresses, points
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [roster.Join(self.name, (), self.points)]
 
 
@@ -70,7 +70,7 @@ class Readdress(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "players address", state.name(self.player), *self.addresses
 
-    def warning(self, seat: CommandContext) -> Answer:
+    def warning(self, context: CommandContext) -> Answer:
         return Answer("minister.will_readdress", self)
 
 
@@ -100,8 +100,8 @@ class EditPlayer(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "players", self.change, state.name(self.player), self.name and f"to {self.name}"
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
-        was = seat.state.players[self.player]
+    def deeds(self, context: CommandContext) -> list[Action]:
+        was = context.state.players[self.player]
         edit = roster.Edit(self.player, was.name, was.nicknames, was.active)
         if self.change == "rename":
             return [edit.but(name=self.name)]
@@ -124,10 +124,10 @@ class RemovePlayer(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "players remove", state.name(self.player)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [roster.Leave(self.player)]
 
-    def warning(self, seat: CommandContext) -> Answer:
+    def warning(self, context: CommandContext) -> Answer:
         return Answer("minister.will_remove", self.player)
 
 

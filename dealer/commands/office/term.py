@@ -27,7 +27,7 @@ class Pause(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return ("pause" if self.paused else "resume",)
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [nweek.SetClock(self.paused)]
 
 
@@ -47,7 +47,7 @@ class NameDeputy(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "deputy", state.name(self.player) if self.player else "none"
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [deputy.Name(self.player)]
 
 
@@ -65,7 +65,7 @@ class EnterSalt(Duty, frozen=True):
     def spelled(self, state: State) -> tuple[str, ...]:
         return "salt", self.salt
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
+    def deeds(self, context: CommandContext) -> list[Action]:
         return [term.Salt(self.salt)]
 
 
@@ -94,14 +94,14 @@ class EndTerm(Duty, frozen=True):
         salt = self.salt_from and f"with salt from {self.salt_from}"
         return "appoint", state.name(self.successor), salt
 
-    def deeds(self, seat: CommandContext) -> list[Action]:
-        if self.successor == seat.player:
+    def deeds(self, context: CommandContext) -> list[Action]:
+        if self.successor == context.player:
             raise Refusal("You are the Dealer already.")
         if self.successor:
-            seat.state.check_playing(self.successor)
+            context.state.check_playing(self.successor)
         if self.salt_from:
             one_line(self.salt_from, "The source of the salt")
         return [term.Vacate()]
 
-    def warning(self, seat: CommandContext) -> Answer:
+    def warning(self, context: CommandContext) -> Answer:
         return Answer("minister.will_end_term", self.successor)

@@ -17,15 +17,15 @@ def aimed(play: Play, table: Table) -> Play:
     raise Refusal(f"Nobody shows {play.target}.")
 
 
-def table_replied_to(seat: CommandContext) -> int | None:
+def table_replied_to(context: CommandContext) -> int | None:
     """The table whose notice the message answers, if any."""
-    return table_of(seat.occasion or "")
+    return table_of(context.occasion or "")
 
 
-def table_meant(seat: CommandContext, number: int | None, likely: list[Table]) -> Table:
+def table_meant(context: CommandContext, number: int | None, likely: list[Table]) -> Table:
     """The table that is named, or else replied to, or else the only `likely` one."""
-    if number := number or table_replied_to(seat):
-        if table := Tables.of(seat.state).get(number):
+    if number := number or table_replied_to(context):
+        if table := Tables.of(context.state).get(number):
             return table
         raise Refusal(f"There is no table {number}.")
     if not likely:

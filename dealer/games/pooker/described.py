@@ -66,9 +66,11 @@ class DescribedReveal(Order, frozen=True):
         named = f" as {self.named}" if self.named else ""
         return f"reveal {', '.join(each.spell() for each in self.wanted)}{named}"
 
-    def in_full(self, seat: CommandContext) -> Reveal:  # type: ignore[override]
-        seat.state.in_office()
-        reveals = [Reveal(cards, self.named) for cards in self._readings(seat.state, seat.player)]
+    def in_full(self, context: CommandContext) -> Reveal:  # type: ignore[override]
+        context.state.in_office()
+        reveals = [
+            Reveal(cards, self.named) for cards in self._readings(context.state, context.player)
+        ]
         if not reveals:
             raise Refusal('You hold no such Pooker cards. Send "hand" to see your cards.')
         if len(reveals) > MOST_READINGS:
@@ -77,8 +79,8 @@ class DescribedReveal(Order, frozen=True):
             raise Ambiguous("your hand makes that in more than one way", reveals)
         return reveals[0]
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        return self.in_full(seat).actions(seat)
+    def actions(self, context: CommandContext) -> list[Action]:
+        return self.in_full(context).actions(context)
 
     def _readings(self, state: State, player: int) -> list[tuple[Card, ...]]:
         hand = revealable(state, player)

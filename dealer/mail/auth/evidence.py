@@ -18,10 +18,10 @@ _HOSTS_THAT_SIGN = (_GOOGLE_GROUPS, "groups.io")
 class Evidence:
     """One message's signatures and our server's findings, with the checks that a proof needs.
 
-    The findings count only if the message is `believed` to have come by way of our server.
+    The findings count only if the message came `via_our_server`.
     """
 
-    def __init__(self, raw: bytes, config: Config, believed: bool, lookup: Lookup) -> None:
+    def __init__(self, raw: bytes, config: Config, via_our_server: bool, lookup: Lookup) -> None:
         self.raw = raw
         self.config = config
         self.headers = Headers.of(raw)
@@ -30,7 +30,9 @@ class Evidence:
         self.verifier = Verifier(raw, self.headers, self.keys)
         self._list_domain = domain(config.forum.address) if config.forum else ""
         server = config.auth.authserv_id
-        self._results = auth_results.results(self.headers, server) if believed and server else []
+        self._results = (
+            auth_results.results(self.headers, server) if via_our_server and server else []
+        )
 
     @property
     def fingerprints(self) -> tuple[str, ...]:

@@ -42,14 +42,14 @@ def prove(
     message: Message,
     config: Config,
     *,
-    believed: bool,
+    via_our_server: bool,
     subject_is_command: bool = False,
     lookup: Lookup | None = None,
     list_signs: bool = False,
 ) -> Proof:
     """Try to prove who sent `message`, which was read from `raw`. This may ask DNS.
 
-    `believed` says that the mail came by way of our own server, whose findings then count.
+    `via_our_server` says that the mail came by way of our own server, whose findings then count.
     `list_signs` says that the forum is known to sign its posts, so that an unsigned one is none.
     """
     if not message.author:
@@ -61,7 +61,7 @@ def prove(
         return Proof(True, "auth.trust believes all mail", author=_sole_author(message))
     if message.fault:
         return Proof(False, "it is past a limit")
-    evidence = Evidence(raw, config, believed, lookup or dns_lookup)
+    evidence = Evidence(raw, config, via_our_server, lookup or dns_lookup)
     if not message.public:
         return _of_private_mail(evidence, message, subject_is_command)
     proof = _of_post(evidence, message)

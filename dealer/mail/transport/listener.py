@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def listening(config: Config, accept: Accept) -> Iterator[None]:
-    """Call `accept(raw, believed)` for each message, one at a time, on a thread of its own."""
+    """Call `accept(raw, via_our_server)` for each message in turn, on a thread of its own."""
     assert config.listen
     # aiosmtpd logs what clients send, which can be a player's cards.
     logging.getLogger("mail.log").setLevel(logging.CRITICAL)

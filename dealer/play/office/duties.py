@@ -19,16 +19,16 @@ from rules.office import debts, deputy
 from rules.office.amendment import remarks
 
 
-def warnings(command: Written, seat: CommandContext, *, is_next: bool) -> list[Answer]:
+def warnings(command: Written, context: CommandContext, *, is_next: bool) -> list[Answer]:
     """What to tell a sender who must confirm a command. If it `is_next` to run, it is tried out."""
     try:
         if is_next:
-            command.rehearse(seat)
+            command.rehearse(context)
         elif isinstance(command, Duty):
-            command.check_authority(seat)
+            command.check_authority(context)
         if isinstance(command, Amend):
-            return [_amendment_in_english(command, seat)]
-        return list(filter(None, [command.warning(seat)]))
+            return [_amendment_in_english(command, context)]
+        return list(filter(None, [command.warning(context)]))
     except Refusal:
         # One that waits behind others may fit by then, but is never confirmed unseen.
         if is_next or isinstance(command, Amend | Undo):
@@ -37,26 +37,26 @@ def warnings(command: Written, seat: CommandContext, *, is_next: bool) -> list[A
 
 
 def carry_out(
-    transaction: Transaction, command: Written, seat: CommandContext, entered_for: str | None
+    transaction: Transaction, command: Written, context: CommandContext, entered_for: str | None
 ) -> Answer:
     """Run a proven command, all of it or none. Returns what to tell its sender.
 
     `entered_for` is the Minister's reason, if e is entering a player's claim for em.
     """
-    command.rehearse(seat)
+    command.rehearse(context)
     if isinstance(command, appeals.ClaimError):
-        return _claim(transaction, command, seat, entered_for)
+        return _claim(transaction, command, context, entered_for)
     assert isinstance(command, Duty)
     if answer := look_up(transaction, command):
         return answer
-    _perform(transaction, command, seat)
+    _perform(transaction, command, context)
     after = transaction.state
-    facts = {"entries": range(seat.state.entry + 1, after.entry + 1)}
+    facts = {"entries": range(context.state.entry + 1, after.entry + 1)}
     if isinstance(command, cards.Deal) and debts.is_owing(after):
         return Answer("minister.deal_owed", {**facts, "draw": [*debts.awaited(after)][-1]})
     if isinstance(command, cards.Deal):
         asked = command.players or [each for each in after.roster if each != after.dealer]
-        got = {each: len(after.hand(each)) - len(seat.state.hand(each)) for each in asked}
+        got = {each: len(after.hand(each)) - len(context.state.hand(each)) for each in asked}
         return Answer("minister.dealt", {**facts, "got": got})
     if isinstance(command, cards.EnterPoints):
         concerned = [player for player, _, _ in command.changes]
@@ -64,12 +64,12 @@ def carry_out(
     return Answer("minister.done", facts)
 
 
-def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None:
+def _perform(transaction: Transaction, duty: Duty, context: CommandContext) -> None:
     """Act on a duty. Some take more than their actions, such as a change of addresses."""
     match duty:
         case AddPlayer():
             players.admit(
-                transaction, duty.name, duty.addresses, points=duty.points, by=seat.player
+                transaction, duty.name, duty.addresses, points=duty.points, by=context.player
             )
         case Readdress():
             players.readdress(transaction, duty.player, duty.addresses)
@@ -78,42 +78,42 @@ def _perform(transaction: Transaction, duty: Duty, seat: CommandContext) -> None
         case term.EndTerm(successor=int(successor)):
             players.appoint(transaction, successor, duty.salt_from or None)
         case Amend():
-            transaction.act(_proposal(duty, seat).action)
+            transaction.act(_proposal(duty, context).action)
         case looking.SeeToMail():
             _retry_or_dismiss(transaction, duty)
         case _:
-            actions = duty.actions(seat)
-            if seat.player != seat.state.dealer and (what := _as_news(duty, seat)):
-                actions.insert(0, deputy.Act(seat.player, what))
+            actions = duty.actions(context)
+            if context.player != context.state.dealer and (what := _as_news(duty, context)):
+                actions.insert(0, deputy.Act(context.player, what))
             for action in actions:
                 transaction.act(action)
 
 
-def _proposal(amend: Amend, seat: CommandContext) -> amending.Proposal:
+def _proposal(amend: Amend, context: CommandContext) -> amending.Proposal:
     if not amend.toml:
         raise Refusal("I found no TOML. Write it on the lines under the command.")
-    proposal = amending.proposed(seat.state, amend.toml, Path("That"), amend.reason, amend.nweek)
+    proposal = amending.proposed(context.state, amend.toml, Path("That"), amend.reason, amend.nweek)
     if proposal.old == proposal.new:
         raise Refusal("The rules are like that already.")
     return proposal
 
 
-def _amendment_in_english(amend: Amend, seat: CommandContext) -> Answer:
-    action, old, new = _proposal(amend, seat)
-    _, after = seat.decide(action, "minister")
+def _amendment_in_english(amend: Amend, context: CommandContext) -> Answer:
+    action, old, new = _proposal(amend, context)
+    _, after = context.decide(action, "minister")
     notes = [*remarks(old, new), *amending.misfit_warnings(after)]
-    if any(card not in new.deck for card in seat.state.holders):
+    if any(card not in new.deck for card in context.state.holders):
         notes.append("Warning: players hold cards that this retires, and will lose them.")
     facts = {"sentences": new.changes_from(old), "remarks": notes, "nweek": amend.nweek}
     return Answer("minister.will_amend", facts)
 
 
-def _as_news(duty: Duty, seat: CommandContext) -> str | None:
+def _as_news(duty: Duty, context: CommandContext) -> str | None:
     """What the forum is told that the deputy did, unless the deed's own event says so."""
     match duty:
         case Minister(advances=True):
-            but = "".join(f", with no deal to {seat.state.name(each)}" for each in duty.left_out)
-            return f"ended nweek {seat.state.nweek}{but}"
+            but = "".join(f", with no deal to {context.state.name(each)}" for each in duty.left_out)
+            return f"ended nweek {context.state.nweek}{but}"
         case Minister():
             return "published the report"
         case Correct():
@@ -126,16 +126,16 @@ def _as_news(duty: Duty, seat: CommandContext) -> str | None:
 def _claim(
     transaction: Transaction,
     claim: appeals.ClaimError,
-    seat: CommandContext,
+    context: CommandContext,
     entered_for: str | None,
 ) -> Answer:
-    [action] = claim.actions(seat)
+    [action] = claim.actions(context)
     transaction.act(action, "player" if entered_for is None else "minister", entered_for or "")
     state = transaction.state
-    facts = {"entry": state.entry, "player": seat.player, "lines": quotable(claim.text)}
+    facts = {"entry": state.entry, "player": context.player, "lines": quotable(claim.text)}
     facts["message"] = transaction.causes[-1] if transaction.causes else None
     if state.dealer:
-        transaction.mailbag.answer(state, state.dealer, Answer("claim.to_answer", facts))
+        transaction.letters.answer(state, state.dealer, Answer("claim.to_answer", facts))
     return Answer("claim.stands", facts)
 
 

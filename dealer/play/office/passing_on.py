@@ -70,7 +70,7 @@ def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple
         "lines": quotable(text),
         "cut": len(text) > LONGEST,
     }
-    transaction.mailbag.answer(state, state.dealer, Answer("minister.passed", letter))
+    transaction.letters.answer(state, state.dealer, Answer("minister.passed", letter))
     return Answer("minister.passed_on", letter), PASSED_ON
 
 

@@ -62,4 +62,4 @@ def appoint(transaction: Transaction, player: int, salt_from: str | None = None)
     if transaction.state.term:
         transaction.act(term.Vacate())
     transaction.act(term.Appoint(player, transaction.commit_to_secret(), salt_from))
-    transaction.mailbag.answer(transaction.state, player, Answer("ministry.in_office"))
+    transaction.letters.answer(transaction.state, player, Answer("ministry.in_office"))

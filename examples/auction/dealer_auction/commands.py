@@ -35,8 +35,8 @@ class Sell(AuctionOrder, frozen=True):
     def spell(self, state: State) -> str:
         return f"auction {self.card}"
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        return [rules.Open(seat.player, self.card)]
+    def actions(self, context: CommandContext) -> list[Action]:
+        return [rules.Open(context.player, self.card)]
 
 
 class Bid(AuctionOrder, frozen=True):
@@ -61,5 +61,5 @@ class Bid(AuctionOrder, frozen=True):
     def spell(self, state: State) -> str:
         return f"bid {self.points} on {self.card}"
 
-    def actions(self, seat: CommandContext) -> list[Action]:
-        return [rules.Bid(seat.player, self.card, self.points)]
+    def actions(self, context: CommandContext) -> list[Action]:
+        return [rules.Bid(context.player, self.card, self.points)]

@@ -32,7 +32,9 @@ BY_LIST = {"domain": "lists.game.test", "covered": [*COVERED, "list-id"]}
 def prove(raw, forum=FORUM, lookup=signing.lookup, list_signs=False, **auth):
     config = configured(auth=auth, forum={"address": forum, "list_id": LIST_ID})
     message = read(raw, config)
-    return proof.prove(raw, message, config, believed=True, lookup=lookup, list_signs=list_signs)
+    return proof.prove(
+        raw, message, config, via_our_server=True, lookup=lookup, list_signs=list_signs
+    )
 
 
 def signature_of(original, **options):

@@ -36,9 +36,13 @@ FINDINGS = {
 }
 
 
-def prove(raw, *, believed=True, subject_is_command=False, lookup=signing.lookup, **auth):
+def prove(raw, *, via_our_server=True, subject_is_command=False, lookup=signing.lookup, **auth):
     config = configured(auth=auth)
-    options = {"believed": believed, "subject_is_command": subject_is_command, "lookup": lookup}
+    options = {
+        "via_our_server": via_our_server,
+        "subject_is_command": subject_is_command,
+        "lookup": lookup,
+    }
     return proof.prove(raw, read(raw, config), config, **options)
 
 
@@ -168,7 +172,7 @@ def test_the_usual_look_up_can_be_replaced(monkeypatch):
 def test_our_own_servers_findings_prove(server):
     raw = mail(top=block(server) + HOP)
     assert prove(raw, authserv_id=server, dkim=False).proven
-    assert not prove(raw, authserv_id=server, believed=False).proven
+    assert not prove(raw, authserv_id=server, via_our_server=False).proven
     assert not prove(raw, authserv_id="mx.other.test").proven
     assert not prove(raw).proven
 

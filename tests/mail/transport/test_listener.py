@@ -69,7 +69,7 @@ def test_other_recipients_are_refused():
 
 
 def test_a_failed_commit_asks_for_a_retry_and_leaks_nothing(caplog):
-    def fail(raw, believed):
+    def fail(raw, via_our_server):
         raise RuntimeError(raw)
 
     caplog.set_level(logging.DEBUG)

@@ -20,7 +20,7 @@ def make_traders(make_nomic, sink):
         for name, card in (("Rob", "Red AS"), ("Bob", "Blue KD")):
             nomic.grant(name, card)
             nomic.act(Adjust(nomic.number(name), 990, "a test"))
-        sending.send_all(nomic.desk)
+        sending.send_all(nomic.store)
         nomic.letters()
         sink.letters.clear()
         return nomic

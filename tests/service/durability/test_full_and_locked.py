@@ -72,12 +72,12 @@ def test_the_listener_answers_451_and_takes_the_message_later(make_traders, trou
     nomic.cli("mail retry")
     before = dump(nomic)
     refusal = pytest.raises(smtplib.SMTPDataError)
-    with trouble(nomic), Daemon(nomic.desk).running(), refusal as refused:
+    with trouble(nomic), Daemon(nomic.store).running(), refusal as refused:
         hand_over(nomic, settling)
     assert refused.value.smtp_code == 451
     assert dump(nomic) == before
 
-    with Daemon(nomic.desk).running():
+    with Daemon(nomic.store).running():
         hand_over(nomic, settling)
         eventually(lambda: is_quiet(nomic))
     assert_traded(nomic, 1)
@@ -97,14 +97,14 @@ def test_a_command_exits_75_and_changes_nothing(make_traders, trouble, line):
 @either_trouble
 def test_acknowledged_mail_waits_and_is_not_set_aside(make_traders, trouble):
     nomic = make_traders()
-    receive(nomic.desk, half_way(nomic), "a test")
+    receive(nomic.store, half_way(nomic), "a test")
     before = dump(nomic)
     with trouble(nomic):
         with pytest.raises(TryLater):
-            worker.act_on_all(nomic.desk)
+            worker.act_on_all(nomic.store)
         assert nomic.hand("Rob") == {"Red AS"}
     assert dump(nomic) == before
-    worker.act_on_all(nomic.desk)
+    worker.act_on_all(nomic.store)
     assert_traded(nomic, 1)
 
 

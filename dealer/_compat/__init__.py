@@ -1,1 +1,0 @@
-"""Keeps the import paths and names of earlier releases working. The product uses none of them."""
