@@ -13,7 +13,7 @@ from sqlmodel import Session, SQLModel, insert, select
 
 from dealer.admin import spreadsheet
 from dealer.config import Config
-from dealer.ledger import addresses, memos, sqlite, upgrade
+from dealer.ledger import addresses, holds, memos, sqlite, upgrade
 from dealer.ledger.database import Ledger, execute
 from dealer.ledger.schema import APPEND_ONLY
 from dealer.play.store import GameStore
@@ -32,6 +32,9 @@ _OF_THIS_HOST = (
     memos.ALERTS,
     memos.RESTORED,
     memos.POSTPONED,
+    memos.DAMAGE_TOLD,
+    memos.TIME_SEEN,
+    memos.CAUGHT_UP_BY,
 )
 
 
@@ -72,6 +75,8 @@ def take_over(store: GameStore, game: Transaction) -> None:
         for statement in ("DROP TRIGGER no_delete", "DELETE FROM journal", APPEND_ONLY[-1]):
             session.connection().exec_driver_sql(statement)
         _copy_game(game.session, session)
+        session.info.clear()  # It has cached the memos and addresses that were here before.
+        holds.trust_clock(session, transaction.now)
         transaction.head = game.head
         transaction.act(Rehost(game.head.seal.hex()))
 

@@ -53,6 +53,7 @@ COMMANDS = {
         "undo": ("keeping.undo", "Reverse entries, amendments included."),
         "backup": ("keeping.backup", "Copy the ledger, even while it is in use."),
         "restore": ("keeping.restore", "Go back to a backup."),
+        "vouch": ("keeping.vouch", "After a restore, let deals and letters go on."),
         "handover": ("handover.handover", "End the term, and pack up for the next Dealer."),
     },
 }
@@ -60,7 +61,7 @@ _BY_NAME = {name: row for group in COMMANDS.values() for name, row in group.item
 
 
 class _Later(click.ClickException):
-    exit_code = 75  # EX_TEMPFAIL, at which a mail server keeps the message and tries again
+    exit_code = TryLater.EXIT_STATUS
 
 
 class _Dealer(click.Group):

@@ -17,7 +17,7 @@ from rules.errors import Refusal
 from rules.office import roster
 
 reason_option = click.option(
-    "--reason", required=True, help="Why: cite the proposal. It is published, so name no secret."
+    "--reason", required=True, help="Why: cite the proposal. It is published."
 )
 
 

@@ -38,7 +38,7 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @click.option("--back", "backs", multiple=True, help="Only from this pack. The default is any.")
 @click.option("--suit", help="Only of this Suit. The report says that the deal was limited.")
 @click.option("--rank", help="Only of this Rank, likewise.")
-@click.option("--reason", default="", help="Why. It is published, so name no secret.")
+@click.option("--reason", default="", help="Why. It is published.")
 @yes_option
 def deal(
     names: tuple[str, ...],

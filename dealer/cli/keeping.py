@@ -1,4 +1,4 @@
-"""dealer undo, backup and restore."""
+"""`dealer undo`, `backup`, `restore` and `vouch`."""
 
 import sys
 from pathlib import Path
@@ -6,16 +6,20 @@ from pathlib import Path
 import click
 
 from dealer import config
-from dealer.admin.restore import restore as restore_ledger
+from dealer.admin import restore as restoring
 from dealer.cli.access import acting, config_path, open_store, reason_option, send
-from dealer.cli.terminal import ask, show, working, yes_option
+from dealer.cli.terminal import ask, show, show_table, warn, working, yes_option
 from dealer.commands.office.judging import plan
-from dealer.ledger import inbox, outbox, sqlite, upgrade
+from dealer.ledger import holds, inbox, journal, memos, outbox, sqlite, upgrade
 from dealer.letters import layout
-from dealer.letters.render import Writer
+from dealer.letters.render import Writer, utc
+from dealer.play.office import health, stuck_mail
+from rules.engine import game
 from rules.engine.judgement import UndoEntries
 from rules.errors import Refusal
+from rules.model.cards import listed
 from rules.model.text import counted
+from rules.office.term import Restored
 
 
 @click.command()
@@ -64,6 +68,8 @@ def backup(file: Path) -> None:
     # One level only: a longer path that is missing is more likely a disk that is not mounted.
     file.parent.mkdir(mode=0o700, exist_ok=True)
     with working("Copying"):
+        with store.ledger.reading() as session:
+            journal.check_whole(session)
         sqlite.copy(store.ledger.path, file)
     show(f"Wrote {file}.")
 
@@ -74,8 +80,8 @@ def backup(file: Path) -> None:
 def restore(file: Path, yes: bool) -> None:
     """Go back to a backup. Stop the daemon first.
 
-    The forum is told the last seal that survives, codes become void, and mail from before now is
-    set aside for you to review.
+    The forum is told the last seal that survives, and so is each player whose cards or points go
+    back. Mail that has come since is set aside for you to run again.
 
     \b
     Example:
@@ -85,15 +91,63 @@ def restore(file: Path, yes: bool) -> None:
     upgrade.format_of(file)
     ask(f"Put the game back to where it was in {file}?", yes)
     with working("Restoring"):
-        replaced = restore_ledger(settings, file)
+        replaced = restoring.restore(settings, file)
     store = open_store()
     send(store)
     with store.ledger.reading() as session:
-        last = store.head(session).state.entry - 1
-        messages, letters = (box.counts(session).get("aside", 0) for box in (inbox, outbox))
+        state = store.head(session).state
+        last = next(
+            event.entry
+            for number in range(state.entry, 0, -1)
+            for event in journal.entry(session, number).events
+            if isinstance(event, Restored)
+        )
+        aside = [
+            (each.id, utc(each.arrived), stuck_mail.sender(session, state, each))
+            for each in inbox.set_aside(session)
+        ]
+        letters = outbox.counts(session).get("aside", 0)
+        warnings = list(health.unvouched(session, state))
     show(f"Restored. The last entry that survives is {last}.")
     if replaced:
         show(f"The ledger that was replaced is kept as {replaced}.")
-    show(f"Set aside so far: {counted(messages, 'message')} and {counted(letters, 'letter')}.")
-    show("Review them with `dealer mail list`, and run them with `dealer mail retry N`.")
-    show("Addresses are as they were in the backup too: check `dealer player list`.")
+    if not state.term:
+        show("There is no Dealer: `dealer minister appoint NAME`.")
+    show(f"Set aside so far: {counted(len(aside), 'message')} and {counted(letters, 'letter')}.")
+    if aside:
+        show_table(("Message", "Arrived", "From"), aside)
+        show("Deadlines wait for these. `dealer mail retry all` runs them, in order.")
+    for warning in warnings:
+        warn(warning)
+
+
+@click.command()
+@click.option("--ended", multiple=True, metavar="NAME", help='What has ended: term, or "table 3".')
+@yes_option
+def vouch(ended: tuple[str, ...], yes: bool) -> None:
+    """After a restore, say that the addresses are right, and what has ended since the backup.
+
+    It is needed only if the ledger that was replaced could not be read. What has ended is ended
+    again, since its secret may be public by now. Deals and private letters then go on.
+
+    \b
+    Examples:
+      dealer vouch
+      dealer vouch --ended term --ended "table 3"
+    """
+    store = open_store()
+    with store.ledger.reading() as session:
+        if not holds.is_unvouched(session):
+            raise Refusal("No restore waits for your word.")
+        running = {it.name: it.commitment for it in game.in_play(store.head(session).state)}
+    if unknown := [name for name in ended if name not in running]:
+        raise Refusal(f"{unknown[0]!r} is not running. This is: {listed(running) or 'nothing'}.")
+    going_on = listed(name for name in running if name not in ended) or "nothing"
+    ask(
+        f"Is every address in `dealer player list` right, and has none of this ended: {going_on}?",
+        yes,
+    )
+    with acting(store) as transaction:
+        memos.put(transaction.session, memos.UNVOUCHED, "")
+        restoring.end_again(transaction, [running[name] for name in ended])
+    show("Deals, deadlines and private letters go on.")

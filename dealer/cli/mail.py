@@ -48,13 +48,20 @@ def list_(name: str | None, everything: bool, as_json: bool) -> None:
         state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
         entries = journal.entries_by_mail(session)
+        aside = [
+            each
+            for each in inbox.set_aside(session)
+            if not player or stuck_mail.sender(session, state, each) == state.name(player)
+        ]
         latest = inbox.latest(session, None if everything or as_json else 50, player)
+        latest = sorted({it.id: it for it in (*latest, *aside)}.values(), key=lambda it: -it.id)
+        senders = {each.id: stuck_mail.sender(session, state, each) for each in latest}
         letters = [each for each in outbox.unsent(session) if player in (None, each.player)]
     messages = [
         {
             "number": each.id,
             "arrived": utc(each.arrived),
-            "from": state.name(each.player) if each.player else each.author,
+            "from": senders[each.id],
             "proof": each.proof,
             "status": each.status,
             "outcome": each.outcome,
@@ -115,18 +122,19 @@ def retry(numbers: tuple[str, ...]) -> None:
     """Run set-aside messages, or send letters again.
 
     With no number, it sends every letter that is queued or has failed. Whatever was set aside or
-    has bounced must be asked for by number. A message that the mailbox would not hand over is
-    fetched again.
+    has bounced must be asked for, by number or range, and "all" is every set-aside message. One
+    that the mailbox would not hand over is fetched again.
 
     \b
     Examples:
       dealer mail retry
-      dealer mail retry 42 L7
+      dealer mail retry 42 50-57 L7
+      dealer mail retry all
     """
     store = open_store()
     with store.ledger.writing() as session:
         stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
-        chosen = [stuck_mail.find(session, number) for number in numbers] or [*stuck]
+        chosen = [it for typed in numbers for it in stuck_mail.chosen(session, typed)] or [*stuck]
         for each in chosen:
             stuck_mail.retry(each, store.clock())
     try:
@@ -151,9 +159,10 @@ def dismiss(numbers: tuple[str, ...]) -> None:
     if not numbers:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     with open_store().ledger.writing() as session:
-        for number in numbers:
-            stuck_mail.dismiss(stuck_mail.find(session, number))
-    show(f"Dismissed {counted(len(numbers), 'item')}.")
+        chosen = [each for typed in numbers for each in stuck_mail.chosen(session, typed)]
+        for each in chosen:
+            stuck_mail.dismiss(each)
+    show(f"Dismissed {counted(len(chosen), 'item')}.")
 
 
 @mail.command()

@@ -5,6 +5,7 @@ import click
 from dealer.cli.access import acting, complete_player, open_store, player_argument, reason_option
 from dealer.cli.terminal import ask, show, warn, yes_option
 from dealer.commands.minister import next_advance
+from dealer.ledger import holds
 from dealer.letters.render import utc
 from dealer.play.office import players
 from dealer.service import once, schedule
@@ -203,11 +204,16 @@ def pause() -> None:
 def resume() -> None:
     """Let the schedule run again. Dates that passed in the pause are not made up for.
 
+    After a leap of the clock, it says instead that the time is right, so that deadlines pass again.
+
     \b
     Example:
       dealer nweek resume
     """
     with acting(open_store()) as transaction:
-        transaction.act(SetClock(paused=False))
+        if holds.leapt_from(transaction.session, transaction.now):
+            holds.trust_clock(transaction.session, transaction.now)
+        else:
+            transaction.act(SetClock(paused=False))
     due = next_advance(transaction.config, transaction.state)
     show(f"The next nweek begins at {utc(due)}." if due else "The config has no [schedule] yet.")

@@ -5,7 +5,6 @@ import click
 from dealer.cli.access import acting, open_store
 from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
 from dealer.letters import public
-from dealer.play import reporting
 from rules.engine.views import Report
 from rules.model.action import Action
 from rules.office.notes import Correct, Note
@@ -41,9 +40,8 @@ def report(send: bool, note: str | None, correction: str | None, as_json: bool, 
                 transaction.act(action)
         view, seal = transaction.report, transaction.head.seal
     else:
-        with store.ledger.reading() as session:
-            state = store.head(session).state
-            view, seal = reporting.preview(session, state, actions, store.clock()), None
+        with store.reading() as transaction:
+            view, seal = transaction.preview_report(actions), None
     assert view
     if as_json:
         show_json(_facts(view, seal))

@@ -1,6 +1,7 @@
 """Commands that belong to no one game: hand, points, rules, report, history, confirm."""
 
 import json
+from itertools import islice
 
 from dealer.commands.reports import OldReport
 from dealer.language.command import Answer, Command, CommandContext, Question
@@ -9,10 +10,11 @@ from dealer.language.tokens import Gap
 from dealer.ledger import codes, journal, memos
 from rules.engine import views
 from rules.errors import Refusal
+from rules.model.action import Entry
 from rules.model.state import State
 from rules.model.transfers import Moved, Paid
 
-HISTORY_ENTRIES = 50
+HISTORY_LINES = 50
 
 
 class Hand(Question, frozen=True):
@@ -70,14 +72,10 @@ class History(Question, frozen=True):
 
     def answer(self, context: CommandContext) -> Answer:
         me = context.player
-        entries = journal.told_to(context.session, me, HISTORY_ENTRIES)
-        lines = []
-        for entry in entries:
-            moves = [event for event in views.told(entry).get(me, ()) if isinstance(event, Moved)]
-            paid = sum(e.points for e in entry.events if isinstance(e, Paid) and e.player == me)
-            if moves or paid:
-                lines.append({"entry": entry.number, "at": entry.at, "moves": moves, "paid": paid})
-        return Answer("general.history", {"lines": lines, "cut": len(entries) == HISTORY_ENTRIES})
+        changes = (_change(entry, me) for entry in journal.concerning(context.session, me))
+        lines = list(islice(filter(None, changes), HISTORY_LINES + 1))
+        latest = lines[:HISTORY_LINES]
+        return Answer("general.history", {"lines": latest[::-1], "cut": lines != latest})
 
 
 class Confirm(Command, frozen=True):
@@ -114,6 +112,14 @@ class Decline(Command, frozen=True):
 
     def spell(self, state: State) -> str:
         return "no"
+
+
+def _change(entry: Entry, player: int) -> dict[str, object] | None:
+    """What an entry did to a player's cards and points, if anything."""
+    moves = [event for event in views.told(entry).get(player, ()) if isinstance(event, Moved)]
+    paid = sum(e.points for e in entry.events if isinstance(e, Paid) and e.player == player)
+    change = {"entry": entry.number, "at": entry.at, "moves": moves, "paid": paid}
+    return change if moves or paid else None
 
 
 def _choice(cursor: Cursor) -> int | None:

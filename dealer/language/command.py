@@ -138,7 +138,7 @@ class Order(Command, frozen=True):
         return None
 
     def closed_by(self, event: Event, player: int) -> bool:
-        """Whether this event ends the business that a waiting statement belongs to."""
+        """Whether this event ends the business that it belongs to."""
         return False
 
     def outdated_by(self, event: Event, player: int) -> bool:

@@ -1,6 +1,6 @@
 """Players' addresses. They stay out of the journal, which may one day be disclosed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session, col, delete, select, update
 
@@ -45,13 +45,19 @@ def assign(
         raise Refusal(f"{state.name(player)} needs at least one address.")
     for address in addresses:
         check_free(session, config, state, player, address)
-    former = (col(Address.player) == player) | col(Address.address).in_(addresses)
-    session.exec(delete(Address).where(former))
-    session.add_all(Address(address=a, player=player, place=n) for n, a in enumerate(addresses))
+    put_back(session, {player: addresses})
+
+
+def put_back(session: Session, by_player: Mapping[int, Sequence[str]]) -> None:
+    """Replace players' addresses with ones that are known to be sound."""
+    for player, addresses in by_player.items():
+        former = (col(Address.player) == player) | col(Address.address).in_(addresses)
+        session.exec(delete(Address).where(former))
+        session.add_all(Address(address=a, player=player, place=n) for n, a in enumerate(addresses))
+        # A letter that has not gone yet must not go to an address that was given up.
+        unsent = (col(Letter.player) == player) & (col(Letter.status) != "sent")
+        session.exec(update(Letter).where(unsent).values(recipient=addresses[0]))
     session.info.pop(_ALL, None)  # what `_holders` has cached
-    # A letter that has not gone yet must not go to an address that was given up.
-    unsent = (col(Letter.player) == player) & (col(Letter.status) != "sent")
-    session.exec(update(Letter).where(unsent).values(recipient=addresses[0]))
 
 
 def check_free(

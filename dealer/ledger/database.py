@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,23 @@ from rules.errors import Refusal
 
 Rows = list[dict[str, object]]
 
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    f"journal_size_limit = {sqlite.LOG_BYTES}",
+)
+
 
 class Ledger:
     """An open ledger file, upgraded to the current format. Threads may share it."""
 
     def __init__(self, path: Path) -> None:
         if not path.exists():
-            raise Refusal(f"There is no ledger at {path}. Run `dealer init` to make one.")
+            raise Refusal(
+                f"There is no ledger at {path}. If it is lost, `dealer restore FILE` brings back "
+                "a backup. `dealer init` begins a new game."
+            )
         upgrade.upgrade(path)
         self.path = path
         self._engine = create_engine(
@@ -69,6 +79,9 @@ class Ledger:
         if not self._write_lock.acquire(timeout=2 * sqlite.BUSY_SECONDS):
             raise sqlite.locked(self.path)
         try:
+            with suppress(FileNotFoundError):
+                if sqlite.log_of(self.path).stat().st_size > sqlite.LOG_BYTES:
+                    sqlite.checkpoint(self.path)
             with self._session("BEGIN IMMEDIATE") as session:
                 yield session
                 session.flush()
@@ -89,7 +102,7 @@ class Ledger:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite.connect(self.path)
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         return connection
 

@@ -11,10 +11,11 @@ from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger.database import blob, count_by_status, execute
-from dealer.ledger.schema import Code, InboxRow, SpentSignature
+from dealer.ledger.schema import InboxRow, SpentSignature
 
 BEFORE_RESTORE = "it came before the restore, and may have been run then"
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
+DIGEST = "a digest, which is never run; have the list send the Dealer single posts"
 _BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(InboxRow).options(defer(InboxRow.raw))  # type: ignore[arg-type]
@@ -37,7 +38,7 @@ _SAME_IDENTITY = (
     .order_by(col(InboxRow.id).desc())
     .limit(20)  # Some clients give every message the same Message-ID.
 )
-_OLDEST = _WAITING.where(InboxRow.id > bindparam("after")).limit(bindparam("most"))
+_OLDEST = _WAITING.limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
 _DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
 _SPENT = select(SpentSignature.digest).where(SpentSignature.digest == bindparam("digest"))
@@ -88,11 +89,40 @@ def complete(session: Session, mail: InboxRow, raw: bytes, fault: str | None) ->
         mail.status, mail.outcome, mail.raw = "waiting", "", raw
 
 
-def passed_over(session: Session) -> Sequence[InboxRow]:
-    """Messages that the mailbox would not hand over, and that the Minister has not dismissed."""
-    return session.exec(
-        _WITHOUT_RAW.where(text("place NOT NULL"), InboxRow.status == "aside")
-    ).all()
+def set_aside(session: Session) -> Sequence[InboxRow]:
+    """The messages that wait for the Minister, oldest first."""
+    return latest(session, None, status="aside")[::-1]
+
+
+def set_aside_waiting(session: Session) -> None:
+    """After a restore, set aside the messages that wait, since they may have been run since."""
+    waiting = update(InboxRow).where(col(InboxRow.status) == "waiting")
+    session.exec(waiting.values(status="aside", outcome=BEFORE_RESTORE))
+    session.exec(update(InboxRow).where(col(InboxRow.chase_at).is_not(None)).values(chase_at=None))
+
+
+def rescue(session: Session, mail: InboxRow) -> None:
+    """Copy in a message from a replaced ledger, if it is new. Unless it was talk, set it aside."""
+    if not mail.raw or execute(session, _SAME_BYTES, digest=mail.digest).scalar():
+        return
+    kept = {"arrived", "source", "via_our_server", "digest", "fault", "place", "raw", "author"}
+    copy = InboxRow(**mail.model_dump(include=kept), status="aside", outcome=BEFORE_RESTORE)
+    if mail.status == "dismissed" or (mail.status == "done" and not mail.commands):
+        copy.status, copy.outcome = mail.status, mail.outcome
+    session.add(copy)
+
+
+def all_numbers(session: Session) -> list[int]:
+    """The number of every message, in order."""
+    return sorted(session.exec(select(InboxRow.id)))
+
+
+def may_hold_a_move(session: Session) -> bool:
+    """Whether any message has yet to be run: one that waits, or one set aside that could be."""
+    query = select(InboxRow.id).where(
+        text("status != 'done'"), InboxRow.status != "dismissed", InboxRow.outcome != DIGEST
+    )
+    return session.exec(query.limit(1)).first() is not None
 
 
 def any_holds(session: Session, word: bytes, after: int) -> bool:
@@ -101,18 +131,18 @@ def any_holds(session: Session, word: bytes, after: int) -> bool:
     return session.exec(query).first() is not None
 
 
-def waiting(session: Session, most: int, after: int = 0) -> list[InboxRow]:
+def waiting(session: Session, most: int) -> list[InboxRow]:
     """The oldest waiting messages, as many as fit in memory together. A large one comes alone."""
-    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most, after=after).all()]
+    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most).all()]
     if not sizes:
         return []
     fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
-    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting)), "after": after}))
+    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
 
 
-def waiting_numbers(session: Session, most: int, after: int = 0) -> list[int]:
+def waiting_numbers(session: Session, most: int) -> list[int]:
     """The numbers of the oldest waiting messages."""
-    return [row.id for row in execute(session, _OLDEST_SIZES, most=most, after=after).all()]
+    return [row.id for row in execute(session, _OLDEST_SIZES, most=most).all()]
 
 
 def conclude(session: Session, mail: InboxRow) -> None:
@@ -161,11 +191,18 @@ def digest_of(session: Session, number: int) -> str:
 
 
 def unconfirmed_posts(session: Session, now: datetime) -> Sequence[InboxRow]:
-    """Posts that the forum has seen, whose moves have had neither a yes nor a no, oldest first."""
-    is_spent = col(Code.used) | col(Code.void).is_not(None)
-    answered = select(Code.code).where(Code.mail == InboxRow.id, is_spent).exists()
-    query = _WITHOUT_RAW.where(col(InboxRow.held_until) > now, col(InboxRow.public), ~answered)
+    """Posts that the forum has seen, whose moves have been neither made nor dropped."""
+    query = _WITHOUT_RAW.where(col(InboxRow.held_until) > now, col(InboxRow.public))
     return session.exec(query.order_by(col(InboxRow.held_until), col(InboxRow.id))).all()
+
+
+def unlist(session: Session, number: int, player: int) -> bool:
+    """Take a player's post off the list of those that are unconfirmed. True if it was on it."""
+    post = session.get_one(InboxRow, number)
+    if post.player != player or not post.held_until:
+        return False
+    post.held_until = None
+    return True
 
 
 def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:

@@ -2,25 +2,44 @@
 
 import secrets
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, Self
 
-from sqlalchemy import bindparam, text
-from sqlmodel import Session, col, insert, select
+import sqlalchemy
+from sqlalchemy import LargeBinary, bindparam, cast, text
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, func, insert, select
 
+from dealer.errors import Damaged
 from dealer.ledger.database import execute
 from dealer.ledger.schema import AudienceRow, InboxRow, JournalRow, Secret
 from rules.engine import codec, game, seals, views
 from rules.engine.seals import Link
 from rules.errors import Refusal
+from rules.model import chance
 from rules.model.action import Entry
 from rules.model.state import State
+from rules.office.term import Appointed
 
 _PAGE = 1000
+_BEFORE = aliased(JournalRow)
+# SQLite lets any column hold any type, and damage may change one.
+_BYTES = (JournalRow.nonce, JournalRow.body, JournalRow.seal, _BEFORE.seal)
+_ROWS = sqlalchemy.select(
+    col(JournalRow.number), *(cast(column, LargeBinary) for column in _BYTES)
+).outerjoin_from(JournalRow, _BEFORE, col(_BEFORE.number) == JournalRow.number - 1)
 _FROM = (
-    select(JournalRow.number, JournalRow.body, JournalRow.seal)
-    .where(JournalRow.number >= bindparam("first"))
+    _ROWS.where(col(JournalRow.number) >= bindparam("first"))
     .order_by(col(JournalRow.number))
     .limit(_PAGE)
+)
+_ONE = _ROWS.where(col(JournalRow.number) == bindparam("number"))
+_CONCERNING = (
+    _ROWS.join(AudienceRow, col(AudienceRow.entry) == JournalRow.number)
+    .where(col(AudienceRow.player) == bindparam("player"))
+    .where(col(AudienceRow.entry) < bindparam("before"))
+    .order_by(col(AudienceRow.entry).desc())
+    .limit(100)
 )
 _APPEND = insert(JournalRow)
 _MENTION = insert(AudienceRow)
@@ -53,18 +72,22 @@ def head_at(session: Session, number: int) -> Head:
 
 def seal_of(session: Session, number: int) -> bytes | None:
     """The seal of an entry, if there is such an entry."""
-    return session.exec(select(JournalRow.seal).where(JournalRow.number == number)).first()
+    row = execute(session, _ONE, number=number).first()
+    return _Row._make(row).seal if row else None
 
 
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
     """Each entry from number `first` on, with its seal. Refuses if one is missing or damaged."""
-    # A page at a time, so that a caller who stops early leaves no statement open.
-    while page := execute(session, _FROM, first=first).all():
-        for row in page:
-            if row.number != first:
-                raise _damaged(first)
-            yield _decoded(row.number, row.body), row.seal
-            first += 1
+    return ((row.checked().entry(), row.seal) for row in _rows(session, first))
+
+
+def check_whole(session: Session) -> None:
+    """Refuse unless every entry and every secret is there, and is as it was written."""
+    last = max((row.checked().number for row in _rows(session, 1)), default=0)
+    if not last or highest_number(session) > last:
+        raise _damaged(last + 1)
+    for commitment in session.exec(select(Secret.commitment)).all():
+        secret(session, commitment)
 
 
 def entries(session: Session, first: int = 1) -> Iterator[Entry]:
@@ -72,16 +95,31 @@ def entries(session: Session, first: int = 1) -> Iterator[Entry]:
     return (entry for entry, _ in sealed(session, first))
 
 
-def told_to(session: Session, player: int, most: int) -> list[Entry]:
-    """The last entries of which a player was told, oldest first."""
-    latest = select(AudienceRow.entry).where(AudienceRow.player == player)
-    latest = latest.order_by(col(AudienceRow.entry).desc()).limit(most)
-    rows = (
-        select(JournalRow)
-        .where(col(JournalRow.number).in_(latest))
-        .order_by(col(JournalRow.number))
-    )
-    return [_decoded(row.number, row.body) for row in session.exec(rows)]
+def entry(session: Session, number: int) -> Entry:
+    """One entry. Refuses if it is missing or damaged."""
+    if not (row := execute(session, _ONE, number=number).first()):
+        raise _damaged(number)
+    return _Row._make(row).checked().entry()
+
+
+def concerning(session: Session, player: int) -> Iterator[Entry]:
+    """The entries that a player was told of or paid by, newest first."""
+    before = highest_number(session) + 1
+    while page := execute(session, _CONCERNING, player=player, before=before).all():
+        yield from (_Row._make(row).checked().entry() for row in page)
+        before = page[-1].number
+
+
+def last_appointed(session: Session) -> int | None:
+    """The player who was last made the Dealer. It can be found in a journal that is damaged."""
+    appoints = func.instr(JournalRow.body, b'"ministry.appointed/') > 0
+    query = _ROWS.where(appoints).order_by(col(JournalRow.number).desc()).limit(1)
+    with suppress(Damaged):
+        for row in execute(session, query).all():
+            return next(
+                e.dealer for e in _Row._make(row).entry().events if isinstance(e, Appointed)
+            )
+    return None
 
 
 def append(session: Session, head: Head, entry: Entry, mail: int | None) -> bytes:
@@ -134,8 +172,8 @@ def keep_secret(session: Session, commitment: str, secret: bytes) -> None:
 def secret(session: Session, commitment: str) -> bytes:
     """The secret behind a commitment."""
     found: bytes | None = execute(session, _SECRET, commitment=commitment).scalar()
-    if found is None:
-        raise Refusal("A secret is missing from the ledger. The Minister should run an audit.")
+    if not isinstance(found, bytes) or chance.commitment(found) != commitment:
+        raise Damaged("A secret in the ledger is missing or damaged.")
     return found
 
 
@@ -144,12 +182,37 @@ def all_secrets(session: Session) -> dict[str, bytes]:
     return {row.commitment: row.secret for row in session.exec(select(Secret))}
 
 
-def _decoded(number: int, body: bytes) -> Entry:
-    try:
-        return codec.decode(body)
-    except codec.Undecodable:
-        raise _damaged(number) from None
+class _Row(NamedTuple):
+    """An entry as it is stored, with the seal of the one before it."""
+
+    number: int
+    nonce: bytes
+    body: bytes
+    seal: bytes
+    previous: bytes | None
+
+    def checked(self) -> Self:
+        leaf = seals.leaf(self.nonce, self.body)
+        if self.seal != seals.seal(self.previous or seals.BEFORE_FIRST, leaf):
+            raise _damaged(self.number)
+        return self
+
+    def entry(self) -> Entry:
+        try:
+            return codec.decode(self.body)
+        except codec.Undecodable:
+            raise _damaged(self.number) from None
 
 
-def _damaged(number: int) -> Refusal:
-    return Refusal(f"The journal is damaged at entry {number}. Run `dealer audit`.")
+def _rows(session: Session, first: int) -> Iterator[_Row]:
+    # A page at a time, so that a caller who stops early leaves no statement open.
+    while page := execute(session, _FROM, first=first).all():
+        for row in page:
+            if row.number != first:
+                raise _damaged(first)
+            yield _Row._make(row)
+            first += 1
+
+
+def _damaged(number: int) -> Damaged:
+    return Damaged(f"The journal is damaged at entry {number}.")

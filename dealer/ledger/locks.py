@@ -14,6 +14,11 @@ def sending(config: Config) -> FileLock:
     return _lock(config, "sending")
 
 
+def working(config: Config) -> FileLock:
+    """The lock that a process must hold to act on waiting mail."""
+    return _lock(config, "working")
+
+
 @contextmanager
 def daemon_lock(config: Config) -> Iterator[None]:
     """Hold the lock that only one daemon can have. Raises TryLater if another has it."""

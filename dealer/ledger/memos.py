@@ -19,6 +19,11 @@ POSTPONED = "postponed letters"
 HANDED_OVER = "handed over"  # the last entry before the game left this host
 TAKEN_OVER = "taken over"  # the last entry before it came here
 ALERTS = "troubles told"
+DAMAGE_TOLD = "damage told"
+UNVOUCHED = "unvouched"  # set by a restore that could not read the ledger that it replaced
+TIME_SEEN = "time seen"  # the clock's last reading that was trusted
+ABSENT_FROM = "absent from"  # when the Dealer's last long stop or sleep began
+CAUGHT_UP_BY = "caught up by"  # when a mail server will have tried again what came in that time
 
 _VALUE = select(Memo.value).where(Memo.key == bindparam("key"))
 
@@ -28,9 +33,17 @@ def report_of(nweek: int) -> str:
     return f"report of nweek {nweek}"
 
 
+def words_of_claim(entry: int) -> str:
+    """The key under which the words of a private claim of error are kept for the Minister."""
+    return f"claim {entry}"
+
+
 def get(session: Session, key: str) -> str:
-    """A memo's value, or the empty string."""
-    return execute(session, _VALUE, key=key).scalar() or ""
+    """A memo's value, or the empty string. It is read once in a session."""
+    known: dict[str, str] = session.info.setdefault(Memo, {})
+    if key not in known:
+        known[key] = execute(session, _VALUE, key=key).scalar() or ""
+    return known[key]
 
 
 def moment(session: Session, key: str) -> datetime | None:
@@ -42,6 +55,7 @@ def moment(session: Session, key: str) -> datetime | None:
 def put(session: Session, key: str, value: object) -> None:
     """Set a memo."""
     session.merge(Memo(key=key, value=str(value)))
+    session.info.setdefault(Memo, {})[key] = str(value)
 
 
 def note(ledger: Ledger, key: str, value: str) -> None:

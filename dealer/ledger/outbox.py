@@ -7,15 +7,21 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
 
+from dealer.ledger import memos
 from dealer.ledger.database import count_by_status, execute
-from dealer.ledger.schema import InboxRow, Letter
+from dealer.ledger.schema import InboxRow, Letter, Memo
 
 HOUR = timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days, as mail servers allow
 _POSTS_AWAITED = timedelta(days=7)
 
 _QUEUE = insert(Letter)
-_ALL_DUE = select(Letter).where(text("status = 'queued'"), Letter.due <= bindparam("now"))
+_UNVOUCHED = select(Memo.key).where(Memo.key == memos.UNVOUCHED, Memo.value != "").exists()
+_ALL_DUE = select(Letter).where(
+    text("status = 'queued'"),
+    Letter.due <= bindparam("now"),
+    col(Letter.player).is_(None) | ~_UNVOUCHED,  # A player may have given the address up.
+)
 _DUE = _ALL_DUE.order_by(col(Letter.due), col(Letter.id)).limit(bindparam("most"))
 _WITH_IDS = select(Letter.id).where(col(Letter.message_id).in_(bindparam("ids", expanding=True)))
 _SPENT = (
@@ -132,6 +138,12 @@ def mark_refused(session: Session, letter: int, error: str, retry_from: datetime
         row.due = retry_from + min(HOUR, timedelta(seconds=15 * 2 ** min(row.attempts, 10)))
     else:
         row.status = "failed"
+
+
+def set_aside_queued(session: Session, why: str) -> None:
+    """Hold back every queued letter, until the Minister asks for it."""
+    queued = update(Letter).where(col(Letter.status) == "queued")
+    session.exec(queued.values(status="aside", error=why))
 
 
 def requeue(letter: Letter, now: datetime) -> None:

@@ -45,7 +45,7 @@ class JournalRow(SQLModel, table=True):
 
 
 class AudienceRow(SQLModel, table=True):
-    """An index of who was told of each entry."""
+    """An index of who was told of each entry, or paid by it."""
 
     __tablename__ = "mention"
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -107,6 +107,7 @@ class InboxRow(SQLModel, table=True):
     place: str | None = None  # where it lies in the mailbox, as JSON, until it can be fetched
     # Until when reports list it as a post whose moves need a "yes".
     held_until: datetime | None = Field(default=None, sa_type=Timestamp)
+    held_moves: str | None = None  # the number of the entry before it, and then those moves as data
 
 
 class Priority(IntEnum):

@@ -10,14 +10,34 @@ from dealer.files.atomic import new_file
 from rules.errors import Refusal
 
 BUSY_SECONDS = 5.0
+LOG_BYTES = 4 * 1024 * 1024  # a write-ahead log that is longer is due for a checkpoint
 
 
 def connect(path: Path) -> sqlite3.Connection:
     """Connect to an existing file. The caller begins its own transactions."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    return sqlite3.connect(
+    connection = sqlite3.connect(
         uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
+    connection.execute("PRAGMA fullfsync = ON")  # On macOS, nothing less reaches the disk.
+    connection.execute("PRAGMA wal_autocheckpoint = 0")  # `checkpoint` says why.
+    return connection
+
+
+def checkpoint(path: Path) -> None:
+    """Move the write-ahead log into the ledger, while no other connection can write.
+
+    Before 3.51.3, SQLite can damage a file if one connection commits as another begins a
+    checkpoint (its "WAL-reset bug"). Its automatic checkpoints hold no write lock, so they are off.
+    """
+    with opened(path) as lock, opened(path) as connection:
+        lock.execute("BEGIN IMMEDIATE")
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def log_of(path: Path) -> Path:
+    """The write-ahead log, which exists while the ledger is open."""
+    return path.with_name(f"{path.name}-wal")
 
 
 def locked(path: Path) -> TryLater:
@@ -60,7 +80,7 @@ def shrink(path: Path) -> None:
     """Give the file's free space back to the disk."""
     with opened(path) as connection:
         connection.execute("VACUUM")
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    checkpoint(path)
 
 
 def copy(source: Path, target: Path) -> None:

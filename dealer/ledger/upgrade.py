@@ -36,6 +36,14 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     ],
     [
         "ALTER TABLE mail RENAME COLUMN believed TO via_our_server",
+        "ALTER TABLE mail ADD COLUMN held_moves VARCHAR",
+        "UPDATE mail SET held_until = NULL "
+        "WHERE id IN (SELECT mail FROM code WHERE used OR void = 'you said no')",
+        # A handover is now for good, so forget one after which a term was begun here all the same.
+        "DELETE FROM memo WHERE key = 'handed over' AND EXISTS (SELECT 1 FROM journal "
+        "WHERE number > CAST(value AS INTEGER) AND instr(body, 'ministry.appointed/'))",
+        "INSERT INTO memo SELECT 'time seen', json_extract(CAST(body AS TEXT), '$.at') "
+        "FROM journal WHERE json_valid(CAST(body AS TEXT)) ORDER BY number DESC LIMIT 1",
     ],
 ]
 

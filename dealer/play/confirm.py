@@ -26,6 +26,7 @@ class ReplyContext(NamedTuple):
     codes: Sequence[Code] = ()  # those that confirm commands, with the subject's first
     occasion: str | None = None  # the id of the turn whose notice it answers
     ticket: str | None = None  # the same, if it also holds that turn's live code
+    about: int | None = None  # the message that led to the letter that it answers
 
     @property
     def answering(self) -> str:
@@ -57,7 +58,9 @@ def reply_context(
     ]
     turn = next(filter(None, turns), None)
     live = any(c.occasion == turn and codes.is_live(c, transaction.now) for c in turn_codes)
-    return ReplyContext([code for code in mine if not code.occasion], turn, turn if live else None)
+    confirming = [code for code in mine if not code.occasion]
+    about = answered[0].mail if answered else None
+    return ReplyContext(confirming, turn, turn if live else None, about)
 
 
 def whole_text(message: Message) -> str:

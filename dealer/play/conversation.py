@@ -50,6 +50,8 @@ class Conversation:
 
     def __post_init__(self) -> None:
         self._reply, self._held = Reply(self.transaction, self.player), Held(self.held)
+        if self.minister_says is None:
+            self.transaction.writer = self.player
 
     def reply_to(self, parsed: Parsed) -> None:
         """Run a message's sure commands, ask about the doubtful, and name those passed over."""
@@ -89,6 +91,8 @@ class Conversation:
         if original:
             original.proven, original.outcome = True, f"{original.outcome}; later confirmed"
             confirmed.leave_statements_with(original)
+            if not confirmed.refused:
+                original.held_until = None
         self.outcomes += confirmed.outcomes
         self.refused = self.refused or confirmed.refused
 
@@ -206,9 +210,12 @@ class Conversation:
         return "confirmed"
 
     def _decline(self) -> str:
-        if not (code := self.replying.live_code(self.transaction)):
-            self.say(Answer("general.nothing_waits"))
-            return "nothing to do"
+        code = self.replying.live_code(self.transaction)
+        about = code.mail if code else self.replying.about
+        was_listed = about and inbox.unlist(self.transaction.session, about, self.player)
+        if not code:
+            self.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
+            return "declined" if was_listed else "nothing to do"
         code.void = "you said no"
         joining.note_declined(self.transaction, code)
         self.code_from = f"the answer to message {code.mail}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlmodel import Session
 
 from dealer.config import Config
+from dealer.language.command import Answer
 from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.proof import Proof, prove
@@ -76,7 +77,7 @@ def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
     message = reading.message
     if message.digest:
         mail.status = "aside"
-        return "a digest, which is never run; have the list send the Dealer single posts"
+        return inbox.DIGEST
     outcome = returned.note(transaction, mail, message)
     if outcome:
         return outcome
@@ -126,7 +127,11 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     else:
         conversation.reply_to(reading.parsed)
         conversation.leave_statements_with(mail)
-        reporting.note_if_unconfirmed(mail, reading.parsed, conversation.outcomes, transaction.now)
+        reporting.note_if_unconfirmed(
+            mail, reading.parsed, conversation.outcomes, transaction.state, transaction.now
+        )
+        if mail.held_until and not transaction.letters.reply(player).code:
+            conversation.say(Answer("general.listed"))
         asked_again = bool(transaction.letters.reply(player).code)
         if passing_on.is_for_a_human(transaction.state, reading, is_asked_again=asked_again):
             answer, outcome = passing_on.pass_on(transaction, mail, message)

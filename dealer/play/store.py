@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.files.atomic import new_file
-from dealer.ledger import journal, memos, snapshots
+from dealer.ledger import holds, journal, memos, snapshots
 from dealer.ledger.database import Ledger, discard
 from dealer.ledger.journal import Head
 from dealer.play.transaction import Transaction
@@ -51,9 +51,16 @@ class GameStore:
     def transaction(self) -> Iterator[Transaction]:
         with self._locked() as session:
             transaction = Transaction(self.config, session, self.head(session), self.clock())
+            holds.note_time(session, transaction.now)
             yield transaction
             transaction.post_letters()
         self._head = transaction.head  # Only now is it true.
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        """A transaction in which actions can be decided, but not carried out. It takes no lock."""
+        with self.ledger.reading() as session:
+            yield Transaction(self.config, session, self.head(session), self.clock())
 
     @contextmanager
     def rehearsal(self) -> Iterator[Transaction]:

@@ -7,8 +7,11 @@ import msgspec
 from sqlmodel import Session
 
 from dealer.config import Config
+from dealer.errors import Damaged
 from dealer.language.command import Answer
-from dealer.ledger import addresses, memos, outbox
+from dealer.ledger import addresses, journal, memos, outbox
+from dealer.letters import public
+from dealer.play.dispatch import Dispatch
 from dealer.play.office import health, owing
 from dealer.play.office.passing_on import quotable
 from dealer.play.store import GameStore
@@ -47,7 +50,7 @@ def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
     # The key names the Minister, so that a successor is told afresh.
     troubles = {f"{state.dealer} {key}": lines for key, lines in troubles.items() if lines}
     remembered = {
-        key: last for key, last in told.items() if key in troubles or now < last.at + _QUIET
+        key: last for key, last in told.items() if key in troubles or abs(now - last.at) < _QUIET
     }
     new = {
         key: lines for key, lines in troubles.items() if _is_news(remembered.get(key), lines, now)
@@ -66,6 +69,17 @@ def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
     return bool(new)
 
 
+def tell_of_damage(store: GameStore, damage: Damaged) -> None:
+    """Queue a letter to the Minister about a damaged record, once. It needs no state."""
+    with store.ledger.writing() as session:
+        minister = journal.last_appointed(session)
+        if minister and memos.get(session, memos.DAMAGE_TOLD) != str(damage):
+            memos.put(session, memos.DAMAGE_TOLD, damage)
+            letter = public.damage(store.config, str(damage))
+            dispatch = Dispatch(store.config, session, store.clock(), None)
+            dispatch.to_outsider(letter, addresses.of(session, minister)[0])
+
+
 def _note_outage(store: GameStore, now: datetime) -> timedelta:
     """Note when the mailbox went out of reach, or that it is back. Returns how long it has been."""
     with store.ledger.reading() as session:
@@ -80,7 +94,8 @@ def _troubles(
 ) -> Iterator[tuple[str, list[str]]]:
     """Each kind of trouble, with a line for each present case. A failing address is a kind."""
     yield "mailbox", list(health.mailbox_fault(session))
-    yield "set aside", list(health.messages_set_aside(session))
+    yield "clock", list(health.clock_leap(session, now))
+    yield "set aside", list(health.messages_set_aside(session, state))
     yield "report", list(health.overdue_report(config, session, state, now))
     yield "beacon", owing.long_overdue(session, state, now)
     failing: dict[str, list[str]] = {}

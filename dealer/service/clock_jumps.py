@@ -1,42 +1,16 @@
-"""Notices that the host's clock has jumped, and mends the deadlines that it has left wrong."""
+"""Mends the deadlines that a wrong clock has left, once the clock is right again."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import pairwise
 
 from dealer.ledger import journal, outbox
 from dealer.play.store import GameStore
-from dealer.play.transaction import is_handed_over
 from rules.office.nweek import MendClock
 
 _WRONG = timedelta(days=1)  # A smaller error wears off by itself.
-_LEAP = timedelta(days=30)  # more than a host is likely to have slept
-_SETTLE_SECONDS = 600
 _RECENT_ENTRIES, _MOST_ENTRIES = 50, 5000
-
-
-class LeapWatch:
-    """Compares the clock with the time that has really passed, while the daemon runs."""
-
-    def __init__(self, clock: Callable[[], datetime]) -> None:
-        self._clock = clock
-        self._origin = self._current_origin()
-        self._trusted_from: float | None = None
-
-    def is_steady(self) -> bool:
-        """False while the clock is a leap away from where it was, until it has stayed so long."""
-        origin = self._current_origin()
-        if abs(origin - self._origin) > _LEAP:
-            self._trusted_from = self._trusted_from or time.monotonic() + _SETTLE_SECONDS
-            if time.monotonic() < self._trusted_from:
-                return False
-        self._origin, self._trusted_from = origin, None
-        return True
-
-    def _current_origin(self) -> datetime:
-        return self._clock() - timedelta(seconds=time.monotonic())
 
 
 def mend(store: GameStore) -> None:
@@ -48,7 +22,6 @@ def mend(store: GameStore) -> None:
         if max(recent[0], state.clock.kept_until or now) > now + _WRONG:
             dates = _dates(store, seal, state.entry, _MOST_ENTRIES)
         was_wrong = _ran_ahead(dates, now) or _fell_behind(recent, now)
-        was_wrong = was_wrong and not is_handed_over(session, state)
         if not was_wrong and not outbox.put_off_past(session, now + _WRONG):
             return
     with store.transaction() as transaction:

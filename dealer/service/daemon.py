@@ -5,18 +5,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from dealer.errors import TryLater
-from dealer.ledger import locks, memos
+from dealer.ledger import holds, memos
 from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
-from dealer.service.clock_jumps import LeapWatch
-from dealer.service.overtaking import Overtaker
+from dealer.service import alerts, drawing, housekeeping, once, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -54,10 +52,7 @@ class Daemon:
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
         self._mailbox: Mailbox | None = None
         self._last_sent = self._stop_by = 0.0
-        self._timekeeping, self._overtaking = _Every(POLL_SECONDS), _Every(POLL_SECONDS)
-        self._alerting = _Every(ALERT_SECONDS)
-        self._overtaker = Overtaker(store)
-        self._clock = LeapWatch(store.clock)
+        self._timekeeping, self._alerting = _Every(POLL_SECONDS), _Every(ALERT_SECONDS)
         self._sender = Sender(store.config)
         self._crash: BaseException | None = None
 
@@ -65,8 +60,8 @@ class Daemon:
     def running(self) -> Iterator[None]:
         """Run for the length of a `with` block. At its end, the work in hand gets a moment."""
         config = self.store.config
-        with locks.daemon_lock(config), locks.sending(config), ExitStack() as stack:
-            self.store.state()
+        with once.serving(self.store), ExitStack() as stack:
+            stack.callback(self._raise_any_crash)
             stack.enter_context(self._thread(self._keep_sending))
             stack.enter_context(self._thread(self._keep_working))
             stack.enter_context(self._thread(self._keep_pruning))
@@ -78,6 +73,8 @@ class Daemon:
             if config.listen:
                 stack.enter_context(listening(config, self._accept))
             yield
+
+    def _raise_any_crash(self) -> None:
         if self._crash:
             raise self._crash
 
@@ -123,8 +120,6 @@ class Daemon:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""
         count = worker.act_on_batch(self.store)
         if count:
-            if self._overtaking.is_due():
-                self._overtaker.answer_questions()
             self._letters_wait.set()
             if count < worker.BATCH:
                 self._gather()
@@ -143,17 +138,17 @@ class Daemon:
             self._mail_waits.wait(GATHER_SECONDS)
 
     def _keep_time(self) -> None:
-        """Act on deadlines, but only up to when the mailbox was last read: a move may lie in it."""
-        if not self._clock.is_steady():
-            return
-        read_until = None
+        """Act on deadlines, but only on those up to which mail has been read."""
+        schedule.note_time(self.store)
+        read_until = self.store.clock()
+        if self.store.config.listen:
+            with self.store.ledger.reading() as session:
+                read_until = holds.heard_until(session, read_until)
         if self.store.config.imap:
-            if not self._mailbox or self._mailbox.read_until is None:
+            if not self._mailbox or not self._mailbox.read_until:
                 return
-            unread = timedelta(seconds=time.monotonic() - self._mailbox.read_until)
-            read_until = self.store.clock() - unread
-        acted = schedule.keep_time(self.store, read_until)
-        if acted:
+            read_until = min(read_until, self._mailbox.read_until)
+        if schedule.keep_time(self.store, read_until):
             self._letters_wait.set()
 
     def _send(self) -> bool:

@@ -1,53 +1,35 @@
-"""Counting the times that a worker has died on a message, by the marker files that it leaves.
+"""Counts the workers that have died while acting on a message, by a file that each leaves behind.
 
-A marker is locked while its worker lives, and removed when it finishes. It is not in the ledger,
-since that would cost every batch a second write to the disk.
+The count is not in the ledger, since that would cost every batch a second write to the disk. Only
+the holder of the working lock may use it.
 """
 
-import fcntl
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from dealer.config import Config
 
 
-@contextmanager
-def marked(config: Config, mail: int) -> Iterator[None]:
-    """Keep a marker while a message is acted on. It stays behind only if the process dies."""
-    folder, prefix = config.game.ledger.parent, _prefix(config, mail)
-    with ExitStack() as stack:
-        with suppress(OSError):  # A full disk is the ledger's to report.
-            marker = stack.enter_context(NamedTemporaryFile(dir=folder, prefix=prefix))
-            fcntl.flock(marker, fcntl.LOCK_EX)
-        yield
-
-
 def count(config: Config, mail: int) -> int:
-    """How many workers have died while they were acting on this message."""
-    return sum(1 for marker in _markers(config, mail) if _is_abandoned(marker))
+    """How many workers in a row have died in a batch that began with this message."""
+    with suppress(OSError, ValueError):
+        number, deaths = map(int, _file(config).read_text().split())
+        return deaths if number == mail else 0
+    return 0
 
 
-def forget(config: Config, mail: int) -> None:
-    """Remove the markers that dead workers left for this message."""
-    for marker in _markers(config, mail):
-        if _is_abandoned(marker):
-            marker.unlink(missing_ok=True)
+@contextmanager
+def counted(config: Config, mail: int) -> Iterator[None]:
+    """Count one more death for this message, and forget them all if the process lives."""
+    deaths = count(config, mail) + 1
+    with suppress(OSError):  # A full disk is the ledger's to report.
+        _file(config).write_text(f"{mail} {deaths}")
+    try:
+        yield
+    finally:
+        _file(config).unlink(missing_ok=True)
 
 
-def _prefix(config: Config, mail: int) -> str:
-    return f".{config.game.ledger.name}.in-hand-{mail}-"
-
-
-def _markers(config: Config, mail: int) -> list[Path]:
-    folder, prefix = config.game.ledger.parent, _prefix(config, mail)
-    return [file for file in folder.iterdir() if file.name.startswith(prefix)]
-
-
-def _is_abandoned(marker: Path) -> bool:
-    """Whether no living worker holds the marker's lock."""
-    with suppress(OSError), marker.open("rb") as file:
-        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        return True
-    return False
+def _file(config: Config) -> Path:
+    return config.game.ledger.with_name(f".{config.game.ledger.name}.in-hand")

@@ -5,9 +5,8 @@ import time
 from datetime import timedelta
 
 from dealer.errors import TryLater
-from dealer.ledger import memos
+from dealer.ledger import holds, memos
 from dealer.play.store import GameStore
-from dealer.play.transaction import is_handed_over
 from dealer.service import relays
 from rules.engine import game
 from rules.model.awaiting import Awaited
@@ -27,7 +26,7 @@ def publish_schedule(store: GameStore) -> None:
     action = timetable.Publish(dates)
     if action.is_news(store.state().but(at=store.clock())):
         with store.transaction() as transaction:
-            if not is_handed_over(transaction.session, transaction.state):
+            if not holds.is_handed_over(transaction.session):
                 transaction.act(action, "daemon")
 
 
@@ -72,11 +71,12 @@ def draw_all(store: GameStore) -> None:
 
 
 def _next_in_line(store: GameStore) -> list[Awaited]:
-    """The draws that wait only for their rounds. A game that was handed over has none."""
+    """The draws that wait only for their rounds. A game that is held up has none."""
     with store.ledger.reading() as session:
         state = store.head(session).state
         draws = [draw for draw in game.awaited(state) if draw.bring]
-        return [] if draws and is_handed_over(session, state) else draws
+        is_held = draws and (holds.is_handed_over(session) or holds.is_unvouched(session))
+        return [] if is_held else draws
 
 
 def make(store: GameStore, draw: Awaited, signature: str) -> None:

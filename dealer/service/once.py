@@ -1,19 +1,38 @@
 """Does the daemon's work once, in one thread: for cron, and before an nweek or a term ends."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
-from dealer.errors import TryLater
-from dealer.ledger import locks, memos
+from dealer.errors import Damaged, TryLater
+from dealer.ledger import journal, locks, memos
 from dealer.play.store import GameStore
 from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
 
-def serve_once(store: GameStore, since: datetime | None = None) -> None:
-    """Fetch, act, keep time and send. Letters are sent even if the mailbox is out of reach."""
+@contextmanager
+def serving(store: GameStore) -> Iterator[None]:
+    """Be the one process that serves a game, if its record is sound. If not, tell the Minister."""
     with locks.daemon_lock(store.config), locks.sending(store.config):
         try:
+            with store.ledger.reading() as session:
+                journal.check_whole(session)
+                store.head(session)
+            yield
+        except Damaged as damage:
+            with suppress(TryLater):
+                alerts.tell_of_damage(store, damage)
+                sending.send_all(store)
+            raise
+
+
+def serve_once(store: GameStore, since: datetime | None = None) -> None:
+    """Fetch, act, keep time and send. Letters are sent even if the mailbox is out of reach."""
+    with serving(store):
+        try:
+            schedule.note_time(store)
             drawing.draw_all(store)  # Waiting mail may need the cards that a draw holds.
             began = store.clock()
             catch_up(store, since)

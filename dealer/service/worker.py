@@ -4,14 +4,18 @@ Messages that wait together share a commit, and the outcome is the same as if ea
 """
 
 import logging
+import multiprocessing
+import signal
 import time
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from dealer.errors import TryLater
-from dealer.ledger import inbox
+from dealer.config import Config
+from dealer.errors import Damaged, TryLater
+from dealer.ledger import inbox, locks
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.proof import Proof
 from dealer.play import authorship, intake
@@ -23,7 +27,9 @@ log = logging.getLogger("dealer")
 
 BATCH = 100
 BATCH_SECONDS = 0.25
-MOST_DEATHS = 3
+MOST_DEATHS = 3  # after so many, a message is tried in a process of its own
+_TRIALS = 2
+_TRIAL_SECONDS = 120
 
 T = TypeVar("T")
 
@@ -36,6 +42,10 @@ class Examined(NamedTuple):
     proof: Proof
 
 
+class _Failed(Exception):
+    """Some messages met a bug. The text says where, and holds no card."""
+
+
 def act_on_all(store: GameStore) -> None:
     """Act on every message that waits."""
     while act_on_batch(store):
@@ -45,27 +55,17 @@ def act_on_all(store: GameStore) -> None:
 def act_on_batch(store: GameStore, most: int = BATCH) -> int:
     """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
     with store.ledger.reading() as session:
-        if not (waiting := inbox.waiting(session, most)):
+        if not inbox.waiting_numbers(session, 1):
             return 0
-        store.head(session)  # A damaged journal stops the worker here, and is no message's fault.
-    first = waiting[0].id
-    died = deaths.count(store.config, first)
-    if died:  # Taken one at a time, the message at fault will show itself.
-        waiting = waiting[:1]
-    try:
-        if died >= MOST_DEATHS:
-            _set_aside(store, first, f"the worker died {died} times while it was in hand")
-        else:
-            with deaths.marked(store.config, first):
-                act(store, examine(store, waiting))
-    except TryLater:
-        raise
-    except Exception as error:
-        if waiting[1:]:
-            return act_on_batch(store, 1)
-        _set_aside(store, first, _described(error))
-    if died:
-        deaths.forget(store.config, first)
+    with locks.working(store.config):
+        with store.ledger.reading() as session:
+            waiting = inbox.waiting(session, most)
+        if waiting[1:] and not deaths.count(store.config, waiting[0].id):
+            with suppress(_Failed), deaths.counted(store.config, waiting[0].id):
+                _try(store, waiting)
+                return len(waiting)
+        for _ in waiting:  # One at a time, a message that is at fault shows itself.
+            _act_on_oldest(store)
     return len(waiting)
 
 
@@ -91,7 +91,7 @@ def act(store: GameStore, batch: Sequence[Examined]) -> None:
     with store.transaction() as transaction:
         session = transaction.session
         # Another process may have got to them first.
-        waiting = inbox.waiting_numbers(session, len(batch), after=batch[0].mail.id - 1)
+        waiting = inbox.waiting_numbers(session, len(batch))
         for number, (mail, reading, proof) in _until_deadline(zip(waiting, batch, strict=False)):
             if number != mail.id or not reading.holds_in(session, transaction.state):
                 break
@@ -112,10 +112,63 @@ def _until_deadline(items: Iterable[T]) -> Iterator[T]:
             return
 
 
-def _described(error: Exception) -> str:
-    """The error's kind and place. Its own text could hold cards."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+def _try(store: GameStore, waiting: Sequence[InboxRow]) -> None:
+    """Act on messages. Raises `_Failed` for any error that one of them may have caused."""
+    try:
+        act(store, examine(store, waiting))
+    except (TryLater, Damaged):
+        raise
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}:{frame.lineno}"
+        raise _Failed(f"it raised {type(error).__name__} at {place}") from None
+
+
+def _act_on_oldest(store: GameStore) -> None:
+    """Act on one message, and set it aside if it fails."""
+    with store.ledger.reading() as session:
+        if not (waiting := inbox.waiting(session, 1)):
+            return
+    [mail] = waiting
+    is_suspect = deaths.count(store.config, mail.id) >= MOST_DEATHS
+    try:
+        with deaths.counted(store.config, mail.id):
+            if not is_suspect:
+                _try(store, [mail])
+            elif all(_kills_a_process(store.config, mail.id) for _ in range(_TRIALS)):
+                raise _Failed("it crashes or hangs the Dealer, even when it is tried alone")
+    except _Failed as failure:
+        _set_aside(store, mail.id, str(failure))
+
+
+def _kills_a_process(config: Config, number: int) -> bool:
+    """Act on a message in a new process, and return whether that died or hung.
+
+    A worker may be killed from outside at any moment. Only this shows a message to be the cause.
+    """
+    trial = multiprocessing.get_context("spawn").Process(
+        target=_act_apart, args=(config, number), daemon=True
+    )
+    trial.start()
+    trial.join(_TRIAL_SECONDS)
+    status = trial.exitcode
+    trial.kill()
+    if status in (-signal.SIGTERM, TryLater.EXIT_STATUS):
+        raise TryLater(f"Message {number} could not be tried just now.")
+    return status != 0
+
+
+def _act_apart(config: Config, number: int) -> None:
+    try:
+        store = GameStore(config)
+        with store.ledger.reading() as session:
+            waiting = [mail for mail in inbox.waiting(session, 1) if mail.id == number]
+        if waiting:
+            _try(store, waiting)
+    except (TryLater, Damaged, KeyboardInterrupt):
+        raise SystemExit(TryLater.EXIT_STATUS) from None
+    except _Failed as failure:
+        _set_aside(store, number, str(failure))
 
 
 def _set_aside(store: GameStore, number: int, fault: str) -> None:

@@ -16,7 +16,7 @@ class Claimed(PlayerEvent, frozen=True, tag="claim.claimed/1"):
 
     public = True
 
-    text: str
+    text: str  # empty if it was made in private
 
     def apply(self, state: State) -> State:
         return Claims({**Claims.of(state).standing, state.entry: self}).into(state)
@@ -59,12 +59,16 @@ class Claim(Move, frozen=True, tag="claim.claim/1"):
     text: str
 
     def decide(self, decision: Decision) -> None:
-        decision.state.check_playing(self.player)
-        claim = Claimed(self.player, one_line(self.text, "A claim of error", LONGEST_CLAIM))
-        standing = Claims.of(decision.state).standing.values()
-        if len([each for each in standing if each.player == self.player]) >= MOST_STANDING_EACH:
-            raise Refusal(f"{MOST_STANDING_EACH} claims of yours await an answer already.")
-        decision.record(claim)
+        _stand(decision, self.player, one_line(self.text, "A claim of error", LONGEST_CLAIM))
+
+
+class ClaimInPrivate(Move, frozen=True, tag="claim.claim_in_private/1"):
+    """Claim that the Ministry is in error. No entry has the words, as entries are disclosed."""
+
+    what = Claim.what
+
+    def decide(self, decision: Decision) -> None:
+        _stand(decision, self.player, "")
 
 
 class AnswerClaim(Action, frozen=True, tag="claim.answer/1"):
@@ -85,3 +89,11 @@ class AnswerClaim(Action, frozen=True, tag="claim.answer/1"):
         if reason or not self.accepted:
             reason = one_line(reason, "The reason for an answer")
         decision.record(Answered(self.entry, claim.player, claim.text, self.accepted, reason))
+
+
+def _stand(decision: Decision, player: int, text: str) -> None:
+    decision.state.check_playing(player)
+    standing = Claims.of(decision.state).standing.values()
+    if len([each for each in standing if each.player == player]) >= MOST_STANDING_EACH:
+        raise Refusal(f"{MOST_STANDING_EACH} claims of yours await an answer already.")
+    decision.record(Claimed(player, text))

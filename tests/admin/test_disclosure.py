@@ -1,6 +1,7 @@
 """A player checks a disclosure with nothing but the file and eir own mail."""
 
 import json
+import re
 import shlex
 from datetime import timedelta
 
@@ -63,10 +64,16 @@ def test_an_ended_term_is_checked_in_full(ended, player, tmp_path):
     assert "Not checked" not in output
 
 
+def openable(long_game):
+    """The running term's entries, but for its deal to everyone."""
+    running_term = range(long_game.vacancy + 1, long_game.nomic.state.entry + 1)
+    return [number for number in running_term if number != long_game.deal]
+
+
 def test_an_honest_game_with_everything_in_it_passes(long_game, player, tmp_path):
     nomic = long_game.nomic
     saved = save_mbox(nomic, tmp_path / "all.mbox")
-    running_term = range(long_game.vacancy + 1, nomic.state.entry + 1)
+    running_term = openable(long_game)
     for chosen in ([], *([number] for number in running_term), running_term):
         player.gets(nomic, " ".join(f"--entry {number}" for number in chosen))
         output = player.verifies(saved)
@@ -75,16 +82,20 @@ def test_an_honest_game_with_everything_in_it_passes(long_game, player, tmp_path
 
 
 def test_it_says_what_could_not_be_checked(long_game, player):
-    player.gets(long_game.nomic, f"--entry {long_game.deal}")
+    report = long_game.nomic.state.clock.report
+    player.gets(long_game.nomic, f"--entry {report}")
     closed, undecided, *rest = player.verifies().splitlines()
-    assert f"not opened: {long_game.vacancy + 1}, " in closed
-    assert f"not disclosed: {long_game.deal}, " in undecided
+    assert f"not opened: {long_game.vacancy + 1}-" in closed
+    spans = re.findall(r"(\d+)-(\d+)", undecided.partition("not disclosed: ")[2])
+    assert any(int(first) <= report <= int(last) for first, last in spans)
     assert "rewritten and resealed would pass" in "".join(rest)
 
 
 def test_no_running_secret_is_disclosed_even_with_every_entry_opened(long_game, player):
     nomic = long_game.nomic
-    every = " ".join(f"--entry {entry.number}" for entry in entries(nomic))
+    every = " ".join(
+        f"--entry {entry.number}" for entry in entries(nomic) if entry.number != long_game.deal
+    )
     disclosed, text = player.gets(nomic, every), player.file.read_text()
     running = {nomic.state.term.commitment, nomic.table(long_game.running).commitment}
     vault = secrets(nomic)
@@ -196,7 +207,7 @@ def test_mail_from_before_the_disclosure_must_be_in_it(played, player, tmp_path)
         (lambda text: "[" * 100_000, "not a whole disclosure"),
         (lambda text: text.replace('"seal": "', '"seal": "x'), "not a whole disclosure"),
         (lambda text: "[]", "not a disclosure"),
-        (lambda text: text.replace('"format": 2', '"format": 3'), "from a newer release"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "from a newer release"),
     ],
 )
 def test_what_is_no_disclosure_is_refused_plainly(nomic, player, change, words):

@@ -105,3 +105,11 @@ def test_verify_checks_whose_cards_they_are_and_says_when_it_checked_no_deal(dea
     assert "Did you mean Rob" in dealt.cli(
         f"verify {folder}/ended {folder}/rob --player Robb", status=1
     )
+
+
+def test_an_nweeks_deal_is_not_opened_whole_while_its_cards_are_live(dealt):
+    line = f"disclose {dealt.folder}/d --entry 8 --yes"
+    assert "--player" in dealt.cli(line, status=1)
+    assert not (dealt.folder / "d").exists()
+    dealt.cli("minister vacate --yes")
+    dealt.cli(line)

@@ -51,8 +51,10 @@ def test_the_game_goes_on_and_nobody_is_new(old, new, lines):
 
 def test_play_stops_at_the_old_host_and_its_mail_stays_there(old):
     before = old.state
-    assert "moving to a new host" in old.write(mover(old, 1), "attack resign").text
-    old.wait(days=30)
+    assert "handed over" in old.write(mover(old, 1), "attack resign").text
+    old.wait(days=20)
+    for line in ("points Rob --add 1 --reason x", "minister appoint Orc"):
+        assert "handed over" in old.cli(line, status=1)
     assert old.state == before
     assert b"eyes alone" not in (old.folder / "next/game.db").read_bytes()
     assert sorted(file.name for file in (old.folder / "next").glob("game*")) == ["game.db"]

@@ -14,11 +14,9 @@ from dealer.ledger import sqlite
 from dealer.ledger.locks import daemon_lock
 from dealer.play.store import GameStore
 from dealer.service.receiving import receive
-from rules.office.manual import Adjust
 from tests.service.durability.trading import TRUSTING_THE_LIST, offers
 from tests.support.daemons import eventually, hand_over, serving
-from tests.support.forging import faults
-from tests.support.games import letters, mover, save_mbox, start_table
+from tests.support.games import letters, mover, start_table
 from tests.support.imap_server import imap_server
 from tests.support.nomic import flat
 from tests.support.samples import FORUM, free_port
@@ -156,6 +154,8 @@ def test_mail_that_is_fetched_again_is_not_run_again(make_nomic, lost):
         if lost:
             nomic.config.game.ledger.unlink()
         restore(nomic, backup)
+        if lost:
+            nomic.cli("vouch --yes")
         later = datetime.now(UTC) + timedelta(seconds=2)
         server.deliver(nomic.message("Bob", "points"), arrived=later)
         nomic.cli("serve --once")
@@ -209,14 +209,6 @@ def test_a_restore_waits_until_nothing_else_has_the_ledger(nomic, monkeypatch):
     assert "another program" in nomic.cli(f"restore {backup} --yes", status=75)
     assert "Nothing was done" in nomic.cli(f"restore {backup}", status=1, typed="n\n")
     assert nomic.hand("Rob") == ACES
-
-
-def test_receipts_for_lost_entries_still_tell_on_the_restore(nomic, tmp_path):
-    backup = back_up(nomic)
-    saved = save_mbox(nomic, tmp_path / "saved", nomic.act(Adjust(2, 5, "a prize")))
-    restore(nomic, backup)
-    assert "rewritten" in faults(nomic, f"audit --against {saved}")[7]
-    assert "A backup was restored at entry 7" in nomic.cli("audit")
 
 
 def test_nobody_is_timed_out_by_the_age_of_the_backup(nomic):

@@ -71,7 +71,7 @@ def test_a_letter_of_a_fast_clock_goes_though_its_round_comes_before_the_mending
     date = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=1)
     nomic = make_bound(schedule={"every_days": 7, "first": date})
     drawing.publish_schedule(nomic.store)
-    nomic.wait(days=365)
+    nomic.wait(days=25)
     nomic.ahead = timedelta(hours=2)
     [letter] = bring_rounds(nomic).to("Rob")
     assert "You were dealt" in letter.text

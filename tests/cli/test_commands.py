@@ -102,7 +102,7 @@ def test_check_reports_every_fault_in_the_config(nomic):
 
 def test_a_missing_ledger_is_not_made_by_accident(nomic):
     nomic.config_path.write_text('[game]\nname = "N"\naddress = "a@b"\nledger = "other.db"')
-    assert "Run `dealer init`" in nomic.cli("state", status=1)
+    assert "`dealer init` begins a new game" in nomic.cli("state", status=1)
     assert not (nomic.folder / "other.db").exists()
 
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 import pytest
 
 from rules.office import term
-from tests.support.games import moves_in
+from tests.support.games import moves_in, start_table, take_turn
 
 
 def invite(game, guests="Bob"):
@@ -144,3 +144,11 @@ def test_a_player_whom_the_minister_removes_is_not_said_to_have_resigned(wary, n
     assert "the Minister removed em" in page
     assert "resign" not in letters.text + page + wary.cli("log")
     assert "No faults" in wary.cli("audit")
+
+
+def test_a_long_game_does_not_push_changes_out_of_history(nomic):
+    nomic.grant("Rob", "Red AS")
+    number = start_table(nomic, "Rob", "Bob")
+    for _ in range(30):
+        take_turn(nomic, number)
+    assert "Red AS" in nomic.write("Rob", "history").text

@@ -96,7 +96,7 @@ def nweek_after(game, days):
 
 
 def test_the_schedule_advances_once_however_many_dates_were_missed(scheduled):
-    assert [nweek_after(scheduled, days) for days in (0, 1, 6, 1, 30, 0)] == [1, 2, 2, 3, 4, 4]
+    assert [nweek_after(scheduled, days) for days in (0, 1, 6, 1, 29, 0)] == [1, 2, 2, 3, 4, 4]
 
 
 def test_an_advance_by_hand_stands_for_the_next_scheduled_one(scheduled):

@@ -59,8 +59,8 @@ def test_only_a_few_are_passed_on_each_day_and_unproven_ones_say_so(wary):
 )
 def test_a_claim_is_recorded_and_the_minister_is_told(nomic, text):
     letters = nomic.write("Rob", text)
-    [(entry, claim)] = Claims.of(nomic.state).standing.items()
-    assert claim.text == "my Pair was not scored, if I read the report right"
+    [entry] = Claims.of(nomic.state).standing
+    assert '"my Pair was not scored, if I read the report right"' in nomic.cli("status")
     assert f"minister accept {entry}" in letters.to("Orc").text
     assert f"That is claim {entry}" in letters.to("Rob").text
 
@@ -79,7 +79,7 @@ def test_only_the_minister_reads_the_cards_in_a_private_claim(nomic):
     nomic.post("Bob", "Claim of error: I never Revealed Red 2C")
     assert "Red AS" in letters.to("Orc").text
     private, public = Claims.of(nomic.state).standing.values()
-    assert private.text == "I hold (cards), as ever"
+    assert not private.text
     assert FACE.search(public.text)
 
 
@@ -100,14 +100,6 @@ def test_a_claim_posted_in_another_officers_thread_is_asked_about(nomic):
     )
     assert nomic.state.entry == before
     assert "That is claim" in nomic.reply("Rob", question, "yes").text
-
-
-def test_a_private_claim_gives_away_no_rank_or_suit(nomic):
-    nomic.write(
-        "Rob", "claim of error: my queen, two 7s and both Hearts were worth five in nweek 2"
-    )
-    [claim] = Claims.of(nomic.state).standing.values()
-    assert claim.text == "my (cards), two (cards) and both (cards) were worth five in nweek 2"
 
 
 def test_the_minister_can_read_what_followed_a_claim(nomic):

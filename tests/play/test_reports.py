@@ -8,7 +8,7 @@ def report(nomic):
 
 
 def test_a_claim_stands_in_every_report_until_it_is_answered(nomic):
-    nomic.write("Rob", "claim of error: the fee was wrong")
+    nomic.post("Rob", "claim of error: the fee was wrong")
     nomic.cli("report --send")
     assert 'Claim 7: Rob claims error: "the fee was wrong"' in report(nomic)
     assert nomic.json("report")["claims"][0]["entry"] == 7
@@ -75,3 +75,13 @@ def test_the_list_of_posts_shows_nothing_of_a_hand(make_nomic):
         game.write("Rob", "reveal AS, KS anyway", public=True)
         lists.append(game.json("report")["awaited"])
     assert lists[0] and lists[0] == lists[1] == lists[2]
+
+
+def test_a_post_that_everyone_can_see_is_dead_is_not_listed(wary):
+    wary.grant("Rob", "Red AS")
+    wary.grant("Bob", "Blue KD")
+    wary.post("Rob", "trade with Bob: give Red AS for Blue KD")
+    wary.write("Bob", "accept Rob's trade", public=True)
+    assert len(wary.json("report")["awaited"]) == 1
+    wary.post("Bob", "trade with Rob: give Blue KD for Red AS")
+    assert (wary.hand("Rob"), wary.json("report")["awaited"]) == ({"Blue KD"}, [])

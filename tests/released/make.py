@@ -25,8 +25,8 @@ def make(folder):
     game = play_everything(Nomic(folder, players=()))
     sending.send_all(game.nomic.store)
     ledger.unlink(missing_ok=True)
-    if not disclosed.exists():
-        game.nomic.cli(f"disclose '{disclosed}' --entry {game.deal} --yes")
+    disclosed.unlink(missing_ok=True)
+    game.nomic.cli(f"disclose '{disclosed}' --entry {game.deal} --player Rob --yes")
     game.nomic.cli(f"backup '{ledger}'")
     game.nomic.store.ledger.close()
     with closing(sqlite3.connect(ledger)) as connection:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from dealer.ledger import outbox
-from dealer.service import clock_jumps, sending
+from dealer.service import sending
 from rules.office import manual
 from tests.support.games import start_table, take_turn
 
@@ -18,7 +18,7 @@ def game(make_nomic):
 
 
 def test_the_schedule_goes_on_after_the_clock_was_ahead(game):
-    game.wait(days=365)
+    game.wait(days=25)
     nweek, game.ahead = game.state.nweek, timedelta()
     assert "clock was wrong" in game.wait().to("forum").text
     assert not game.wait(days=1)
@@ -31,8 +31,8 @@ def test_the_schedule_goes_on_after_the_clock_was_ahead(game):
 def test_it_does_so_however_busy_the_game_was_then_or_before_the_daemon_looked(
     game, busy_while_wrong
 ):
-    game.wait(days=365)
-    nweek, game.ahead = game.state.nweek, YEAR if busy_while_wrong else timedelta()
+    game.wait(days=25)
+    nweek, game.ahead = game.state.nweek, game.ahead if busy_while_wrong else timedelta()
     game.act(*[manual.Adjust(game.number("Rob"), 1, "a test")] * 200)
     game.ahead = timedelta()
     assert "clock was wrong" in game.wait().to("forum").text
@@ -69,14 +69,3 @@ def test_letters_that_a_fast_clock_put_off_are_sent(nomic):
     sending.send_all(nomic.store)
     assert ": sent" in nomic.cli(f"mail show L{written.id}")
     assert ": sent" in nomic.cli("mail show L1")
-
-
-def test_the_daemon_trusts_a_leap_only_once_it_has_lasted(nomic, monkeypatch):
-    watch = clock_jumps.LeapWatch(nomic.clock)
-    steady = []
-    for nomic.ahead in (YEAR, timedelta(), timedelta(days=3), -YEAR):
-        steady.append(watch.is_steady())
-    assert steady == [False, True, True, False]
-    watch, nomic.ahead = clock_jumps.LeapWatch(nomic.clock), YEAR
-    monkeypatch.setattr(clock_jumps, "_SETTLE_SECONDS", 0)
-    assert watch.is_steady()

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from dealer.service import daemon
+from dealer.service.receiving import receive
 from tests.support.daemons import Sink, eventually, hand_over, serving, text_of
 from tests.support.imap_server import imap_server
 from tests.support.nomic import WARY, address_of
@@ -91,3 +92,34 @@ def test_a_stop_does_not_wait_for_a_silent_mail_server(make_nomic, monkeypatch):
         with connection, pytest.raises(BlockingIOError):  # The sender has not given up yet.
             connection.recv(1, socket.MSG_DONTWAIT)
     assert "sent" not in nomic.json("status")["letters"]
+
+
+def test_several_nweeks_through_the_daemon_leave_a_clean_audit(make_nomic, sink):
+    nomic = make_nomic(listen={"port": free_port()}, smtp=sink.settings)
+    with serving(nomic):
+        for nweek, rank in enumerate("AKQ", 1):
+            nomic.cli("take Rob --random 1 --reason 'A fine'", status=0 if nweek > 1 else 1)
+            nomic.cli(f"grant Bob 'Fish {rank}S' --reason 'Proposal {nweek}'")
+            hand_over(nomic, nomic.message("Orc", "minister next nweek"))
+            asked = sink.wait_for(address_of("Orc"), "minister next nweek")
+            sink.letters.clear()
+            hand_over(nomic, nomic.message("Orc", "yes", Subject=asked["subject"]))
+            sink.wait_for(FORUM, f"Report for nweek {nweek}")
+            sink.wait_for(address_of("Orc"), "> confirm")
+            sink.letters.clear()
+            hand_over(nomic, nomic.message("Carol", f"reveal {min(nomic.hand('Carol'))} anyway"))
+            sink.wait_for(FORUM, "Carol Revealed")
+    assert (nomic.state.nweek, len(nomic.hand("Bob"))) == (4, 6)
+    assert nomic.cli("audit").endswith("No faults.\n")
+
+
+def test_a_question_does_not_overtake_its_writers_own_post(make_nomic, sink):
+    nomic = make_nomic(auth={"dkim": False, "trust": ["private", "forum"]}, smtp=sink.settings)
+    nomic.grant("Rob", "Red AS, Blue AS")
+    posts = [f"I object to proposal {number}." for number in range(150)]
+    nomic.ahead = -timedelta(minutes=1)
+    for text in (*posts, "I reveal Red AS, Blue AS"):
+        receive(nomic.store, nomic.message("Rob", text, public=True), "a test")
+    receive(nomic.store, nomic.message("Rob", "hand"), "a test")
+    with serving(nomic):
+        assert "no cards" in text_of(sink.wait_for(address_of("Rob"), "> hand"))

@@ -1,6 +1,5 @@
 """The Minister's commands that move cards and points: points, deal, grant and take."""
 
-import re
 from typing import ClassVar, Self
 
 from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
@@ -142,8 +141,6 @@ class MoveCards(Duty, frozen=True):
         return self.verbs[0], state.name(self.player), listed(self.cards), because(self.reason)
 
     def deeds(self, context: CommandContext) -> list[Action]:
-        if named := [card for card in self.cards if _is_named(card, self.reason)]:
-            raise Refusal(f"The reason is published, so leave {listed(named)} out of it.")
         return [self.action(self.player, self.cards, self.reason)]
 
 
@@ -161,10 +158,6 @@ class Take(MoveCards, frozen=True):
     verbs = ("take",)
     usage = {"minister take Rob Red AS because Judgement 4": "return cards to the pool"}
     action = manual.Take
-
-
-def _is_named(card: Card, text: str) -> bool:
-    return bool(re.search(rf"\b{re.escape(str(card))}\b", text, re.IGNORECASE))
 
 
 def _change(form: Form) -> tuple[int, str, int]:

@@ -72,16 +72,18 @@ class SeeToMail(Duty, frozen=True):
     """Shows, retries or dismisses a message or a letter."""
 
     verbs = ("mail show", "mail retry", "mail dismiss")
-    usage = {"minister mail show 42": "or retry, or dismiss; a letter is L7"}
+    usage = {
+        "minister mail show 42": "or retry or dismiss, which also take 42-57 or all; a letter is L7"
+    }
 
     verb: str
     number: str
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
-        if not re.fullmatch(r"l?[0-9]{1,15}", number := form.peek().word):
+        number = "".join(form.whole().lower().split())
+        if not re.fullmatch(r"all|l?[0-9]{1,15}([-–]l?[0-9]{1,15})?", number):
             raise Refusal("Give the number of a message, such as 42, or of a letter, such as L7.")
-        form.at += 1
         return cls(form.verb.split()[1], number.upper())
 
     def spelled(self, state: State) -> tuple[str, ...]:

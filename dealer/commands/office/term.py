@@ -4,6 +4,7 @@ from typing import Self
 
 from dealer.commands.office.duty import Duty, Form
 from dealer.language.command import Answer, CommandContext
+from dealer.ledger import holds
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
@@ -28,6 +29,8 @@ class Pause(Duty, frozen=True):
         return ("pause" if self.paused else "resume",)
 
     def deeds(self, context: CommandContext) -> list[Action]:
+        if not self.paused and holds.leapt_from(context.session, context.now):
+            return []
         return [nweek.SetClock(self.paused)]
 
 

@@ -2,7 +2,6 @@
 
 import heapq
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -71,8 +70,8 @@ class Mailbox:
         self._settings = config.imap
         self._store = store
         self._since = since.astimezone(UTC).replace(microsecond=0)
-        # By time.monotonic: all mail that arrived before this moment has been stored.
-        self.read_until: float | None = None
+        # All mail from before this time has been stored. A monotonic clock would stop in a sleep.
+        self.read_until: datetime | None = None
 
     def fetch(self) -> None:
         """Take everything new, once."""
@@ -121,7 +120,7 @@ class Mailbox:
 
     def _catch_up(self, session: ImapSession) -> None:
         """Store all the new mail of every folder, in order of arrival."""
-        began = time.monotonic()
+        began = datetime.now(UTC)
         # The first folder is surveyed last, which leaves it open for IDLE.
         surveys = {folder: self._survey(session, folder) for folder in self._settings.folders[::-1]}
         queues = (waiting for waiting, _ in surveys.values())

@@ -9,13 +9,14 @@ from dealer.commands.office.duty import Duty, Written
 from dealer.commands.office.judging import Undo
 from dealer.commands.office.players import AddPlayer, Readdress, RemovePlayer
 from dealer.language.command import Answer, CommandContext
-from dealer.ledger.schema import InboxRow
+from dealer.ledger import holds, memos
+from dealer.ledger.schema import InboxRow, Letter
 from dealer.play.office import amending, players, stuck_mail
 from dealer.play.office.looking import look_up
 from dealer.play.office.passing_on import quotable
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
-from rules.office import debts, deputy
+from rules.office import claims, debts, deputy
 from rules.office.amendment import remarks
 
 
@@ -80,7 +81,9 @@ def _perform(transaction: Transaction, duty: Duty, context: CommandContext) -> N
         case Amend():
             transaction.act(_proposal(duty, context).action)
         case looking.SeeToMail():
-            _retry_or_dismiss(transaction, duty)
+            _see_to_mail(transaction, duty)
+        case term.Pause(paused=False) if holds.leapt_from(transaction.session, transaction.now):
+            holds.trust_clock(transaction.session, transaction.now)
         case _:
             actions = duty.actions(context)
             if context.player != context.state.dealer and (what := _as_news(duty, context)):
@@ -133,14 +136,23 @@ def _claim(
     transaction.act(action, "player" if entered_for is None else "minister", entered_for or "")
     state = transaction.state
     facts = {"entry": state.entry, "player": context.player, "lines": quotable(claim.text)}
+    facts["private"] = isinstance(action, claims.ClaimInPrivate)
+    if facts["private"]:
+        memos.put(transaction.session, memos.words_of_claim(state.entry), claim.text)
     facts["message"] = transaction.causes[-1] if transaction.causes else None
     if state.dealer:
         transaction.letters.answer(state, state.dealer, Answer("claim.to_answer", facts))
     return Answer("claim.stands", facts)
 
 
-def _retry_or_dismiss(transaction: Transaction, duty: looking.SeeToMail) -> None:
-    item = stuck_mail.find(transaction.session, duty.number)
+def _see_to_mail(transaction: Transaction, duty: looking.SeeToMail) -> None:
+    for item in stuck_mail.chosen(transaction.session, duty.number):
+        _retry_or_dismiss(transaction, duty, item)
+
+
+def _retry_or_dismiss(
+    transaction: Transaction, duty: looking.SeeToMail, item: InboxRow | Letter
+) -> None:
     if item.id == transaction.mail and isinstance(item, InboxRow):
         raise Refusal(f"Message {item.id} is this one.")
     if duty.verb == "dismiss":

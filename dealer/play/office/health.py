@@ -7,12 +7,14 @@ from sqlmodel import Session
 
 from dealer.commands.minister import next_advance
 from dealer.config import Config
-from dealer.ledger import inbox, memos, outbox
+from dealer.ledger import holds, inbox, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.letters.render import utc
 from dealer.mail.transport import providers
-from dealer.play.office import owing
+from dealer.play.office import owing, stuck_mail
+from rules.engine import game
+from rules.model.cards import listed
 from rules.model.state import State
 from rules.model.text import counted
 from rules.office.claims import Claims
@@ -26,6 +28,11 @@ _UNSCHEDULED_NWEEK = timedelta(days=10)
 
 def all_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
     """Everything that needs the Minister."""
+    if holds.is_handed_over(session):
+        yield "The game was handed over, so nothing more is entered on this host."
+        return
+    yield from unvouched(session, state)
+    yield from clock_leap(session, now)
     if not state.term:
         yield "There is no Dealer: `dealer minister appoint NAME`."
     elif state.term.salt is None and not is_owing(state):
@@ -33,16 +40,38 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
     yield from owing.warnings(session, state)
     yield from overdue_report(config, session, state, now)
     for entry, claim in Claims.of(state).standing.items():
+        words = claim.text or memos.get(session, memos.words_of_claim(entry))
         yield (
-            f'Claim of error {entry}, by {state.name(claim.player)}, awaits you: "{claim.text}" '
+            f'Claim of error {entry}, by {state.name(claim.player)}, awaits you: "{words}" '
             f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
         )
-    yield from warnings(config, session, now)
+    yield from warnings(config, session, state, now)
+
+
+def unvouched(session: Session, state: State) -> Iterator[str]:
+    """A warning, if a restore has left deals and private letters waiting for the Minister."""
+    if holds.is_unvouched(session):
+        running = listed(each.name for each in game.in_play(state)) or "nothing"
+        yield (
+            "Deals, deadlines and private letters wait, since the restore could not learn what has "
+            "happened since the backup. Check the addresses in `dealer player list`, and whether "
+            f"any of this has ended since: {running}. Then run `dealer vouch`."
+        )
+
+
+def clock_leap(session: Session, now: datetime) -> Iterator[str]:
+    """A warning, if the clock has leapt."""
+    if seen := holds.leapt_from(session, now):
+        yield (
+            f"The host's clock has leapt from {utc(seen)} to {utc(now)}, so every deadline waits. "
+            "If the clock is wrong, put it right. If it is right, `dealer nweek resume` goes on."
+        )
 
 
 def by_mail(advice: str) -> str:
     """The same advice, with each command as it is written in a mail and not in a shell."""
     advice = advice.replace("`dealer nweek next", "`minister next nweek")
+    advice = advice.replace("`dealer nweek resume", "`minister resume")
     return advice.replace("`dealer minister ", "`minister ").replace(
         "`dealer mail", "`minister mail"
     )
@@ -50,7 +79,7 @@ def by_mail(advice: str) -> str:
 
 def overdue_report(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
     """A warning, if the schedule is held up or, without one, no report has come for ten days."""
-    if not state.term or state.clock.paused:
+    if not state.term or state.clock.paused or holds.leapt_from(session, now):
         return
     last = state.clock.reported_at or memos.moment(session, memos.FOUNDED) or now
     scheduled = next_advance(config, state)
@@ -73,10 +102,10 @@ def letter_fault(letter: Letter) -> str:
     return f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
 
 
-def warnings(config: Config, session: Session, now: datetime) -> Iterator[str]:
+def warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
     """Everything about the mail that the Minister should know."""
     yield from mailbox_fault(session)
-    yield from messages_set_aside(session)
+    yield from messages_set_aside(session, state)
     yield from _stalled_messages(session, now)
     yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
     yield from _floods(session, now)
@@ -99,17 +128,21 @@ def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[
         )
 
 
-def messages_set_aside(session: Session) -> Iterator[str]:
-    """A warning for each of the latest messages that wait for the Minister."""
-    for each in inbox.passed_over(session)[:_MOST_NAMED]:
-        yield (
-            f"Message {each.id} is set aside: {each.fault} Deadlines wait until you fetch it with "
-            f"`dealer mail retry {each.id}`, or give it up with `dealer mail dismiss {each.id}`."
-        )
-    for each in inbox.latest(session, _MOST_NAMED, status="aside"):
-        if not each.place:
-            cause = each.outcome.rstrip(".")
-            yield f"Message {each.id} is set aside: {cause}. See `dealer mail show {each.id}`."
+def messages_set_aside(session: Session, state: State) -> Iterator[str]:
+    """A warning for each of the first messages that wait for the Minister."""
+    aside = inbox.set_aside(session)
+    for each in aside[:_MOST_NAMED]:
+        sender = stuck_mail.sender(session, state, each) or "an unknown sender"
+        advice = f"See `dealer mail show {each.id}`."
+        if each.outcome != inbox.DIGEST:
+            advice += (
+                f" Deadlines wait until you run it with `dealer mail retry {each.id}`, or give it "
+                f"up with `dealer mail dismiss {each.id}`."
+            )
+        cause = each.outcome.rstrip(".")
+        yield f"Message {each.id} is set aside: {cause}. It is from {sender}. {advice}"
+    if aside[1:]:
+        yield f"In all, {len(aside)} messages are set aside. `dealer mail retry all` runs them."
 
 
 def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:

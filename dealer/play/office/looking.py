@@ -23,6 +23,7 @@ def look_up(transaction: Transaction, duty: Duty) -> Answer | None:
     config, session, state = transaction.config, transaction.session, transaction.state
     match duty:
         case looking.Status():
+            journal.check_whole(session)
             warnings = health.all_warnings(config, session, state, transaction.now)
             status = {"due": next_advance(config, state), "deputy": deputy.deputy_of(state)}
             lines = [line for text in warnings for line in quotable(health.by_mail(text))]

@@ -1,13 +1,18 @@
-"""Finding a message or a letter by its number, 42 or L7, and retrying or dismissing it."""
+"""Finding messages and letters by their numbers, as in 42, L7 or 42-57, to retry or dismiss."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlmodel import Session
 
-from dealer.ledger import outbox
+from dealer.ledger import addresses, inbox, outbox
 from dealer.ledger.schema import InboxRow, Letter
+from dealer.mail.parsing.headers import Headers
 from rules.errors import Refusal
+from rules.model.state import State
+
+NUMBERS = re.compile(r"all|(l?)([0-9]{1,15})(?:[-–]l?([0-9]{1,15}))?", re.IGNORECASE)
 
 
 def find(session: Session, number: str) -> InboxRow | Letter:
@@ -20,6 +25,29 @@ def find(session: Session, number: str) -> InboxRow | Letter:
     if found:
         return found
     raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")
+
+
+def chosen(session: Session, typed: str) -> Sequence[InboxRow | Letter]:
+    """What a number names, or what is stuck in a range. "all" is every set-aside message."""
+    named = NUMBERS.fullmatch(typed)
+    if not named or (named[2] and not named[3]):
+        return [find(session, typed)]
+    stuck: Sequence[InboxRow | Letter]
+    stuck = outbox.unsent(session) if named[1] else inbox.set_aside(session)
+    if named[2]:
+        stuck = [each for each in stuck if int(named[2]) <= each.id <= int(named[3])]
+    if not stuck:
+        raise Refusal(f"Nothing is stuck among {typed}. `dealer mail list` shows what is.")
+    return stuck
+
+
+def sender(session: Session, state: State, mail: InboxRow) -> str:
+    """The player or address that a message says it is from, even if it has not been read."""
+    if mail.player:
+        return state.name(mail.player)
+    address = mail.author or Headers.of(session.get_one(InboxRow, mail.id).raw).sender
+    player = addresses.owner(session, state, address)
+    return state.name(player) if player else address
 
 
 def retry(item: InboxRow | Letter, now: datetime) -> None:

@@ -29,8 +29,7 @@ class Advice(Value, frozen=True):
     """A hand's best Reveal, and the Reveals that score most together."""
 
     best: Showdown | None
-    together: tuple[Showdown, ...]
-    exact: bool  # no other Reveals score more together
+    together: tuple[Showdown, ...]  # none, if there were too many ways to try them all
     is_surely_best: bool = True
 
     @property
@@ -39,19 +38,13 @@ class Advice(Value, frozen=True):
 
 
 def advise(hand: Cards, rules: Pooker) -> Advice:
-    """Advise on a hand of standard cards. The total is exact for up to `EXACT_UP_TO` of them."""
+    """Advise on a hand of standard cards. More than `EXACT_UP_TO` of them get no total."""
     cards = tuple(card for card in hand if card.back in rules.backs)
-    best, exact = _best(cards, rules), len(cards) <= EXACT_UP_TO
-    together: list[Showdown] = []
-    greedy = best
-    while greedy and not exact and len(cards) > 15:
-        together.append(greedy)
-        cards = _without(cards, greedy.cards)
-        greedy = _best(cards, rules)
-    if greedy:
-        together += [scored(in_order(some), rules) for some in _partition(cards, rules)]
-    together.sort(key=lambda showdown: -showdown.score)
-    return Advice(best, tuple(together), exact)
+    best = _best(cards, rules)
+    if not best or len(cards) > EXACT_UP_TO:
+        return Advice(best, ())
+    together = (scored(in_order(some), rules) for some in _partition(cards, rules))
+    return Advice(best, tuple(sorted(together, key=lambda showdown: -showdown.score)))
 
 
 def _best(cards: Cards, rules: Pooker) -> Showdown | None:

@@ -62,7 +62,7 @@ def test_twenty_cards_are_exact_and_no_split_of_them_does_better(corner):
     chance = random.Random(20)
     hand = chance.sample(corner, 20)
     advice = advise(in_order(hand), Pooker())
-    assert advice.exact
+    assert advice.total
     check_is_playable(advice, hand)
     for _ in range(30):
         chance.shuffle(hand)
@@ -70,11 +70,10 @@ def test_twenty_cards_are_exact_and_no_split_of_them_does_better(corner):
         assert sum(halves) <= advice.total
 
 
-def test_a_huge_hand_gets_advice_that_is_called_approximate():
-    advice = advise(in_order(BOTH), Pooker())
-    assert not advice.exact
-    assert advice.total >= 300
-    check_is_playable(advice, BOTH)
+@pytest.mark.parametrize("size", [21, 104])
+def test_a_larger_hand_is_given_its_best_reveal_and_no_total(size):
+    advice = advise(in_order(BOTH[:size]), Pooker())
+    assert (advice.best.score, advice.together) == (20, ())
 
 
 def test_cards_of_other_packs_are_left_out():

@@ -130,7 +130,6 @@ def test_random_hands_score_as_brute_force_says(seed):
     advice = plan(held, game)
     assert game.showdown(held).score == best
     assert (advice.best.score if advice.best else 0, advice.total) == (best, total)
-    assert advice.exact
     assert all(game.showdown(each.cards).score == each.score for each in advice.together)
 
 
