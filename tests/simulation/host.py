@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from dealer.errors import TryLater
+from dealer.ledger import holds
 from dealer.mail.transport.fetched import Fetched
 from dealer.service import drawing, housekeeping, receiving, schedule, sending, worker
 from tests.simulation import faults
@@ -68,7 +69,14 @@ class Host:
         self.persist("storing", keep)
         self.persist("acting", worker.act_on_all)
 
+    def go_on_after_a_leap(self):
+        """No deadline passes until the Minister has said that the clock is right."""
+        assert not self.persist("keeping time", schedule.keep_time)
+        with self.driver.store.transaction() as transaction:
+            holds.trust_clock(transaction.session, transaction.now)
+
     def keep_time(self):
+        self.persist("keeping time", schedule.note_time)
         self.persist("keeping time", _draw)
         self.persist("keeping time", schedule.keep_time)
         self.persist("keeping time", _draw)

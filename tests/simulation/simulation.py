@@ -159,7 +159,10 @@ class Simulation:
     def _set_clock(self, now, relay_fault=None, *, was_ahead=False):
         game, relay = self.game, self.host.relay
         self._stories.append(story := f"It is {now}.")
+        has_leapt = abs(now - game.now) > timedelta(days=30)
         game.now = self.driver.now = now
+        if has_leapt:
+            self.host.go_on_after_a_leap()
         relay.fault = relay_fault or self.random.choice((*[None] * 8, "is down", "lies"))
         if was_ahead:
             game.mend_clock()
