@@ -2,19 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint test-servers test-browser test-wheel test-example test-floors bench
+.PHONY: demo test lint test-simulation test-servers test-browser test-wheel test-example test-floors bench
 
 demo: $(VENV)/.has-dealer
 	@$(BIN)/dealer demo $(DIR)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-simulation: $(VENV)/.has-test
+	$(BIN)/pytest tests/simulation/long_games.py
 
 test-servers: $(VENV)/.has-test
 	$(BIN)/pytest -m servers tests/servers
@@ -48,7 +51,7 @@ test-floors:
 	sed -n '/^dependencies/,/^]/s/^ *"\([A-Za-z0-9._-]*\).*>=\([0-9.]*\).*/\1==\2/p' pyproject.toml \
 		> $(VENV)-floors/floors.txt
 	$(VENV)-floors/bin/pip install --quiet --constraint $(VENV)-floors/floors.txt --editable '.[test]'
-	$(VENV)-floors/bin/pytest -n auto
+	$(VENV)-floors/bin/pytest -n auto --dist worksteal
 
 bench: $(VENV)/.has-test
 	$(BIN)/python -m tests.benchmarks

@@ -1,6 +1,11 @@
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import create_engine
 
+from dealer.ledger import database
 from tests.support import plugins
 from tests.support.daemons import Sink
 from tests.support.games import play_everything, trade
@@ -14,6 +19,33 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Or else each of the many processes that tests start would compile the whole product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from walking through every module and test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_statements():
+    """Thousands of ledgers are opened here, so they share the SQL that SQLAlchemy compiles."""
+    first, compiled = create_engine("sqlite://"), {}
+    first.connect().close()  # A dialect learns the server's version at its first connection.
+    first.dispose()
+
+    def sharing(*arguments, **options):
+        engine = create_engine(*arguments, **options)
+        engine.dialect = first.dialect  # It is part of each statement's key.
+        engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", sharing)
+        yield
 
 
 @pytest.fixture
