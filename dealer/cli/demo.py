@@ -93,13 +93,12 @@ def _deal(sandbox: Sandbox) -> None:
 
 def _trade(sandbox: Sandbox) -> None:
     _heading("A Trade: two public statements, and two private offers")
-    sandbox.write("rob", "I am conducting a Trade with Bob.", public=True, quiet=True)
-    sandbox.write("bob", "I am conducting a Trade.", public=True, quiet=True)
-    asked = sandbox.write("rob", "trade with Bob: give Fish 7H for Blue AS")
-    sandbox.write("rob", "yes", replying_to=asked["rob"])
+    asked = sandbox.write("rob", "I am conducting a Trade with Bob.", public=True)
+    offer = "trade with Bob: give Fish 7H for Blue AS"
+    sandbox.write("rob", f"yes\n{offer}", replying_to=asked["rob"], quiet=True)
+    asked = sandbox.write("bob", "I am conducting a Trade.", public=True, quiet=True)
     offer = "I give Rob the Blue Ace of Spades in exchange for the Fish 7 of Hearts."
-    asked = sandbox.write("bob", offer, quiet=True)
-    sandbox.write("bob", "yes", replying_to=asked["bob"])
+    sandbox.write("bob", f"Yes. {offer}", replying_to=asked["bob"])
 
 
 def _reveal(sandbox: Sandbox) -> None:

@@ -34,6 +34,8 @@ def ingest(paths: tuple[Path, ...]) -> None:
             with store.ledger.writing() as session:
                 receiving.keep(store, session, fetched, "ingest")
             taken += 1
-    worker.act_on_all(store)
-    send(store)
+    try:
+        worker.act_on_all(store)
+    finally:
+        send(store)
     show(f"Took {counted(taken, 'message')}. `dealer mail list` shows what became of each.")

@@ -62,6 +62,7 @@ class Parsed:
     skipped: list[Skipped] = field(default_factory=list)  # all others, the doubted included
     too_many: bool = False
     doubt: Doubt | None = None
+    says_yes: bool = False  # there is a plain yes beside its moves, which may be only a word
 
     @property
     def moves(self) -> list[Command]:
@@ -105,8 +106,7 @@ def _weigh(reader: SentenceReader, asides: str) -> Parsed:
     """Sort what the sentences hold into commands to run, to ask about and to pass over."""
     cursor = reader.cursor
     sentences = list(_bounded(reader))
-    if not cursor.forum:
-        _find_answer(sentences, cursor)
+    yes = None if cursor.forum else _find_answer(sentences, cursor)
     if any(sentence.commands for sentence in sentences):
         accounting.mark_talk(sentences, reader.effort)
     elif asides and (braced := _in_bare_braces(sentences, asides, cursor)):
@@ -126,8 +126,9 @@ def _weigh(reader: SentenceReader, asides: str) -> Parsed:
     ][:_MOST_SKIPPED]
     if not any(isinstance(command, Order | Confirm) for command in commands):
         return Parsed(commands, skipped)
-    if not (why := accounting.doubt(sentences, reader.effort, asides)):
-        return Parsed(commands, skipped)
+    weighed = [each for each in sentences if each is not yes or each.commands]
+    if not (why := accounting.doubt(weighed, reader.effort, asides)):
+        return Parsed(commands, skipped, says_yes=bool(yes))
     # Half a command is never offered, and a doubtful yes is no yes.
     orders = [command for command in commands if isinstance(command, Order)]
     harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
@@ -152,19 +153,27 @@ def _heard(cursor: Cursor, commands: Sequence[Command]) -> list[Command]:
     return [command for command in commands if command.on_forum or not cursor.forum]
 
 
-def _find_answer(sentences: Sequence[Sentence], cursor: Cursor) -> None:
-    """Turn the first plain yes or no into a command. Before a move, "OK" is only a word."""
+def _find_answer(sentences: Sequence[Sentence], cursor: Cursor) -> Sentence | None:
+    """Turn the first plain yes or no into a command.
+
+    Beside a move, a yes may be only a word. It is then left as it is, and its sentence returned.
+    """
     commands = [command for sentence in sentences for command in sentence.commands]
     if any(isinstance(command, Confirm) for command in commands):
-        return
+        return None
     moves = any(isinstance(command, Order | Unreadable) for command in commands)
+    yes = None
     for sentence in sentences[:12]:
-        answer = None if sentence.commands else assent.answer(sentence.tokens, cursor.own_names)
-        if answer and not (moves and isinstance(answer, Confirm)):
+        said = sentence.tokens[:1] if sentence.commands else sentence.tokens
+        answer = assent.answer(said, cursor.own_names)
+        if moves and isinstance(answer, Confirm):
+            yes = yes or (None if answer.choice else sentence)
+        elif answer and not sentence.commands:
             sentence.commands = [answer]
             if moves:  # "Never mind" may be said of the move.
                 sentence.doubt = sentence.unexplained
-            return
+            return None
+    return yes
 
 
 def _in_bare_braces(sentences: Sequence[Sentence], asides: str, cursor: Cursor) -> list[Command]:

@@ -133,6 +133,14 @@ class Order(Command, frozen=True):
         """Whether it must be held for a code, unless its message is proven."""
         return True
 
+    def follows_up(self, asked_about: Command) -> bool:
+        """Whether the code that was sent for that command proves this one too."""
+        return False
+
+    def follow_up(self, context: CommandContext) -> Answer | None:
+        """What to add when its code is asked for, if the reply may bring another order too."""
+        return None
+
     def statement(self) -> "Order | None":
         """The part of it that counts only once the forum has seen it."""
         return None

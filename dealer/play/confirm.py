@@ -110,6 +110,12 @@ def readings(transaction: Transaction, code: Code) -> list[list[Command]]:
     return [parse(code.commands, transaction.state, code.player).commands]
 
 
+def asked_about(transaction: Transaction, replying: ReplyContext) -> list[Command]:
+    """The commands that wait for the live code in a message, in any of their readings."""
+    code = replying.live_code(transaction)
+    return [each for some in readings(transaction, code) for each in some] if code else []
+
+
 def redeem(transaction: Transaction, code: Code, choice: int = 1) -> list[Command]:
     """Use a code up, and return its commands. It is refused if the game has moved on."""
     _check_live(transaction, code)

@@ -49,6 +49,7 @@ class Conversation:
     origin: int | None = None  # the message that the commands are from, if it is an earlier one
 
     def __post_init__(self) -> None:
+        self._asked_about: list[Command] = []  # the commands whose live code the message bears
         self._reply, self._held = Reply(self.transaction, self.player), Held(self.held)
         if self.minister_says is None:
             self.transaction.writer = self.player
@@ -57,7 +58,9 @@ class Conversation:
         """Run a message's sure commands, ask about the doubtful, and name those passed over."""
         if parsed.too_many:
             self.past_limit(TOO_MANY)
-        for outcome in map(self._run, self._without_stray_no(parsed)):
+        self._asked_about = confirm.asked_about(self.transaction, self.replying)
+        yes = [Confirm()] if self._confirms_in_passing(parsed) else []
+        for outcome in map(self._run, [*yes, *self._without_stray_no(parsed)]):
             if outcome != PASSED_OVER or outcome not in self.outcomes:
                 self.outcomes.append(outcome)
         doubt = None if self._held.fork else parsed.doubt
@@ -69,6 +72,7 @@ class Conversation:
                 self.say(Answer("general.skipped", skipped))
                 self.outcomes.append("skipped")
         answered = any(isinstance(each, Confirm | Decline) for each in parsed.commands)
+        answered = answered or bool(yes)
         if not answered and not self._held and (code := self.replying.live_code(self.transaction)):
             ask_to_choose(self._reply, code.code, confirm.readings(self.transaction, code))
         elif not self.outcomes:
@@ -110,6 +114,18 @@ class Conversation:
     def say(self, answer: Answer) -> None:
         """Add a passage to the reply."""
         self._reply.say(answer)
+
+    def _confirms_in_passing(self, parsed: Parsed) -> bool:
+        """Whether a yes beside a move is an answer: the move follows up what was asked about.
+
+        If a move may be a correction of what was asked about, the yes may be only a word.
+        """
+        if not parsed.says_yes or not self._asked_about:
+            return False
+        context = orders.context(self.transaction, self.player, self.channel, self.replying)
+        moves = [orders.spelled_out(each, context) for each in parsed.moves]
+        may_correct = {*map(type, moves)} & {*map(type, self._asked_about)}
+        return not may_correct and any(orders.follows_up(it, self._asked_about) for it in moves)
 
     def _without_stray_no(self, parsed: Parsed) -> list[Command]:
         """The commands to run. Beside a move, a "no" that answers nothing is only a word."""
@@ -192,6 +208,9 @@ class Conversation:
             return True
         if order.code_only:
             return False
+        if not self.proven and orders.follows_up(order, self._asked_about):
+            self.code_from = f"the answer to message {self.replying.codes[0].mail}"
+            return True
         if order.needs_proof(context):
             return self.proven
         if context.ticket and not self.code_from:
@@ -240,6 +259,9 @@ class Conversation:
         if self._held:
             mail = self.origin or self.transaction.mail
             self._held.ask(self._reply, mail, self.channel, self.proven)
+            context = orders.context(self.transaction, self.player, self.channel, self.replying)
+            if not self._held.fork and (advice := orders.follow_up(self.held, context)):
+                self.say(advice)
 
     def _note_statement(self, order: Order, context: CommandContext) -> None:
         unseen = self.transaction.config.forum and self.channel != "public"

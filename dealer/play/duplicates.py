@@ -32,8 +32,9 @@ def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> 
         first.public, first.statements, first.chase_at = True, "", None
         conversation.run(each for after, each in waiting if not _closed(conversation, each, after))
     code = codes.unused_for(transaction.session, first.id)
-    # Proof of who wrote it does not settle what e meant.
-    if mail.proven and not first.proven and code and not code.doubted:
+    # Private mail does not prove a post, and proof of who wrote it does not settle what e meant.
+    proves_first = mail.proven and (mail.kind == "forum" or not first.public)
+    if proves_first and not first.proven and code and not code.doubted:
         try:
             conversation.redeem(code, by_code=False)
         except Refusal as refusal:

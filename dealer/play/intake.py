@@ -8,7 +8,8 @@ from dealer.config import Config
 from dealer.language.command import Answer
 from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
-from dealer.mail.auth.proof import Proof, prove
+from dealer.mail.auth.posts import Mark
+from dealer.mail.auth.proof import Proof, judge_post, prove
 from dealer.mail.parsing.message import read
 from dealer.play import (
     authorship,
@@ -16,6 +17,7 @@ from dealer.play import (
     confirm,
     duplicates,
     joining,
+    list_habits,
     readdressing,
     reporting,
     returned,
@@ -36,19 +38,25 @@ def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -
     return understand(message, session, state)
 
 
-def proof_of(
-    mail: InboxRow, config: Config, reading: Reading, *, list_signs: bool = False
-) -> Proof:
+def proof_of(mail: InboxRow, config: Config, reading: Reading, usual_mark: Mark) -> Proof:
     """Authenticate the sender. Uses DNS, so call it outside the write lock."""
+    message = reading.message
     if not reading.wants_answer:
-        return Proof(False, "")
+        # Talk on the forum is checked only until it has shown how the list marks its posts.
+        if usual_mark or not message.public or message.kind != "forum" or message.fault:
+            return Proof(False, "")
+        verdict = judge_post(
+            mail.raw, message, config, arrived=mail.arrived, via_our_server=mail.via_our_server
+        )
+        return Proof(False, "", posted=verdict)
     return prove(
         mail.raw,
-        reading.message,
+        message,
         config,
+        arrived=mail.arrived,
         via_our_server=mail.via_our_server,
         subject_is_command=reading.from_subject,
-        list_signs=list_signs,
+        usual_mark=usual_mark,
     )
 
 
@@ -58,8 +66,8 @@ def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Pr
     session, posted = transaction.session, reading.message
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):
         confirm.void_exposed(transaction, posted)
-    if proof.signed_by_list:
-        authorship.note_list_signs(session, transaction.now)
+    if proof.posted:
+        list_habits.note(session, transaction.config, mail.id, proof.posted, transaction.now)
     reading, proof = authorship.settled(reading, proof, session)
     message = reading.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public

@@ -38,6 +38,19 @@ def spelled_out(command: Command, context: CommandContext) -> Command:
     return command
 
 
+def follows_up(command: Command, asked_about: list[Command]) -> bool:
+    """Whether the code that was sent for those commands proves this one too."""
+    return isinstance(command, Order) and any(map(command.follows_up, asked_about))
+
+
+def follow_up(held: list[Command], context: CommandContext) -> Answer | None:
+    """What else the reply that confirms these commands may do, unless they do it already."""
+    if any(follows_up(each, held) for each in held):
+        return None
+    advice = (each.follow_up(context) for each in held if isinstance(each, Order))
+    return next(filter(None, advice), None)
+
+
 def try_out(order: Order, context: CommandContext, *, is_next: bool) -> list[Answer]:
     """Raise the Refusal that an order would meet, or return what its sender should be warned of.
 

@@ -17,8 +17,9 @@ from dealer.config import Config
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import inbox, locks
 from dealer.ledger.schema import InboxRow
+from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof
-from dealer.play import authorship, intake
+from dealer.play import dns_faults, intake, list_habits
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
 from dealer.service import deaths
@@ -70,7 +71,10 @@ def act_on_batch(store: GameStore, most: int = BATCH) -> int:
 
 
 def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
-    """Read and prove each message. These are the slow steps, and need no write lock."""
+    """Read and prove each message. These are the slow steps, and need no write lock.
+
+    It stops short of a move that waits for DNS, and raises TryLater if that is the first.
+    """
     config = store.config
     with store.ledger.reading() as session:
         state = store.head(session).state
@@ -78,11 +82,18 @@ def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
             intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
         ]
         posts = any(reading.message.public for reading in readings)
-        list_signs = posts and authorship.list_signs(session, store.clock())
-    return [
-        Examined(mail, reading, intake.proof_of(mail, config, reading, list_signs=list_signs))
-        for mail, reading in _until_deadline(zip(waiting, readings, strict=False))
-    ]
+        usual_mark = list_habits.usual_mark(session, config, store.clock()) if posts else Mark.NONE
+    batch: list[Examined] = []
+    for mail, reading in _until_deadline(zip(waiting, readings, strict=False)):
+        proof = intake.proof_of(mail, config, reading, usual_mark)
+        if dns_faults.must_wait(store, mail.id, reading, proof):
+            if not batch:
+                raise TryLater(dns_faults.described(mail.id))
+            break
+        batch.append(Examined(mail, reading, proof))
+        if proof.posted:
+            usual_mark = max(usual_mark, proof.posted.mark)
+    return batch
 
 
 def act(store: GameStore, batch: Sequence[Examined]) -> None:

@@ -14,7 +14,7 @@ def measure(plan):
     with ExitStack() as stack:
         sink = stack.enter_context(Sink())
         games = {
-            "trusted": play.new_game(plan.folder / "trusted", sink),
+            "trusted": play.new_game(plan.folder / "trusted", sink, auth=play.TRUST_ALL),
             "signed": play.new_game(plan.folder / "signed", sink, auth={"dkim": True}),
         }
         dealers = {kind: stack.enter_context(robots.dealer(games[kind], sink)) for kind in games}

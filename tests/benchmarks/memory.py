@@ -10,7 +10,7 @@ _BATCH = 500
 def measure(plan):
     total, readings = plan.size(20_000, quick=2000), []
     with Sink() as sink:
-        game = play.new_game(plan.folder / "game", sink)
+        game = play.new_game(plan.folder / "game", sink, auth=play.TRUST_ALL)
         with robots.dealer(game, sink) as dealer:
             for _ in range(total // _BATCH):
                 mix = play.Mix(game)

@@ -13,6 +13,7 @@ from tests.support.signing import sign
 
 PLAYERS = ("Rob", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi", "Ivan", "Judy")
 HAND = 8
+TRUST_ALL = {"dkim": False, "trust": ["private", "forum"]}
 _TRADES_EACH = 4  # between two deals
 _FOOTER = b"_" * 47 + b"\r\nBusiness mailing list\r\n"
 

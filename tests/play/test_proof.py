@@ -2,7 +2,6 @@
 
 import pytest
 
-from dealer.mail.auth import proof
 from rules.games.trading.events import Trades
 from tests.support import signing
 from tests.support.samples import BOTH_WAYS
@@ -107,16 +106,84 @@ def test_the_partners_steps_do_not_spoil_a_code(game):
     assert steps(game) == ["offer", "offer", "statement"]
 
 
-def test_a_statement_needs_proof_only_after_the_offer(game):
-    game.write("Rob", "trade with Carol", public=True)
-    assert steps(game) == ["statement"]
-    game.cli(f"say Rob '{OFFER}'")
-    assert game.write("Rob", "I am conducting a Trade.", public=True).code
+@pytest.mark.parametrize("words", ["trade with Bob", "I am conducting a Trade."])
+def test_a_forged_statement_settles_no_trade(game, words):
+    game.grant("Bob", "Red KD")
+    assert not game.write("Rob", words, public=True).to("Bob")
+    game.write_and_confirm("Rob", OFFER)
+    game.post("Bob", "trade with Rob: give Red KD for Red AS")
+    assert "Red AS" in game.hand("Rob")
+
+
+@pytest.mark.parametrize("statement", ["trade with Bob", "I am conducting a Trade."])
+@pytest.mark.parametrize(
+    "words",
+    [
+        f"yes\n{OFFER}",
+        f"Yes, {OFFER}",
+        f"Confirmed.\n\n{OFFER}",
+        f"Hi,\n\nyes please\n{OFFER}\n\nRob",
+        "Yes, that was me. I give Bob Red AS for Red KD.",
+        "Yes, and I offer Bob my Red AS for his Red KD.",
+        f"{OFFER}\nyes",
+        f"confirm CODE\n{OFFER}",
+        f"{OFFER}\nconfirm CODE",
+    ],
+)
+def test_one_reply_confirms_a_statement_and_makes_the_offer(game, statement, words):
+    asked = game.write("Rob", statement, public=True)
+    assert "offer in the same reply" in asked.text
+    letters = game.reply("Rob", asked[0], words.replace("CODE", asked.code))
+    assert steps(game) == ["offer", "statement"]
+    assert "[confirm" not in letters.to("Rob")[0].subject
+
+
+def test_one_reply_confirms_a_statement_and_accepts(game):
+    game.grant("Bob", "Red KD")
+    game.post("Bob", "trade with Rob: give Red KD for Red AS")
+    [asked] = game.write("Rob", "trade with Bob", public=True)
+    game.reply("Rob", asked, "yes\naccept Bob's trade")
+    assert "Red KD" in game.hand("Rob")
+
+
+def test_an_offer_with_no_yes_confirms_no_statement(game):
+    asked = game.write("Rob", "trade with Bob", public=True)
+    assert game.reply("Rob", asked[0], OFFER).to("Rob").code == asked.code
+    assert steps(game) == ["offer"]
+    game.write("Rob", f"confirm {asked.code}")
     assert steps(game) == ["offer", "statement"]
 
 
-def test_a_forger_who_repeats_a_statement_bothers_the_partner_once(game):
-    letters = [game.write("Rob", "trade with Carol", public=True) for _ in range(3)]
+@pytest.mark.parametrize("move", [PAIR, OFFER.replace("Bob", "Carol")])
+def test_a_statements_code_proves_no_other_move(game, move):
+    code = game.write("Rob", "trade with Bob", public=True).code
+    assert game.write("Rob", f"confirm {code}\n{move}").to("Rob").code != code
+    assert (steps(game), revealed(game)) == (["statement"], False)
+
+
+def test_a_statements_code_proves_no_offer_once_it_is_used_or_seen_on_the_forum(game):
+    used, seen = (game.write("Rob", "trade with Bob", public=True).code for _ in range(2))
+    game.write("Rob", f"confirm {used}")
+    game.write("Rob", OFFER, Subject=f"Re: [confirm {used}]")
+    game.write("Rob", OFFER, Subject=f"Re: [confirm {seen}]", public=True)
+    assert steps(game) == ["statement"]
+
+
+def test_ok_before_a_changed_offer_does_not_confirm_the_old_one(game):
+    [asked] = game.write("Rob", f"I am conducting a Trade.\n{OFFER}", public=True)
+    assert "same reply" not in asked.text
+    game.reply("Rob", asked, f"OK, {OFFER.replace('Red AS', 'Blue AS')}")
+    assert "statement" not in steps(game)
+
+
+def test_private_mail_does_not_prove_a_forged_post_of_the_same_words(signed):
+    signed.write("Rob", OFFER, public=True, Message_ID="<same@example.org>")
+    signed.deliver(signing.sign(signed.message("Rob", OFFER, Message_ID="<same@example.org>")))
+    assert "statement" not in steps(signed)
+
+
+def test_repeating_a_statement_bothers_the_partner_once(trusting):
+    letters = [trusting.write("Rob", "trade with Carol", public=True) for _ in range(3)]
     assert [len(each.to("Carol")) for each in letters] == [1, 0, 0]
 
 
@@ -135,14 +202,6 @@ def test_a_signed_move_counts_at_once_and_its_signature_only_once(signed):
     signed.grant("Rob", "Red AS, Blue AS")
     assert signed.deliver(raw.replace(b"Message-ID: <", b"Message-ID: <again")).code
     assert revealed(signed)
-
-
-def test_when_dns_fails_a_code_is_sent(signed, monkeypatch):
-    def down(name):
-        raise TimeoutError
-
-    monkeypatch.setattr(proof, "dns_lookup", down)
-    assert signed.deliver(signing.sign(signed.message("Rob", PAIR))).code
 
 
 @pytest.mark.parametrize("list_first", [False, True])

@@ -34,7 +34,7 @@ def test_a_pending_code_runs_as_its_letter_spelled_it(game):
 
 def test_the_lists_copy_of_an_old_message_brings_its_statement_and_no_more(game):
     fields = {"To": FORUM, "Cc": DEALER, "Message_ID": "<both@example.org>"}
-    game.write("Rob", "trade with Mary", public=True, **fields)
+    game.post("Rob", "trade with Mary", **fields)
     assert [(step.kind, step.partner) for step in Trades.of(game.state).steps] == [("statement", 3)]
     assert "a copy of message" in game.cli("mail list")
 

@@ -50,7 +50,7 @@ def test_a_trade_settles_and_the_list_learns_no_card(game, players):
     game.grant("Rob", "Fish 7H")
     game.grant("Bob", "Corporate 2C")
     for name, partner in (("Rob", "Bob"), ("Bob", "Rob")):
-        players.reply_to(name, players.post(name, f"I am conducting a Trade with {partner}."))
+        players.confirm(name, players.post(name, f"I am conducting a Trade with {partner}."))
 
     players.confirm("Rob", players.write("Rob", "trade with Bob: give Fish 7H for Corporate 2C"))
     offer = players.write("Bob", "trade with Rob: give Corporate 2C for Fish 7H")

@@ -2,6 +2,7 @@
 
 import smtplib
 from collections import Counter
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
@@ -52,7 +53,14 @@ def through(lists, forum, posts):
     awaited(lambda: len(lists.inbox) == len(posts))
     messages = [(raw, read(raw, config)) for raw in lists.inbox]
     return {
-        message.identity: prove(raw, message, config, via_our_server=False, lookup=signing.lookup)
+        message.identity: prove(
+            raw,
+            message,
+            config,
+            arrived=datetime.now(UTC),
+            via_our_server=False,
+            lookup=signing.lookup,
+        )
         for raw, message in messages
     }
 

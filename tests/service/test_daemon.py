@@ -34,7 +34,7 @@ def play_a_game(nomic, sink, deliver):
         nomic.cli("grant Bob 'Blue AS' --reason P2")
         assert "Daemon:    running" in nomic.cli("status")
         nomic.cli("serve --once", status=75)
-        deliver(nomic.message("Rob", "I am conducting a Trade.", public=True))
+        move("Rob", "I am conducting a Trade.", public=True)
         move("Rob", "trade with Bob: give Fish 2C for Blue AS")
         move("Bob", "I give Rob Blue AS for Fish 2C.", public=True)
         move("Rob", "reveal Red AS, Blue AS")
@@ -42,7 +42,7 @@ def play_a_game(nomic, sink, deliver):
         assert "Rob 1 1 1 - 3" in text_of(sink.wait_for(FORUM, "Report for nweek 1"))
         assert "Fish 2C" in text_of(sink.wait_for(address_of("Bob"), "You were dealt"))
     assert [nomic.points(name) for name in ("Orc", "Rob", "Bob")] == [12, 10, 9]
-    assert len(re.findall(r"message \d+", log.read_text())) == 7
+    assert len(re.findall(r"message \d+", log.read_text())) == 8
     assert not re.search(r"AS\b|2C|\b[2-9][A-Z2-9]{9}\b", log.read_text())
     assert "No faults" in nomic.cli("audit")
 

@@ -99,7 +99,9 @@ class Simulation:
             self.game.attempt(*deed)
         parcels = []
         for message, mail, route, proof in openings.format_1_mail():
-            parcels.append(self.traffic.copy_of(message, mail, route, proof, Setting("nothing")))
+            # The first release took a statement without proof.
+            setting = Setting("nothing", trusts_forum=message.commands[0][0] == "state")
+            parcels.append(self.traffic.copy_of(message, mail, route, proof, setting))
             if route == "direct":
                 self.traffic.on_the_way.append(self.traffic.copy_of(message, mail, "list", proof))
         outcomes = [parcel.arrive() for parcel in parcels]

@@ -166,15 +166,12 @@ class Traffic:
             self._send(Parcel("talk", f"{author}: {text!r}", raw))
 
     def _forgery(self):
-        """The forger may write a List-Id too, which counts if the list signs nothing."""
+        """A forged post goes through the list, which anyone can write to."""
         author, commands = self.players.message()
         author = self.random.choice((author, author, author, "Stranger"))
         routes = self._routes()[:1]
         message, mail = self._compose(author, commands, routes, is_forged=True)
         parcel = self.copy_of(message, mail, routes[0], "unproven")
-        if routes == ("list",) and not self.setting.list_signs and self.random.random() < 0.5:
-            arrive = partial(self._arrive, message, public=True, proven=False)
-            parcel = parcel._replace(raw=mail.with_list_id().raw(), arrive=arrive)
         self._send(parcel._replace(kind="forged"))
 
     def _tampering(self):

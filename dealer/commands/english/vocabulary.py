@@ -3,7 +3,7 @@
 from dealer.language.phrase import ADVERBS
 from dealer.language.tokens import word_set
 
-LEAD_INS = ADVERBS | {"i"}  # these may come before a command's verb
+LEAD_INS = ADVERBS | {"i", "yes"}  # these may come before a command's verb
 
 # What a harmless remark is made of.
 CLOSINGS = word_set("""

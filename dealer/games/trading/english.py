@@ -121,6 +121,9 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
         return None
     if verb.base == "make" and not clause.has("that|this|same|mirror|matching|corresponding"):
         return None
+    own_terms = re.match(r"(, |and |please )*(i )?(trade with|offer|give)\b", verb.after)
+    if verb.base == "yes" and own_terms and clause.cards:  # a yes to something else, and an offer
+        return None
     named_soon = re.search(rf"\b({_TRADE_OR_OFFER}|terms)\b", " ".join(verb.after.split()[:6]))
     is_opinion = re.match("with|that (?!trade|offer|deal|swap)", verb.after)  # "I agree that…"
     if not verb.passive and (is_opinion or not named_soon):

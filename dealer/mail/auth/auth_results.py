@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dealer.mail.parsing.headers import Headers, domain, within, without_remarks
 
-MICROSOFT = "mx.microsoft.com"  # which mostly writes no name
+MICROSOFT = "mx.microsoft.com"  # it often leaves its name out of the field
 
 # These write one field, straight above the sender's headers. A second one is the sender's.
 _WRITE_ONE_FIELD = ("mx.google.com", MICROSOFT)
@@ -28,7 +28,7 @@ class Result:
 
 
 def results(headers: Headers, authserv_id: str) -> list[Result]:
-    """The findings in the topmost block, if that server wrote it. Lower ones could be anyone's."""
+    """What the named server found. Only the topmost fields count: a sender can write the rest."""
     found: list[Result] = []
     for value in _topmost_block(headers):
         server, reported = parse(value)
@@ -42,7 +42,7 @@ def results(headers: Headers, authserv_id: str) -> list[Result]:
     return found
 
 
-def passed(found: list[Result], from_domain: str) -> str | None:
+def proving_method(found: list[Result], from_domain: str) -> str | None:
     """The method, DKIM or DMARC, by which findings show that a domain wrote a message."""
     ours = [
         result for result in found if result.method != "spf" and within(from_domain, result.domain)

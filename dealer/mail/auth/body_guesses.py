@@ -83,14 +83,16 @@ def _quoted_printable(text: bytes) -> Iterator[bytes]:
     yield binascii.b2a_qp(text)
     escaped = _ESCAPED.sub(lambda found: b"=%02X" % found[0][0], text)
     for width, slack, at_spaces in product(_WIDTHS, (0, 1), (False, True)):
-        lines = (_broken(line, width, slack, at_spaces) for line in escaped.split(b"\r\n"))
+        lines = (
+            _with_soft_breaks(line, width, slack, at_spaces) for line in escaped.split(b"\r\n")
+        )
         data = b"\r\n".join(lines)
         yield data
         if not text.endswith(b"\n"):
             yield data + b"="
 
 
-def _broken(line: bytes, width: int, slack: int, at_spaces: bool) -> bytes:
+def _with_soft_breaks(line: bytes, width: int, slack: int, at_spaces: bool) -> bytes:
     """A line with soft breaks. Its last piece needs no "=", so it may be longer by `slack`."""
     pieces = []
     start = 0

@@ -1,4 +1,7 @@
-"""DKIM signatures (RFC 6376): what each claims to cover, and whether it is genuine."""
+"""DKIM signatures (RFC 6376): what each claims to cover, and whether it is genuine.
+
+dkimpy is slow to load, so it is imported only by the functions that use it.
+"""
 
 import base64
 import hashlib
@@ -6,8 +9,11 @@ import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
+from typing import Any
 
-from dealer.mail.auth.keys import Lookup
+from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing.headers import Headers, addresses
 from dealer.mail.parsing.limits import MEBIBYTE
 
@@ -17,13 +23,14 @@ _MOST_SIGNATURE_CHARACTERS = 4096
 _MOST_HEADER_CHARACTERS = 65536
 _MOST_GAPS = 1_000_000  # spaces, tabs and line ends
 MOST_BYTES = 10 * MEBIBYTE
-_BLANKS = re.compile(rb"[ \t]+")
+_BLANKS = re.compile(rb"[ \t]{2,}")
+_CLOCK_ERROR = timedelta(hours=10)  # what dkimpy allows a signer
 
 # dkimpy logs pieces of the message.
 _SILENT = logging.Logger("dkim", logging.CRITICAL + 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Signature:
     """A DKIM signature as it is written, which may or may not be genuine."""
 
@@ -32,7 +39,7 @@ class Signature:
     field: str = "dkim-signature"
 
     @property
-    def is_affordable(self) -> bool:
+    def is_short_enough(self) -> bool:
         """Whether it is short enough to be checked in good time."""
         return sum(map(len, self.tags.values())) <= _MOST_SIGNATURE_CHARACTERS
 
@@ -41,19 +48,24 @@ class Signature:
         """The domain that claims to have signed."""
         return self.tags.get("d", "").lower()
 
-    @property
+    @cached_property
     def covered(self) -> list[str]:
         """The names of the fields that it signs."""
         return self.tags.get("h", "").lower().split(":")
+
+    @property
+    def forms(self) -> str:
+        """The canonical forms of the header and the body, such as `relaxed/simple`."""
+        return self.tags.get("c", "simple")
 
     @property
     def partial(self) -> bool:
         """Whether it signs only the start of the body, so that anyone can add to that."""
         return "l" in self.tags
 
-    @property
+    @cached_property
     def number(self) -> int:
-        """The signature itself, however its base64 was folded or padded."""
+        """The value of `b=` as an integer, which is the same however it was folded or padded."""
         try:
             return int.from_bytes(base64.b64decode(self.tags.get("b", "") + "=="))
         except ValueError:
@@ -63,6 +75,27 @@ class Signature:
     def fingerprint(self) -> str:
         """A hash by which a second use of this signature is recognised."""
         return hashlib.sha256(f"{self.number:x}".encode()).hexdigest()
+
+    def has_expired(self, moment: datetime) -> bool:
+        """Whether its expiry time, `x=`, had passed at that moment."""
+        expiry = self.tags.get("x")
+        return expiry is not None and int(expiry) < (moment - _CLOCK_ERROR).timestamp()
+
+    def key(self, keys: Keys) -> bytes | None:
+        """The DNS record of the key that it names."""
+        return keys.record(self.tags.get("s", ""), self.domain)
+
+    def body_hash(self, body: bytes) -> str:
+        """The hash of a body, to compare with `bh=`. The body's lines must end in CRLF."""
+        canonical = _policy(self.forms).canonicalize_body(self.with_single_blanks(body))
+        return base64.b64encode(hashlib.sha256(canonical).digest()).decode()
+
+    def with_single_blanks(self, body: bytes) -> bytes:
+        """The body with each run of blanks made one, where that leaves its hash the same.
+
+        dkimpy takes quadratic time in the length of such a run.
+        """
+        return _BLANKS.sub(b" ", body) if self.forms.endswith("/relaxed") else body
 
     def recipients(self, headers: Headers) -> list[str]:
         """The signed To and Cc. Fields of one name are signed from the bottom up."""
@@ -87,17 +120,35 @@ def fingerprints(found: Iterable[Signature]) -> tuple[str, ...]:
     return tuple(sorted({signature.fingerprint for signature in found if signature.number}))
 
 
+@lru_cache(maxsize=128)  # The same guesses at a field are tried for post after post.
+def canonical_field(field: bytes, forms: str) -> bytes:
+    """A header field in the form in which it is hashed. An absent one is empty."""
+    if not field:
+        return field
+    name, _, value = field.partition(b":")
+    [(name, value)] = _policy(forms).canonicalize_headers([(name, value)])
+    return b"%b:%b" % (name, value)
+
+
+def _policy(forms: str) -> Any:
+    """dkimpy's object that puts headers and bodies in these canonical forms."""
+    from dkim.canonicalization import CanonicalizationPolicy
+
+    return CanonicalizationPolicy.from_c_value(forms.encode())
+
+
 class Verifier:
     """Checks the signatures of one message, at a bounded cost in time and look-ups."""
 
-    def __init__(self, raw: bytes, headers: Headers, lookup: Lookup) -> None:
+    def __init__(self, raw: bytes, headers: Headers, keys: Keys, received: datetime) -> None:
         self._raw = raw
         self._headers = headers
-        self._lookup = lookup
+        self._keys = keys
+        self._received = received
         self._verdicts: dict[int, bool] = {}
 
     def genuine(self, signature: Signature) -> bool:
-        """Whether a signature verifies. After a few checks, no more do."""
+        """Whether a signature verifies. Only the first few that are asked about are checked."""
         if signature.index not in self._verdicts and len(self._verdicts) < _MOST_CHECKS:
             self._verdicts[signature.index] = self._check(signature)
         return self._verdicts.get(signature.index, False)
@@ -106,11 +157,12 @@ class Verifier:
         if signature.tags.get("a") == "rsa-sha1":  # RFC 8301
             return False
         try:
-            return self._affordable() and self._verify(signature)
-        except Exception:  # dkimpy and the resolver raise all sorts, and each means "not shown"
+            in_time = not signature.has_expired(self._received)
+            return in_time and self._is_small_enough() and self._verify(signature)
+        except Exception:  # a malformed signature or key raises errors of many kinds
             return False
 
-    def _affordable(self) -> bool:
+    def _is_small_enough(self) -> bool:
         """Whether dkimpy can check this message in good time and little memory."""
         headers = self._headers
         return (
@@ -121,16 +173,18 @@ class Verifier:
         )
 
     def _verify(self, signature: Signature) -> bool:
-        import dkim  # slow to load, and many games never need it
+        import dkim
 
         message = dkim.DKIM(self._raw, logger=_SILENT)
-        if signature.tags.get("c", "").endswith("/relaxed"):
-            # The same to the hash, and dkimpy is quadratic in a run of blanks.
-            message.body = _BLANKS.sub(b" ", message.body)
-        if not message.verify(signature.index, dnsfunc=self._key):
+        message.body = signature.with_single_blanks(message.body)
+        fields = [field for field in message.headers if field[0].lower() == b"dkim-signature"]
+        field = fields[signature.index]
+        tags = dkim.parse_tag_value(field[1])
+        # dkimpy would judge expiry by the present time, and not by the time of receipt.
+        dkim.validate_signature_fields({tag: tags[tag] for tag in tags if tag != b"x"})
+        covered = [name.strip().lower() for name in tags[b"h"].split(b":")]
+        record = signature.key(self._keys)
+        if not message.verify_sig(tags, covered, field, lambda name, timeout: record):
             return False
-        # dkimpy also takes a signature plus the modulus, which would pass for a new one.
+        # dkimpy also accepts `b=` plus the key's modulus, which would disguise a replay.
         return bool(message.ktag != b"rsa" or signature.number < message.pk["modulus"])
-
-    def _key(self, name: bytes, timeout: float) -> bytes | None:
-        return self._lookup(name.decode("ascii").rstrip("."))

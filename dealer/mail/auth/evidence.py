@@ -1,18 +1,26 @@
 """What one message offers as proof: its signatures, and the findings of our own server."""
 
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+
 from dealer.config import Config
 from dealer.mail.auth import auth_results
+from dealer.mail.auth.auth_results import Result
 from dealer.mail.auth.dkim import Signature, Verifier, fingerprints, signatures
-from dealer.mail.auth.keys import Keys, Lookup
+from dealer.mail.auth.keys import Keys
+from dealer.mail.parsing import mime
 from dealer.mail.parsing.headers import Headers, domain, within
-from dealer.mail.parsing.mailing_list import our_addresses
+from dealer.mail.parsing.mailing_list import our_addresses, unwrapped
+
+GOOGLE_GROUPS = "googlegroups.com"
 
 _MOST_SIGNATURES = 20
 # With two of one of these, the signer and the reader may each see a different one.
 _SINGLE_FIELDS = ("From", "Subject", "Content-Type", "Content-Transfer-Encoding", "List-Id")
-_GOOGLE_GROUPS = "googlegroups.com"
 _GOOGLE_FIELDS = ("x-original-authentication-results", "x-original-sender", "list-id", "from")
-_HOSTS_THAT_SIGN = (_GOOGLE_GROUPS, "groups.io")
+_MICROSOFT_MAILBOXES = ("office365.com", "outlook.com")
 
 
 class Evidence:
@@ -21,23 +29,55 @@ class Evidence:
     The findings count only if the message came `via_our_server`.
     """
 
-    def __init__(self, raw: bytes, config: Config, via_our_server: bool, lookup: Lookup) -> None:
+    def __init__(
+        self, raw: bytes, config: Config, keys: Keys, arrived: datetime, *, via_our_server: bool
+    ) -> None:
         self.raw = raw
         self.config = config
+        self.keys = keys
         self.headers = Headers.of(raw)
-        self.keys = Keys(lookup)
         self.signatures = signatures(self.headers)
-        self.verifier = Verifier(raw, self.headers, self.keys)
-        self._list_domain = domain(config.forum.address) if config.forum else ""
-        server = config.auth.authserv_id
-        self._results = (
-            auth_results.results(self.headers, server) if via_our_server and server else []
-        )
+        self.received = _time_received(self.headers, arrived) if via_our_server else arrived
+        self._via_our_server = via_our_server
+        self._verifier = Verifier(raw, self.headers, keys, self.received)
+        self._results = self._results_of(config.auth.authserv_id)
 
     @property
     def fingerprints(self) -> tuple[str, ...]:
-        """One for each signature, so that none of them can be used again."""
+        """A hash of each signature, by which a replay of the message is recognised."""
         return fingerprints(self.signatures)
+
+    @property
+    def recipients(self) -> list[str]:
+        """The addresses in To and Cc, signed or not."""
+        return self.headers.addresses("to", "cc")
+
+    @cached_property
+    def post(self) -> mime.Part:
+        """The message without any wrapper that the list has put round it."""
+        assert self.config.forum
+        return unwrapped(mime.parse(self.raw), self.config.forum)
+
+    @cached_property
+    def post_signatures(self) -> list[Signature]:
+        """The signatures of `post`, with any that Sympa has renamed on rewriting From."""
+        headers = self.post.headers
+        return signatures(headers) + signatures(headers, "x-original-dkim-signature")
+
+    @cached_property
+    def delivery_results(self) -> list[Result]:
+        """Our server's findings, for judging whether the list delivered the message.
+
+        Microsoft's count even with no `authserv_id`, since it breaks the list's signature.
+        """
+        host = self.config.imap.host.lower() if self.config.imap else ""
+        if any(within(host, name) for name in _MICROSOFT_MAILBOXES):
+            return self._results or self._results_of(auth_results.MICROSOFT)
+        return self._results
+
+    def is_genuine(self, signature: Signature) -> bool:
+        """Whether one of the message's signatures verifies. None does if `auth.dkim` is off."""
+        return self.config.auth.dkim and self._verifier.genuine(signature)
 
     def why_unprovable(self) -> str | None:
         """Why nothing about this message can be proven, if that is so."""
@@ -47,7 +87,7 @@ class Evidence:
         return next((f"its {name} header is doubled" for name in doubled), None)
 
     def flaw(self, signature: Signature, *, subject_is_command: bool) -> str | None:
-        """Why a signature would prove too little, even if it were genuine. None if it would do."""
+        """What a signature fails to cover, so that it proves too little even if it is genuine."""
         if signature.partial:
             return "covers only part of the body"
         if "from" not in signature.covered:
@@ -58,9 +98,9 @@ class Evidence:
             return "covers no To or Cc that names the Dealer or the forum"
         return None
 
-    def server_passed(self, from_domain: str, *, subject_is_command: bool) -> str | None:
-        """The method by which our server found that `from_domain` sent this to us, if it did."""
-        if our_addresses(self.config).isdisjoint(self.headers.addresses("to", "cc")):
+    def server_method(self, from_domain: str, *, subject_is_command: bool) -> str | None:
+        """The method, DKIM or DMARC, by which our server proved `from_domain`, or None."""
+        if our_addresses(self.config).isdisjoint(self.recipients):
             return None
         # A server also passes mail that was written to someone else, altered, and sent on. It
         # does not say which signature passed, so each that may be the one must be sound.
@@ -68,62 +108,51 @@ class Evidence:
             if signature.domain.split(".")[-2:] != from_domain.split(".")[-2:]:
                 continue
             # Microsoft signs no recipients. SPF then shows that nobody passed the mail on.
-            excused = "to" not in signature.covered and self._passed("spf", from_domain)
+            excused = "to" not in signature.covered and self.passed("spf", from_domain)
             flawed = self.flaw(signature, subject_is_command=subject_is_command)
             if signature.partial or (flawed and not excused):
                 return None
-        return auth_results.passed(self._results, from_domain)
+        return auth_results.proving_method(self._results, from_domain)
 
-    def came_straight_from(self, from_domain: str) -> bool:
-        """Whether our server took this from `from_domain` itself, unchanged."""
-        return self._passed("spf", from_domain) and self._passed("dkim", from_domain)
-
-    def comes_from_list(self) -> bool:
-        """Whether our server's findings, or a signature, show that the list's domain sent it."""
-        passes = (result for result in self._results if result.verdict == "pass")
-        server_saw_it = any(within(result.domain, self._list_domain) for result in passes)
-        return server_saw_it or bool(self.list_signature())
-
-    def list_signature(self) -> Signature | None:
-        """A genuine signature of the list's domain."""
-        if not self.config.auth.dkim:
-            return None
-        lists = (
-            signature
-            for signature in self.signatures
-            if signature.domain == self._list_domain or self.is_the_lists(signature)
-        )
-        whole = (signature for signature in lists if not signature.partial)
-        return next(filter(self.verifier.genuine, whole), None)
-
-    def is_the_lists(self, signature: Signature) -> bool:
-        """Whether the list made a signature. Players may share its domain, but sign no List-Id."""
-        return within(self._list_domain, signature.domain) and "list-id" in signature.covered
-
-    def host_signs_every_post(self) -> bool:
-        """Whether the forum is at a service that is known to sign all its posts."""
-        return any(within(self._list_domain, host) for host in _HOSTS_THAT_SIGN)
+    def is_by_list(self, signature: Signature) -> bool:
+        """Whether a signature is the list's: by its domain or a parent, and covering List-Id."""
+        list_domain = domain(self.config.forum.address) if self.config.forum else ""
+        return within(list_domain, signature.domain) and "list-id" in signature.covered
 
     def sender_by_google(self) -> str:
-        """The sender whom Google Groups checked and signed for, or else ""."""
+        """The sender's address, if Google Groups checked it and signed the result, or else ""."""
         if any(len(self.headers.all(name)) != 1 for name in _GOOGLE_FIELDS):
             return ""
         sender = "".join(self.headers.addresses("x-original-sender")[:1])
         server, results = auth_results.parse(self.headers.get("x-original-authentication-results"))
-        if not within(server, "google.com") or not auth_results.passed(results, domain(sender)):
+        method = auth_results.proving_method(results, domain(sender))
+        if not within(server, "google.com") or not method:
             return ""
-        signed = (
-            signature
-            for signature in self.signatures
-            if signature.domain == _GOOGLE_GROUPS
-            and set(_GOOGLE_FIELDS) <= set(signature.covered)
-            and not self.flaw(signature, subject_is_command=False)
-        )
-        return sender if any(map(self.verifier.genuine, signed)) else ""
+        googles = [each for each in self.signatures if each.domain == GOOGLE_GROUPS]
+        # Our server does not say which signature passed, so its word serves only if there is one.
+        is_vouched_for = len(googles) == 1 and self.passed("dkim", GOOGLE_GROUPS)
+        for signature in googles:
+            covers = set(_GOOGLE_FIELDS) <= set(signature.covered)
+            is_sound = covers and not self.flaw(signature, subject_is_command=False)
+            if is_sound and (is_vouched_for or self.is_genuine(signature)):
+                return sender
+        return ""
 
-    def _passed(self, method: str, from_domain: str) -> bool:
+    def passed(self, method: str, from_domain: str) -> bool:
+        """Whether our server found that a method, such as SPF, passed for this domain."""
         return any(
             (result.method, result.verdict) == (method, "pass")
             and within(from_domain, result.domain)
             for result in self._results
         )
+
+    def _results_of(self, server: str | None) -> list[Result]:
+        return auth_results.results(self.headers, server) if self._via_our_server and server else []
+
+
+def _time_received(headers: Headers, arrived: datetime) -> datetime:
+    """The time in the topmost Received field. The message may since have waited for days."""
+    with suppress(ValueError, OverflowError):
+        stamped = parsedate_to_datetime(headers.get("received").rpartition(";")[2])
+        return min(arrived, stamped.replace(tzinfo=stamped.tzinfo or UTC))
+    return arrived

@@ -81,6 +81,7 @@ def _quoted(mailbox: Mailbox) -> str:
 
 
 def _subjects(written: str) -> Iterator[str]:
+    """Guesses at the Subject, with and without the list's tag, in each likely encoding."""
     yield written
     yield from _untagged(written)
     if "=?" in written:  # the list may have encoded it afresh

@@ -5,7 +5,6 @@ and the fields by trying guesses against the key. That is only a search: the res
 dkimpy's own check, so a wrong guess can prove nothing.
 """
 
-import base64
 import hashlib
 import re
 from collections import Counter
@@ -14,8 +13,8 @@ from itertools import islice, product
 
 from dealer.mail.auth import body_guesses, field_guesses
 from dealer.mail.auth.body_guesses import Body, with_crlf
-from dealer.mail.auth.dkim import Signature
-from dealer.mail.auth.keys import Lookup
+from dealer.mail.auth.dkim import Signature, canonical_field
+from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.mime import Part
 
@@ -28,67 +27,54 @@ _LIKELY = 3  # how many of the guesses at each field are tried first
 _MOST_HASHED_BYTES = 20 * limits.MEBIBYTE
 _MOST_RSA_GUESSES = 40_000
 _MOST_ED25519_GUESSES = 1000
-_BLANKS = re.compile(rb"[ \t]{2,}|\t")
 _SIGNATURE_VALUE = re.compile(rb"((?:^|[;:])\s*+b\s*+=)[^;]*+")
+_FORMS = re.compile(r"(simple|relaxed)(/simple|/relaxed)?")
 _CONTENT_FIELDS = ("content-type", "content-transfer-encoding")
 _OPENS_WITH_PART = re.compile(rb"(?:[^\n]*+\n){0,4}?--(\S++)\r?\ncontent-", re.IGNORECASE)
 
 
-def restored(post: Part, signature: Signature, author: str, keys: Lookup) -> bytes | None:
+def restored(post: Part, signature: Signature, author: str, keys: Keys) -> bytes | None:
     """The message that `author` may have signed, with that signature alone. None if not found."""
     if len(post.body) > _MOST_BODY_BYTES or len(post.headers.block) > _MOST_HEADER_BYTES:
         return None
     if len(signature.covered) > _MOST_SIGNED_FIELDS:
         return None
-    header_form, _, body_form = signature.tags.get("c", "simple").partition("/")
+    if not _FORMS.fullmatch(signature.forms):
+        return None
     most_guesses = _FEWEST_BODY_GUESSES + _MOST_BODY_BYTES // (1 + len(post.body))
     bodies = (
         body
         for body in islice(body_guesses.guesses(post), most_guesses)
-        if _body_hash(body.data, body_form) == signature.tags.get("bh")
+        if signature.body_hash(with_crlf(body.data)) == signature.tags.get("bh")
     )
     for body in islice(bodies, _MOST_BODIES):
         guesses = field_guesses.guesses(post.headers, body, author)
-        fields = _signed_fields(post, guesses, signature, header_form, keys)
+        fields = _signed_fields(post, guesses, signature, keys)
         if fields is None:
             continue
         unsigned = [name for name in _CONTENT_FIELDS if name not in signature.covered]
-        if "content-type" in unsigned and not _is_plainly_its_type(body):
+        if "content-type" in unsigned and not _looks_like_its_type(body):
             return None
         fields += [_field(name, guesses[name][0]) for name in unsigned]
         return b"".join([_signature_field(post, signature), *fields, b"\r\n", with_crlf(body.data)])
     return None
 
 
-def _body_hash(data: bytes, form: str) -> str:
-    """The hash of a body, as `bh=` has it (RFC 6376, section 3.4)."""
-    data = with_crlf(data)
-    if form == "relaxed":
-        data = _BLANKS.sub(b" ", data + b"\r\n").replace(b" \r\n", b"\r\n")
-    data = data.rstrip(b"\r\n")
-    ending = b"\r\n" if data or form != "relaxed" else b""
-    return base64.b64encode(hashlib.sha256(data + ending).digest()).decode()
-
-
 def _signed_fields(
-    post: Part,
-    guesses: dict[str, field_guesses.Guesses],
-    signature: Signature,
-    form: str,
-    keys: Lookup,
+    post: Part, guesses: dict[str, field_guesses.Guesses], signature: Signature, keys: Keys
 ) -> list[bytes] | None:
     """The fields that the signature covers, from the top down, if some guesses fit it."""
     try:
-        fits, most = _checker(signature, keys)
-    except Exception:  # dkimpy and the resolver raise all sorts, and each means "no usable key"
+        fits, most = _digest_test(signature, keys)
+    except Exception:  # a missing or malformed key raises errors of many kinds
         return None
     # For each signed field, its guesses: from the form that is hashed to the form as written.
     slots = [
-        {_canonical(field, form): field for field in choices}
+        {canonical_field(field, signature.forms): field for field in choices}
         for choices in _choices(post, guesses, signature)
     ]
     unsigned = _SIGNATURE_VALUE.sub(rb"\1", _signature_field(post, signature).removesuffix(b"\r\n"))
-    ending = _canonical(unsigned, form).removesuffix(b"\r\n")
+    ending = canonical_field(unsigned, signature.forms).removesuffix(b"\r\n")
     size = len(ending) + sum(max(map(len, slot)) for slot in slots)
     for chosen in islice(_combinations(slots), min(most, _MOST_HASHED_BYTES // size)):
         if fits(hashlib.sha256(b"".join(chosen) + ending).digest()):
@@ -106,7 +92,7 @@ def _combinations(slots: list[dict[bytes, bytes]]) -> Iterator[tuple[bytes, ...]
 def _choices(
     post: Part, guesses: dict[str, field_guesses.Guesses], signature: Signature
 ) -> Iterator[list[bytes]]:
-    """What may have stood for each name in `h=`. Fields of one name are signed from the bottom."""
+    """The guesses at each field that `h=` names. Fields of one name are signed bottom up."""
     seen: Counter[str] = Counter()
     for name in signature.covered:
         written = [with_crlf(field) for field in post.headers.written(name)[::-1]]
@@ -134,20 +120,12 @@ def _signature_field(post: Part, signature: Signature) -> bytes:
     return b"DKIM-Signature:" + written.partition(b":")[2]
 
 
-def _canonical(field: bytes, form: str) -> bytes:
-    """A field as it is hashed (RFC 6376, section 3.4)."""
-    if form != "relaxed" or not field:
-        return field
-    name, _, value = field.partition(b":")
-    return name.strip().lower() + b":" + b" ".join(value.split()) + b"\r\n"
-
-
-def _checker(signature: Signature, keys: Lookup) -> tuple[Callable[[bytes], bool], int]:
-    """A quick test of whether a digest is the signed one, and how often it may be used."""
-    import dkim  # slow to load, and many games never need it
+def _digest_test(signature: Signature, keys: Keys) -> tuple[Callable[[bytes], bool], int]:
+    """A function that tests a digest against the signature, and the most guesses to try with it."""
+    import dkim  # slow to load
     from nacl.exceptions import BadSignatureError
 
-    record = keys(f"{signature.tags.get('s')}._domainkey.{signature.tags.get('d')}")
+    record = signature.key(keys)
     key, _, kind, _ = dkim.load_pk_from_dns("", lambda name, timeout: record)
     if kind == b"rsa":
         opened = pow(signature.number, key["publicExponent"], key["modulus"])
@@ -165,8 +143,8 @@ def _checker(signature: Signature, keys: Lookup) -> tuple[Callable[[bytes], bool
     return fits, _MOST_ED25519_GUESSES
 
 
-def _is_plainly_its_type(body: Body) -> bool:
-    """Whether a body shows by itself that it is what its Content-Type says.
+def _looks_like_its_type(body: Body) -> bool:
+    """Whether a body looks like what its Content-Type says that it is.
 
     Gmail does not sign that field. A forger who changed it could show only some of the signed text.
     """

@@ -12,6 +12,7 @@ from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.letters.render import utc
 from dealer.mail.transport import providers
+from dealer.play import dns_faults, list_habits
 from dealer.play.office import owing, stuck_mail
 from rules.engine import game
 from rules.model.cards import listed
@@ -107,6 +108,7 @@ def warnings(config: Config, session: Session, state: State, now: datetime) -> I
     yield from mailbox_fault(session)
     yield from messages_set_aside(session, state)
     yield from _stalled_messages(session, now)
+    yield from list_habits.warnings(session, now)
     yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
     yield from _floods(session, now)
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
@@ -147,7 +149,9 @@ def messages_set_aside(session: Session, state: State) -> Iterator[str]:
 
 def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
     for oldest in inbox.waiting(session, 1):
-        if oldest.arrived < now - _STALLED:
+        if dns_faults.is_waiting(session, oldest.id, now):
+            yield dns_faults.described(oldest.id)
+        elif oldest.arrived < now - _STALLED:
             yield (
                 f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "
                 "The daemon is stopped, stalled or far behind."

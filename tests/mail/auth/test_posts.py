@@ -1,12 +1,15 @@
 """Proving a post that a list has changed, and knowing one that never came through the list."""
 
 import base64
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import dkim
 import nacl.signing
 import pytest
 
 from dealer.mail.auth import proof
+from dealer.mail.auth.posts import Mark
 from dealer.mail.parsing.message import read
 from tests.support import clients, signing
 from tests.support.samples import (
@@ -29,12 +32,10 @@ REWRITTEN = {"From": f"Alice via Business <{FORUM}>", "Reply_To": f"Alice <{ALIC
 BY_LIST = {"domain": "lists.game.test", "covered": [*COVERED, "list-id"]}
 
 
-def prove(raw, forum=FORUM, lookup=signing.lookup, list_signs=False, **auth):
-    config = configured(auth=auth, forum={"address": forum, "list_id": LIST_ID})
-    message = read(raw, config)
-    return proof.prove(
-        raw, message, config, via_our_server=True, lookup=lookup, list_signs=list_signs
-    )
+def prove(raw, forum=FORUM, lookup=signing.lookup, usual=Mark.NONE, imap=None, **auth):
+    config = configured(auth=auth, forum={"address": forum, "list_id": LIST_ID}, imap=imap)
+    options = {"arrived": datetime.now(UTC), "via_our_server": True, "usual_mark": usual}
+    return proof.prove(raw, read(raw, config), config, lookup=lookup, **options)
 
 
 def signature_of(original, **options):
@@ -69,7 +70,7 @@ def changed(body=MOVE + FOOTER, signature=SIGNATURE, **fields):
 )
 def test_a_post_is_proven_by_undoing_what_the_list_did(raw):
     found = prove(raw)
-    assert (found.proven, found.author, found.forged_list) == (True, ALICE, False)
+    assert (found.proven, found.author, found.posted.is_post) == (True, ALICE, True)
     message = found.message
     assert (message.own_text, message.public, message.identity) == (MOVE.strip(), True, "<1@a>")
     assert found.signatures == prove(SIGNATURE + mail(MOVE, To=FORUM)).signatures
@@ -173,23 +174,49 @@ def test_findings_that_google_groups_did_not_make_and_sign_prove_nothing():
 
 STRAIGHT = f"mx.game.test; dkim=pass header.d=example.org; spf=pass smtp.mailfrom={ALICE}"
 GROUP = "business@googlegroups.com"
+MICROSOFT = "mx.microsoft.com"
+EXCHANGE = {"host": "outlook.office365.com", "user": DEALER, "password": "made up"}
+
+
+def passed(domain):
+    """A pass for a domain, in Microsoft's manner."""
+    return (
+        f"Authentication-Results: spf=pass (sender IP is 192.0.2.1) smtp.mailfrom={domain};\n"
+        f" dkim=pass (signature was verified) header.d={domain};dmarc=none action=none\n"
+    )
+
+
+def through_exchange(raw, domain):
+    """A message whose signature Exchange has checked, and then broken."""
+    return passed(domain).encode() + raw + b'<meta charset="utf-8">\r\n'
 
 
 @pytest.mark.parametrize(
     ("raw", "options"),
     [
-        (post(), {"list_signs": True}),
-        (sign(post()), {"list_signs": True}),
+        (post(), {"usual": Mark.SIGNED}),
+        (sign(post()), {"usual": Mark.SIGNED}),
+        (post(), {"usual": Mark.DOMAIN, "authserv_id": "mx.game.test"}),
+        (sign(post(), **BY_LIST, length=True), {"usual": Mark.SIGNED}),
+        (sign(post(), **BY_LIST) + b"and more\r\n", {"usual": Mark.SIGNED}),
+        (b"Cc: " + FORUM.encode() + b"\r\n" + LISTED + sign(mail(), covered=["from", "to"]), {}),
+        (post(To=GROUP, top=passed("googlegroups.com")), {"forum": GROUP}),
+        (post(To=GROUP, top=passed("evil.test")), {"forum": GROUP, "imap": EXCHANGE}),
+        (
+            post(To=GROUP, top=passed("evil.test") + passed("googlegroups.com")),
+            {"forum": GROUP, "authserv_id": MICROSOFT},
+        ),
+        (sign(post(From="al@game.test"), "game.test", BY_LIST["covered"]), {"usual": Mark.SIGNED}),
         (post(To=GROUP), {"forum": GROUP}),
         (sign(post(), covered=[*COVERED, "list-id"]), {}),
         (post(Authentication_Results=STRAIGHT), {"authserv_id": "mx.game.test"}),
         (LISTED + post(List_Id="<other.example.org>"), {}),
     ],
-    ids=range(6),
+    ids=range(14),
 )
 def test_a_hand_written_list_id_makes_no_post(raw, options):
     found = prove(raw, **options)
-    assert (found.forged_list, found.message.public, found.message.kind) == (True, False, "forum")
+    assert (found.message.public, found.message.kind) == (False, "forum")
 
 
 def test_private_mail_stays_private_under_an_added_list_id():
@@ -197,7 +224,68 @@ def test_private_mail_stays_private_under_an_added_list_id():
     assert (found.proven, found.message.public, found.message.kind) == (True, False, "private")
 
 
-def test_the_lists_signature_shows_that_a_post_is_one():
-    found = prove(sign(changed(), **BY_LIST), list_signs=True)
-    assert (found.proven, found.signed_by_list, found.forged_list) == (True, True, False)
-    assert (prove(changed()).signed_by_list, prove(changed()).forged_list) == (False, False)
+@pytest.mark.parametrize("trust", [[], ["forum"], ["private"], ["forum", "private"]])
+@pytest.mark.parametrize("to", [DEALER, None, f'"{FORUM}" <{DEALER}>', f"x{FORUM}"])
+def test_a_list_id_makes_no_post_of_mail_that_is_not_addressed_to_the_list(to, trust):
+    assert not prove(post(To=to), trust=trust).message.public
+
+
+@pytest.mark.parametrize(
+    ("raw", "mark"),
+    [
+        (changed(), Mark.NONE),
+        (post(To=DEALER, Cc=f"Business <{FORUM.upper()}>"), Mark.NONE),
+        (changed(To=DEALER, Cc=FORUM, signature=signature_of(mail(MOVE, To=FORUM))), Mark.NONE),
+        (sign(post(To=BOB), "lists.game.test"), Mark.DOMAIN),
+        (sign(post(), "game.test", BY_LIST["covered"]), Mark.PARENT_SIGNED),
+        (sign(changed(), **BY_LIST), Mark.SIGNED),
+        (sign(post(From="al@lists.game.test"), "lists.game.test"), Mark.NONE),
+    ],
+    ids=range(7),
+)
+def test_a_post_is_believed_and_the_lists_mark_on_it_is_noted(raw, mark):
+    verdict = prove(raw, usual=mark).posted
+    assert (verdict.is_post, verdict.mark) == (True, mark)
+
+
+@pytest.mark.parametrize("options", [{"authserv_id": MICROSOFT}, {"imap": EXCHANGE}])
+@pytest.mark.parametrize("covered", [COVERED, BY_LIST["covered"]])
+@pytest.mark.parametrize(
+    ("forum", "signer"),
+    [
+        (GROUP, "googlegroups.com"),
+        ("main@nomic.groups.io", "groups.io"),
+        (FORUM, "lists.game.test"),
+    ],
+)
+def test_our_servers_pass_stands_for_a_signature_that_it_broke(forum, signer, covered, options):
+    raw = through_exchange(sign(post(To=forum), signer, covered), signer)
+    assert prove(raw, forum, usual=Mark.SIGNED, **options).posted.is_post
+
+
+def test_google_groups_findings_still_prove_the_author_behind_exchange():
+    raw = sign(post(To=GROUP, **GOOGLE), "googlegroups.com", SIGNED_BY_GOOGLE)
+    options = {"forum": GROUP, "authserv_id": MICROSOFT}
+    assert prove(through_exchange(raw, "googlegroups.com"), **options).proven
+    beside_another = through_exchange(sign(raw, "googlegroups.com"), "googlegroups.com")
+    assert not prove(beside_another, **options).proven
+
+
+@pytest.mark.parametrize("footer", ["", FOOTER])
+def test_private_mail_that_someone_passes_on_to_the_list_is_not_proven_as_a_post(footer):
+    signature = signature_of(mail(MOVE, Cc=BOB))
+    found = prove(sign(signature + post(MOVE + footer, To=DEALER, Cc=BOB), **BY_LIST))
+    assert (found.posted.is_post, found.proven) == (True, False)
+
+
+@pytest.mark.parametrize(("days_ago", "is_good"), [(9, True), (1, False), (None, False)])
+def test_expiry_is_judged_by_when_our_server_received_the_message(days_ago, is_good):
+    now = datetime.now(UTC)
+    expiry = int((now - timedelta(days=3)).timestamp())
+    raw = signing.sign_expiring(mail(MOVE, To=FORUM), expiry)
+    raw = signing.sign_expiring(LISTED + raw + FOOTER.encode(), expiry, **BY_LIST)
+    if days_ago:
+        stamp = format_datetime(now - timedelta(days=days_ago))
+        raw = f"Received: from list by mx;\r\n {stamp} (UTC)\r\n".encode() + raw
+    found = prove(raw, usual=Mark.SIGNED)
+    assert (found.posted.is_post, found.proven) == (is_good, is_good)

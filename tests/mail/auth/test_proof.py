@@ -2,8 +2,8 @@
 
 import base64
 import re
+from datetime import UTC, datetime
 
-import dkim
 import pytest
 
 from dealer.mail.auth import proof
@@ -39,6 +39,7 @@ FINDINGS = {
 def prove(raw, *, via_our_server=True, subject_is_command=False, lookup=signing.lookup, **auth):
     config = configured(auth=auth)
     options = {
+        "arrived": datetime.now(UTC),
         "via_our_server": via_our_server,
         "subject_is_command": subject_is_command,
         "lookup": lookup,
@@ -147,20 +148,9 @@ def test_dns_is_asked_rarely_and_its_failure_is_no_proof():
     assert asked == []
     for _ in range(10):
         raw = sign(raw)
-    assert not prove(raw, lookup=failing).proven
-    assert asked == ["test._domainkey.example.org"] * 3
-
-
-@pytest.mark.parametrize("error", [TimeoutError, dkim.DnsTimeoutError])
-def test_a_time_out_is_tried_again(error):
-    faults = [error, error]
-
-    def slow(name):
-        if faults:
-            raise faults.pop()
-        return signing.lookup(name)
-
-    assert prove(sign(mail()), lookup=slow).proven
+    found = prove(raw, lookup=failing)
+    assert (found.proven, found.unanswered) == (False, ("example.org",))
+    assert asked == ["test._domainkey.example.org"]
 
 
 def test_the_usual_look_up_can_be_replaced(monkeypatch):

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import zlib
+from datetime import UTC, datetime
 from pathlib import Path
 
 import atheris
@@ -63,7 +64,14 @@ def check(raw):
     assert "\r" not in message.own_text
     in_headers = "".join([message.subject, message.author, message.message_id, *message.references])
     assert not {"\r", "\n", "\0"} & set(in_headers)
-    proof = prove(raw, message, CONFIG, via_our_server=False, lookup=lambda name: None)
+    proof = prove(
+        raw,
+        message,
+        CONFIG,
+        arrived=datetime.now(UTC),
+        via_our_server=False,
+        lookup=lambda name: None,
+    )
     assert not proof.proven
 
 

@@ -113,7 +113,9 @@ class Post:
         for command in commands:
             occasion += [game.era, *map(game.names.get, words_in(command))]
             if command[0] in ("state", "offer", "cancel"):
-                occasion += [game.offers_made[player, command[1]], game.endings[player, command[1]]]
+                occasion.append(game.endings[player, command[1]])
+            if command[0] in ("offer", "cancel"):
+                occasion.append(game.offers_made[player, command[1]])
             if command[0] == "minister":
                 occasion.append(game.nweek)
         return occasion
@@ -165,9 +167,8 @@ class Post:
         if self.has_forum and not message.is_posted:
             return is_question and message.is_for_forum
         trades, pair = self.game.trades, (message.author, command[1])
-        if trades.has(*pair, "offer"):
-            return is_question or not proven
-        return is_question and trades.made_in(*pair, "statement") != self.game.nweek
+        stands = trades.made_in(*pair, "statement") == self.game.nweek
+        return (is_question or not proven) and (trades.has(*pair, "offer") or not stands)
 
 
 def _needs_an_answer(code):
