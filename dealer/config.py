@@ -19,18 +19,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from dealer.address import plain_address
 from dealer.files.text import parse_toml, read_text
 from rules.errors import Refusal, suggestion
-
-_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII)
-
-
-def plain_address(text: str) -> str:
-    """An address in lower case, as it is stored. Raises ValueError if it is not one."""
-    address = text.strip().lower()
-    if not _ADDRESS.fullmatch(address):
-        raise ValueError(f"{text!r} is not a plain ASCII mail address, like rob@example.org")
-    return address
 
 
 def _web_address(text: str) -> str:

@@ -14,6 +14,7 @@ from dealer.ledger import memos
 from dealer.mail.transport import imap_lookups
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.smtp import Sender
+from dealer.mail.transport.smtp_faults import NOT_OUR_ADDRESS
 from dealer.play.office import health
 from dealer.play.store import GameStore
 from dealer.service import round_trip
@@ -100,12 +101,14 @@ def _try_receiving(store: GameStore) -> str:
 def _try_sending(store: GameStore) -> str:
     with closing(Sender(store.config)) as sender:
         sender.check()
-    # Providers mention a spent quota only once they have a letter.
+    # Providers refuse a spent quota, or our From, only once they have a whole letter.
     with store.ledger.reading() as session:
         for delay in health.sending_delays(store.config, session, store.clock()):
+            if NOT_OUR_ADDRESS in delay:  # Unlike the others, this will not pass by itself.
+                raise Refusal(f"Letters are waiting: {delay}")
             warn(f"Letters are waiting: {delay}")
     if smtp := store.config.smtp:
-        return f"reached SMTP at {smtp.host}"
+        return f"reached SMTP at {smtp.host}; only --send shows whether it takes a whole letter"
     return f"letters go to the Maildir {store.config.game.maildir}: there is no [smtp]"
 
 

@@ -9,6 +9,7 @@ import click
 from jinja2 import Environment, StrictUndefined
 
 from dealer import config
+from dealer.address import plain_address
 from dealer.cli.access import config_path
 from dealer.cli.terminal import show, warn
 from dealer.play.store import create_game
@@ -86,10 +87,11 @@ def _ask(name: str | None, address: str | None, forum: str | None, asking: bool)
                 warn(f"{error}.")
         return default
 
-    plain = config.plain_address
     name = name or answer("The nomic's name", "Nomic")
-    address = address or answer("The address that players write to", "dealer@example.org", plain)
-    forum = forum or answer("The mailing list's address (Enter for none)", "", plain)
+    address = address or answer(
+        "The address that players write to", "dealer@example.org", plain_address
+    )
+    forum = forum or answer("The mailing list's address (Enter for none)", "", plain_address)
     list_id = forum and answer("The List-Id header of its posts", forum.replace("@", "."))
     imap = answer("The IMAP server of the Dealer's mailbox (Enter for none yet)", "")
     smtp = answer("The SMTP server", imap.replace("imap", "smtp")) if imap else ""

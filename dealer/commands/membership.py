@@ -1,10 +1,9 @@
 """Commands about being a player: joining, going on leave, and one's own addresses."""
 
-import re
 from itertools import takewhile
 
+from dealer.address import ADDRESS, plain_address
 from dealer.commands.office.players import AddPlayer
-from dealer.config import plain_address
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
 from dealer.language.exact import begins_alone, ends_alone
@@ -19,7 +18,6 @@ MOST_ADDRESSES = 5
 MOST_ADDRESS_REQUESTS = 3  # by one player in a day, since each is a letter to someone else
 
 _LONGEST = 80  # tokens, of a name or an address
-_ADDRESS = re.compile(r"[^<>()\[\];:]+@[^<>()\[\];]*\w")
 _ADDRESS_VERBS = {
     "add": ("add address", "add the address", "add my address", "add my other address"),
     "change": ("change address", "change my address"),
@@ -128,9 +126,13 @@ class ChangeAddress(Order, frozen=True):
         cursor.take_near("to", ":")
         tokens = cursor.rest(_LONGEST)
         written = [*tokens[:1], *takewhile(lambda token: token.gap == Gap.NONE, tokens[1:])]
-        found = _ADDRESS.search("".join(token.text for token in written))
+        pieces = (f",{token.text}" if token.comma else token.text for token in written)
+        text = "".join(pieces).replace("mailto:", "")
+        found = ADDRESS.search(text)
+        # Brackets and stops may stand around it, but no more letters, as in rob@example,org.
+        is_whole = found and not any(map(str.isalnum, text.replace(found[0], "")))
         try:
-            address = plain_address(found[0] if found else "")
+            address = plain_address(found[0] if found and is_whole else "")
         except ValueError:
             raise cursor.expected("a plain mail address, like rob@example.org,") from None
         cursor.at += len(written)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from sqlmodel import Session, col, delete, select, update
 
-from dealer.config import Config, plain_address
+from dealer.address import plain_address
+from dealer.config import Config
 from dealer.ledger.database import execute
 from dealer.ledger.schema import Address, Letter
 from rules.errors import Refusal

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from dealer.ledger import inbox, memos
+from dealer.ledger import addresses, inbox, memos
 from dealer.ledger.inbox import BEFORE_RESTORE
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
@@ -102,6 +102,11 @@ class _Store:
             memos.put(session, self._key(folder), f"{position.validity} {position.uid}")
         self.unread.discard(folder)
         self.arrived()
+
+    def is_player(self, address: str) -> bool:
+        state = self.store.state()
+        with self.store.ledger.reading() as session:
+            return addresses.owner(session, state, address) is not None
 
     def _key(self, folder: str) -> str:
         return f"position in {folder} of {self.imap.user} at {self.imap.host}"

@@ -30,19 +30,20 @@ class ImapServer:
     """A running server, and the means to put mail in it."""
 
     port: int
+    password: str = PASSWORD
 
     @property
     def settings(self):
         """The config's [imap] section."""
         where = {"host": "127.0.0.1", "port": self.port, "security": "none"}
-        return where | {"user": USER, "password": PASSWORD}
+        return where | {"user": USER, "password": self.password}
 
     @contextmanager
     def client(self):
         with IMAPClient("127.0.0.1", self.port, ssl=False, timeout=10) as client:
             # Or each APPEND waits 40 ms for a delayed ACK.
             client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            client.login(USER, PASSWORD)
+            client.login(USER, self.password)
             yield client
 
     def deliver(self, *messages, folder="INBOX", arrived=None):
@@ -52,18 +53,19 @@ class ImapServer:
 
 
 @contextmanager
-def imap_server():
+def imap_server(password=PASSWORD):
     """A server with one user, whose mailbox is empty."""
     port = free_port()
     command = [sys.executable, "-c", _PYMAP, "--host", "127.0.0.1", "--port", str(port)]
     for service in ("admin", "managesieve", "swim"):
         command += ["--no-service", service]
-    with subprocess.Popen([*command, "--no-tls", "dict"], stderr=subprocess.DEVNULL) as process:
+    command += ["--no-tls", "dict", "--demo-password", password]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             while not listens(port):
                 assert process.poll() is None, "pymap did not start"
                 time.sleep(0.05)
-            yield ImapServer(port)
+            yield ImapServer(port, password)
         finally:
             process.kill()
 

@@ -72,8 +72,11 @@ def notice(cursor: Cursor, start: int, end: int, last_cards: tuple[Face, ...]) -
     end = max([end, *(hit.end for hit in hits)])
     clause, text = outline(cursor, start, end), excerpt(cursor.tokens[start:end])
     clause.last_cards = last_cards
+    # A preview is never passed over as talk, or the move in it might be taken for a real one.
     documented = [
-        _Sighting(hit.found, _is_talk(cursor, start, hit.verb, end))
+        _Sighting(hit.found, False)
+        if isinstance(hit.found, Question)
+        else _Sighting(hit.found, _is_talk(cursor, start, hit.verb, end))
         for hit in hits
         if isinstance(hit.found, Command)
     ]

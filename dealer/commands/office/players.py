@@ -3,15 +3,14 @@
 import re
 from typing import Self
 
+from dealer.address import ADDRESS, plain_address
 from dealer.commands.office.duty import Duty, Form
-from dealer.config import plain_address
 from dealer.language.command import Answer, CommandContext
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
 from rules.office import roster
 
-_ADDRESS = re.compile(r"(?<![^\s<>()\[\],;:])[^\s<>()\[\],;:]+@[^\s<>()\[\],;]*\w")
 _OPENING_POINTS = re.compile(r"(?:with\s+)?(\d{1,12})\s+points?|points\s+(\d{1,12})", re.IGNORECASE)
 _AROUND_ADDRESSES = re.compile(r"mailto:|\b(?:and|to|please)\b|[\s<>()\[\],;:.]", re.IGNORECASE)
 
@@ -133,14 +132,14 @@ class RemovePlayer(Duty, frozen=True):
 
 def _around_addresses(words: str) -> tuple[str, tuple[str, ...], str]:
     """What stands before the first address, each address once, and the rest."""
-    if not (first := _ADDRESS.search(words)):
+    if not (first := ADDRESS.search(words)):
         raise Refusal("Give a name and then an address, as in: Erin erin@example.org")
     try:
-        addresses = tuple(dict.fromkeys(map(plain_address, _ADDRESS.findall(words))))
+        addresses = tuple(dict.fromkeys(map(plain_address, ADDRESS.findall(words))))
     except ValueError as error:
         raise Refusal(f"{error}.") from None
     name = words[: first.start()].removesuffix("mailto:").strip(' "“”<([,:')
-    return name, addresses, _ADDRESS.sub(" ", words[first.start() :])
+    return name, addresses, ADDRESS.sub(" ", words[first.start() :])
 
 
 def _check_nothing_left(rest: str) -> None:

@@ -1,6 +1,6 @@
 """Choosing between a message's plain text and its HTML, which should say the same.
 
-Either may know more. Only HTML shows what was struck out, and some clients mark a quote or a
+They can differ. Only HTML shows what was struck out, and some clients mark a quote or a
 signature in only one of the two.
 """
 
@@ -11,10 +11,10 @@ from functools import cached_property
 
 from dealer.mail.parsing import doubt, own_text
 from dealer.mail.parsing.doubt import PICTURE, Doubtful, SortedText
+from dealer.mail.parsing.emphasis import without_marks
 from dealer.mail.parsing.html import Rendering
-from dealer.mail.parsing.plain_marks import without_marks
 
-# What only plain text spells out: the target of a link, and the number of a list's item.
+# Plain text writes out the target of a link and the number of a list's item, and HTML does not.
 _SPELLED_OUT = re.compile(r"[<(\[](?:https?|mailto|tel):[^\s<>()\[]*+|\n[ >]*+\d{1,2}[.)] ")
 _WORD = re.compile(r"[^\W_]++|[♠-♧]|[?{}]")
 _STUB = re.compile(r"html|https?://", re.IGNORECASE)
@@ -33,10 +33,32 @@ class Form:
         """Its text, sorted by whose it is."""
         rendering = self.rendering
         text = own_text.sort(rendering.text, rendering.doubts, is_reply=self.is_reply)
+        if rendering.in_wrapper:
+            text = self._with_wrapped_words(text)
         if text.own or doubt.SIGNATURE not in rendering.doubts.values():
             return text
         # On a phone it is easy to type the whole message inside the signature's element.
-        return self.owning(doubt.SIGNATURE).sorted_text
+        return self.without_doubt(doubt.SIGNATURE).sorted_text
+
+    def _with_wrapped_words(self, text: SortedText) -> SortedText:
+        """Add the words that were typed inside Gmail's wrapper, and are no quote by any other sign.
+
+        They are the writer's if e wrote nothing else and is not forwarding. Otherwise e is asked.
+        """
+        wrapped = self.rendering.in_wrapper
+        lines = [
+            line.removeprefix("> ") if wrapped.get(number) == "" else line
+            for number, line in enumerate(self.rendering.text.split("\n"))
+        ]
+        doubts = self.rendering.doubts | {number: why for number, why in wrapped.items() if why}
+        unwrapped = own_text.sort("\n".join(lines), doubts, is_reply=self.is_reply)
+        outside = set(text.own.split("\n"))
+        inside = "\n".join(line for line in unwrapped.own.split("\n") if line not in outside)
+        if not inside.strip():
+            return text
+        if not text.own and (unwrapped.quoted or not self.is_reply):
+            return unwrapped
+        return text._replace(doubtful=(*text.doubtful, Doubtful(inside, doubt.IN_WRAPPER)))
 
     @cached_property
     def own_words(self) -> list[str]:
@@ -52,7 +74,7 @@ class Form:
         """All its text, whoever's it is, with no spaces or punctuation."""
         return "".join(_words(without_marks(self.rendering.text)))
 
-    def owning(self, why: str) -> "Form":
+    def without_doubt(self, why: str) -> "Form":
         """The same form, with the lines that are in doubt for this reason taken as the writer's."""
         doubts = self.rendering.doubts
         lines = [
@@ -66,15 +88,15 @@ class Form:
 
 
 def choose(plain: Form, html: Form) -> SortedText:
-    """The best reading of a message, with what its other form puts in doubt."""
-    if not html.rendering.text.strip() and not html.rendering.retracts:
+    """Choose the form to go by. Words that only the other form gives the writer are in doubt."""
+    if not html.rendering.text.strip() and not html.rendering.has_deletions:
         return _preferring(plain, html)
     if not plain.rendering.text.strip():
         return _preferring(html, plain)
     if _is_stub(plain, html):
         return _preferring(html, plain, Doubtful(plain.sorted_text.own, doubt.ONE_FORM))
     if _only_indents(plain, html):
-        html = html.owning(doubt.INDENTED)
+        html = html.without_doubt(doubt.INDENTED)
     if plain.own_words == html.own_words:
         shows_more = html.sorted_text.own.count(PICTURE) > plain.sorted_text.own.count(PICTURE)
         return _preferring(html, plain) if shows_more else _preferring(plain, html)
@@ -82,16 +104,19 @@ def choose(plain: Form, html: Form) -> SortedText:
 
 
 def _choose_among_differing(plain: Form, html: Form) -> SortedText:
-    if html.rendering.retracts:
+    if html.rendering.has_deletions:
         everything = _words(f"{html.rendering.text} {html.rendering.hidden}")
         if Counter(plain.own_words) <= Counter(everything):
             return _preferring(html, plain)
         return _preferring(
             html, plain, Doubtful(plain.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
         )
-    # Where both have the same words, the form that gives the writer fewer of them knows more.
+    # Where both have the same words, go by the form that marks more of them as quoted.
     if _marks_more(html, plain):
-        return _preferring(html, plain)
+        if html.own_words:
+            return _preferring(html, plain)
+        # People seldom send nothing but a quote, so the markup may be wrong.
+        return _preferring(html, plain, Doubtful(_lines_only_in(plain, html), doubt.IN_WRAPPER))
     if _marks_more(plain, html):
         return _preferring(plain, html, Doubtful(_lines_only_in(html, plain), doubt.ONE_FORM))
     first, second = (plain, html) if plain.own_words else (html, plain)
@@ -131,7 +156,7 @@ def _only_indents(plain: Form, html: Form) -> bool:
 
 
 def _lines_only_in(form: Form, other: Form) -> str:
-    """The writer's lines in `form` that `other` neither gives em nor puts in doubt."""
+    """The writer's own lines in `form` that are neither eir own nor doubtful in `other`."""
     passages = [other.sorted_text.own, *(passage.text for passage in other.sorted_text.doubtful)]
     known = {line.strip() for passage in passages for line in passage.split("\n")}
     lines = form.sorted_text.own.split("\n")
@@ -148,7 +173,7 @@ def _lines_only_in(form: Form, other: Form) -> str:
 
 
 def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
-    """The text of `chosen`, with that of `unused` as not the writer's, and with `more` doubts."""
+    """Go by `chosen`. The text of `unused` is kept as other text, and `more` as doubtful."""
     text = chosen.sorted_text
     return SortedText(
         own=text.own,
@@ -159,5 +184,5 @@ def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
 
 
 def _words(text: str) -> list[str]:
-    """The words of a text in lower case, less what only plain text spells out."""
+    """The words of a text in lower case, without links' targets and list items' numbers."""
     return _WORD.findall(_SPELLED_OUT.sub(" ", f"\n{text}").lower())

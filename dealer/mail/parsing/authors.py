@@ -41,10 +41,12 @@ def candidates(headers: Headers, forum: Forum) -> list[str]:
     # Mailman passes on an X-Original-From that the poster made up.
     original = [] if by_mailman else headers.addresses("x-original-from")[::-1]
     if sender == forum.address:
-        found = original or _moved(headers, forum) or headers.addresses("x-original-sender")
+        found = (
+            original or _in_other_fields(headers, forum) or headers.addresses("x-original-sender")
+        )
     elif encoded := _encoded_in(sender, forum):
         found = [encoded]
-    elif original and _may_stand_in(headers, forum):
+    elif original and _may_be_fixed_sender(headers, forum):
         found = [*original, sender]
     else:
         return [sender] if sender else []
@@ -58,7 +60,7 @@ def poster_name(headers: Headers) -> str:
     return re.split(r"""['"]? \(?via """, decode_words(name))[0].strip("'\" \\")
 
 
-def _moved(headers: Headers, forum: Forum) -> list[str]:
+def _in_other_fields(headers: Headers, forum: Forum) -> list[str]:
     """The addresses in Reply-To and Cc that Mailman may have moved there from From."""
     name = poster_name(headers)
     replies, copies = mailboxes(headers, "reply-to")[::-1], mailboxes(headers, "cc")
@@ -78,7 +80,7 @@ def _moved(headers: Headers, forum: Forum) -> list[str]:
 
 
 def _last_if_named(last_first: list[Mailbox], name: str) -> list[Mailbox]:
-    """The entries of a field that may be the author: the last if only it has eir name, or all.
+    """A field's last entry if it alone has the poster's name, and otherwise all its entries.
 
     Mailman 3 puts the author last in a field, unless e is somewhere in it already.
     """
@@ -100,8 +102,8 @@ def _encoded_in(sender: str, forum: Forum) -> str:
     return ""
 
 
-def _may_stand_in(headers: Headers, forum: Forum) -> bool:
-    """Whether From may be an address that Sympa was told to put in place of authors'."""
+def _may_be_fixed_sender(headers: Headers, forum: Forum) -> bool:
+    """Whether From may be a fixed address, which Sympa can put in place of every author's."""
     return (
         within(domain(forum.address), domain(headers.sender))
         or forum.address in headers.addresses("x-loop")

@@ -24,7 +24,7 @@ _VENDOR_FIELDS = (
 _MOST_IDS = 100
 
 
-def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
+def why_by_subject(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
     """Why a message seems automatic by its subject alone. None if it seems a person's."""
     away = _AWAY.match(topic)
     if not (away or _FAILURE.match(topic)):
@@ -38,7 +38,7 @@ def why_presumed(headers: Headers, topic: str, *, to_forum: bool) -> str | None:
     return f"its subject is that of {'an automatic reply' if away else 'a bounce'}"
 
 
-def why_marked(headers: Headers, public: bool) -> str | None:
+def why_by_headers(headers: Headers, public: bool) -> str | None:
     """Which header marks a message as automatic. None if none does."""
     precedence = headers.keyword("precedence") or headers.keyword("x-precedence")
     vendor_field = next((name for name in _VENDOR_FIELDS if name in headers), None)

@@ -1,6 +1,7 @@
 """Gathering a message's text from its parts, and telling what was typed from what was attached."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from dealer.mail.parsing import alternatives, charsets, html, limits
 from dealer.mail.parsing.doubt import PICTURE, SortedText
@@ -8,9 +9,10 @@ from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 
 _TYPED = ("text/plain", "text/html")
-_FEW_TAGS = 20  # that even the smallest page is allowed
+_FEW_TAGS = 20  # every HTML part may have this many, however small it is
 _ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly matters
-_PICTURE = html.Rendering(PICTURE, hidden="", retracts=False)
+_NARROWEST_FLOW = 60  # bytes; clients wrap flowed text at 66 to 78
+_PICTURE = html.Rendering(PICTURE, hidden="", has_deletions=False)
 
 
 def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
@@ -62,7 +64,7 @@ def _typed_renderings(post: Part) -> dict[int, html.Rendering]:
         if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
             raise PastLimit(limits.TOO_MUCH_TEXT)
         contents.append((part, content))
-    # The pages share one allowance of tags, each by its size.
+    # The HTML parts share the limit on tags, in proportion to their sizes.
     size = 1 + sum(len(content) for part, content in contents if part.type == "text/html")
     return {
         id(part): _render(part, content, _FEW_TAGS + limits.TAGS * len(content) // size)
@@ -90,15 +92,18 @@ def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.
     """Several parts as one text."""
     pieces = [renderings.get(id(part), _PICTURE) for part in parts]
     doubts: dict[int, str] = {}
+    wrapped: dict[int, str] = {}
     first_line = 0
     for piece in pieces:
         doubts |= {first_line + number: why for number, why in piece.doubts.items()}
+        wrapped |= {first_line + number: why for number, why in piece.in_wrapper.items()}
         first_line += piece.text.count("\n") + 2
     return html.Rendering(
         text="\n\n".join(piece.text for piece in pieces),
         hidden=" ".join(piece.hidden for piece in pieces),
-        retracts=any(piece.retracts for piece in pieces),
+        has_deletions=any(piece.has_deletions for piece in pieces),
         doubts=doubts,
+        in_wrapper=wrapped,
     )
 
 
@@ -127,18 +132,29 @@ def _render(part: Part, content: bytes, most_tags: int) -> html.Rendering:
         return html.render(text, most_tags)
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
-    return html.Rendering(charsets.tidy(text), hidden="", retracts=False)
+    return html.Rendering(charsets.tidy(text), hidden="", has_deletions=False)
 
 
 def _unflowed(text: str, delete_space: bool) -> Iterator[str]:
     """Join each line that ends in a space to the next, if that is quoted as deeply (RFC 3676)."""
     flowing_at = None
-    for line in text.replace("\r\n", "\n").split("\n", limits.LINES):
+    for line, below in pairwise([*text.replace("\r\n", "\n").split("\n", limits.LINES), ""]):
         content = line.lstrip(">")
         depth = len(line) - len(content)
         content = content.removeprefix(" ")
         if depth != flowing_at or content == "-- " or not content:
             yield f"\n{'>' * depth} " if depth else "\n"
         flows = content.endswith(" ") and content != "-- "
+        if flows and not depth and not delete_space:
+            flows = _was_wrapped(line, below)
         flowing_at = depth if flows else None
         yield content[:-1] if flows and delete_space else content
+
+
+def _was_wrapped(line: str, below: str) -> bool:
+    """Whether the next word did not fit on a line. If it did, the writer began the new line.
+
+    Phones type a space after each word, and not every client removes it before a line's end.
+    """
+    next_word = below.lstrip().partition(" ")[0]
+    return len(f"{line}{next_word}".encode(errors="replace")) >= _NARROWEST_FLOW

@@ -57,7 +57,7 @@ def disclaimer_lines(window: Sequence[str]) -> int:
 
 
 def _paragraph(window: Sequence[str]) -> list[str]:
-    """The lines that go on from the first, up to a gap or to where the writer may take over."""
+    """The lines of a notice, up to a blank line or to one that may be the writer's."""
     lines = list(takewhile(lambda line: line and not _PERSONAL.search(line), window))
     for count, line in enumerate(lines[1:], 1):
         above = lines[count - 1]

@@ -10,6 +10,7 @@ UNDER_HEADER = "it stands below what looks like the heading of someone else's me
 IN_ATTRIBUTION = "it stands in a line that introduces a quote"
 WRAPPED_QUOTE = "it may be the end of the quoted line above it"
 INDENTED = "it is set off as a quote would be"
+IN_WRAPPER = "your mail program has marked it as a quote"
 SIGNATURE = "it seems to be part of your signature"
 FOOTER = "it seems to be part of a footer"
 BANNER = "it seems to be part of a notice that a mail system added"
@@ -24,7 +25,7 @@ class Doubtful(NamedTuple):
 
     text: str
     why: str  # completes "I am not sure that you meant this, because ..."
-    replaces: bool = False  # it is a rival reading of the whole own text
+    replaces: bool = False  # it is another reading of all the writer's text, and not an addition
 
 
 class SortedText(NamedTuple):

@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from dealer.address import ADDRESS
 from dealer.mail.parsing import phrases
 
 DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?:\d\d|\d\d?[./-]\d\d?[./-]\d\d)")
 CLOCK = re.compile(r"\d[:.h]\d\d(?![./\d])")
-ADDRESS = re.compile(r"@(?<=\w@)[\w-]++\.\w")
 
 # Not \w, which leaves out the vowel signs of Indic scripts and of Thai.
 _LABEL = r"[^\s\d:：.,!?<>@()\[\]{}-][^\s:：,!?<>@]{0,20}+"
@@ -25,7 +25,7 @@ NOTES_FIELD = re.compile(r"(?:to|cc|subject)(?:$|\t|  )", re.IGNORECASE)  # Lotu
 
 def is_certain(window: Sequence[str]) -> bool:
     """Whether headers start here with a sender and two more fields, in a language that we list."""
-    lines = _filled(window)
+    lines = _first_lines(window)
     if _FROM_FIELD.match(lines[0]) and _is_one_line_header(lines[0]):
         return True
     known = _FROM_FIELD.match(lines[0]) or _OTHER_FIELD.match(lines[0])
@@ -40,7 +40,7 @@ def is_possible(window: Sequence[str]) -> bool:
         return True
     if not ANY_FIELD.match(first):
         return bool(NOTES_FIELD.match(first)) and _count(NOTES_FIELD, window) >= 3
-    lines = _filled(window)
+    lines = _first_lines(window)
     if _FROM_FIELD.match(first):
         stands_alone = len(first.split()) <= 4 and not any(window[1:2])
         if stands_alone or ADDRESS.search(first) or _count(_OTHER_FIELD, lines):
@@ -77,7 +77,7 @@ def _is_one_line_header(line: str) -> bool:
     return len(_LATER_FIELD.findall(line)) >= 3 and bool(DATE.search(line) and CLOCK.search(line))
 
 
-def _filled(window: Sequence[str]) -> list[str]:
+def _first_lines(window: Sequence[str]) -> list[str]:
     """The first few lines that are not blank."""
     return [line for line in window if line][:5] or [""]
 

@@ -7,14 +7,18 @@ Values are kept as Latin-1, one character to a byte, until something needs them 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Self
 from urllib.parse import unquote
 
+from dealer.address import stored_form
+from dealer.mail.parsing.charsets import decode
 from dealer.mail.parsing.limits import HEADER_BYTES
 
 LOOP_HEADER = "X-Dealer-Loop"  # on every letter, so that the Dealer knows its own
 
 _LONGEST_VALUE = 8192  # of a field that is no list
+_MOST_ADDRESSES = 2000  # since a domain in Unicode is slow to check
 
 # Fields and their continuations. An mbox's "From " line may come first.
 _BLOCK = re.compile(rb"(?:(?:[!-9;-~]++[ \t]*+:|[ \t]|From )[^\n]*+\n?)*+")
@@ -25,7 +29,6 @@ _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
 _PIECE = re.compile(r"(?P<name>[\w-]+)\*(?:(?P<number>[0-9]{1,3})\*?)?")
 _TOKEN = re.compile(r'\\.?|["()]|[^\\"()]+', re.DOTALL)
 _ANGLED = re.compile(r"<([^<>]*+)>")
-_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,255}", re.ASCII)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 
 
@@ -64,7 +67,7 @@ class Headers:
         return re.findall(rb"(?im)^%b[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+" % start, self.block)
 
     def addresses(self, *names: str) -> list[str]:
-        """The lower-case addresses in all the fields of these names."""
+        """The addresses in all the fields of these names, in their stored form."""
         return addresses(value for name in names for value in self.all(name))
 
     @cached_property
@@ -74,7 +77,7 @@ class Headers:
             return ""
         found = list(_mailboxes(self.get("from")))
         single = len(found) == len(self.all("from")) == 1
-        return found[0] if single and _ADDRESS.fullmatch(found[0]) else ""
+        return stored_form(found[0]) if single else ""
 
     def list_ids(self) -> list[str]:
         """The id in each List-Id field, without its description."""
@@ -140,15 +143,18 @@ def without_remarks(value: str) -> str:
 
 
 def addresses(values: Iterable[str]) -> list[str]:
-    """The lower-case addresses in fields such as To."""
-    return [text for value in values for text in _mailboxes(value) if _ADDRESS.fullmatch(text)]
+    """The addresses in fields such as To, in their stored form."""
+    found = (stored_form(text) for value in values for text in _mailboxes(value))
+    return list(filter(None, islice(found, _MOST_ADDRESSES)))
 
 
 def _mailboxes(value: str) -> Iterator[str]:
-    """Whatever stands where an address should. A display name is never taken for one."""
+    """The unchecked text of each address in a field. A display name is never taken for one."""
+    if not value.isascii():  # A domain may be in UTF-8 (RFC 6532).
+        value = decode(value.encode("latin-1", "replace"))
     for mailbox in without_remarks(value).replace(";", ",").split(","):
         candidates = _ANGLED.findall(mailbox) or mailbox.rpartition(":")[2].split()
-        yield from (text.strip().lower() for text in candidates if "@" in text)
+        yield from (text.strip() for text in candidates if "@" in text)
 
 
 def message_ids(text: str) -> list[str]:

@@ -40,9 +40,11 @@ class Rendering:
 
     text: str
     hidden: str  # never shown, or struck through
-    retracts: bool  # whether any of that stood among the sender's own words
+    has_deletions: bool  # whether any of the hidden text stood among the sender's own words
     # By line number, why a line that was given a "> " may yet be the writer's own.
     doubts: dict[int, str] = field(default_factory=dict)
+    # The lines that only Gmail's wrapper marks as quoted, each with any other doubt about it.
+    in_wrapper: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -54,8 +56,9 @@ class _Element:
     hidden: bool = False
     preformatted: bool = False
     quote_depth: int = 0  # where in the stack the innermost quote is
+    in_true_quote: bool = False  # it is quoted by more than a Role.GMAIL_WRAPPER
     why_doubted: str = ""  # if its text may not be the writer's
-    thread_from_line: int | None = None  # where it began, if it is a Role.THREAD
+    wrapper_from_line: int | None = None  # where it began, if it is a Role.GMAIL_WRAPPER
 
 
 def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
@@ -87,6 +90,7 @@ class _Page:
     def __init__(self, sheet: style_sheets.Hiding) -> None:
         self._role = cache(partial(role, sheet=sheet))
         self._doubts: dict[int, str] = {}
+        self._in_wrapper: dict[int, str] = {}
         self._line_doubt = ""
         self._stack = [_Element()]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)  # of the open tags
@@ -94,7 +98,8 @@ class _Page:
         self._line: list[str] = []
         self._hidden: list[str] = []
         self._bullet = ""
-        self._line_quoted = self._rest_quoted = self._retracts = False
+        self._line_quoted = self._line_truly_quoted = False
+        self._rest_quoted = self._has_deletions = False
 
     def open(self, tag: str, attributes: str) -> None:
         parent, meaning = self._stack[-1], self._role(tag, attributes)
@@ -112,12 +117,13 @@ class _Page:
             tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
         )
         element.why_doubted = parent.why_doubted or _DOUBTS.get(meaning, "")
-        element.quoted |= meaning in (Role.QUOTE, Role.THREAD)
+        element.quoted |= meaning in (Role.QUOTE, Role.GMAIL_WRAPPER)
+        element.in_true_quote = parent.in_true_quote or meaning is Role.QUOTE
         element.hidden |= meaning is Role.HIDDEN
         element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
-        if meaning is Role.THREAD and not parent.quoted:
-            element.thread_from_line = len(self._lines)
-        if meaning in (Role.QUOTE, Role.THREAD, Role.INDENT) and tag in BLOCKS:
+        if meaning is Role.GMAIL_WRAPPER and not parent.quoted:
+            element.wrapper_from_line = len(self._lines)
+        if meaning in (Role.QUOTE, Role.GMAIL_WRAPPER, Role.INDENT) and tag in BLOCKS:
             element.quote_depth = len(self._stack)
         self._depths[tag].append(len(self._stack))
         self._stack.append(element)
@@ -140,7 +146,7 @@ class _Page:
         quoted = element.quoted or self._rest_quoted
         if element.hidden:
             self._hidden.append(text)
-            self._retracts |= not quoted and bool(text.strip())
+            self._has_deletions |= not quoted and bool(text.strip())
             return
         lines = text.split("\n", limits.LINES) if element.preformatted else [text]
         for number, line in enumerate(lines):
@@ -148,6 +154,7 @@ class _Page:
                 self._end_line(even_if_empty=True)
             if line.strip():
                 self._line_quoted |= quoted
+                self._line_truly_quoted |= element.in_true_quote or self._rest_quoted
                 self._line_doubt = self._line_doubt or element.why_doubted
             if line.strip(" \t\r\n\f") or self._line:
                 self._line.append(line)
@@ -160,11 +167,12 @@ class _Page:
     def finish(self) -> Rendering:
         self._end_line()
         hidden = tidy(" ".join(self._hidden))
-        return Rendering("\n".join(self._lines), hidden, self._retracts, self._doubts)
+        text = "\n".join(self._lines)
+        return Rendering(text, hidden, self._has_deletions, self._doubts, self._in_wrapper)
 
     def _resume_after_attribution(self, parent: _Element) -> None:
-        """Stop quoting in a thread that opens with an attribution and a quote: replies follow."""
-        start, parent.thread_from_line = parent.thread_from_line, None
+        """If Gmail's wrapper opens with an attribution and a quote, the rest is the writer's."""
+        start, parent.wrapper_from_line = parent.wrapper_from_line, None
         if start is not None and len(self._lines) - start <= _ATTRIBUTION_LINES:
             parent.quoted = False
 
@@ -190,10 +198,12 @@ class _Page:
             text = " ".join(tidy("".join(self._line)).split())
             if text and self._line_doubt and not self._line_quoted:
                 self._doubts[len(self._lines)] = self._line_doubt
+            if text and self._line_quoted and not self._line_truly_quoted:
+                self._in_wrapper[len(self._lines)] = self._line_doubt
             mark = "> " if self._line_quoted or self._line_doubt else ""
             self._lines.append(f"{mark}{self._bullet}{text}" if text else "")
             self._line, self._bullet = [], ""
-            self._line_quoted, self._line_doubt = False, ""
+            self._line_quoted, self._line_truly_quoted, self._line_doubt = False, False, ""
         elif even_if_empty:
             self._lines.append("")
 

@@ -35,7 +35,7 @@ class Role(Enum):
     PREFORMATTED = auto()
     HIDDEN = auto()
     QUOTE = auto()
-    THREAD = auto()  # Gmail's wrapper, both of a forward and of quotes with replies between them
+    GMAIL_WRAPPER = auto()  # it holds a forward, or quotes and the replies to them
     QUOTES_THE_REST = auto()  # a marker, after which the whole page is an earlier message
     SIGNATURE = auto()
     INDENT = auto()  # a bare blockquote or side bar, which editors make to quote or to indent
@@ -67,7 +67,7 @@ def role(tag: str, attribute_text: str, sheet: Hiding | None = None) -> Role:
     if "yahoo_quoted" in labels:  # after a prefix that changes
         return Role.QUOTE
     if "gmail_quote" in names:
-        return Role.THREAD
+        return Role.GMAIL_WRAPPER
     if "signature" in labels:
         return Role.SIGNATURE
     if FADING.search(style) or (sheet and selectors & sheet.possible):

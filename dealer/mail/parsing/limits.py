@@ -13,7 +13,7 @@ PARTS = 1000
 LINES = 50_000
 TAGS = 50_000
 MARKER_CHARACTERS = 100_000  # in lines that look as if they might introduce a quote
-DOUBTS = 100  # passages that are told apart
+DOUBTS = 100  # doubtful passages that are kept separate; any more are joined into one
 
 TOO_LARGE = f"The message is larger than {MESSAGE_BYTES // MEBIBYTE} MiB."
 TOO_MUCH_TEXT = f"The message holds more than {TEXT_BYTES // MEBIBYTE} MiB of text."

@@ -25,7 +25,7 @@ _RARE_QUOTE_MARKS = (": ", "» ")
 _UNFINISHED = re.compile(r" (?:I|[^\W\dA-Z]+),?$")
 _MOST_BANNERS = 4
 _DISCLAIMER_LINES = 40  # from the end
-_LEAST_COST = 40  # of the slow tests on a line, in characters
+_LEAST_COST = 40  # what each line counts towards MARKER_CHARACTERS, besides its length
 
 
 def label(lines: list[str], doubts: Mapping[int, str], *, is_reply: bool) -> list[tuple[str, str]]:
@@ -41,7 +41,7 @@ def label(lines: list[str], doubts: Mapping[int, str], *, is_reply: bool) -> lis
 
 
 def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, str]]:
-    """The lines, as their own marks label them, and cut where an attribution is run on."""
+    """Label each line by itself, as by its ">". Split one that has an attribution joined on."""
     budget = limits.MARKER_CHARACTERS
     for number, line in enumerate(lines):
         if number in doubts:
@@ -208,7 +208,7 @@ class _Labeller:
         self.labels[start:end] = [label if old == OWN else old for old in self.labels[start:end]]
 
     def _label_frame(self, number: int, count: int) -> None:
-        """Label a marker's lines, and the blank lines and rules just above it."""
+        """Label `count` lines as FRAME, and also the blank lines and rules just above them."""
         start = number
         while start and self.labels[start - 1] == OWN and self._is_spacing(start - 1):
             start -= 1

@@ -18,7 +18,7 @@ _MOST_REFERENCES = 20
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """What a message says of itself, and its text. Nothing here is proven."""
+    """A message's headers and text, as read. Nothing here is proven."""
 
     kind: Kind
     why: str  # the reason for the kind
@@ -26,14 +26,14 @@ class Message:
     public: bool  # it came through the list, and was not merely addressed there
     digest: bool
     message_id: str
-    identity: str  # the same for the direct copy and the list's
+    identity: str  # its Message-ID or else a hash, which passing through the list does not change
     references: tuple[str, ...]
     subject: str
     is_reply: bool
     own_text: str
     other_text: str
     bounced: tuple[str, ...]  # Message-IDs, if it reports a failed delivery
-    fault: str | None  # the limit that it is past; it then has no text
+    fault: str | None  # why it is too big to read, if it is; it then has no text
     doubtful: tuple[Doubtful, ...] = ()  # not in `own_text`, but perhaps the writer's
     quoted: str = ""  # what it certainly quotes, less one level of marks and the attribution
     topic: str = ""  # the subject, less the tags of gateways and lists
@@ -74,7 +74,7 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
     kind, why = _kind(headers, config, public=public, digest=digest)
     presumed = None
     if kind in ("private", "forum") and not digest:
-        presumed = automatic.why_presumed(headers, topic, to_forum=kind == "forum")
+        presumed = automatic.why_by_subject(headers, topic, to_forum=kind == "forum")
     if presumed:
         kind, why = "automatic", presumed
     message_id = _message_id(headers)
@@ -107,7 +107,7 @@ def _kind(headers: Headers, config: Config, *, public: bool, digest: bool) -> tu
         return "own", "it bears the Dealer's own loop header"
     if digest:
         return "forum", "it is a digest of the forum"
-    if why := automatic.why_marked(headers, public):
+    if why := automatic.why_by_headers(headers, public):
         return "automatic", why
     if config.forum and mailing_list.is_robot(headers.sender, config.forum):
         return "automatic", "it is a notice from the list's software"
@@ -135,7 +135,7 @@ def _references(headers: Headers) -> tuple[str, ...]:
 
 
 def _fingerprint(author: str, date: str, topic: str, own_text: str) -> str:
-    """An identity for a message with no Message-ID, made of what a list leaves alone."""
+    """A hash to stand for a missing Message-ID. It covers only what a list does not change."""
     fields = (author, date, topic, own_text)
     text = "\n".join(" ".join(field.split()) for field in fields)
     return hashlib.sha256(text.encode()).hexdigest()

@@ -17,6 +17,7 @@ _AFTER_BOUNDARY = re.compile(rb"(--)?[ \t]{0,200}\r?(?:\n|\Z)")
 _BLANK_LINE = re.compile(rb"\r?\n")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 _BASE64_RUN = re.compile(rb"[^=]{2,}")
+_PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n|\Z)")  # servers may add it (RFC 2045, 6.7)
 _ENCODINGS = ("base64", "quoted-printable")
 
 
@@ -51,7 +52,7 @@ class Part:
             case "base64":
                 data = _from_base64(data)
             case "quoted-printable":
-                data = binascii.a2b_qp(data)
+                data = binascii.a2b_qp(_PADDING.sub(b"", data))
         return data[:most_bytes]
 
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from dealer.mail.parsing import armour, doubt, limits, line_labels, quote_markers
+from dealer.mail.parsing import doubt, inline_pgp, limits, line_labels, quote_markers
 from dealer.mail.parsing.doubt import Doubtful, SortedText
+from dealer.mail.parsing.emphasis import without_marks
 from dealer.mail.parsing.line_labels import CERTAIN, MARKED_QUOTE, OWN, UNMARKED_QUOTE
-from dealer.mail.parsing.plain_marks import without_marks
 from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
 
 _Runs = list[tuple[str, str]]
-"""Passages in order, each after the label that all its lines have."""
+"""(label, passage) pairs in order. A passage is a run of lines with the same label."""
 
 
 def sort(text: str, doubts: Mapping[int, str], *, is_reply: bool) -> SortedText:
     """Sort text by whose it is. `doubts` says which lines their HTML puts in doubt, and why."""
     lines = text.split("\n", limits.LINES)
     unread = lines.pop() if len(lines) > limits.LINES else ""
-    removed = armour.remove(lines) if "-----BEGIN PGP " in text else []
+    removed = inline_pgp.remove(lines) if "-----BEGIN PGP " in text else []
     labelled = [*line_labels.label(lines, doubts, is_reply=is_reply), (doubt.TOO_LONG, unread)]
     runs = [
         (label, passage)

@@ -6,8 +6,9 @@ A window is a line and the few after it, stripped and cut to a bounded length.
 import re
 from collections.abc import Sequence
 
+from dealer.address import ADDRESS
 from dealer.mail.parsing import header_blocks, phrases
-from dealer.mail.parsing.header_blocks import ADDRESS, CLOCK, DATE
+from dealer.mail.parsing.header_blocks import CLOCK, DATE
 
 WINDOW_LINES = 8
 LINE_CHARACTERS = 400
@@ -75,7 +76,7 @@ def unquoted(line: str) -> str:
 
 
 def could_mark(line: str) -> bool:
-    """Whether a line might be an attribution or the like. This spares prose the slow tests."""
+    """Whether a line might be an attribution or a divider: a quick test, before the slow ones."""
     return bool(_SIGN.search(line) or _OPENING_WORD.match(line))
 
 
@@ -91,7 +92,7 @@ def introduction_lines(window: Sequence[str]) -> int:
     wraps = _opens_with_date(first) or _NAMED_OPENING.match(first) or _CITING.match(first)
     text = ""
     for count, line in enumerate(window[:5] if wraps else window[:1], 1):
-        if count > 1 and _starts_afresh(line, text):
+        if count > 1 and _begins_something_new(line, text):
             break
         text = f"{text} {line}".strip()
         if _is_attribution(text):
@@ -122,7 +123,7 @@ def is_by_a_client(introduction: str) -> bool:
 
 
 def is_bare(introduction: str) -> bool:
-    """Whether an introduction to a quote cannot also hold words of the writer's."""
+    """Whether a line above a quote only introduces it, and holds none of the writer's words."""
     short = len(introduction.split()) <= 4
     return short or _opens_with_date(introduction) or is_divider(introduction)
 
@@ -171,8 +172,8 @@ def _is_name_and_time(line: str) -> bool:
     return bool(named and CLOCK.search(line) and not line.endswith((".", "!", "?")))
 
 
-def _starts_afresh(line: str, before: str) -> bool:
-    """Whether `line` cannot be the rest of an attribution that began `before`."""
+def _begins_something_new(line: str, before: str) -> bool:
+    """Whether `line` begins something new, and does not continue the attribution `before`."""
     if _BRACKET.search(line) or (not line and before.endswith((".", "!", "?"))):
         return True
     if QUOTE.match(line):

@@ -1,13 +1,19 @@
 """What IMAP and SMTP logins share: the secret, verified TLS, and the wording of errors."""
 
 import os
+import re
 import ssl
 import subprocess
 
 from dealer.config import Account
+from dealer.mail.transport import providers
 from rules.errors import Refusal
 
 _COMMAND_SECONDS = 60
+# Microsoft's reasons for refusing a login. It also gives 5.7.139 for a password that is wrong.
+_SMTP_AUTH_OFF = re.compile(r"SmtpClientAuthentication", re.IGNORECASE)
+_PASSWORDS_OFF = re.compile(r"basic ?auth|\b5\.7\.(?:30|139)\b", re.IGNORECASE)
+_WRONG_PASSWORD = re.compile(r"credentials were incorrect", re.IGNORECASE)
 
 
 def secret(account: Account, section: str) -> str:
@@ -43,14 +49,34 @@ def bad_certificate(account: Account, section: str, error: ssl.SSLCertVerificati
     )
 
 
-def bad_login(account: Account, section: str) -> str:
+def bad_login(account: Account, section: str, reply: str) -> str:
     """The error text for a refused login. It omits the reply, which may repeat the password."""
-    fix = (
-        f"{section}.token_command"
-        if account.token_command
-        else "the password (Gmail and Fastmail need an app password)"
+    refused = f"{account.host} refused the login of {account.user}"
+    if _SMTP_AUTH_OFF.search(reply):
+        return (
+            f"{refused}: SMTP AUTH is turned off for the mailbox. Have its administrator turn on "
+            f"Authenticated SMTP, and log in by OAuth, with {section}.token_command."
+        )
+    if account.token_command:
+        return (
+            f"{refused}. Check {section}.user and {section}.token_command, and that "
+            f"{section.upper()} is turned on for the mailbox."
+        )
+    says_so = _PASSWORDS_OFF.search(reply) and not _WRONG_PASSWORD.search(reply)
+    if says_so or (section == "imap" and providers.is_microsoft(account)):
+        return passwords_off(account, section)
+    return (
+        f"{refused}. Check {section}.user and the password "
+        "(Gmail and Fastmail need an app password)."
     )
-    return f"{account.host} refused the login of {account.user}. Check {section}.user and {fix}."
+
+
+def passwords_off(account: Account, section: str) -> str:
+    """The error text for a server that takes no password at all."""
+    return (
+        f"{account.host} refused the login of {account.user}: basic login is turned off there, "
+        f"so no password will work. Log in by OAuth, with {section}.token_command."
+    )
 
 
 def unreachable(account: Account, section: str, port: int, error: Exception) -> str:

@@ -1,11 +1,13 @@
 """Turns a letter into bytes, marked so that the Dealer knows its own and robots do not answer."""
 
-import binascii
+import quopri
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
 from email.header import Header
-from email.utils import format_datetime, quote
+from email.message import Message
+from email.policy import Compat32
+from email.utils import format_datetime, formataddr
 from hashlib import sha256
 
 from dealer.config import Config
@@ -13,6 +15,16 @@ from dealer.mail.parsing.charsets import tidy
 from dealer.mail.parsing.headers import LOOP_HEADER, domain, message_ids
 
 _LONGEST_LINE = 998  # RFC 5322, 2.1.1
+
+
+class _AsGiven(Compat32):
+    """Writes headers as they are given. Folding each afresh takes most of the time of a letter."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return f"{name}: {value}\n".replace("\n", self.linesep).encode()
+
+
+_POLICY = _AsGiven(linesep="\r\n")
 
 
 def new_message_id(config: Config) -> str:
@@ -41,13 +53,11 @@ def compose(
     cited = [*thread, *message_ids(message_id)] if cites_itself else thread
     is_post = config.forum is not None and recipient == config.forum.address
     automatic = "auto-replied" if thread else "auto-generated"
-    name = _one_line(f"{config.game.name} Dealer")
-    phrase = f'"{quote(name)}"' if _is_plain(name) else _encoded(name)
     fields = {
-        "From": f"{phrase} <{config.game.address}>",
+        "From": formataddr((_header_text(f"{config.game.name} Dealer"), config.game.address)),
         "To": _one_line(recipient),
         "Reply-To": "" if is_post else config.game.address,  # Gmail may rewrite From.
-        "Subject": _unstructured(subject),
+        "Subject": _header_text(subject),
         "Date": format_datetime(date),
         "Message-ID": _one_line(message_id),
         "In-Reply-To": "".join(thread[-1:]),
@@ -57,49 +67,42 @@ def compose(
         LOOP_HEADER: config.game.address,
         "MIME-Version": "1.0",
     }
-    head = "".join(f"{field}: {value}\n" for field, value in fields.items() if value)
-    body = _part("plain", text) if html is None else _alternatives(text, html, message_id)
-    return (head + body).replace("\n", "\r\n").encode()
+    letter = _part("plain", text) if html is None else _alternatives(text, html, message_id)
+    for name, value in fields.items():
+        if value:
+            letter[name] = value
+    return letter.as_bytes(policy=_POLICY)
 
 
-def _alternatives(text: str, html: str, message_id: str) -> str:
+def _alternatives(text: str, html: str, message_id: str) -> Message:
     """A multipart body with the same letter as text and as HTML."""
     # The Message-ID is random, so no text can hold this; and a letter sent twice is the same.
     boundary = f"=_{sha256(message_id.encode()).hexdigest()[:24]}"
-    return (
-        f'Content-Type: multipart/alternative;\n boundary="{boundary}"\n\n'
-        f"--{boundary}\n{_part('plain', text)}\n"
-        f"--{boundary}\n{_part('html', html)}\n"
-        f"--{boundary}--\n"
-    )
+    both = Message()
+    both.add_header("Content-Type", "multipart/alternative", boundary=boundary)
+    both.attach(_part("plain", text))
+    both.attach(_part("html", html))
+    return both
 
 
-def _part(subtype: str, text: str) -> str:
-    """A text part with its headers, quoted-printable only if it must be."""
+def _part(subtype: str, text: str) -> Message:
+    """A text part, quoted-printable only if it must be."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
-    encoding = "7bit"
-    if not text.isascii() or "\0" in text or max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        encoding = "quoted-printable"
-        text = binascii.b2a_qp(text.encode(errors="replace")).decode()
-    return (
-        f"Content-Type: text/{subtype}; charset=utf-8\n"
-        f"Content-Transfer-Encoding: {encoding}\n\n{text}"
-    )
+    fits = text.isascii() and "\0" not in text and max(map(len, text.split("\n"))) <= _LONGEST_LINE
+    part = Message()
+    part["Content-Type"] = f"text/{subtype}; charset=utf-8"
+    part["Content-Transfer-Encoding"] = "7bit" if fits else "quoted-printable"
+    part.set_payload(text if fits else quopri.encodestring(text.encode(errors="replace")))
+    return part
 
 
-def _unstructured(text: str) -> str:
+def _header_text(text: str) -> str:
+    """Text for a header: as it is if it will be read back the same, and otherwise encoded."""
     line = _one_line(text)
-    return line if _is_plain(line) else _encoded(line)
+    if line.isascii() and "=?" not in line and len(line) < _LONGEST_LINE // 3:
+        return line
+    return Header(line, "utf-8", header_name="Subject").encode()
 
 
 def _one_line(text: str) -> str:
     return " ".join(tidy(text).split())
-
-
-def _is_plain(line: str) -> bool:
-    """Whether a line can stand in a header as it is, and be read back the same."""
-    return line.isascii() and "=?" not in line and len(line) < _LONGEST_LINE // 3
-
-
-def _encoded(line: str) -> str:
-    return Header(line, "utf-8", header_name="Subject").encode()

@@ -1,5 +1,6 @@
 """A message as a mailbox or a file hands it over."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -21,3 +22,8 @@ class Fetched:
     arrived: datetime
     fault: str | None = None
     place: Place | None = None  # given if it was passed over, so that it can be fetched again
+
+
+def without_bom(raw: bytes) -> bytes:
+    """A message less the byte-order mark that Microsoft and editors put before its first header."""
+    return raw.removeprefix(BOM_UTF8)

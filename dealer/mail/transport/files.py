@@ -1,21 +1,44 @@
 """Reads messages from an .eml file, an mbox, a Maildir, a folder of .eml files, or a pipe."""
 
-import os
+import bz2
+import gzip
+import logging
+import lzma
 import re
 import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+from dealer.mail.parsing.headers import Headers
 from dealer.mail.parsing.limits import MEBIBYTE, MESSAGE_BYTES
-from dealer.mail.transport.fetched import Fetched
+from dealer.mail.transport import mbox
+from dealer.mail.transport.fetched import Fetched, without_bom
 from rules.errors import Refusal
 
-# The time of day tells it from a sentence that starts with "From".
-_ENVELOPE_LINE = re.compile(rb"From \S* +\w{3},? [\w ]{5,12} \d\d?:\d\d")
-_ESCAPED_FROM = re.compile(rb">+From ")
+PIPE = Path("-")
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_MAIL_FIELDS = ("from", "received", "return-path", "message-id")
+# How a file begins, and what it then is.
+_NOT_MAIL = {
+    rb"\x1f\x8b|BZh|\xfd7zXZ|\(\xb5/\xfd": "compressed. Unpack it first",
+    rb"PK\x03\x04|7z\xbc|Rar!|.{257}ustar": "an archive, such as a zip or tar. Unpack it first",
+    rb"\xd0\xcf\x11\xe0|!BDN": "an Outlook or Office file. Save the mail as .eml",
+    rb"\xff\xfe|\xfe\xff": "text in UTF-16, not mail as it was sent. Save the original as .eml",
+    rb"%PDF": "a PDF. Save the original mail as .eml",
+    rb"\d+ *\n[\w-]+:": "in Apple Mail's own format. Export the mailbox, or save it as raw source",
+    rb"\s*<": "a web page. Save the original mail as .eml",
+}
+# Pipermail writes "rob at example.org", in the list's language, and HyperKitty "rob(a)example.org".
+_HIDDEN_ADDRESS = re.compile(r"\S(?: \S{1,4} |\(a\))[\w-]+\.\w")
+
+log = logging.getLogger(__name__)
 
 
 def messages(path: Path) -> Iterator[Fetched]:
@@ -23,65 +46,107 @@ def messages(path: Path) -> Iterator[Fetched]:
 
     A huge message is cut one byte past the size limit, so that it is refused later.
     """
-    try:
-        if path == Path("-"):
-            yield Fetched(_single(sys.stdin.buffer), datetime.now(UTC))
-        elif path.is_dir():
-            for member in _members(path):
-                with member.open("rb") as file:
-                    yield Fetched(_single(file), _modified(file))
-        else:
-            with path.open("rb") as file:
-                is_mbox = path.suffix.lower() != ".eml" and file.peek().startswith(b"From ")
-                for raw in _mbox(file) if is_mbox else [_single(file)]:
-                    yield Fetched(raw, _modified(file))
-    except OSError as error:
-        raise Refusal(f"Cannot read {error.filename or path}: {error.strerror}.") from error
+    for file in _files(path):
+        yield from _read(file, may_be_mbox=file == path and _may_be_mbox(file))
 
 
-def _members(folder: Path) -> list[Path]:
-    """The message files in a Maildir or a folder, oldest first."""
-    if (folder / "new").is_dir() or (folder / "cur").is_dir():
-        found = [*folder.glob("new/[!.]*"), *folder.glob("cur/[!.]*")]
+def checked_messages(path: Path) -> Iterator[Fetched]:
+    """The same, for mail that is to be acted on. Refuses at once unless all of it can be read."""
+    if path.is_dir():
+        for file in _files(path):
+            _check(file, messages(file))
+        _name_other_files(path)
+    elif path != PIPE and path.is_file():
+        _check(path, messages(path))
+    else:  # A pipe can be read only once.
+        piped = list(messages(path))
+        _check(path, iter(piped))
+        return iter(piped)
+    return messages(path)
+
+
+def _files(path: Path) -> list[Path]:
+    """The file at a path, or the message files in a Maildir or a folder, oldest first."""
+    if path == PIPE or not path.is_dir():
+        return [path]
+    if _is_maildir(path):
+        found = [*path.glob("new/[!.]*"), *path.glob("cur/[!.]*")]
     else:
-        found = list(folder.glob("*.[eE][mM][lL]"))
+        found = list(path.glob("*.[eE][mM][lL]"))
         if not found:
-            raise Refusal(f"{folder} is not a Maildir, and holds no .eml files.")
+            raise Refusal(f"{path} is not a Maildir, and holds no .eml files.")
     return sorted(
         filter(Path.is_file, found), key=lambda file: (file.stat().st_mtime_ns, file.name)
     )
 
 
-def _modified(file: BinaryIO) -> datetime:
-    return datetime.fromtimestamp(os.fstat(file.fileno()).st_mtime, UTC)
+def _is_maildir(folder: Path) -> bool:
+    return (folder / "new").is_dir() or (folder / "cur").is_dir()
 
 
-def _single(file: BinaryIO) -> bytes:
-    """Read a file as one message, less any mbox envelope line at its top.
-
-    It is never split, so a sender cannot append a second.
-    """
-    first = file.readline(MESSAGE_BYTES + 1)
-    if first.startswith(b"From ") and not first.startswith(b"From :"):
-        first = b""
-    return first + file.read(MESSAGE_BYTES + 1 - len(first))
+def _may_be_mbox(file: Path) -> bool:
+    """A piped message or an .eml is never split, so that its sender cannot append a second."""
+    return file != PIPE and file.suffix.lower() != ".eml"
 
 
-def _mbox(file: BinaryIO) -> Iterator[bytes]:
-    """Split an mbox into messages. `mailbox.mbox` would also split at "From now on"."""
-    file.readline(MEBIBYTE)
-    message = bytearray()
-    for line in iter(partial(file.readline, MEBIBYTE), b""):
-        if _ENVELOPE_LINE.match(line):
-            yield _less_separator(message)
-            message.clear()
-        elif len(message) <= MESSAGE_BYTES + 2:
-            message += line[1:] if _ESCAPED_FROM.match(line) else line
-    yield _less_separator(message)
+def _read(path: Path, *, may_be_mbox: bool) -> Iterator[Fetched]:
+    """The messages in one file, which is unpacked if its name says that it is compressed."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        saved = datetime.now(UTC) if path == PIPE else _modified(path)
+        with nullcontext(sys.stdin.buffer) if path == PIPE else opener(path, "rb") as file:
+            for raw in _split(file, may_be_mbox=may_be_mbox):
+                yield Fetched(raw, saved)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged, or not a {path.suffix} file"
+        raise Refusal(f"Cannot read {path}: {cause}.") from error
 
 
-def _less_separator(message: bytearray) -> bytes:
-    """A message without the blank line that an mbox puts after it."""
-    if message.endswith((b"\n\n", b"\n\r\n")):
-        message = message.removesuffix(b"\n").removesuffix(b"\r")
-    return bytes(message[: MESSAGE_BYTES + 1])
+def _modified(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
+
+
+def _split(file: BinaryIO, *, may_be_mbox: bool) -> Iterator[bytes]:
+    """The messages in an open file: none if it is blank, and only one unless it is an mbox."""
+    lines = iter(partial(file.readline, MEBIBYTE), b"")
+    first = next((line for line in map(without_bom, lines) if line.strip()), None)
+    if first is None:
+        return
+    if mbox.FROM_LINE.match(first):
+        if may_be_mbox:
+            yield from mbox.split(lines)
+            return
+        first = without_bom(next(lines, b""))
+    yield (first + file.read(MESSAGE_BYTES + 1))[: MESSAGE_BYTES + 1]
+
+
+def _check(path: Path, found: Iterator[Fetched]) -> None:
+    """Refuse a file that is damaged, or that does not hold mail as it was sent."""
+    first = next(found, None)
+    if first is None:
+        return
+    name = "What was piped in" if path == PIPE else str(path)
+    headers = Headers.of(first.raw)
+    if not any(field in headers for field in _MAIL_FIELDS):
+        known = (what for start, what in _NOT_MAIL.items() if re.match(start, first.raw, re.DOTALL))
+        raise Refusal(f"{name} is {next(known, 'not mail: it does not begin with headers')}.")
+    sender = headers.get("from")
+    if "@" not in sender and "received" not in headers and _HIDDEN_ADDRESS.search(sender):
+        raise Refusal(
+            f"{name} is a list's public archive, which hides the writers' addresses. "
+            "Ask the list's owner for its own mbox."
+        )
+    if not _may_be_mbox(path) and len([*islice(mbox.split(first.raw.splitlines(True)), 2)]) > 1:
+        advice = f"{name} seems to hold several messages. If it is an mbox, save it as NAME.mbox."
+        if path != PIPE:
+            raise Refusal(advice)
+        log.warning("%s It is read as one message.", advice)  # A refusal would bounce it.
+    for _ in found:  # Damage may show only at the end.
+        pass
+
+
+def _name_other_files(folder: Path) -> None:
+    """Warn of what lies beside a folder's .eml files, and so is not read."""
+    others = sorted({*folder.glob("[!.]*")} - {*_files(folder)})
+    if others and not _is_maildir(folder):
+        log.warning("Not read, since they are not .eml files: %s", ", ".join(map(str, others)))

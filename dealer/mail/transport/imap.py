@@ -1,6 +1,7 @@
 """Takes the game's mail from a mailbox, which may be someone's own. Nothing in it is changed."""
 
 import heapq
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ from dealer.errors import TryLater
 from dealer.mail.parsing import limits
 from dealer.mail.transport import imap_lookups
 from dealer.mail.transport.fetched import Fetched, Place
-from dealer.mail.transport.imap_envelope import ENVELOPE, is_ours
+from dealer.mail.transport.imap_envelope import ENVELOPE, OPENING, headers_of, is_ours, recipients
 from dealer.mail.transport.imap_session import WHOLE, ImapSession, Items, content
 from rules.errors import Refusal
 
@@ -24,6 +25,8 @@ _BATCH_BYTES = 8 * limits.MEBIBYTE
 _IDLE_SECONDS = 10  # mail that lands just before IDLE wakes nobody
 _LONGEST_PAUSE_SECONDS = 300
 _UNFETCHABLE = "The mail server would not hand over message {uid} of the folder {folder!r}."
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,9 @@ class Store(Protocol):
 
     def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
         """Commit the messages and the position together."""
+
+    def is_player(self, address: str) -> bool:
+        """Whether this is a player's address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +94,7 @@ class Mailbox:
                 raise Refusal(f"It is no longer where it was in the folder {place.folder!r}.")
             envelope = session.fetch_with_retries(place, ENVELOPE, others=())
             waiting = _waiting(place, envelope)
-            if envelope and not is_ours(envelope, self._config):
+            if envelope and not self._may_be_ours(session, place, envelope, others=()):
                 return None
             return _download(session, waiting, others=())
 
@@ -155,10 +161,28 @@ class Mailbox:
                 if not envelope:
                     envelope = session.fetch_with_retries(place, ENVELOPE, newest_first)
                 waiting = _waiting(place, envelope)
-                is_new = waiting.arrived >= self._since
-                if not envelope or (is_new and is_ours(envelope, self._config)):
+                if envelope and waiting.arrived < self._since:
+                    continue
+                if not envelope or self._may_be_ours(session, place, envelope, newest_first):
                     queue.append(waiting)
+                else:
+                    log.info("UID %d in %s is not addressed to the game, so is left", uid, folder)
         return queue, Position(validity, max([highest, *uids]))
+
+    def _may_be_ours(
+        self, session: ImapSession, place: Place, envelope: Items, others: Sequence[Place]
+    ) -> bool:
+        """Whether to take a message. One that names no recipient is taken if it is a player's."""
+        if is_ours(envelope, self._config):
+            return True
+        if recipients(headers_of(envelope)):
+            return False
+        opening = session.fetch_with_retries(place, OPENING, others)
+        if not opening:
+            return True  # It will be set aside, if it cannot be downloaded either.
+        headers = headers_of(opening)
+        is_blind_copy = not recipients(headers) and self._store.is_player(headers.sender)
+        return is_blind_copy or is_ours(opening, self._config)
 
     def _take(self, session: ImapSession, batch: list[_Waiting], others: list[Place]) -> None:
         """Download and store a batch. If it fails half way, what came before is still stored."""
@@ -202,7 +226,7 @@ def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
 
 
 def _download(session: ImapSession, waiting: _Waiting, others: Sequence[Place]) -> Fetched:
-    """Fetch one message. If the server gives `others` but never this, it comes with a fault."""
+    """Fetch one message. If it keeps failing while `others` do not, return it with a fault."""
     place, headers = waiting.place, None
     if waiting.oversized:
         if found := session.fetch_with_retries(place, _HEADERS, others):

@@ -15,7 +15,7 @@ from imapclient.exceptions import IMAPClientError
 from dealer.config import Imap
 from dealer.errors import TryLater
 from dealer.mail.transport import account, imap_faults
-from dealer.mail.transport.fetched import Place
+from dealer.mail.transport.fetched import Place, without_bom
 from rules.errors import Refusal
 
 Items = dict[bytes, Any]
@@ -123,10 +123,9 @@ class ImapSession:
     def fetch_with_retries(
         self, place: Place, items: list[str], others: Sequence[Place]
     ) -> Items | None:
-        """Fetch one message, or return None on evidence that it alone is at fault.
+        """Fetch one message, or return None if it keeps failing while one of `others` succeeds.
 
-        The evidence is that it fails each time, while between the tries the server gives the same
-        items of one of `others`. Without that, the fault is taken to be a passing one: TryLater.
+        If the others fail too, the server is at fault and not the message, so it raises TryLater.
         """
         for attempt in range(_FETCH_TRIES):
             if attempt > 0:
@@ -207,13 +206,21 @@ class ImapSession:
         if settings.security == "starttls":
             with self._refusing(f"{settings.host} offers no STARTTLS. Check imap.security."):
                 client.starttls(context)
-        with self._refusing(account.bad_login(settings, "imap")):
+        self._log_in(secret)
+
+    def _log_in(self, secret: str) -> None:
+        client, settings = self._client, self._settings
+        try:
             if settings.token_command:
                 client.oauth2_login(settings.user, secret)
             elif (settings.user + secret).isascii():
                 client.login(settings.user, secret)
             else:
                 client.plain_login(settings.user, secret)
+        except IMAPClientError as error:
+            if imap_faults.will_pass(error):
+                raise
+            raise Refusal(account.bad_login(settings, "imap", str(error))) from None
 
     def _hang_up(self) -> None:
         client, self._client, self._selected = self._client, None, ("", 0)
@@ -252,4 +259,5 @@ class ImapSession:
 
 def content(items: Items) -> bytes | None:
     """The bytes of a message's one BODY[...] item, whose name servers spell in different ways."""
-    return next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
+    found = next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
+    return without_bom(found) if found else found

@@ -14,9 +14,11 @@ from typing import Any
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, syntax
 
+from dealer.address import stored_form
 from dealer.config import Config, Listen
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.headers import domain
+from dealer.mail.transport.fetched import without_bom
 from rules.errors import Refusal
 
 Accept = Callable[[bytes, bool], None]
@@ -89,7 +91,7 @@ class _Handler:
     async def handle_RCPT(
         self, server: SMTP, session: object, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if address.lower() != self._address:
+        if stored_form(address) != self._address:
             return "550 5.1.1 There is no such mailbox here."
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"
@@ -101,6 +103,7 @@ class _Handler:
 
     async def take(self, raw: bytes, sender: str | None, peer: Any) -> str:
         """Hand a message on, and return the reply for its sender."""
+        raw = without_bom(raw)
         if sender in ("<>", ""):
             raw = b"Return-Path: <>\r\n" + raw
         try:
@@ -144,7 +147,7 @@ class _Smtp(SMTP):
                 data += await self._reader.readuntil(b".\r\n")
             except asyncio.LimitOverrunError as overrun:
                 data += await self._reader.readexactly(overrun.consumed)
-        # It may be 25 MiB, so each step lets go of the copy before.
+        # It may be 25 MiB, so no more than two copies are held at once.
         del data[-3:], data[:2]
         raw = bytes(data)
         data.clear()

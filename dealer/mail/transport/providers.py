@@ -1,6 +1,6 @@
 """What is known of the large mail providers, going by the names in the config."""
 
-from dealer.config import Config
+from dealer.config import Account, Config
 from dealer.mail.parsing.headers import domain, within
 
 _GMAIL = ("gmail.com", "googlemail.com")
@@ -14,6 +14,11 @@ def letters_per_day(config: Config) -> int:
         return config.limits.letters_per_day
     host = config.smtp.host.lower() if config.smtp else ""
     return next((most for name, most in _LETTERS_PER_DAY.items() if within(host, name)), 0)
+
+
+def is_microsoft(account: Account) -> bool:
+    """Whether the server is Microsoft 365's or Outlook.com's."""
+    return any(within(account.host.lower(), name) for name in ("office365.com", "outlook.com"))
 
 
 def hides_own_posts(config: Config) -> bool:

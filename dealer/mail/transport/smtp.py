@@ -45,7 +45,7 @@ class Sender:
             raise fault from None
 
     def check(self) -> None:
-        """Connect, log in and offer the game's address as the sender, but send nothing."""
+        """Log in and address a letter from the game to itself, but send nothing."""
         settings, address = self._config.smtp, self._config.game.address
         if settings is None:
             with self._writing_maildir():
@@ -57,6 +57,10 @@ class Sender:
             code, words = client.mail(address)
             if code != _OK:
                 raise smtplib.SMTPSenderRefused(code, words, address)
+            # Many servers judge the sender only once they have a recipient.
+            code, words = client.rcpt(address)
+            if code != _OK and (fault := smtp_faults.of_sender(settings, code, words)):
+                raise Refusal(fault)
             client.rset()
 
     def close(self) -> None:
@@ -101,7 +105,7 @@ class Sender:
 
     @contextmanager
     def _connecting(self, settings: Smtp) -> Iterator[None]:
-        """Turn any failure into TryLater: letters must outlast even a wrong setting."""
+        """Turn any failure into TryLater, so that even a wrong setting loses no letter."""
         try:
             yield
         except Refusal as refusal:
@@ -132,6 +136,8 @@ def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> Non
     plain_is_best = "PLAIN" in offered and "CRAM-MD5" not in offered
     if settings.token_command:
         mechanism, response = "XOAUTH2", f"user={user}\1auth=Bearer {secret}\1\1"
+    elif offered and not {"PLAIN", "LOGIN", "CRAM-MD5"}.intersection(offered):
+        raise Refusal(account.passwords_off(settings, "smtp"))
     elif plain_is_best or not (user + secret).isascii():
         mechanism, response = "PLAIN", f"\0{user}\0{secret}"
     else:

@@ -16,22 +16,30 @@ _STATUS = re.compile(r"[245]\.\d{1,3}\.\d{1,3}")
 _CHECK_SENDER = "Check that smtp.user is set, and may send as game.address."
 _QUOTA = "the account's sending quota is used up. If this is frequent, lower limits.letters_per_day"
 _FULL = "the account's own mailbox is full. Empty its folder of sent mail"
+NOT_OUR_ADDRESS = (
+    "the account may not send as game.address. Add that to the account's own sending addresses, "
+    "or change game.address"
+)
 
-# Replies that can only be about the account: Gmail's, and then Microsoft's.
+# Replies that can only be about the account: Fastmail's, Gmail's, and then Microsoft's.
 _ACCOUNT = {
+    r"^551 5\.7\.1\b": NOT_OUR_ADDRESS,
     r"^\d+ 5\.4\.5\b": _QUOTA,
     r"^\d+ 5\.(?:1\.90|7\.23[23])\b|SubmissionQuotaExceeded": _QUOTA,
     r"^\d+ 5\.2\.251\b|STOREDRV.*QuotaExceeded": _FULL,
-    r"^\d+ 5\.(?:2\.252|7\.60)\b|SendAsDenied": "the account may not send as game.address",
+    r"^\d+ 5\.(?:2\.252|7\.60)\b|SendAsDenied": NOT_OUR_ADDRESS,
     r"^\d+ 5\.2\.25[345]\b": "the account is throttled, after many errors",
 }
 # Replies that are mostly about the account, but that some server may give for one letter.
 _LIKELY_ACCOUNT = {
+    r"not (?:authori[sz]ed|allowed|permitted) to send (?:mail )?(?:from|as)\b|not owned by user"
+    r"|from address is not one of": NOT_OUR_ADDRESS,
     r"^554 5\.2\.2\b": _FULL,
     r"^554 5\.2\.0\b|bad outbound sender": "the provider has restricted the account",
     r"\b(?:daily|hourly|sending|submission)\b.{0,30}\b(?:limit|quota)|rate.?limit"
     r"|too many (?:messages|e?mails)": _QUOTA,
 }
+_LOGIN_OFF = re.compile(r"^\d+ 5\.7\.(?:30|139)\b")  # Microsoft may say so only after the login.
 _ABOUT_THE_LETTER = re.compile(r"^552 |^\d+ 5\.3\.4\b|InvalidRecipients", re.IGNORECASE)
 # Some servers wait for the recipient before they refuse to relay for us.
 _RELAY_DENIED = re.compile(
@@ -69,6 +77,8 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
         return LetterRejected(refused)
     if isinstance(error, smtplib.SMTPSenderRefused):
         return TryLater(of_connection(settings, error))
+    if _LOGIN_OFF.match(reply):
+        return TryLater(account.bad_login(settings, "smtp", reply))
     cause = _cause(_LIKELY_ACCOUNT, reply)
     if cause or reply.startswith(str(_CLOSING)):
         return LetterInterrupted(_not_taking(settings, reply, cause))
@@ -76,6 +86,16 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
         # A server that will not relay to one player may still reach the others.
         return LetterDeferred(f"{refused} {_CHECK_SENDER}")
     return LetterRejected(refused) if reply.startswith("5") else LetterDeferred(refused)
+
+
+def of_sender(settings: Smtp, code: int, words: bytes) -> str | None:
+    """The error text, if an answer to RCPT refuses our own address and not the recipient's."""
+    reply = _text(code, words)
+    if cause := _cause(_ACCOUNT | _LIKELY_ACCOUNT, reply):
+        return _not_taking(settings, reply, cause)
+    if reply.startswith("5") and _RELAY_DENIED.search(reply):
+        return f"{settings.host} refused mail from the Dealer ({_codes(reply)}). {_CHECK_SENDER}"
+    return None
 
 
 def of_connection(settings: Smtp, error: OSError) -> str:
@@ -91,8 +111,8 @@ def of_connection(settings: Smtp, error: OSError) -> str:
         return _not_taking(settings, reply, cause)
     if reply.startswith("4"):
         return _not_taking(settings, reply, "it is busy, or has had too many tries")
-    if isinstance(error, smtplib.SMTPAuthenticationError):
-        return account.bad_login(settings, "smtp")
+    if isinstance(error, smtplib.SMTPAuthenticationError) or _LOGIN_OFF.match(reply):
+        return account.bad_login(settings, "smtp", reply)
     if isinstance(error, smtplib.SMTPSenderRefused):
         sender = error.sender
         return f"{settings.host} refused mail from {sender} ({_codes(reply)}). {_CHECK_SENDER}"

@@ -68,6 +68,46 @@ def test_plain_text_is_preferred_unless_it_hides_something(plain, html, own):
     assert "points" in message.own_text + message.other_text
 
 
+def wrapped(html):
+    return f'<div class="gmail_quote">{html}</div>'
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        wrapped("hand"),
+        wrapped(wrapped("<div dir=ltr>hand</div>")),
+        wrapped('hand<div class="gmail_signature">Alice</div>'),
+        wrapped("hand <s>theirs</s>"),
+        wrapped(f"<div>hand</div><div>{WROTE}</div><blockquote type=cite>theirs</blockquote>"),
+        wrapped("hand" + wrapped("----- Forwarded message -----<br>From: Bob<br><br>theirs")),
+    ],
+)
+def test_a_message_typed_inside_gmails_wrapper_is_own(html):
+    assert page(html).own_text == "hand"
+
+
+@pytest.mark.parametrize(
+    ("plain", "html", "subject"),
+    [
+        ("hand", wrapped("hand"), "Fwd: cards"),
+        ("Hello.\n\nhand", f"Hello.{wrapped('hand')}", "cards"),
+        ("hand", '<blockquote class="gmail_quote">hand</blockquote>', "cards"),
+        ("hand", '<div class="protonmail_quote">hand</div>', "cards"),
+    ],
+)
+def test_words_that_only_markup_calls_a_quote_are_in_doubt(plain, html, subject):
+    message = both(plain, html, Subject=subject)
+    assert "hand" not in message.own_text
+    assert [passage.text.strip() for passage in message.doubtful] == ["hand"]
+
+
+def test_a_forward_in_gmails_wrapper_is_never_own():
+    heading = "---------- Forwarded message ---------<br>From: Bob<br>Date: x<br>Subject: y<br>"
+    message = page(wrapped(f'<div class="gmail_attr">{heading}</div><br><div>hand</div>'))
+    assert (message.own_text, message.doubtful) == ("", ())
+
+
 def test_text_goes_on_after_a_picture():
     pieces = part("text/plain", "hand"), part("image/png", "x"), part("text/plain", "points")
     assert reading(**multipart("mixed", *pieces)).own_text == "hand\n\n\ufffc\n\npoints"

@@ -24,6 +24,12 @@ OUR_LETTER = f"Message-ID: <ours@game.test>\nReferences: <older@a>\nX-Dealer-Loo
         (f"{ALICE}\nFrom : bob@example.org", ""),
         ("=?utf-8?q?alice=40example.org?=", ""),
         (None, ""),
+        ("Ute <Ute@BÜCHER.test>", "ute@xn--bcher-kva.test"),
+        ("ute@bu\u0308cher.test (Ute)", "ute@xn--bcher-kva.test"),
+        ("ute@straße.test", "ute@xn--strae-oqa.test"),
+        ("ivan@почта.рф", "ivan@xn--80a1acny.xn--p1ai"),
+        ("ute@ü..test", ""),
+        ("\u212aim@example.org", ""),
     ],
 )
 def test_the_author_is_the_one_address_in_from(sender, author):
@@ -37,17 +43,18 @@ def test_the_author_is_the_one_address_in_from(sender, author):
         ("windows-874", "มือ".encode("cp874"), "มือ"),
         ("iso-8859-8-i", "יד".encode("iso-8859-8"), "יד"),
         ("unknown-8bit", "A♠".encode(), "A♠"),
-        ("us-ascii", b"Bob\x92s", "Bob’s"),
-        ("utf-8", b"\xe9\x81", "é"),
-        ("utf-8", "Zoë’s A♠, Ren".encode() + b"\xe9", "Zoë’s A♠, René"),
+        ("us-ascii", b"Bob\x92s", "Bob\ufffds"),
+        ("utf-8", "Zoë’s A♠, Ren".encode() + b"\xe9", "Zoë’s A♠, Ren\ufffd"),
+        ("gb2312", "镕 hand".encode("gbk"), "镕 hand"),
+        ("iso-2022-jp", "手札".encode("iso-2022-jp"), "手札"),
+        ("ANSI_X3.4-1968", b"hand", "hand"),
         ("us-ascii", "Zoë".encode(), "Zoë"),
         ("iso-8859-1", b"\x93Zo\xeb\x94", "“Zoë”"),
         ("ks_c_5601-1987", "똠방".encode("cp949"), "똠방"),
-        ("cp850", "Zoë".encode("cp850"), "Zoë"),
-        ("unicode-1-1-utf-7", "Zoë".encode("utf-7"), "Zoë"),
+        ("cp850", "Zoë".encode("cp850"), "Zo\ufffd"),
+        ("unicode-1-1-utf-7", b"Delivery has failed", "Delivery has failed"),
         ("utf-16", "Zoë".encode("utf-16"), "Zoë"),
         ("punycode", b"hand-", "hand-"),
-        ("utf-7", b"a+2AA-", "a"),
         ("unicode_escape", rb"\x41", r"\x41"),
         ("utf-8", "\ufeffRed\xa0A\u200bS".encode(), "Red AS"),
     ],
@@ -58,7 +65,12 @@ def test_text_is_read_in_its_charset_and_a_bad_byte_spoils_nothing_else(charset,
 
 @pytest.mark.parametrize(
     ("encoding", "body"),
-    [("base64", "aGFu\nZA"), ("BASE64", "aA==YW5k!"), ("quoted-printable", "h=61=\nnd")],
+    [
+        ("base64", "aGFu\nZA"),
+        ("BASE64", "aA==YW5k!"),
+        ("quoted-printable", "h=61=\nnd"),
+        ("quoted-printable", "h= \na=\t \nnd=  "),
+    ],
 )
 def test_a_transfer_encoding_is_undone_even_if_it_is_sloppy(encoding, body):
     assert reading(body, Content_Transfer_Encoding=encoding).own_text == "hand"
@@ -74,8 +86,10 @@ def test_a_boundary_may_be_split_or_encoded(boundary):
 
 def test_flowed_text_is_joined_but_not_across_quotes():
     flowed = "text/plain; format=flowed"
-    text = "reveal \nRed AS\n> a \n> b \nhand \n-- \nAlice"
-    assert reading(text, Content_Type=flowed).own_text == "reveal Red AS\n\nhand"
+    full = "Having thought about it for the whole of this nweek, I reveal"
+    text = f"{full} \nRed AS\n> a \n> b \n{full} \n-- \nAlice"
+    assert reading(text, Content_Type=flowed).own_text == f"{full} Red AS\n\n{full}"
+    assert reading("hand \npoints", Content_Type=flowed).own_text == "hand\npoints"
     assert reading("rev \neal", Content_Type=f"{flowed}; DelSp=Yes").own_text == "reveal"
 
 

@@ -1,6 +1,9 @@
 """Messages from files and pipes."""
 
+import bz2
+import gzip
 import io
+import lzma
 import mailbox
 import os
 from contextlib import closing
@@ -8,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from dealer.mail.transport import files
+from dealer.mail.transport import files, mbox
 from rules.errors import Refusal
 from tests.support.samples import mail
 
@@ -37,6 +40,72 @@ def test_a_folder_is_read_in_order_of_arrival(tmp_path, names):
     assert found == [(ONE, 0), (TWO, 1)]
 
 
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf", b"\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"From \n",
+        b"From\n",
+        b"From alice@example.org\n",
+        b"From Alice Liddell Fri May  1 12:00:00 2026\n",
+        b'From "Liddell, A" <alice@example.org> 2026-05-01\n',
+        b"From 123@xxx Fri May 01 12:00:00 +0000 2026\n",
+    ],
+)
+def test_an_mbox_may_have_anything_on_its_from_lines(tmp_path, start, line_end, line):
+    box = start + line + ONE + b"\n" + line + TWO + ENVELOPE + ONE
+    (tmp_path / "box").write_bytes(box.replace(b"\n", line_end))
+    assert raws(tmp_path / "box") == [raw.replace(b"\n", line_end) for raw in (ONE, TWO, ONE)]
+
+
+@pytest.mark.parametrize(
+    "text", [b"From next Mon 5 January 10:00 on\nI am away\n", b"From the archive:\n" + TWO]
+)
+def test_a_sentence_that_begins_with_from_splits_nothing(tmp_path, text):
+    (tmp_path / "box").write_bytes(ENVELOPE + ONE + b"\n" + text)
+    assert raws(tmp_path / "box") == [ONE + b"\n" + text]
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_a_compressed_mbox_is_read(tmp_path, suffix, packer):
+    path = tmp_path / f"box.{suffix}"
+    path.write_bytes(packer.compress(ENVELOPE + ONE + b"\n" + ENVELOPE + TWO))
+    assert raws(path) == [ONE, TWO]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("cut.gz", gzip.compress((ENVELOPE + ONE) * 9, mtime=0)[:-9], "damaged"),
+        ("misnamed.mbox", gzip.compress(ONE, mtime=0), "is compressed"),
+        ("takeout.zip", b"PK\x03\x04\x14\x00", "zip or tar"),
+        ("saved.msg", b"\xd0\xcf\x11\xe0\xa1\xb1", "Outlook"),
+        ("notepad.eml", ONE.decode().encode("utf-16"), "UTF-16"),
+        ("1.emlx", b"120      \n" + ONE, "Apple Mail"),
+        ("note.txt", b"reveal Red AS\n", "not mail"),
+        ("May.txt", ENVELOPE + b"From: alice at example.org (Alice)\n\nhand", "public archive"),
+        ("export", ENVELOPE + b"From: Alice <alice(a)example.org>\n\nhand", "public archive"),
+        ("two.eml", ENVELOPE + ONE + b"\n" + ENVELOPE + TWO, "several messages"),
+    ],
+    ids=range(10),
+)
+def test_ingest_says_what_a_file_is_and_takes_nothing(nomic, name, data, cause):
+    good, bad = nomic.folder / "good.eml", nomic.folder / name
+    good.write_bytes(ONE)
+    bad.write_bytes(data)
+    assert cause in " ".join(nomic.cli(f"ingest {good} {bad}", status=1).split())
+    assert "Messages: none" in " ".join(nomic.cli("status").split())
+
+
+def test_ingest_names_what_it_leaves_in_a_folder(nomic, tmp_path):
+    (folder := tmp_path / "saved").mkdir()
+    (folder / "one.eml").write_bytes(b"\xef\xbb\xbf" + nomic.message("Rob", "hand"))
+    (folder / "two.msg").write_bytes(b"x")
+    assert "two.msg" in nomic.cli(f"ingest {folder}")
+    assert "Rob's hand" in nomic.letters().text
+
+
 def test_a_piped_message_cannot_carry_a_second(monkeypatch):
     raw = ONE + b"\n" + ENVELOPE + TWO
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ENVELOPE + raw)))
@@ -46,6 +115,7 @@ def test_a_piped_message_cannot_carry_a_second(monkeypatch):
 @pytest.mark.parametrize("start", [b"", ENVELOPE])
 def test_a_huge_message_is_cut_just_past_the_limit(tmp_path, monkeypatch, start):
     monkeypatch.setattr(files, "MESSAGE_BYTES", 200)
+    monkeypatch.setattr(mbox, "MESSAGE_BYTES", 200)
     (tmp_path / "huge").write_bytes(start + ONE + b"\n" * 1000)
     assert list(map(len, raws(tmp_path / "huge"))) == [201]
 

@@ -13,12 +13,12 @@ import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
-from dealer.mail.transport import imap, imap_session
+from dealer.mail.transport import imap, imap_envelope, imap_session
 from dealer.mail.transport.imap import Mailbox
 from rules.errors import Refusal
 from tests.support.huge_mailbox import COUNT, huge_mailbox
 from tests.support.imap_server import Proxy, imap_server
-from tests.support.samples import DEALER, FORUM, LIST_ID, configured, free_port, mail, post
+from tests.support.samples import ALICE, DEALER, FORUM, LIST_ID, configured, free_port, mail, post
 
 SINCE = datetime(2026, 5, 1, 12, 0, 0, 500_000, UTC)
 ONE, TWO, THREE = (mail(f"{word}\n") for word in ("one", "two", "three"))
@@ -40,6 +40,9 @@ class Store:
         self.batches.append(len(fetched))
         for each in fetched:
             self.arrivals.put(each.raw)
+
+    def is_player(self, address):
+        return address == ALICE
 
     @property
     def raws(self):
@@ -128,6 +131,41 @@ def test_mail_from_before_the_game_is_left_alone(rig):
     rig.deliver(THREE, seconds=0)
     rig.mailbox().fetch()
     assert rig.store.raws == [THREE]
+
+
+@pytest.mark.parametrize("first", [f"To: {DEALER}", "Received: by mx.test", "X-Spam: no"])
+def test_a_byte_order_mark_hides_no_message(rig, first):
+    raw = mail(top=f"{first}\n", From="new@y.test", To=None if "To" in first else DEALER)
+    rig.deliver(b"\xef\xbb\xbf" + raw)
+    rig.mailbox().fetch()
+    assert rig.store.raws == [raw]
+
+
+def test_a_blind_copy_is_taken_and_what_is_left_is_logged(rig, caplog, monkeypatch):
+    ours = [
+        mail(To="x@y.test", Received=f"from a by b\n for <{DEALER}>; Fri, 1 May 2026"),
+        mail(To="undisclosed-recipients:;"),
+    ]
+    rig.deliver(mail(From="shop@y.test", To=None), mail(To="owner@game.test"), *ours)
+    monkeypatch.setattr(imap.log, "handlers", [caplog.handler])
+    with caplog.at_level("INFO", imap.log.name):
+        rig.mailbox().fetch()
+    assert rig.store.raws == ours
+    assert set(re.findall(r"UID (\d+) .* is left", caplog.text)) == set(map(str, uids(rig)[:2]))
+
+
+def test_all_mail_in_the_dealers_own_mailbox_is_the_games():
+    envelope = {b"BODY[HEADER.FIELDS]": mail(To="x@y.test")}
+    login = {"host": "127.0.0.1", "password": "x"}
+    assert imap_envelope.is_ours(envelope, configured(imap=login | {"user": DEALER.upper()}))
+    assert not imap_envelope.is_ours(envelope, configured(imap=login | {"user": "orc@game.test"}))
+
+
+def test_a_mailbox_that_takes_no_password_says_so(rig):
+    refusal = b"NO Basic authentication is disabled."
+    rig.proxy.intercept = lambda command: refusal if b" LOGIN " in command else None
+    with pytest.raises(Refusal, match=r"no password will work.*imap\.token_command"):
+        rig.mailbox().fetch()
 
 
 def test_other_mail_is_not_downloaded_and_nothing_is_marked(rig):

@@ -6,8 +6,10 @@ from aiosmtpd.smtp import AuthResult
 from dealer.errors import TryLater
 from dealer.mail.transport import providers
 from dealer.mail.transport.smtp import LetterInterrupted, LetterRejected
+from dealer.service import sending
 from tests.mail.transport.smtp_server import LETTER, serving
-from tests.support.samples import ALICE, configured
+from tests.support.nomic import flat
+from tests.support.samples import ALICE, DEALER, configured
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
 
@@ -23,6 +25,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
         ("554 5.2.2 mailbox full", "own mailbox is full"),
         ("550 5.2.251 Sender throttled", "own mailbox is full"),
         ("550 5.2.254 Sender throttled", "throttled"),
+        ("551 5.7.1 Not authorised to send from this header address", "may not send as"),
+        ("550 5.7.0 From address is not one of your addresses", "may not send as"),
+        ("550 5.7.30 Basic authentication is not supported", "token_command"),
         ("550 You are over your hourly limit", "quota"),
     ],
 )
@@ -65,6 +70,41 @@ def test_too_many_logins_is_not_called_a_wrong_password():
     ):
         sender.check()
     assert "password" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        ("550 5.7.30 Basic authentication is not supported", "no password will work"),
+        ("535 5.7.139 Unsuccessful, basic authentication is disabled", "no password will work"),
+        ("535 5.7.139 SmtpClientAuthentication is disabled for the Tenant", "Authenticated SMTP"),
+        ("535 5.7.139 Unsuccessful, the user credentials were incorrect", "and the password"),
+    ],
+)
+def test_a_refused_login_gets_the_advice_that_fits(answer, advice):
+    def refuse(*_):
+        return AuthResult(success=False, handled=False, message=answer)
+
+    login = {"user": "orc", "password": "secret"}
+    with (
+        serving(login, authenticator=refuse, auth_require_tls=False) as (_, sender),
+        pytest.raises(TryLater, match=advice),
+    ):
+        sender.check()
+
+
+def test_check_fails_if_our_address_is_refused_at_any_step(make_nomic, sink):
+    nomic, refusal = make_nomic(smtp=sink.settings), "551 5.7.1 Not authorised to send from that"
+    sink.refusals[DEALER] = "450 4.2.0 Greylisted"
+    assert "FAILED" not in nomic.cli("check")
+    sink.refusals[DEALER] = refusal
+    assert "may not send as game.address" in flat(nomic.cli("check", status=1))
+    sink.refusals.clear()
+    sink.verdict = lambda raw: refusal
+    nomic.write("Rob", "hand")
+    with pytest.raises(TryLater):
+        sending.send_all(nomic.store)
+    assert "may not send as game.address" in flat(nomic.cli("check", status=1))
 
 
 def test_a_busy_answer_to_the_sender_is_not_called_a_wrong_address():

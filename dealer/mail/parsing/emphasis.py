@@ -1,4 +1,4 @@
-"""What clients write in plain text in place of bold type, italics and pictures."""
+"""Removing the marks that stand in plain text for bold type, italics and pictures."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Inline PGP (RFC 9580, section 7): the lines that frame signed text, and are no part of it."""
+"""Removing the lines that inline PGP puts around signed text (RFC 9580, section 7)."""
 
 import re
 
