@@ -1,16 +1,18 @@
 """A spreadsheet of points from the wider nomic: a change, or a total, for each player."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-from dealer.admin import workbook, worksheet
-from dealer.admin.worksheet import NAME_HEADINGS, POINTS_HEADINGS, heading_key, points_in
+from dealer.admin.sheets.headings import Field, Layout
+from dealer.admin.sheets.source import Source
+from dealer.admin.sheets.table import Record, Table
+from dealer.admin.sheets.values import NAME, POINTS, pass_over_if_total, points_in
 from rules.errors import Refusal
 from rules.model.state import State
 from rules.office import roster
 
-_CHANGES = ("change", "changes", "add", "delta")
-_TOTALS = ("total", "totals", "balance")
+_CHANGE = Field("change", "changes?|add|delta", is_number=True)
+_TOTAL = Field("total", "totals?|balance", is_number=True)
+_REASON = Field("reason", "reasons?")
 
 
 class Score(NamedTuple):
@@ -22,41 +24,34 @@ class Score(NamedTuple):
     reason: str
 
 
-def read(path: Path, state: State, *, of_totals: bool) -> list[Score]:
+class Sheet(NamedTuple):
+    """The rows of a sheet, and notes that name whatever else its file holds."""
+
+    scores: list[Score]
+    notes: list[str]
+
+
+def read(source: Source, state: State, *, of_totals: bool) -> Sheet:
     """Read the whole sheet, or raise a Refusal that names every faulty row."""
-    title, exact = ("total", _TOTALS) if of_totals else ("change", _CHANGES)
-    needed = {"name": NAME_HEADINGS, f"{title} (or points)": exact + POINTS_HEADINGS}
-    sheet = worksheet.read(path, needed)
-    headings = [heading_key(cell) for cell in sheet.headings]
-    amounts = exact if set(exact).intersection(headings) else POINTS_HEADINGS
-    columns = [_column(headings, any_of) for any_of in (NAME_HEADINGS, amounts, ("reason",))]
+    exact = _TOTAL if of_totals else _CHANGE
+    table = Table(source, Layout((NAME, exact, POINTS, _REASON), ((NAME,), (exact, POINTS))))
+    amount = exact if table.has(exact) else POINTS
     scores: list[Score] = []
-    faults = []
-    for number, cells in sheet.rows.items():
-        name, amount, reason = (cells[at] if 0 <= at < len(cells) else "" for at in columns)
-        try:
-            if any(cells[len(headings) :]):
-                raise Refusal("It has more cells than there are headings.")
-            player = roster.find(state, name)
-            if sheet.is_workbook:
-                workbook.check_has_points(cells, number, columns[1])
-            if of_totals and not amount:
-                raise Refusal(f"{name} has no total. Write it, or delete the row.")
-            if of_totals and any(score.player == player for score in scores):
-                raise Refusal(f"{name} is in an earlier row too.")
-            scores.append(Score(number, player, points_in(amount), reason))
-        except Refusal as fault:
-            faults.append(f"Row {number}: {fault}")
-    if faults:
-        raise Refusal("\n  ".join([f"Nothing was entered from {path}.", *faults]))
-    if not scores:
-        raise Refusal(f"{path} has headings but no players.")
-    return scores
 
+    def score(record: Record) -> Score | None:
+        is_player = any(roster.lookup(state, cell.text) for cell in record.peek(NAME))
+        if not is_player and pass_over_if_total(record, amount, [s.points for s in scores]):
+            return None
+        if not (name := record.text(NAME)):
+            raise Refusal("It has no name.")
+        player, points = roster.find(state, name), record.one(amount, points_in)
+        if of_totals and points is None:
+            raise Refusal(f"{name} has no total. Write it, or delete the row.")
+        if of_totals and any(earlier.player == player for earlier in scores):
+            raise Refusal(f"{name} is in an earlier row too.")
+        reason = "; ".join(cell.text for cell in record.cells(_REASON))
+        scores.append(Score(record.number, player, points or 0, reason))
+        return scores[-1]
 
-def _column(headings: list[str], any_of: tuple[str, ...]) -> int:
-    """The place of the column with one of these headings, or -1."""
-    places = [place for place, heading in enumerate(headings) if heading in any_of]
-    if len(places) > 1:
-        raise Refusal(f"More than one column gives the {any_of[0]}. Keep one.")
-    return places[0] if places else -1
+    table.read(score, NAME, amount, failure=f"Nothing was entered from {source.path}.")
+    return Sheet(scores, table.notes())

@@ -2,29 +2,48 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from dealer.admin import workbook, worksheet
-from dealer.admin.worksheet import FORMULA, NOTHING, heading_key, points_in
+from dealer.admin.sheets.addresses import addresses_in
+from dealer.admin.sheets.grid import FORMULA, Cell
+from dealer.admin.sheets.headings import Field, Headings, Layout, heading_key
+from dealer.admin.sheets.source import Source
+from dealer.admin.sheets.table import Record, Table
+from dealer.admin.sheets.values import NAME, NOTHING, POINTS, pass_over_if_total, points_in
 from dealer.language.cursor import read_cards
 from rules.errors import Refusal
 from rules.model.cards import Card
 from rules.model.state import State
+from rules.model.text import series
 
-_HEADINGS = {
-    "name": worksheet.NAME_HEADINGS,
-    "address": ("address", "addresses", "email", "emailaddress", "mail", "mailaddress"),
-    "points": worksheet.POINTS_HEADINGS,
-    "cards": ("cards", "card", "hand"),
-    "nicknames": ("nicknames", "nickname"),
-    "active": ("active",),
-}
-_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
-_YES, _NO = ("", "yes", "true", "1"), ("no", "false", "0")
+# The longer headings are those of the contacts that Gmail, Outlook and Thunderbird export.
+_DISPLAY_NAME = Field("display name", "displayname")
+_NAME_PARTS = (
+    Field("first name", "firstname|givenname"),
+    Field("middle name", "middlename|additionalname"),
+    Field("last name", "lastname|familyname|surname"),
+)
+_ADDRESS = Field(
+    "address", "address(es)?|(primary)?e?mails?1?(address(es)?|value)?1?", is_list=True
+)
+_OTHER_ADDRESSES = Field(
+    "other addresses",
+    "(secondary|other|alt|alternate)email(address)?|email[2-9](address|value)?|emailaddress[2-9]",
+    is_list=True,
+)
+_CARDS = Field("cards", r"cards?\d*|hand", is_list=True, runs_on=True)
+_NICKNAMES = Field("nicknames", r"nicknames?\d*", is_list=True)
+_ACTIVE = Field("active", "active")
+_NAMES = (NAME, _DISPLAY_NAME, *_NAME_PARTS)
+_LAYOUT = Layout(
+    fields=(*_NAMES, _ADDRESS, _OTHER_ADDRESSES, POINTS, _CARDS, _NICKNAMES, _ACTIVE),
+    needed=(_NAMES, (_ADDRESS,)),
+)
+_YES = ("yes", "y", "true", "t", "1", "active", "✓", "✔")
+_NO = ("no", "n", "false", "f", "0", "inactive", "✗", "✘")
 
 
 class Row(NamedTuple):
@@ -40,32 +59,30 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """A roster: its players, and the headings of the columns that were ignored."""
+    """A roster: its players, and notes that name whatever else the file holds."""
 
     rows: list[Row]
-    ignored: list[str]
+    notes: list[str]
 
 
-def read(path: Path, state: State) -> Sheet:
+def read(source: Source, state: State) -> Sheet:
     """Read the whole roster, or raise a Refusal that names every faulty row."""
-    sheet = worksheet.read(path, {column: _HEADINGS[column] for column in ("name", "address")})
-    columns = _columns(sheet.headings, sheet.headings_row)
-    rows, faults = [], []
-    for number, cells in sheet.rows.items():
-        try:
-            row = _row(number, _by_column(columns, cells), state)
-            if sheet.is_workbook and "points" in columns:
-                workbook.check_has_points(cells, number, columns.index("points"))
-            rows.append(row)
-        except Refusal as fault:
-            faults.append(f"Row {number}: {fault}")
-    faults = faults or list(_cards_given_twice(rows))
-    if faults:
-        raise Refusal("\n  ".join([f"Nothing was loaded from {path}.", *faults]))
-    if not rows:
-        raise Refusal(f"{path} has headings but no players.")
-    headed = zip(sheet.headings, columns, strict=True)
-    return Sheet(rows, ignored=[heading for heading, column in headed if heading and not column])
+    table = Table(source, _LAYOUT)
+    _check_spelling(table.headings)
+    failure = f"Nothing was loaded from {source.path}."
+    points: list[int] = []
+
+    def player(record: Record) -> Row | None:
+        if not _has_address(record.peek(_ADDRESS)) and pass_over_if_total(record, POINTS, points):
+            return None
+        row = _row(record, state)
+        points.append(row.points)
+        return row
+
+    rows = table.read(player, NAME, failure=failure)
+    if faults := list(_cards_given_twice(rows)):
+        raise Refusal("\n  ".join([failure, *faults]))
+    return Sheet(rows, table.notes())
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -83,55 +100,66 @@ def nicknames_cell(nicknames: Iterable[str]) -> str:
     return "; ".join(f'"{name}"' if ";" in name else name for name in nicknames)
 
 
-def _columns(headings: list[str], number: int) -> list[str | None]:
-    """What each heading in row `number` stands for. None is for a column that is ignored."""
-    columns = [_COLUMNS.get(heading_key(heading)) for heading in headings]
-    for heading, column in zip(headings, columns, strict=True):
-        if column and columns.count(column) > 1:
-            raise Refusal(f"Row {number}: more than one column gives the {column}.")
-        # A misspelt heading would drop everyone's points or cards without a word.
-        for missing in {"points", "cards"} - set(columns):
-            if not column and _is_typo_for(heading_key(heading), missing):
+def _check_spelling(headings: Headings) -> None:
+    """Refuse a misspelt heading, which would drop everyone's points or cards."""
+    missing = [field.name for field in (POINTS, _CARDS) if field not in headings.fields.values()]
+    for at, cell in headings.cells.items():
+        key = heading_key(cell.text)
+        for meant in get_close_matches(key, missing, cutoff=0.8):
+            if at not in headings.fields and key[0] == meant[0]:
                 raise Refusal(
-                    f"Row {number}: there is no column called {heading!r}. Did you mean {missing}?"
+                    f"Row {cell.row}: there is no column called {cell.text!r}. "
+                    f"Did you mean {meant}?"
                 )
-    return columns
 
 
-def _is_typo_for(typed: str, heading: str) -> bool:
-    return typed[:1] == heading[0] and bool(get_close_matches(typed, [heading], cutoff=0.8))
-
-
-def _by_column(columns: list[str | None], cells: list[str]) -> dict[str, str]:
-    """A row's cell for every column of a roster. It is empty if the sheet lacks the column."""
-    values = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-    if beyond := [cell for cell in cells[len(columns) :] if cell]:
-        if columns[-1] != "cards":
-            raise Refusal("It has more cells than there are headings. Is a quotation mark missing?")
-        values["cards"] = ", ".join([values["cards"], *beyond])  # a list that was not quoted
-    return dict.fromkeys(_HEADINGS, "") | values
-
-
-def _row(number: int, values: dict[str, str], state: State) -> Row:
-    if not values["name"]:
+def _row(record: Record, state: State) -> Row:
+    name = record.text(NAME) or record.text(_DISPLAY_NAME)
+    name = name or " ".join(filter(None, map(record.text, _NAME_PARTS)))
+    if not name:
         raise Refusal("It has no name.")
-    addresses = re.findall(r"[^\s<>,;:]+@[^\s<>,;]+", values["address"])
-    if not addresses:
-        raise Refusal(f"{values['name']!r} has no mail address. If this is no player, delete it.")
-    active = values["active"].casefold()
-    if active not in _YES + _NO:
-        raise Refusal(f"Write yes or no under active, not {values['active']!r}.")
-    cards = () if values["cards"].casefold() in NOTHING else read_cards(values["cards"], state)
-    nicknames = _nicknames(values["nicknames"])
-    points = points_in(values["points"])
+    if not _has_address(cells := record.cells(_ADDRESS) + record.cells(_OTHER_ADDRESSES)):
+        only = "".join(f", only {cell.text!r} in cell {cell.name}" for cell in cells[:1])
+        raise Refusal(f"{name!r} has no mail address{only}. If this is no player, delete it.")
+    addresses = record.read(_ADDRESS, _addresses) + record.read(_OTHER_ADDRESSES, _addresses)
+    points = record.one(POINTS, points_in) or 0
     if points < 0 and not state.ruleset.points.allows_debt:
         raise Refusal(f"{points} is a debt. To allow those, amend in points.negative = true.")
-    return Row(number, values["name"], addresses, points, cards, nicknames, active in _YES)
+    cards = _cards(record, state)
+    nicknames = record.read(_NICKNAMES, _nicknames)
+    active = record.one(_ACTIVE, _is_yes) is not False
+    return Row(record.number, name, addresses, points, cards, tuple(nicknames), active)
 
 
-def _nicknames(cell: str) -> tuple[str, ...]:
-    rows = csv.reader(cell.splitlines(), delimiter=";", skipinitialspace=True)
-    return tuple(name.strip() for row in rows for name in row if name.strip())
+def _has_address(cells: list[Cell]) -> bool:
+    return any("@" in unquote(cell.text + cell.link) for cell in cells)
+
+
+def _addresses(cell: Cell) -> list[str]:
+    return [] if cell.text.casefold() in NOTHING and not cell.link else addresses_in(cell)
+
+
+def _cards(record: Record, state: State) -> tuple[Card, ...]:
+    """The cells are read as one list, since "Red AS, KS" with no quotes round it fills two."""
+    cells = [cell for cell in record.cells(_CARDS) if cell.text.casefold() not in NOTHING]
+    try:
+        return read_cards(", ".join(cell.text for cell in cells), state) if cells else ()
+    except Refusal as fault:
+        message = f"{fault} See cell {series((cell.name for cell in cells), 'or')}."
+        if cells[-1].column not in record.table.headings.cells:
+            message += " If a column after the cards holds something else, give it a heading."
+        raise Refusal(message) from None
+
+
+def _nicknames(cell: Cell) -> list[str]:
+    rows = csv.reader(cell.text.splitlines(), delimiter=";", skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip(" -–—")]
+
+
+def _is_yes(cell: Cell) -> bool:
+    if cell.text.casefold() not in _YES + _NO:
+        raise Refusal(f"Write yes or no under active, not {cell.text!r}.")
+    return cell.text.casefold() in _YES
 
 
 def _cards_given_twice(rows: list[Row]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from dealer.admin import scoresheet
+from dealer.admin.sheets.source import Source
 from dealer.cli.access import (
     acting,
     complete_player,
@@ -13,6 +14,7 @@ from dealer.cli.access import (
     players_argument,
     reason_option,
 )
+from dealer.cli.sheets import encoding_option, sheet_option
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
 from dealer.commands.office.cards import MOST_DEALT
 from dealer.language.command import Answer
@@ -141,8 +143,10 @@ def _move(kind: type[manual.NamedCards], name: str, cards: tuple[str, ...], reas
 @click.argument("name", metavar="[PLAYER]", required=False, shell_complete=complete_player)
 @click.option("--add", type=int, help="Points to add; negative to subtract.")
 @click.option("--set", "balance", type=int, help="The new balance.")
-@click.option("--changes", type=_FILE, help="A CSV file of many: name, change, and any reason.")
-@click.option("--totals", type=_FILE, help="A CSV file of the scorekeeper's: name and total.")
+@click.option("--changes", type=_FILE, help="A spreadsheet: name, change, and any reason.")
+@click.option("--totals", type=_FILE, help="A spreadsheet of the scorekeeper's: name and total.")
+@sheet_option
+@encoding_option
 @reason_option
 @yes_option
 def points(
@@ -151,6 +155,8 @@ def points(
     balance: int | None,
     changes: Path | None,
     totals: Path | None,
+    sheet: str | None,
+    encoding: str | None,
     reason: str,
     yes: bool,
 ) -> None:
@@ -168,7 +174,7 @@ def points(
     if bool(name) == bool(file):
         raise click.UsageError("Name a player with --add or --set, and none with a file.")
     if file:
-        _enter_file(file, bool(totals), reason, yes)
+        _enter_file(Source(file, encoding, sheet), bool(totals), reason, yes)
         return
     with acting(open_store()) as transaction:
         player = roster.find(transaction.state, name or "")
@@ -178,13 +184,15 @@ def points(
     show(f"{state.name(player)} has {counted(state.points[player], 'point')}.")
 
 
-def _enter_file(file: Path, of_totals: bool, reason: str, yes: bool) -> None:
+def _enter_file(source: Source, of_totals: bool, reason: str, yes: bool) -> None:
     store = open_store()
-    scores = scoresheet.read(file, store.state(), of_totals=of_totals)
+    scores, notes = scoresheet.read(source, store.state(), of_totals=of_totals)
     with store.rehearsal() as rehearsal:
         rows = _enter(rehearsal, scores, of_totals, reason)
+    for note in notes:
+        warn(note)
     if not rows:
-        show(f"The points are already as {file} has them. Nothing has changed.")
+        show(f"The points are already as {source.path} has them. Nothing has changed.")
         return
     show_table(("Player", "Change", "Total"), rows)
     ask(f"Enter {counted(len(rows), 'change')}?", yes, routine=True)

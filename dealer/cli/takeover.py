@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dealer.admin import spreadsheet
+from dealer.admin import position, spreadsheet
 from dealer.admin.handover import (
     GAME_FILE,
     ROSTER_FILE,
@@ -13,30 +13,35 @@ from dealer.admin.handover import (
     roster_csv,
     take_over,
 )
-from dealer.admin.spreadsheet import Row
+from dealer.admin.sheets.source import Source
 from dealer.cli.access import acting, open_store, send
+from dealer.cli.sheets import encoding_option, sheet_option
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
 from dealer.files.text import read_text
 from dealer.ledger import addresses
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
-from rules.model.cards import in_order, listed
+from rules.model.cards import listed
 from rules.model.ruleset import Ruleset
 from rules.model.text import counted
-from rules.office import manual, roster
 
 
 @click.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--nweek", type=click.IntRange(0, 1_000_000), help="The nweek that the game is in.")
+@sheet_option
+@encoding_option
 @yes_option
-def import_(file: Path, nweek: int | None, yes: bool) -> None:
+def import_(
+    file: Path, nweek: int | None, sheet: str | None, encoding: str | None, yes: bool
+) -> None:
     """Take over a game from a spreadsheet, or from the folder that `dealer handover` wrote.
 
-    The spreadsheet is CSV, .xlsx or .ods, and is loaded whole or not at all. Its columns are name
-    and address, and if you like points, cards, nicknames and active. The cards are an opening
-    position, which no report counts as received.
+    The spreadsheet is CSV, .xlsx, .xls or .ods, and is loaded whole or not at all. Its columns are
+    name and address, and if you like points, cards, nicknames and active. The cards are an opening
+    position, which no report counts as received. Until the first move or deal, importing again
+    replaces it.
 
     \b
     Examples:
@@ -47,26 +52,37 @@ def import_(file: Path, nweek: int | None, yes: bool) -> None:
     if file.is_dir() or _is_as_handed_over(store, file, nweek):
         _go_on_from(store, (file if file.is_dir() else file.parent) / GAME_FILE, nweek, yes)
         return
-    sheet = spreadsheet.read(file, store.state())
+    rows, notes = spreadsheet.read(Source(file, encoding, sheet), store.state())
     with store.rehearsal() as rehearsal:
-        players = _load(rehearsal, sheet.rows, nweek)
-        state, session = rehearsal.state, rehearsal.session
-        preview = [
-            (
-                state.name(p),
-                " ".join(addresses.of(session, p)),
-                state.points[p],
-                listed(state.hand(p)),
-            )
-            for p in players
-        ]
-    show_table(("Name", "Addresses", "Points", "Cards"), preview)
-    if sheet.ignored:
-        warn(f"These columns are ignored: {listed(sheet.ignored)}.")
+        before = rehearsal.state
+        players, is_replacement = position.load(rehearsal, rows, nweek)
+        state = rehearsal.state
+        _preview(rehearsal, players)
+    for note in notes:
+        warn(note)
+    if is_replacement:
+        removed = listed(before.name(p) for p in before.roster if p not in state.roster)
+        warn(f"This replaces the earlier import{f', and removes {removed}' if removed else ''}.")
     ask(f"Load {counted(len(players), 'player')} at nweek {state.nweek}, and write to them?", yes)
     with acting(store) as transaction:
-        _load(transaction, sheet.rows, nweek)
+        position.load(transaction, rows, nweek)
     show(f"Loaded.{'' if state.term else ' Next: `dealer minister appoint NAME`.'}")
+
+
+def _preview(rehearsal: Transaction, numbers: list[int]) -> None:
+    state = rehearsal.state
+    players = [state.players[number] for number in numbers]
+    columns: dict[str, list[object]] = {
+        "Name": [player.name for player in players],
+        "Addresses": [" ".join(addresses.of(rehearsal.session, number)) for number in numbers],
+        "Points": [state.points[number] for number in numbers],
+        "Cards": [listed(state.hand(number)) for number in numbers],
+    }
+    if any(player.nicknames for player in players):
+        columns["Nicknames"] = ["; ".join(player.nicknames) for player in players]
+    if not all(player.active for player in players):
+        columns["Active"] = ["yes" if player.active else "no" for player in players]
+    show_table(list(columns), zip(*columns.values(), strict=True))
 
 
 def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
@@ -92,32 +108,3 @@ def _go_on_from(store: GameStore, file: Path, nweek: int | None, yes: bool) -> N
         take_over(store, game)
     send(store)
     show("The game goes on here. Next: `dealer minister appoint NAME`.")
-
-
-def _load(transaction: Transaction, rows: list[Row], nweek: int | None) -> list[int]:
-    holdings: dict[int, manual.Holding] = {}
-    for row in rows:
-        try:
-            player = _enrol(transaction, row)
-            if player in holdings:
-                raise Refusal(f"{row.name} is in an earlier row too.")
-            if row.cards:
-                transaction.state.check_may_hold(player)
-        except Refusal as fault:
-            raise Refusal(f"Nothing was loaded. Row {row.number}: {fault}") from None
-        holdings[player] = manual.Holding(player, row.points, in_order(row.cards))
-    nweek = transaction.state.nweek if nweek is None else nweek
-    transaction.act(manual.OpenPosition(tuple(holdings.values()), nweek))
-    return list(holdings)
-
-
-def _enrol(transaction: Transaction, row: Row) -> int:
-    """Add a row's player, or update em if e is on the roster already, as the new Dealer may be."""
-    if not (player := roster.lookup(transaction.state, row.name)):
-        transaction.act(roster.Join(row.name, row.nicknames))
-        player = len(transaction.state.players)
-    was = transaction.state.players[player]
-    transaction.act(roster.Edit(player, was.name, row.nicknames or was.nicknames, row.active))
-    state = transaction.state
-    addresses.assign(transaction.session, transaction.config, state, player, row.addresses)
-    return player

@@ -1,6 +1,5 @@
 """Reading the files that people type and save, in whatever encoding their editor chose."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any
 from bs4 import UnicodeDammit
 
 from rules.errors import Refusal
+
+LEGACY = "windows-1252"  # what a file is taken to be in, if it is not Unicode
 
 _STRING_OR_SPACE = re.compile(
     r"""("{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*)|\xa0""",
@@ -24,11 +25,15 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
+    """The text, with plain line ends, and the encoding in which it was read."""
+    decoded = UnicodeDammit(data, user_encodings=[encoding or "utf-8", LEGACY])
+    return re.sub(r"\r\n?", "\n", decoded.unicode_markup or ""), decoded.original_encoding
+
+
 def read_text(path: Path) -> str:
-    """The file's text, with plain line ends. It may be in any form of Unicode, or Windows-1252."""
-    data = read_bytes(path)
-    text = UnicodeDammit(data, [json.detect_encoding(data), "windows-1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """The file's text. It may be in UTF-8, in Windows-1252, or begin with a byte-order mark."""
+    return decode(read_bytes(path))[0]
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
@@ -36,5 +41,9 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(_STRING_OR_SPACE.sub(lambda found: found[1] or " ", text))
     except tomllib.TOMLDecodeError as error:
+        if re.search("^```", text, re.MULTILINE):
+            raise Refusal(
+                f"{path} has the ``` lines of a Markdown page in it. Delete them."
+            ) from error
         hint = ' Use straight quotes: ".' if set(text) & set("“”‘’") else ""
         raise Refusal(f"{path} is not valid TOML: {error}.{hint}") from error

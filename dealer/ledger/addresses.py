@@ -49,6 +49,12 @@ def assign(
     put_back(session, {player: addresses})
 
 
+def release(session: Session, player: int) -> None:
+    """Free a player's addresses for others. E must be assigned new ones in the same transaction."""
+    session.exec(delete(Address).where(col(Address.player) == player))
+    session.info.pop(_ALL, None)  # what `_holders` has cached
+
+
 def put_back(session: Session, by_player: Mapping[int, Sequence[str]]) -> None:
     """Replace players' addresses with ones that are known to be sound."""
     for player, addresses in by_player.items():

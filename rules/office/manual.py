@@ -1,15 +1,27 @@
 """What the Minister enters by hand: named cards, outside points and an opening position."""
 
+from collections.abc import Iterable
+
 from rules.errors import Refusal
-from rules.model.action import Action, Decision
+from rules.model.action import Action, Decision, Entry, Move
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Value
 from rules.model.text import one_line
-from rules.model.transfers import ByHand, Moved, check_backs, check_different, check_exist, pay
+from rules.model.transfers import (
+    ByHand,
+    Moved,
+    Paid,
+    Passed,
+    check_backs,
+    check_different,
+    check_exist,
+    pay,
+)
+from rules.office.claims import Claim, ClaimInPrivate
 from rules.office.debts import Owed, must_wait, next_round
 from rules.office.lottery import check_ready, pick
 from rules.office.news import OfficeNews
-from rules.office.term import Vacated
+from rules.office.term import SaltOwed, Vacated
 
 
 class Granted(ByHand, frozen=True, tag="by_hand.granted/1"):
@@ -46,6 +58,18 @@ class PositionOpened(Event, frozen=True, tag="by_hand.opened/1"):
 
     def apply(self, state: State) -> State:
         return state.but(nweek=self.nweek)
+
+
+class PositionWithdrawn(Event, frozen=True, tag="by_hand.position_withdrawn/1"):
+    """The opening position of these players was wrong, and was taken back."""
+
+    public = True
+    heading = OfficeNews.heading
+
+    players: tuple[int, ...]
+
+    def told(self) -> Iterable[int]:
+        return self.players
 
 
 class NamedCards(Action, frozen=True):
@@ -158,7 +182,9 @@ class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
 
     def decide(self, decision: Decision) -> None:
         past = [event for entry in decision.past(1) for event in entry.events]
-        if any(isinstance(event, Moved | PositionOpened) for event in past):
+        withdrawals = [at for at, event in enumerate(past) if isinstance(event, PositionWithdrawn)]
+        standing = past[max(withdrawals, default=0) :]
+        if any(isinstance(event, Moved | PositionOpened) for event in standing):
             raise Refusal("Play has begun on this ledger. Import into a new one.")
         ever_vacated = any(isinstance(event, Vacated) for event in past)
         for holding in self.holdings:
@@ -172,6 +198,52 @@ class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
                 _check_free(decision.state, holding.cards)
                 decision.record(Moved(holding.cards, None, player, "opening"))
         decision.record(PositionOpened(self.nweek))
+
+
+class WithdrawPosition(Action, frozen=True, tag="by_hand.withdraw_position/1"):
+    """Take back the opening position's cards and points, so that another can be opened."""
+
+    def decide(self, decision: Decision) -> None:
+        entries, state = list(decision.past(1)), decision.state
+        if not (opened := standing_position(entries)):
+            raise Refusal("There is no opening position to withdraw.")
+        if (state.term and state.term.owed) or any(map(_is_play, entries)):
+            raise Refusal(
+                "Play has begun on this ledger, so the import can no longer be replaced. Mend it "
+                "with `dealer grant`, `take`, `points` and `player`, or import into a new ledger."
+            )
+        for holder in sorted(set(state.holders.values())):
+            decision.record(Passed(state.hand(holder), holder, None, "withdrawn"))
+        for paid in opened.events:
+            if isinstance(paid, Paid):
+                excess = paid.points
+                if not state.ruleset.points.allows_debt:  # E may have been fined since.
+                    excess = min(excess, state.points[paid.player])
+                pay(decision, paid.player, -excess, "opening")
+        decision.record(PositionWithdrawn(tuple(players_in(opened, state))))
+
+
+def standing_position(entries: Iterable[Entry]) -> Entry | None:
+    """The entry that opened a position, unless there is none or it was withdrawn."""
+    found = [each for each in entries if isinstance(each.action, OpenPosition | WithdrawPosition)]
+    return found[-1] if found and isinstance(found[-1].action, OpenPosition) else None
+
+
+def players_in(opened: Entry, state: State) -> list[int]:
+    """The players of an opening position who have not left."""
+    assert isinstance(opened.action, OpenPosition)
+    return [each.player for each in opened.action.holdings if each.player in state.roster]
+
+
+def _is_play(entry: Entry) -> bool:
+    """Whether a player moved, or a card did. A claim of error is how a wrong import is found."""
+    if isinstance(entry.action, Move) and not isinstance(entry.action, Claim | ClaimInPrivate):
+        return True
+    return any(
+        (isinstance(event, Moved) and event.how not in ("opening", "withdrawn", "return"))
+        or (isinstance(event, Owed) and not isinstance(event, SaltOwed))
+        for event in entry.events
+    )
 
 
 def _check_free(state: State, cards: tuple[Card, ...]) -> None:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from dealer.admin import position, spreadsheet
+from dealer.admin.sheets.source import Source
+
 CLEAN = """\
 name,address,points,cards
 Orc,orc@example.org,3,
@@ -74,14 +77,72 @@ def test_it_previews_and_asks_first(empty):
     assert (empty.state.entry, empty.letters()) == (1, [])
 
 
-def test_the_dealer_may_be_appointed_first_but_a_game_is_opened_once(make_nomic):
+def test_the_dealer_may_be_appointed_first(make_nomic):
     game = make_nomic(players=("Orc",))
     assert "Row 2: Orc is the Dealer" in load(
         game, CLEAN.replace("3,", "3,Red 2S").encode(), status=1
     )
     load(game, CLEAN.encode())
     assert game.json("state")["players"] == PLAYERS
-    assert "Play has begun" in load(game, CLEAN.encode(), status=1)
+
+
+WRONG = b"""\
+name,address,points,cards,nicknames
+Orc,orc@example.org,30,Red 2S,Bob
+Zoe,zoe@example.org,1,Fish 2C,
+Dave,dave@example.org,5,Red AS,
+"""
+
+
+def test_a_wrong_import_is_replaced_by_the_next(empty):
+    load(empty, WRONG, "--nweek 13 --yes")
+    empty.cli("minister appoint Orc --yes")
+    empty.cli("player add Erin erin@example.org --points 2")
+    empty.write("Zoe", "claim of error: those are not my cards")
+    said = load(empty, CLEAN.encode(), "--nweek 31 --yes")
+    assert "replaces the earlier import, and removes Dave" in said
+    state = empty.json("state")
+    assert (state["nweek"], state["players"]) == (31, PLAYERS | {"Erin": {"points": 2, "hand": []}})
+    letters = empty.letters()
+    assert "Disregard" in letters.to("zoe").text
+    assert "Red AS, Blue 10H" in letters.to("zoe").text
+    assert "Fish 2C" not in letters.to("zoe").text
+    assert "Red AS" not in letters.to("dave").text
+    load(empty, WRONG.replace(b"Red 2S", b""))
+    assert set(empty.json("state")["players"]) == {"Orc", "Zoe", "Dave", "Erin"}
+    empty.cli("nweek next")
+    assert "No faults" in empty.cli("audit")
+
+
+def test_swapped_addresses_are_mended_before_their_letters_go(empty):
+    swapped = CLEAN.replace("zoe@", "x@").replace("bob@", "zoe@").replace("x@", "bob@")
+    (file := empty.folder / "swapped.csv").write_text(swapped.replace("2C", "3C"), "utf-8")
+    with empty.store.transaction() as transaction:  # This queues its letters, and sends none.
+        position.load(transaction, spreadsheet.read(Source(file), empty.state).rows, None)
+    load(empty, CLEAN.encode())
+    letters = empty.letters()
+    assert "3C" not in letters.text
+    for name, own, others in (("zoe", "10H", "2C"), ("bob", "2C", "10H")):
+        assert "Welcome" in letters.to(name).text
+        assert own in letters.to(name).text
+        assert others not in letters.to(name).text
+
+
+def test_a_replacement_that_fails_leaves_the_first_import(empty):
+    load(empty, CLEAN.encode())
+    before = empty.state, empty.json("player list")
+    load(empty, CLEAN.replace("bob@", "zoe@").encode(), status=1)
+    assert (empty.state, empty.json("player list")) == before
+
+
+@pytest.mark.parametrize(
+    "play", ["nweek next", "grant Bob 'Red 3C' --reason P1", "say Bob 'want any King' --reason P1"]
+)
+def test_after_a_move_or_a_deal_the_import_stands(empty, play):
+    load(empty, CLEAN.encode())
+    empty.cli("minister appoint Orc")
+    empty.cli(play)
+    assert "Play has begun" in load(empty, CLEAN.encode(), status=1)
 
 
 def test_the_next_dealer_starts_from_the_handover(nomic, empty):

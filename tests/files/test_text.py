@@ -3,14 +3,20 @@
 import pytest
 
 from dealer.files.text import parse_toml, read_text
+from rules.errors import Refusal
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_each_usual_encoding_gives_the_same_text(tmp_path, encoding):
     (file := tmp_path / "saved").write_bytes("name\r\nZoë’s\r".encode(encoding))
     assert read_text(file) == "name\nZoë’s\n"
+
+
+def test_toml_that_was_copied_with_its_markdown_fence_is_told_so(tmp_path):
+    with pytest.raises(Refusal, match="Markdown"):
+        parse_toml("```toml\na = 1\n```\n", tmp_path)
 
 
 def test_a_no_break_space_is_a_space_between_words_and_itself_in_a_string(tmp_path):

@@ -51,8 +51,6 @@ def _edits(toml: str, source: Path) -> dict[str, Any]:
     for line in toml.splitlines():
         if line.count(".") > _MOST_DOTS and not line.lstrip().startswith("#"):
             raise too_deep
-        if line.startswith("```"):
-            raise Refusal(f"{source} has the ``` lines of a Markdown page in it. Delete them.")
     try:
         return parse_toml(toml, source)
     except RecursionError:

@@ -1,0 +1,132 @@
+"""Loading a roster as the game's opening position, in place of any that was loaded before."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from dealer.admin.spreadsheet import Row
+from dealer.language.command import Answer
+from dealer.ledger import addresses, journal, outbox
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+from rules.model.action import Entry
+from rules.model.cards import in_order
+from rules.model.state import State
+from rules.office import manual, roster
+
+
+class Loaded(NamedTuple):
+    """The players of a roster, in its order, and whether it took the place of an earlier one."""
+
+    players: list[int]
+    is_replacement: bool
+
+
+def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> Loaded:
+    """Enrol each row's player, and give em eir points and cards."""
+    entries = list(journal.entries(transaction.session))
+    earlier = manual.standing_position(entries)
+    written_to = _withdraw(transaction, earlier, entries, rows) if earlier else {}
+    holdings: dict[int, manual.Holding] = {}
+    for row in rows:
+        try:
+            player = _enrol(transaction, row)
+            if player in holdings:
+                raise Refusal(f"{row.name} is in an earlier row too.")
+            if row.cards:
+                transaction.state.check_may_hold(player)
+        except Refusal as fault:
+            raise Refusal(f"Nothing was loaded. Row {row.number}: {fault}") from None
+        holdings[player] = manual.Holding(player, row.points, in_order(row.cards))
+    nweek = transaction.state.nweek if nweek is None else nweek
+    transaction.act(manual.OpenPosition(tuple(holdings.values()), nweek))
+    _tell_again(transaction, written_to)
+    return Loaded(list(holdings), is_replacement=bool(earlier))
+
+
+def _enrol(transaction: Transaction, row: Row) -> int:
+    """Add a row's player, or update em if e is on the roster already, as the new Dealer may be."""
+    if not (player := roster.lookup(transaction.state, row.name)):
+        transaction.act(roster.Join(row.name, row.nicknames))
+        player = len(transaction.state.players)
+    was = transaction.state.players[player]
+    transaction.act(roster.Edit(player, was.name, row.nicknames or was.nicknames, row.active))
+    state = transaction.state
+    addresses.assign(transaction.session, transaction.config, state, player, row.addresses)
+    return player
+
+
+def _withdraw(
+    transaction: Transaction, earlier: Entry, entries: list[Entry], rows: list[Row]
+) -> dict[int, str | None]:
+    """Take an earlier import back. Returns its players, each with the address that it wrote to."""
+    session = transaction.session
+    players = manual.players_in(earlier, transaction.state)
+    transaction.act(manual.WithdrawPosition())
+    unreached = _drop_unsent_letters(transaction, players, earlier.at)
+    written_to = {p: None if p in unreached else addresses.of(session, p)[0] for p in players}
+    _mend_roster(transaction, _enrolled_by_imports(entries, transaction.state), rows)
+    for row in rows:  # Two players' addresses may have been swapped.
+        if player := roster.lookup(transaction.state, row.name):
+            addresses.release(session, player)
+    return written_to
+
+
+def _enrolled_by_imports(entries: list[Entry], state: State) -> list[int]:
+    """The present players who joined at the very moment that a position was opened for them."""
+    joined_at = {
+        event.player: entry.at
+        for entry in entries
+        for event in entry.events
+        if isinstance(event, roster.Joined)
+    }
+    listed_at = {
+        (player, entry.at)
+        for entry in entries
+        if isinstance(entry.action, manual.OpenPosition)
+        for player in manual.players_in(entry, state)
+    }
+    return [player for player, at in joined_at.items() if (player, at) in listed_at]
+
+
+def _drop_unsent_letters(transaction: Transaction, players: list[int], at: datetime) -> set[int]:
+    """Drop an import's letters, which may show one player another's cards. Returns whose."""
+    unreached = set()
+    for letter in outbox.unsent(transaction.session):
+        if letter.player in players and letter.written.replace(microsecond=0) == at:
+            outbox.supersede(letter)
+            unreached.add(letter.player)
+    return unreached
+
+
+def _mend_roster(transaction: Transaction, enrolled: list[int], rows: list[Row]) -> None:
+    """Give the players whom imports enrolled the names that the rows have, or remove them."""
+    unchanged = {(row.name, row.nicknames) for row in rows}
+    for number in enrolled:  # First, since a wrong nickname may be another player's name.
+        player = transaction.state.players[number]
+        if (player.name, player.nicknames) not in unchanged:
+            transaction.act(roster.Edit(number, player.name, (), player.active))
+    state = transaction.state
+    owners = {row.number: roster.lookup(state, row.name) for row in rows}
+    for row in rows:  # A name that was misspelt is known by its address.
+        holder = addresses.owner(transaction.session, state, row.addresses[0])
+        if not owners[row.number] and holder not in owners.values():
+            owners[row.number] = holder
+    names = {owners[row.number]: row.name for row in reversed(rows)}
+    for number in enrolled:
+        if number not in names and number != state.dealer:
+            transaction.act(roster.Leave(number))
+    for number in enrolled:
+        if number in names:
+            player = state.players[number]
+            transaction.act(roster.Edit(number, names[number], player.nicknames, player.active))
+
+
+def _tell_again(transaction: Transaction, written_to: dict[int, str | None]) -> None:
+    """Send the earlier import's players their hands, and a welcome if the first went astray."""
+    state = transaction.state
+    for number, address in written_to.items():
+        if number in state.roster:
+            if address != addresses.of(transaction.session, number)[0]:
+                welcome = roster.Joined(number, state.players[number])
+                transaction.letters.answer(state, number, Answer(welcome.label, welcome))
+            transaction.letters.answer(state, number, Answer("general.hand"))

@@ -1,0 +1,1 @@
+"""Reading a spreadsheet so that each cell is either used or named to the user."""
