@@ -8,8 +8,13 @@ class Refusal(Exception):
     """A request that changes nothing. Its text gives the cause and, if there is one, the fix."""
 
 
-def suggestion(typed: str, known: Iterable[str]) -> str:
-    """Return " Did you mean X?" for the known name nearest to `typed`, or "" if none is near."""
+def closest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name that is nearest to what was typed, if any is near."""
     names = {name.casefold(): name for name in known}
     nearest = get_close_matches(typed.casefold()[:80], names, n=1)
-    return f" Did you mean {names[nearest[0]]}?" if nearest else ""
+    return names[nearest[0]] if nearest else None
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """Return " Did you mean X?" for the known name nearest to `typed`, or "" if none is near."""
+    return f" Did you mean {name}?" if (name := closest(typed, known)) else ""

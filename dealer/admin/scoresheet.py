@@ -44,7 +44,10 @@ def read(source: Source, state: State, *, of_totals: bool) -> Sheet:
             return None
         if not (name := record.text(NAME)):
             raise Refusal("It has no name.")
-        player, points = roster.find(state, name), record.one(amount, points_in)
+        # Only a whole name will do: a sheet may list people who do not play at cards.
+        if not (player := roster.lookup(state, name)):
+            raise Refusal(f"There is no player called {name!r}.{roster.hint(state, name)}")
+        points = record.one(amount, points_in)
         if of_totals and points is None:
             raise Refusal(f"{name} has no total. Write it, or delete the row.")
         if of_totals and any(earlier.player == player for earlier in scores):

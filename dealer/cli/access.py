@@ -9,7 +9,7 @@ import click
 from dealer import config
 from dealer.cli.terminal import show, warn
 from dealer.errors import TryLater
-from dealer.play.office import owing
+from dealer.office import owing
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
 from dealer.service import drawing, sending

@@ -14,18 +14,20 @@ from dealer.cli.access import (
     players_argument,
     reason_option,
 )
+from dealer.cli.duties import carry_out, perform
 from dealer.cli.sheets import encoding_option, sheet_option
 from dealer.cli.terminal import ask, show, show_table, warn, yes_option
-from dealer.commands.office.cards import MOST_DEALT
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
 from dealer.language.faces import rank_words, suit_words
+from dealer.office.cards import MOST_DEALT, Deal, Grant, SendHands, Take
+from dealer.office.points import EnterPoints
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal, suggestion
 from rules.model.cards import listed
 from rules.model.state import State
 from rules.model.text import counted
-from rules.office import dealing, debts, manual, roster
+from rules.office import roster
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
@@ -61,32 +63,16 @@ def deal(
     """
     store = open_store()
     state = store.state()
-    players = _chosen(state, names, everyone)
     packs = {back.casefold(): back for back in state.ruleset.packs}
-    action = dealing.Deal(
-        tuple(each for each in players if not everyone or each != state.dealer),
+    duty = Deal(
+        _chosen(state, names, everyone),
         count,
         tuple(_one_of(back, "Back", packs) for back in backs),
         suit and _one_of(suit, "Suit", suit_words(state.ruleset)),
         rank and _one_of(rank, "Rank", rank_words(state.ruleset)),
         reason,
     )
-    ask(f"Deal {counted(count, 'card')} each? It cannot be undone.", yes, routine=True)
-    with acting(store) as transaction:
-        before = transaction.state
-        transaction.act(action)
-    if debts.is_owing(transaction.state):
-        return
-    for player in action.players:
-        got = len(transaction.state.hand(player)) - len(before.hand(player))
-        why = _why_short(transaction.state, player) if got < count else ""
-        show(f"{before.name(player)} was dealt {counted(got, 'card')}.{why}")
-
-
-def _why_short(state: State, player: int) -> str:
-    if not state.players[player].active:
-        return " E is inactive."
-    return " No more are left that match." if state.room(player) else " Eir hand is full."
+    perform(store, duty, yes=yes)
 
 
 @click.command()
@@ -100,8 +86,9 @@ def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
     Example:
       dealer grant Rob "Red AS" --reason "Proposal 1187"
     """
-    entry = _move(manual.Grant, name, cards, reason)
-    show(f"Granted, in entry {entry}.")
+    store = open_store()
+    state = store.state()
+    perform(store, Grant(roster.find(state, name), read_cards(", ".join(cards), state), reason))
 
 
 @click.command()
@@ -119,24 +106,10 @@ def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> N
     """
     if bool(cards) == bool(count):
         raise click.UsageError("Name the cards, or give --random.")
-    if not count:
-        entry = _move(manual.Take, name, cards, reason)
-        show(f"Taken, in entry {entry}.")
-        return
-    with acting(open_store()) as transaction:
-        transaction.act(manual.TakeAtRandom(roster.find(transaction.state, name), count, reason))
-    verb = "Ordered" if debts.is_owing(transaction.state) else "Taken"
-    show(f"{verb}, in entry {transaction.state.entry}.")
-
-
-def _move(kind: type[manual.NamedCards], name: str, cards: tuple[str, ...], reason: str) -> int:
-    with acting(open_store()) as transaction:
-        state = transaction.state
-        player = roster.find(state, name)
-        transaction.act(kind(player, read_cards(", ".join(cards), state), reason))
-    if 0 < state.ruleset.hand_limit < len(transaction.state.hand(player)):
-        warn(f"{state.name(player)} holds more than the hand limit of {state.ruleset.hand_limit}.")
-    return transaction.state.entry
+    store = open_store()
+    state = store.state()
+    named = read_cards(", ".join(cards), state) if cards else ()
+    perform(store, Take(roster.find(state, name), named, reason, count or 0))
 
 
 @click.command()
@@ -176,12 +149,14 @@ def points(
     if file:
         _enter_file(Source(file, encoding, sheet), bool(totals), reason, yes)
         return
-    with acting(open_store()) as transaction:
-        player = roster.find(transaction.state, name or "")
-        change = (add or 0) if balance is None else balance - transaction.state.points[player]
-        transaction.act(manual.Adjust(player, change, reason))
-    state = transaction.state
-    show(f"{state.name(player)} has {counted(state.points[player], 'point')}.")
+    store = open_store()
+    player = roster.find(store.state(), name or "")
+    perform(store, _entering(player, add or balance or 0, balance is not None, reason))
+
+
+def _entering(player: int, number: int, is_total: bool, reason: str) -> EnterPoints:
+    change = ("=", number) if is_total else ("-" if number < 0 else "+", abs(number))
+    return EnterPoints(((player, *change),), reason)
 
 
 def _enter_file(source: Source, of_totals: bool, reason: str, yes: bool) -> None:
@@ -208,13 +183,13 @@ def _enter(
     rows = []
     for score in scores:
         had = transaction.state.points[score.player]
-        change = score.points - had if of_totals else score.points
+        duty = _entering(score.player, score.points, of_totals, score.reason or reason)
         try:
-            entry = transaction.act(manual.Adjust(score.player, change, score.reason or reason))
+            carry_out(transaction, duty)
         except Refusal as fault:
             raise Refusal(f"Nothing was entered. Row {score.row}: {fault}") from None
-        if entry:
-            rows.append((transaction.state.name(score.player), change, had + change))
+        if (has := transaction.state.points[score.player]) != had:
+            rows.append((transaction.state.name(score.player), has - had, has))
     return rows
 
 
@@ -231,20 +206,23 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
       dealer hand --all --send
     """
     store = open_store()
-    with acting(store) if send else store.rehearsal() as transaction:
-        state = transaction.state
-        players = _chosen(state, names, everyone)
-        drafts = [transaction.letters.answer(state, p, Answer("general.hand")) for p in players]
+    players = _chosen(store.state(), names, everyone)
     if send:
-        show(f"Wrote to {listed(map(state.name, players))}.")
-    else:
-        show("\n\n".join(draft.content() for draft in drafts))
+        perform(store, SendHands(players))
+        return
+    with store.rehearsal() as transaction:
+        state, hand_report = transaction.state, Answer("general.hand")
+        drafts = [
+            transaction.letters.answer(state, p, hand_report) for p in players or state.roster
+        ]
+    show("\n\n".join(draft.content() for draft in drafts))
 
 
-def _chosen(state: State, names: tuple[str, ...], everyone: bool) -> list[int]:
+def _chosen(state: State, names: tuple[str, ...], everyone: bool) -> tuple[int, ...]:
+    """The players who are named. None stands for them all."""
     if bool(names) == everyone:
         raise click.UsageError("Name the players, or give --all.")
-    return list(dict.fromkeys(roster.find(state, name) for name in names)) or state.roster
+    return tuple(dict.fromkeys(roster.find(state, name) for name in names))
 
 
 def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:

@@ -15,7 +15,7 @@ from dealer.mail.transport import imap_lookups
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.smtp import Sender
 from dealer.mail.transport.smtp_faults import NOT_OUR_ADDRESS
-from dealer.play.office import health
+from dealer.office import health
 from dealer.play.store import GameStore
 from dealer.service import round_trip
 from rules.errors import Refusal

@@ -12,7 +12,7 @@ import click
 from dealer import config
 from dealer.cli.sandbox import Sandbox, open_sandbox
 from dealer.cli.terminal import show
-from dealer.play.office import players
+from dealer.office import enrolment
 from dealer.play.store import GameStore, create_game
 from rules.errors import Refusal
 from rules.model.cards import Card
@@ -76,8 +76,8 @@ def _heading(text: str) -> None:
 def _set_up(store: GameStore) -> None:
     with store.transaction() as transaction:
         for name in ("Orc", "Rob", "Bob"):
-            players.admit(transaction, name, [f"{name.lower()}@example.test"], points=10)
-        players.appoint(transaction, _ORC)
+            enrolment.admit(transaction, name, [f"{name.lower()}@example.test"], points=10)
+        enrolment.appoint(transaction, _ORC)
         transaction.act(manual.Grant(_ROB, (Card("Red AS"), Card("Fish 7H")), "Proposal 1187"))
         transaction.act(manual.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
 

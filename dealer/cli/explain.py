@@ -11,7 +11,8 @@ from dealer.language.command import Order, Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.files import messages
-from dealer.play import authorship, list_habits
+from dealer.office import list_habits
+from dealer.play import authorship
 from dealer.play.conversation import TOO_MANY
 from dealer.play.reading import Reading, understand
 from dealer.play.store import GameStore

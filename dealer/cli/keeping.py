@@ -8,14 +8,13 @@ import click
 from dealer import config
 from dealer.admin import restore as restoring
 from dealer.cli.access import acting, config_path, open_store, reason_option, send
+from dealer.cli.duties import in_shell, perform, rehearse
 from dealer.cli.terminal import ask, show, show_table, warn, working, yes_option
-from dealer.commands.office.judging import plan
 from dealer.ledger import holds, inbox, journal, memos, outbox, sqlite, upgrade
-from dealer.letters import layout
-from dealer.letters.render import Writer, utc
-from dealer.play.office import health, stuck_mail
+from dealer.letters.render import utc
+from dealer.office import health, stuck_mail
+from dealer.office.undoing import Undo
 from rules.engine import game
-from rules.engine.judgement import UndoEntries
 from rules.errors import Refusal
 from rules.model.cards import listed
 from rules.model.text import counted
@@ -40,19 +39,12 @@ def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
       dealer undo 412 415 --nearest --reason "Judgement 92"
     """
     store = open_store()
-    with store.rehearsal() as rehearsal:
-        shown = plan(rehearsal.decide, entry, reason)
-    writer = Writer(store.config, rehearsal.state)
-    show(layout.text(writer.passage("undo.will_undo", shown)))
-    if shown.differences and not nearest and (yes or not sys.stdin.isatty()):
+    with store.reading() as transaction:
+        duty = Undo(entry, reason).in_full(in_shell(transaction))
+    if duty.differences and not nearest and (yes or not sys.stdin.isatty()):
+        rehearse(store, duty)
         raise Refusal("Nothing was done. To take the nearest remedy, give --nearest.")
-    ask("Take the nearest remedy?" if shown.differences else "Undo?", yes, routine=True)
-    with acting(store) as transaction:
-        if plan(transaction.decide, entry, reason).differences != shown.differences:
-            raise Refusal("Cards or points moved just now. Nothing was done; run this again.")
-        transaction.act(UndoEntries(entry, reason, nearest=bool(shown.differences)))
-    for number in sorted(set(entry)):
-        show(f"Entry {number} is undone, by entry {transaction.state.entry}.")
+    perform(store, duty, yes=yes)
 
 
 @click.command()

@@ -5,7 +5,7 @@ import click
 from dealer.admin.spreadsheet import as_csv
 from dealer.cli.access import complete_player, open_store
 from dealer.cli.terminal import json_option, show, show_json
-from dealer.play.office.log import COLUMNS, cards_of_any_time, rows, title
+from dealer.office.log import COLUMNS, cards_of_any_time, rows, title
 from rules.office import roster
 
 

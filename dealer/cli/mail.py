@@ -6,13 +6,15 @@ from datetime import timedelta
 import click
 
 from dealer.cli.access import complete_player, open_store
+from dealer.cli.duties import carry_out
 from dealer.cli.terminal import json_option, show, show_json, show_table, working
 from dealer.errors import TryLater
-from dealer.ledger import inbox, journal, outbox, pruning, sqlite
+from dealer.ledger import journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import utc
 from dealer.mail.parsing.message import read
-from dealer.play.office import stuck_mail
+from dealer.office import stuck_mail
+from dealer.office.mail import SeeToMail
 from dealer.play.store import GameStore
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
@@ -47,37 +49,13 @@ def list_(name: str | None, everything: bool, as_json: bool) -> None:
     with store.ledger.reading() as session:
         state = store.head(session).state
         player = roster.find(state, name, or_departed=True) if name else None
-        entries = journal.entries_by_mail(session)
-        aside = [
-            each
-            for each in inbox.set_aside(session)
-            if not player or stuck_mail.sender(session, state, each) == state.name(player)
-        ]
-        latest = inbox.latest(session, None if everything or as_json else 50, player)
-        latest = sorted({it.id: it for it in (*latest, *aside)}.values(), key=lambda it: -it.id)
-        senders = {each.id: stuck_mail.sender(session, state, each) for each in latest}
-        letters = [each for each in outbox.unsent(session) if player in (None, each.player)]
-    messages = [
-        {
-            "number": each.id,
-            "arrived": utc(each.arrived),
-            "from": senders[each.id],
-            "proof": each.proof,
-            "status": each.status,
-            "outcome": each.outcome,
-            "entries": " ".join(map(str, entries.get(each.id, ()))),
-        }
-        for each in reversed(latest)
-    ]
-    unsent = [
-        {"number": f"L{each.id}", "due": utc(each.due), "to": each.recipient}
-        | {"status": each.status, "error": each.error}
-        for each in letters
-    ]
+        listed = stuck_mail.listing(session, state, player, None if everything or as_json else 50)
     if as_json:
-        show_json({"messages": messages, "letters": unsent})
+        show_json(listed)
         return
-    for rows, none in ((messages, "No messages.\n"), (unsent, "No letters are waiting.")):
+    for rows, none in zip(
+        listed.values(), ("No messages.\n", "No letters are waiting."), strict=True
+    ):
         if rows:
             show_table([key.title() for key in rows[0]], [list(row.values()) for row in rows])
         show("" if rows else none)
@@ -132,11 +110,7 @@ def retry(numbers: tuple[str, ...]) -> None:
       dealer mail retry all
     """
     store = open_store()
-    with store.ledger.writing() as session:
-        stuck = [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
-        chosen = [it for typed in numbers for it in stuck_mail.chosen(session, typed)] or [*stuck]
-        for each in chosen:
-            stuck_mail.retry(each, store.clock())
+    chosen = _see_to(store, "retry", numbers or ("letters",))
     try:
         for each in chosen:
             if isinstance(each, InboxRow) and each.place:
@@ -158,10 +132,7 @@ def dismiss(numbers: tuple[str, ...]) -> None:
     """
     if not numbers:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
-    with open_store().ledger.writing() as session:
-        chosen = [each for typed in numbers for each in stuck_mail.chosen(session, typed)]
-        for each in chosen:
-            stuck_mail.dismiss(each)
+    chosen = _see_to(open_store(), "dismiss", numbers)
     show(f"Dismissed {counted(len(chosen), 'item')}.")
 
 
@@ -181,6 +152,15 @@ def prune(days: int) -> None:
         messages, letters = pruning.prune(store.ledger, store.clock() - timedelta(days=days))
         sqlite.shrink(store.ledger.path)
     show(f"Pruned {counted(messages, 'message')} and {counted(letters, 'letter')}.")
+
+
+def _see_to(store: GameStore, verb: str, numbers: tuple[str, ...]) -> list[InboxRow | Letter]:
+    """Retry or dismiss what these numbers name, and return it."""
+    with store.transaction() as transaction:
+        chosen = [it for typed in numbers for it in stuck_mail.chosen(transaction.session, typed)]
+        for typed in numbers:
+            carry_out(transaction, SeeToMail(verb, typed))
+    return chosen
 
 
 def _fetch_again(store: GameStore, message: InboxRow) -> None:

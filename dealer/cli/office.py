@@ -2,20 +2,12 @@
 
 import click
 
-from dealer.cli.access import acting, complete_player, open_store, player_argument, reason_option
-from dealer.cli.terminal import ask, show, warn, yes_option
-from dealer.commands.minister import next_advance
-from dealer.ledger import holds
-from dealer.letters.render import utc
-from dealer.play.office import players
-from dealer.service import once, schedule
-from rules.office import roster, term
-from rules.office.claims import AnswerClaim
-from rules.office.debts import is_owing
-from rules.office.deputy import Name
-from rules.office.nweek import SetClock
-
-_VACANCY = "Every card goes back to the pool, and open Trades lapse."
+from dealer.cli.access import complete_player, open_store, player_argument, reason_option
+from dealer.cli.duties import perform
+from dealer.cli.terminal import yes_option
+from dealer.office import claims, nweeks, players, reports, term
+from dealer.service import once
+from rules.office import roster
 
 
 @click.group()
@@ -46,21 +38,9 @@ def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) ->
     """
     store = open_store()
     state = store.state()
-    number = None if address else roster.find(state, name)
-    if number and state.dealer == number:
-        show(f"{state.name(number)} is the Dealer already. Nothing has changed.")
-        return
-    if state.dealer:
-        ask(f"End {state.name(state.dealer)}'s term? {_VACANCY}", yes)
-    elif number and state.hand(number):
-        ask(f"A Dealer holds no cards. Return {state.name(number)}'s to the pool?", yes)
-    with acting(store) as transaction:
-        number = number or players.admit(transaction, name, [address or ""])
-        players.appoint(transaction, number, salt_from)
-    show(f"{transaction.state.name(number)} is the Dealer.")
-    show(f"Commitment: {transaction.state.in_office().commitment}")
-    if salt_from and not is_owing(transaction.state):
-        show("Deals wait until you run `dealer minister salt VALUE`.")
+    admission = [players.AddPlayer(name, (address,))] if address else []
+    number = len(state.players) + 1 if address else roster.find(state, name)
+    perform(store, *admission, term.Appoint(number, salt_from or ""), yes=yes)
 
 
 @minister.command()
@@ -73,11 +53,7 @@ def salt(value: str, yes: bool) -> None:
     Example:
       dealer minister salt 9f86d081884c7d65
     """
-    store = open_store()
-    ask(f"A salt is entered once. Is {value} right?", yes, routine=True)
-    with acting(store) as transaction:
-        transaction.act(term.Salt(value))
-    show("The salt is entered, and dealing can begin.")
+    perform(open_store(), term.EnterSalt(value), yes=yes)
 
 
 @minister.command()
@@ -89,12 +65,7 @@ def vacate(yes: bool) -> None:
     Example:
       dealer minister vacate
     """
-    store = open_store()
-    if store.state().term:
-        ask(f"Vacate the office? {_VACANCY}", yes)
-    with acting(store) as transaction:
-        transaction.act(term.Vacate())
-    show("The office is vacant. `dealer disclose FILE` lets players check the term's deals.")
+    perform(open_store(), term.Resign(), yes=yes)
 
 
 @minister.command()
@@ -112,10 +83,20 @@ def deputy(name: str | None, nobody: bool) -> None:
     """
     if bool(name) == nobody:
         raise click.UsageError("Name a player, or give --none.")
-    with acting(open_store()) as transaction:
-        player = roster.find(transaction.state, name) if name else None
-        transaction.act(Name(player))
-    show(f"{transaction.state.name(player) if player else 'Nobody'} is the deputy.")
+    store = open_store()
+    perform(store, term.NameDeputy(roster.find(store.state(), name) if name else None))
+
+
+@minister.command()
+@click.argument("text")
+def note(text: str) -> None:
+    """Put words of your own in the next report.
+
+    \b
+    Example:
+      dealer minister note "I am away until May"
+    """
+    perform(open_store(), reports.Note(text))
 
 
 @minister.command()
@@ -128,9 +109,7 @@ def accept(claim: int, reason: str) -> None:
     Example:
       dealer minister accept 412
     """
-    with acting(open_store()) as transaction:
-        transaction.act(AnswerClaim(claim, accepted=True, reason=reason))
-    show(f"Claim {claim} is accepted.")
+    perform(open_store(), claims.AnswerClaim(claim, accepted=True, reason=reason))
 
 
 @minister.command()
@@ -143,9 +122,7 @@ def deny(claim: int, reason: str) -> None:
     Example:
       dealer minister deny 412 --reason "The fee was due"
     """
-    with acting(open_store()) as transaction:
-        transaction.act(AnswerClaim(claim, accepted=False, reason=reason))
-    show(f"Claim {claim} is denied.")
+    perform(open_store(), claims.AnswerClaim(claim, accepted=False, reason=reason))
 
 
 @click.group()
@@ -173,18 +150,8 @@ def next_(left_out: tuple[str, ...], yes: bool) -> None:
       dealer nweek next --except Bob --except Carol
     """
     store = open_store()
-    state = store.state()
-    numbers = [roster.find(state, name) for name in left_out]
-    ask(f"End nweek {state.nweek}?", yes, routine=True)
-    once.catch_up(store)
-    with acting(store) as transaction:
-        schedule.next_nweek(transaction, "minister", numbers)
-    state = transaction.state
-    show(f"The report is out, and nweek {state.nweek} has begun.")
-    if not state.term:
-        warn("Nothing was dealt, since there is no Dealer.")
-    elif state.term.salt is None and not is_owing(state):
-        warn("The deal waits for the salt: `dealer minister salt VALUE`.")
+    numbers = tuple(roster.find(store.state(), name) for name in left_out)
+    perform(store, nweeks.NextNweek(numbers), yes=yes, first=once.catch_up)
 
 
 @nweek.command()
@@ -195,9 +162,7 @@ def pause() -> None:
     Example:
       dealer nweek pause
     """
-    with acting(open_store()) as transaction:
-        transaction.act(SetClock(paused=True))
-    show("The schedule is paused.")
+    perform(open_store(), nweeks.Pause(paused=True))
 
 
 @nweek.command()
@@ -210,10 +175,4 @@ def resume() -> None:
     Example:
       dealer nweek resume
     """
-    with acting(open_store()) as transaction:
-        if holds.leapt_from(transaction.session, transaction.now):
-            holds.trust_clock(transaction.session, transaction.now)
-        else:
-            transaction.act(SetClock(paused=False))
-    due = next_advance(transaction.config, transaction.state)
-    show(f"The next nweek begins at {utc(due)}." if due else "The config has no [schedule] yet.")
+    perform(open_store(), nweeks.Pause(paused=False))

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from dealer import config
 from dealer.games.registry import GAMES
 from dealer.ledger.schema import Letter
-from dealer.play.office import players
+from dealer.office import enrolment
 from dealer.play.store import GameStore, create_game
 from dealer.service import receiving, schedule, worker
 from rules.engine import views
@@ -46,8 +46,8 @@ class Practice:
         """Seat everyone, and deal the first hands."""
         with self._store.transaction() as transaction:
             for player, name in enumerate(_NAMES, 1):
-                players.admit(transaction, name, [_address(player)], points=10)
-            players.appoint(transaction, _DEALER)
+                enrolment.admit(transaction, name, [_address(player)], points=10)
+            enrolment.appoint(transaction, _DEALER)
             backs = transaction.state.ruleset.dealing.backs
             transaction.act(dealing.Deal((_PERSON, *_ROBOTS), _FIRST_DEAL, backs))
         # The rest is public news of the setting up.

@@ -1,14 +1,15 @@
 """`dealer report`: previews or publishes the report."""
 
+import sys
+
 import click
 
-from dealer.cli.access import acting, open_store
-from dealer.cli.terminal import ask, json_option, show, show_json, yes_option
+from dealer.cli.access import open_store
+from dealer.cli.duties import in_shell, perform
+from dealer.cli.terminal import json_option, show, show_json, yes_option
 from dealer.letters import public
-from rules.engine.views import Report
-from rules.model.action import Action
-from rules.office.notes import Correct, Note
-from rules.office.report import Publish
+from dealer.office.reports import Correct, Report
+from rules.engine import views
 
 
 @click.command()
@@ -30,18 +31,13 @@ def report(send: bool, note: str | None, correction: str | None, as_json: bool, 
     """
     if note is not None and correction is not None:
         raise click.UsageError("Give only one of --note and --correction.")
-    store = open_store()
-    actions: list[Action] = [] if note is None else [Note(note)]
-    actions.append(Publish() if correction is None else Correct(correction))
+    store, duty = open_store(), Report(note) if correction is None else Correct(correction)
     if send:
-        ask("Publish the report?", yes, routine=True)
-        with acting(store) as transaction:
-            for action in actions:
-                transaction.act(action)
+        transaction, _ = perform(store, duty, yes=yes, is_quiet=as_json or not sys.stdin.isatty())
         view, seal = transaction.report, transaction.head.seal
     else:
         with store.reading() as transaction:
-            view, seal = transaction.preview_report(actions), None
+            view, seal = transaction.preview_report(duty.deeds(in_shell(transaction))), None
     assert view
     if as_json:
         show_json(_facts(view, seal))
@@ -49,7 +45,7 @@ def report(send: bool, note: str | None, correction: str | None, as_json: bool, 
         show(public.report(store.config, view, seal).content())
 
 
-def _facts(view: Report, seal: bytes | None) -> dict[str, object]:
+def _facts(view: views.Report, seal: bytes | None) -> dict[str, object]:
     """The report as JSON. A preview has no seal, and so no entry."""
     name = view.game.name
     totalled = [] if view.game.ruleset.points.changes_only else view.game.roster

@@ -2,10 +2,12 @@
 
 import click
 
-from dealer.cli.access import acting, open_store, player_argument
-from dealer.cli.terminal import ask, json_option, show, show_json, show_table, yes_option
+from dealer.cli.access import open_store, player_argument
+from dealer.cli.duties import perform
+from dealer.cli.terminal import json_option, show_json, show_table, yes_option
 from dealer.ledger import addresses
-from dealer.play.office import players
+from dealer.office import players
+from dealer.office.duty import Duty
 from rules.office import roster
 
 
@@ -34,9 +36,7 @@ def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ..
     Example:
       dealer player add Rob rob@example.org rob@phone.example --points 12
     """
-    with acting(open_store()) as transaction:
-        number = players.admit(transaction, name, typed, nicknames=nicknames, points=points)
-    show(f"{transaction.state.name(number)} is player {number}.")
+    perform(open_store(), players.AddPlayer(name, typed, points, nicknames))
 
 
 @player.command("list")
@@ -78,6 +78,7 @@ def list_(as_json: bool) -> None:
 @click.option("--add-address", "more", multiple=True, help="One more that e may write from.")
 @click.option("--nickname", "nicknames", multiple=True, help='Eir nicknames from now on; "": none.')
 @click.option("--active/--inactive", default=None, help="Deals pass over the inactive.")
+@yes_option
 def edit(
     name: str,
     new_name: str | None,
@@ -85,6 +86,7 @@ def edit(
     more: tuple[str, ...],
     nicknames: tuple[str, ...],
     active: bool | None,
+    yes: bool,
 ) -> None:
     """Change a player's name, addresses, nicknames or activity.
 
@@ -92,22 +94,25 @@ def edit(
     Example:
       dealer player edit Rob --name Robert --nickname Rob --address new@example.org
     """
-    if not (new_name or typed or more or nicknames) and active is None:
+    store = open_store()
+    number, duties = roster.find(store.state(), name), list[Duty]()
+    if new_name or nicknames or active is not None:
+        kept = tuple(filter(None, nicknames)) if nicknames else None
+        duties.append(players.EditPlayer(number, new_name or None, kept, active=active))
+    if typed or more:
+        with store.ledger.reading() as session:
+            wanted = (*(typed or addresses.of(session, number)), *more)
+        duties.append(players.Readdress(number, wanted))
+    if not duties:
         raise click.UsageError("Say what to change.")
-    with acting(open_store()) as transaction:
-        session, number = transaction.session, roster.find(transaction.state, name)
-        was = transaction.state.players[number]
-        nicknames = tuple(filter(None, nicknames)) if nicknames else was.nicknames
-        active = was.active if active is None else active
-        transaction.act(roster.Edit(number, new_name or was.name, nicknames, active))
-        players.readdress(transaction, number, [*(typed or addresses.of(session, number)), *more])
-    show(f"Changed {transaction.state.name(number)}.")
+    perform(store, *duties, yes=yes)
 
 
 @player.command()
 @player_argument
+@click.option("--reason", default="", help="Why. The next report has it as a note.")
 @yes_option
-def remove(name: str, yes: bool) -> None:
+def remove(name: str, reason: str, yes: bool) -> None:
     """Take a player out of the game. Eir cards go back to the pool; eir history stays.
 
     \b
@@ -115,9 +120,4 @@ def remove(name: str, yes: bool) -> None:
       dealer player remove Rob
     """
     store = open_store()
-    state = store.state()
-    number = roster.find(state, name)
-    ask(f"Remove {state.name(number)}, and return eir cards to the pool?", yes)
-    with acting(store) as transaction:
-        players.remove(transaction, number)
-    show(f"{state.name(number)} has left the game.")
+    perform(store, players.RemovePlayer(roster.find(store.state(), name), reason), yes=yes)

@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from dealer.cli.access import acting, open_store, player_argument
+from dealer.cli.access import open_store, player_argument
+from dealer.cli.duties import perform
 from dealer.cli.terminal import show
-from dealer.commands.parser import parse
-from dealer.language.command import Channel
-from dealer.play.conversation import Conversation
+from dealer.commands.parser import moves_to_enter
+from dealer.office.saying import Entered, Say
 from rules.office import roster
 
 
@@ -27,15 +27,11 @@ def say(name: str, text: str, public: bool, reason: str) -> None:
       dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"
       dealer say Bob "trade with Rob" --public
     """
-    with acting(open_store()) as transaction:
-        before = transaction.state
-        player = roster.find(before, name)
-        channel: Channel = "public" if public else "private"
-        conversation = Conversation(transaction, player, channel, True, minister_says=reason)
-        conversation.reply_to(parse(text, before, player))
-        reply = transaction.letters.reply(player)
-        if transaction.state is before:
-            transaction.letters.drafts.clear()
-    show(reply.content())
-    if conversation.refused or set(conversation.outcomes) <= {"skipped"}:
+    store = open_store()
+    player = roster.find(state := store.state(), name)
+    duty = Say(player, moves_to_enter(text, state, player), public, reason)
+    _, [answer] = perform(store, duty, is_quiet=True)
+    assert isinstance(answer.it, Entered)
+    show(answer.it.reply)
+    if answer.it.is_refused:
         sys.exit(1)

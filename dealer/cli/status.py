@@ -4,10 +4,10 @@ import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import json_option, show, show_json
-from dealer.commands.minister import next_advance
-from dealer.ledger import inbox, journal, locks, outbox
+from dealer.ledger import inbox, locks, outbox
 from dealer.letters.render import utc
-from dealer.play.office import health
+from dealer.office import health
+from dealer.office.health import next_advance
 from rules.office.deputy import deputy_of
 
 
@@ -23,7 +23,6 @@ def status(as_json: bool) -> None:
     store = open_store()
     running = locks.daemon_is_running(store.config)
     with store.ledger.reading() as session:
-        journal.check_whole(session)
         state, seal = store.head(session)
         messages, letters = inbox.counts(session), outbox.counts(session)
         warnings = list(health.all_warnings(store.config, session, state, store.clock()))

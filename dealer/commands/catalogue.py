@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from dealer.commands import general, membership, minister
+from dealer.commands import general, membership
 from dealer.games.description import Coined
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
@@ -12,6 +12,7 @@ from dealer.language.cursor import Cursor
 from dealer.language.jargon import Jargon
 from dealer.language.phrase import Phrase
 from dealer.language.tokens import Gap, words
+from dealer.office import duties
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
 
@@ -108,7 +109,7 @@ def topics() -> dict[str, Topic]:
     games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
     return games | {
         "mail": Topic("general", (*general.COMMANDS, Preview, Help), everyday=True),
-        "minister": Topic("minister", minister.COMMANDS, everyday=False),
+        "minister": Topic("minister", duties.COMMANDS, everyday=False),
         "joining": Topic("roster", membership.COMMANDS, everyday=False),
     }
 

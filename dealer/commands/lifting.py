@@ -8,13 +8,13 @@ import re
 from collections import deque
 from functools import cache
 
-from dealer.commands import minister
 from dealer.commands.catalogue import openers
-from dealer.commands.office.appeals import ClaimError
-from dealer.commands.office.duty import MARK, Form, Written
-from dealer.commands.office.toml_block import take_block
+from dealer.commands.toml_block import take_block
 from dealer.language.command import Command, Unreadable
 from dealer.language.tokens import excerpt, tokenize, words
+from dealer.office import duties
+from dealer.office.claims import ClaimError
+from dealer.office.form import MARK, Form, MoveReader, Written
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
 from rules.model.text import is_printable
@@ -39,18 +39,22 @@ _AFTERTHOUGHT = re.compile(
 )
 
 
-def lift(text: str, state: State, sender: int | None, forum: bool) -> tuple[str, list[Command]]:
+def lift(
+    text: str, state: State, sender: int | None, forum: bool, read_moves: MoveReader
+) -> tuple[str, list[Command]]:
     """The text with a mark in place of each command that holds free text, and those commands."""
     text = text.replace(MARK, "")
     if not re.search(r"minister|claim|coe", text, re.IGNORECASE):
         return text, []
-    lifter = _Lifter(_NOTE_BELOW.sub(" ", text), state, sender, forum)
+    lifter = _Lifter(_NOTE_BELOW.sub(" ", text), state, sender, forum, read_moves)
     return lifter.marked_text(), lifter.commands
 
 
 class _Lifter:
-    def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
-        self.state, self.sender = state, sender
+    def __init__(
+        self, text: str, state: State, sender: int | None, forum: bool, read_moves: MoveReader
+    ) -> None:
+        self.state, self.sender, self.read_moves = state, sender, read_moves
         self.lines = deque(text.splitlines())
         self.commands: list[Command] = []
         self.opening = _opening(forum)
@@ -94,7 +98,7 @@ class _Lifter:
 
     def _misspelt(self, found: re.Match[str]) -> str:
         """Mark a line as unreadable if its verb is near a known one. Others are left as prose."""
-        verbs = {"report", *(verb.split()[0] for verb in _kinds())}
+        verbs = {verb.split()[0] for verb in _kinds()}
         if found[1].lower() in verbs or not (hint := suggestion(found[1], verbs)):
             return found.string
         fault = f'I know no such command.{hint} "help minister" lists them all.'
@@ -164,11 +168,16 @@ class _Lifter:
     ) -> Command:
         if not is_printable(head + text):
             raise Refusal("It holds control or invisible characters.")
-        form = Form(verb, head, self.state, self.sender)
-        form.text, form.block = text, block
+        form = Form(verb, head, self.state, self.sender, self.read_moves)
+        form.unread_text, form.block = text, block
         command = kind.filled_in(form)
         if not form.is_done():
             raise form.expected('"because", or the end of the command,')
+        if form.unread_text:
+            raise Refusal(
+                "This command takes no reason, and I will not drop yours. Send it without, and "
+                'put what you want published in a "minister note:".'
+            )
         return command
 
 
@@ -178,13 +187,16 @@ def _tidy(line: str) -> str:
 
 @cache
 def _kinds() -> dict[str, type[Written]]:
-    return {verb: kind for kind in minister.COMMANDS for verb in kind.verbs}
+    return {verb: kind for kind in duties.COMMANDS for verb in kind.verbs + kind.bare_verbs}
 
 
 @cache
 def _opening(forum: bool) -> re.Pattern[str]:
     """Finds where a command begins. On the forum, a "CoE" is as likely meant for another office."""
-    verbs = "|".join(sorted(_kinds(), key=len, reverse=True))
+    verbs = "|".join(
+        f"{verb}(?={_REASON.pattern})" if verb in _kinds()[verb].bare_verbs else verb
+        for verb in sorted(_kinds(), key=len, reverse=True)
+    )
     claim = _CLAIM if forum else f"{_CLAIM}|CoE ?:"
     command = rf"minister:? (?P<verb>{verbs})\b|{claim}"
     return re.compile(rf"{_PLACE}(?P<command>{command})", re.IGNORECASE)

@@ -3,12 +3,13 @@
 from itertools import takewhile
 
 from dealer.address import ADDRESS, plain_address
-from dealer.commands.office.players import AddPlayer
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
 from dealer.language.exact import begins_alone, ends_alone
 from dealer.language.tokens import Gap, excerpt
-from dealer.ledger import addresses, requests
+from dealer.ledger import addresses, codes, requests
+from dealer.office import enrolment
+from dealer.office.players import AddPlayer
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import Event, State
@@ -161,6 +162,21 @@ class ChangeAddress(Order, frozen=True):
             addresses.check_free(
                 context.session, context.config, context.state, context.player, self.address
             )
+
+    def carry_out(self, context: CommandContext) -> Answer:
+        """Remove an address, or write to a new one for its code."""
+        self.rehearse(context)
+        transaction, session, player = context.transaction, context.session, context.player
+        requests.drop_those_of(session, player)
+        if self.verb == "remove":
+            kept = [each for each in addresses.of(session, player) if each != self.address]
+            enrolment.readdress(transaction, player, kept)
+            return Answer("roster.addresses", kept)
+        request = requests.add(session, self.address, "asked", transaction.mail, context.now)
+        request.player, request.replaces, request.code = player, self.verb == "change", codes.new()
+        answer = Answer("roster.confirm_address", request)
+        transaction.write_to_outsider(self.address, answer, code=request.code)
+        return Answer("roster.address_asked", request)
 
     def outdated_by(self, event: Event, player: int) -> bool:
         return False

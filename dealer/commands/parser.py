@@ -17,7 +17,6 @@ from dealer.commands.english.sentences import Sentence, SentenceReader
 from dealer.commands.english.vocabulary import BUSINESS_NOUNS, MENTIONS
 from dealer.commands.general import Confirm, Decline
 from dealer.commands.lifting import lift
-from dealer.commands.office.duty import MarkedCursor
 from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import (
@@ -26,6 +25,8 @@ from dealer.language.tokens import (
     without_asides,
     without_our_letters,
 )
+from dealer.office.duty import Duty
+from dealer.office.form import MarkedCursor
 from rules.errors import Refusal
 from rules.model.state import State
 
@@ -73,7 +74,7 @@ class Parsed:
 
 def parse(text: str, state: State, sender: int | None = None, *, forum: bool = False) -> Parsed:
     """Read a writer's own text. The result never depends on a card that anyone holds."""
-    text, lifted = lift(without_our_letters(text), state, sender, forum)
+    text, lifted = lift(without_our_letters(text), state, sender, forum, moves_to_enter)
     text, asides = without_asides(without_action_braces(text))
     cursor = MarkedCursor(text, state, sender, forum)
     cursor.lifted = lifted
@@ -84,6 +85,21 @@ def parse(text: str, state: State, sender: int | None = None, *, forum: bool = F
     if asides:
         parsed.skipped += lookalikes(asides, state, "it is in a comment or a proposal", forum)
     return parsed
+
+
+def moves_to_enter(text: str, state: State, player: int) -> tuple[Command, ...]:
+    """The commands that the Minister would enter for a player. Nobody can be asked about them."""
+    parsed = parse(text, state, player)
+    if unsure := parsed.doubt or next(iter(parsed.skipped), None):
+        raise Refusal(f"Nothing was entered, because {unsure.why}. Give the command alone.")
+    for command in parsed.commands:
+        if isinstance(command, Unreadable):
+            raise Refusal(command.fault)
+        if isinstance(command, Duty | Confirm | Decline):
+            raise Refusal("Only a player's moves and questions can be entered for em.")
+    if not parsed.commands:
+        raise Refusal("Nothing was entered, because I found no command in that.")
+    return tuple(parsed.commands)
 
 
 def lookalikes(text: str, state: State, why: str, forum: bool = False) -> list[Skipped]:

@@ -34,9 +34,16 @@ def template_of(command: Command) -> str:
 def _as_data(command: Command) -> dict[str, Any]:
     data: dict[str, Any] = {"is": f"{template_of(command)}.{type(command).__name__}"}
     for name, value in msgspec.structs.asdict(command).items():
-        nested = isinstance(value, Command)
-        data[name] = _as_data(value) if nested else msgspec.to_builtins(value, enc_hook=as_stored)
+        data[name] = _plain(value)
     return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Command):
+        return _as_data(value)
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return msgspec.to_builtins(value, enc_hook=as_stored)
 
 
 def _from_data(data: dict[str, Any]) -> Command:
@@ -53,6 +60,8 @@ def _from_data(data: dict[str, Any]) -> Command:
 
 
 def _value(data: Any, kind: Any) -> Any:
+    if kind == tuple[Command, ...]:
+        return tuple(map(_from_data, data))
     return _from_data(data) if kind is Command else msgspec.convert(data, kind, dec_hook=_card)
 
 

@@ -1,9 +1,9 @@
 """What a command is, and what it is given to work with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
 from sqlmodel import Session
 
@@ -12,29 +12,13 @@ from dealer.language.clause import Clause
 from dealer.language.cursor import Cursor
 from rules.errors import Refusal
 from rules.model.action import Action, Actor, Entry
-from rules.model.state import Event, SecretLookup, State, Value
+from rules.model.ruleset import Ruleset
+from rules.model.state import Event, State, Value
 from rules.office.amendment import Amended
 from rules.office.term import Appointed, Vacated
 
-# How a message came. "bound" is the direct copy of one that is on its way to the forum too.
-Channel = Literal["private", "bound", "public"]
-
-
-@dataclass(frozen=True)
-class CommandContext:
-    """What a command is run with: who sent it and how, and the game as it stands."""
-
-    player: int
-    state: State
-    channel: Channel
-    occasion: str | None  # the id of the turn whose notice the message answers
-    ticket: str | None  # the same, if the message also bears that notice's live code
-    now: datetime
-    config: Config
-    session: Session
-    secret: SecretLookup
-    commit: Callable[[], str]  # makes a new secret, and gives its commitment
-    decide: Callable[[Action, Actor], tuple[Entry, State]]  # tries an action, and keeps nothing
+# How a command came. "bound" is the direct copy of a message that is on its way to the forum too.
+Channel = Literal["private", "bound", "public", "shell"]
 
 
 class Answer(NamedTuple):
@@ -43,6 +27,47 @@ class Answer(NamedTuple):
     label: str
     it: object = None
     occasion: str | None = None  # the id of the turn, if it calls on the reader to move
+
+
+class OpenTransaction(Protocol):
+    """What a command may use of the transaction that it runs in, `dealer.play.transaction`."""
+
+    config: Config
+    session: Session
+    now: datetime
+    mail: int | None
+    causes: list[int]
+
+    @property
+    def state(self) -> State: ...
+    def decide(self, action: Action, actor: Actor) -> tuple[Entry, State]: ...
+    def act(self, action: Action, actor: Actor = ..., note: str = ...) -> Entry | None: ...
+    def secret(self, commitment: str) -> bytes: ...
+    def commit_to_secret(self) -> str: ...
+    def check_words(self, ruleset: Ruleset) -> None: ...
+    def write(self, player: int, answer: Answer) -> None: ...
+    def write_to_outsider(self, address: str, answer: Answer, *, code: str | None) -> None: ...
+    def letter_to(self, player: int, *, is_sent: bool) -> str: ...
+
+
+@dataclass
+class CommandContext:
+    """What a command is run with: who sent it and how, and the game as it stood just before."""
+
+    transaction: OpenTransaction
+    player: int
+    channel: Channel
+    occasion: str | None = None  # the id of the turn whose notice the message answers
+    ticket: str | None = None  # the same, if the message also bears that notice's live code
+    entered_for: str | None = None  # the Minister's reason, if e enters it for the player
+
+    def __post_init__(self) -> None:
+        transaction = self.transaction
+        self.state, self.now = transaction.state, transaction.now
+        self.config, self.session = transaction.config, transaction.session
+        self.secret = transaction.secret
+        self.commit = transaction.commit_to_secret  # makes a new secret, and gives its commitment
+        self.decide = transaction.decide  # tries an action, and keeps nothing
 
 
 class Ambiguous(Refusal):
@@ -95,7 +120,11 @@ class Order(Command, frozen=True):
 
     on_forum = True
     actor: ClassVar[Actor] = "player"
-    code_only: ClassVar[bool] = False  # no other proof will do
+
+    @property
+    def code_only(self) -> bool:
+        """Whether it is always held for a code, whatever other proof it has."""
+        return False
 
     def actions(self, context: CommandContext) -> list[Action]:
         """What it asks of the rules, in order."""
@@ -104,6 +133,22 @@ class Order(Command, frozen=True):
     def rehearse(self, context: CommandContext) -> None:
         """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
         context.decide(self.actions(context)[0], self.actor)
+
+    def warnings(self, context: CommandContext, *, is_next: bool) -> list[Answer]:
+        """What to tell a sender who must confirm it. It raises the Refusal that it would meet.
+
+        Only one that `is_next` to run is rehearsed: how a later one fared could give away a secret.
+        """
+        if is_next:
+            self.rehearse(context)
+        return []
+
+    def carry_out(self, context: CommandContext) -> Answer | None:
+        """Do it. Returns what to tell its sender, unless its events will say it all."""
+        actor = self.actor if context.entered_for is None else "minister"
+        for action in self.actions(context):
+            context.transaction.act(action, actor, context.entered_for or "")
+        return None
 
     def preview(self, context: CommandContext) -> Answer:
         """What an order that is not refused would do, as far as the player may know."""

@@ -41,12 +41,19 @@ def assign(
     session: Session, config: Config, state: State, player: int, typed: Sequence[str]
 ) -> None:
     """Replace a player's addresses. Refuses any that is malformed or taken."""
+    put_back(session, {player: checked(session, config, state, player, typed)})
+
+
+def checked(
+    session: Session, config: Config, state: State, player: int, typed: Sequence[str]
+) -> list[str]:
+    """The addresses as they would be stored for a player. Refuses any that e cannot have."""
     addresses = list(dict.fromkeys(map(_plain, typed)))
     if not addresses:
         raise Refusal(f"{state.name(player)} needs at least one address.")
     for address in addresses:
         check_free(session, config, state, player, address)
-    put_back(session, {player: addresses})
+    return addresses
 
 
 def release(session: Session, player: int) -> None:

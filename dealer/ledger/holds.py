@@ -1,4 +1,4 @@
-"""The things that hold a game up until a human acts: a handover, a restore, a leap of the clock."""
+"""The things that hold a game up: a handover, a restore, a leap of the clock, a fault in DNS."""
 
 from datetime import datetime, timedelta
 
@@ -7,6 +7,7 @@ from sqlmodel import Session
 from dealer.ledger import memos
 
 LEAP = timedelta(days=30)
+DNS_WAIT = timedelta(minutes=30)
 _HEARTBEAT = timedelta(minutes=10)  # how often the time is written down
 _ABSENCE = 3 * _HEARTBEAT
 _LONGEST_RETRY = timedelta(minutes=70)  # Postfix tries a deferred message every 4,000 s at most.
@@ -65,3 +66,20 @@ def heard_until(session: Session, now: datetime) -> datetime:
     if now < caught_up_by <= now + _LONGEST_RETRY:
         return memos.moment(session, memos.ABSENT_FROM) or now
     return seen if now - seen > _ABSENCE else now
+
+
+def begin_dns_wait(session: Session, message: int, newest: int, now: datetime) -> None:
+    """Begin a message's wait for DNS, unless it has begun. Those up to `newest` share it."""
+    if not _dns_wait_began(session, message):
+        memos.put(session, memos.DNS_FAULT, f"{now.isoformat()} {newest}")
+
+
+def waits_for_dns(session: Session, message: int, now: datetime) -> bool:
+    """Whether a message's wait for DNS has begun, and is not over."""
+    since = _dns_wait_began(session, message)
+    return since is not None and abs(now - since) < DNS_WAIT
+
+
+def _dns_wait_began(session: Session, message: int) -> datetime | None:
+    since, _, newest = memos.get(session, memos.DNS_FAULT).partition(" ")
+    return datetime.fromisoformat(since) if since and message <= int(newest) else None

@@ -12,6 +12,18 @@ _DAY = timedelta(days=1)
 _MOST_CODES_READ = 100
 
 
+def add(
+    session: Session, address: str, status: str, mail: int | None, now: datetime, name: str = ""
+) -> Request:
+    """Record a request about an address, which this message has made."""
+    mailbox = addresses.mailbox_of(address)
+    request = Request(
+        address=address, mailbox=mailbox, name=name, status=status, mail=mail, made=now
+    )
+    session.add(request)
+    return request
+
+
 def found_in(session: Session, text: str) -> Request | None:
     """The latest request whose code a text bears, if any."""
     words = [word.upper() for word in codes.PATTERN.findall(text)[:_MOST_CODES_READ]]

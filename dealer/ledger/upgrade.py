@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
-from dealer.ledger import from_format_1
+from dealer.ledger import from_format_1, from_format_2
 from dealer.ledger.sqlite import copy, damaged, opened
 from rules.errors import Refusal
 
@@ -44,6 +44,7 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "WHERE number > CAST(value AS INTEGER) AND instr(body, 'ministry.appointed/'))",
         "INSERT INTO memo SELECT 'time seen', json_extract(CAST(body AS TEXT), '$.at') "
         "FROM journal WHERE json_valid(CAST(body AS TEXT)) ORDER BY number DESC LIMIT 1",
+        from_format_2.rename_waiting_duties,
     ],
 ]
 

@@ -10,9 +10,9 @@ from dealer.letters.pieces import GLUE, Block, Passage, Piece
 COLUMNS = 72
 
 
-def text(passage: Passage) -> str:
+def text(passage: Passage, columns: int = COLUMNS) -> str:
     """The passage as plain text, with a blank line between its blocks."""
-    return "\n\n".join("\n".join(_block(block)) for block in passage).replace(GLUE, " ")
+    return "\n\n".join("\n".join(_block(block, columns)) for block in passage).replace(GLUE, " ")
 
 
 def width(text: str) -> int:
@@ -20,10 +20,10 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
-def _block(block: Block) -> list[str]:
+def _block(block: Block, columns: int) -> list[str]:
     if block[0].kind == "row":
         return _table([row.cells for row in block])
-    return [line for piece in block for line in _lines(piece, block)]
+    return [line for piece in block for line in _lines(piece, block, columns)]
 
 
 def _table(rows: list[list[str]]) -> list[str]:
@@ -50,7 +50,7 @@ def _column(cells: tuple[str, ...], of_figures: bool) -> list[str]:
     return [head, "-" * size, *body]
 
 
-def _lines(piece: Piece, block: Block) -> Iterable[str]:
+def _lines(piece: Piece, block: Block, columns: int) -> Iterable[str]:
     match piece.kind:
         case "heading":
             lines = _wrapped(piece.text)
@@ -58,12 +58,12 @@ def _lines(piece: Piece, block: Block) -> Iterable[str]:
         case "echo":
             return _wrapped(piece.text, "> ", "> ")
         case "item":
-            return _wrapped(piece.text, "* ", "  ")
+            return _wrapped(piece.text, "* ", "  ", columns)
         case "line":
             return [piece.text]
         case "command" | "post" | "drawn":
             return _annotated(piece, block)
-    return _wrapped(piece.text)
+    return _wrapped(piece.text, columns=columns)
 
 
 def _annotated(piece: Piece, block: Block) -> list[str]:
@@ -80,11 +80,11 @@ def _annotated(piece: Piece, block: Block) -> list[str]:
 
 
 @lru_cache(maxsize=512)  # Most sentences recur from one letter to the next.
-def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
+def _wrapped(text: str, first: str = "", later: str = "", columns: int = COLUMNS) -> list[str]:
     """The text in lines that fit, each after its indent."""
     text = " ".join(filter(None, text.split(" ")))
-    if width(first + text) <= COLUMNS:
+    if width(first + text) <= columns:
         return [first + text]
     return wrap(
-        text, COLUMNS, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
+        text, columns, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
     )

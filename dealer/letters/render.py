@@ -24,6 +24,7 @@ from dealer.games.registry import GAMES
 from dealer.letters import pieces
 from dealer.letters.picture import picture
 from dealer.letters.pieces import Passage
+from dealer.letters.quoting import quotable
 from rules.model.cards import in_order
 from rules.model.ranking import described
 from rules.model.state import State
@@ -70,6 +71,7 @@ templates.filters |= {
     "in_order": in_order,
     "counted": counted,
     "joined": joined,
+    "quotable": quotable,
     "utc": utc,
 }
 templates.globals |= {

@@ -7,28 +7,28 @@ from dealer.language.tokens import words
 from dealer.ledger import inbox
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import Message
-from dealer.play.conversation import Conversation
 from dealer.play.dispatch import DAY
+from dealer.play.runner import Runner
 
 MOST_IDLE_REPLIES = 5
 _LONGEST_LINE = 300
 
 
-def suppress_reply(conversation: Conversation, mail: InboxRow, message: Message) -> bool:
+def suppress_reply(runner: Runner, mail: InboxRow, message: Message) -> bool:
     """Drop the reply if too many messages in a row have asked nothing new. True if dropped."""
     by_hand = message.kind == "forum" or _opens_with_command(mail, message)
     if by_hand and not message.presumed_automatic:
         return False
-    transaction = conversation.transaction
+    transaction = runner.transaction
     latest = inbox.latest(transaction.session, MOST_IDLE_REPLIES, mail.player)
     earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
     last_asked = next((each.commands for each in earlier if each.commands), "")
     mail.idle = not mail.commands or mail.commands == last_asked
     streak = len(list(takewhile(lambda each: each.idle, [mail, *earlier])))
     if streak == MOST_IDLE_REPLIES:
-        conversation.say(Answer("general.falling_silent"))
+        runner.reply.say(Answer("general.falling_silent"))
     elif streak > MOST_IDLE_REPLIES:
-        transaction.letters.reply(conversation.player).body.clear()
+        transaction.letters.reply(runner.player).body.clear()
     return streak > MOST_IDLE_REPLIES
 
 

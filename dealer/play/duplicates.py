@@ -6,8 +6,9 @@ from dealer.language.command import Answer, Order
 from dealer.ledger import codes, inbox, journal
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import read
-from dealer.play.conversation import Conversation
+from dealer.play import answers
 from dealer.play.reading import Reading, understand
+from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 from rules.model.state import State
@@ -21,24 +22,27 @@ def first_copy(transaction: Transaction, reading: Reading, answering: str = "") 
     return None
 
 
-def second_copy(conversation: Conversation, mail: InboxRow, first: InboxRow) -> None:
+def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
     """Let a copy bring the publicity, or the proof, that the first one lacked."""
-    transaction = conversation.transaction
+    transaction = runner.transaction
     if mail.public and not first.public:
         # Its author meant it for the forum, so whatever proved the direct copy proves this.
         if first.proven and first.kind == "forum":
-            conversation.proven = True
+            runner.proven = True
         waiting = _awaited(first, transaction.state)
         first.public, first.statements, first.chase_at = True, "", None
-        conversation.run(each for after, each in waiting if not _closed(conversation, each, after))
+        for after, statement in waiting:
+            if not _closed(runner, statement, after):
+                runner.run(statement)
+        runner.ask_for_code(mail.id)
     code = codes.unused_for(transaction.session, first.id)
     # Private mail does not prove a post, and proof of who wrote it does not settle what e meant.
     proves_first = mail.proven and (mail.kind == "forum" or not first.public)
     if proves_first and not first.proven and code and not code.doubted:
         try:
-            conversation.redeem(code, by_code=False)
+            answers.redeem(runner, code, by_code=False)
         except Refusal as refusal:
-            conversation.say(Answer("general.refused", refusal))
+            runner.reply.say(Answer("general.refused", refusal))
 
 
 def chase_statements(transaction: Transaction) -> None:
@@ -74,8 +78,8 @@ def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:
     return awaited
 
 
-def _closed(conversation: Conversation, statement: Order, after: int) -> bool:
+def _closed(runner: Runner, statement: Order, after: int) -> bool:
     """Whether the statement's business has ended since. It must not then open another."""
-    since = journal.entries(conversation.transaction.session, after + 1)
+    since = journal.entries(runner.transaction.session, after + 1)
     events = (event for entry in since for event in entry.events)
-    return any(statement.closed_by(event, conversation.player) for event in events)
+    return any(statement.closed_by(event, runner.player) for event in events)

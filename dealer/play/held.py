@@ -1,10 +1,11 @@
 """Commands that wait for the player's "yes", and the part of the reply that asks for it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dealer.commands import stored
-from dealer.language.command import Answer, Channel, Command, Question
+from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.ledger import codes
 from dealer.play.reply import Reply
 from dealer.play.transaction import Transaction
@@ -21,7 +22,7 @@ class Fork(NamedTuple):
 class Held:
     """The commands of one message that wait. Once one does, so do all that follow it."""
 
-    commands: list[Command]
+    commands: list[Command] = field(default_factory=list)
     doubt: str | None = None  # why the player is asked what e meant
     fork: Fork | None = None
 
@@ -36,7 +37,7 @@ class Held:
         """Have the player choose which of these comes next."""
         self.fork, self.doubt = Fork(len(self.commands), branches), why
 
-    def ask(self, reply: Reply, mail: int | None, channel: Channel, proven: bool) -> None:
+    def ask(self, reply: Reply, mail: int | None, context: CommandContext, proven: bool) -> None:
         """Issue the code for these commands, which came in this mail, and ask for it back."""
         place, branches = self.fork or Fork(0, [[]])
         readings = [[*self.commands[:place], *each, *self.commands[place:]] for each in branches]
@@ -45,8 +46,22 @@ class Held:
             ask_to_choose(reply, code, readings, self.doubt)
             return
         reply.draft().code = code
-        facts = {"code": code, "proven": proven, "doubted": self.doubt, "channel": channel}
+        facts = {"code": code, "proven": proven, "doubted": self.doubt, "channel": context.channel}
         reply.say(Answer("general.confirm", facts))
+        if advice := self._follow_up(context):
+            reply.say(advice)
+
+    def _follow_up(self, context: CommandContext) -> Answer | None:
+        """What else the reply that confirms these commands may do, unless they do it already."""
+        if any(follows_up(each, self.commands) for each in self.commands):
+            return None
+        advice = (each.follow_up(context) for each in self.commands if isinstance(each, Order))
+        return next(filter(None, advice), None)
+
+
+def follows_up(command: Command, asked_about: Sequence[Command]) -> bool:
+    """Whether the code that was sent for those commands proves this one too."""
+    return isinstance(command, Order) and any(map(command.follows_up, asked_about))
 
 
 def hold(

@@ -11,21 +11,23 @@ from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof, judge_post, prove
 from dealer.mail.parsing.message import read
+from dealer.office import list_habits
 from dealer.play import (
+    answers,
     authorship,
     autoreplies,
     confirm,
+    conversation,
     duplicates,
     joining,
-    list_habits,
+    passing_on,
     readdressing,
     reporting,
     returned,
 )
-from dealer.play.conversation import Conversation, channel_of
 from dealer.play.interpreting import Interpreter, in_doubt
-from dealer.play.office import passing_on
 from dealer.play.reading import Reading, understand
+from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from rules.model.state import State
 
@@ -111,8 +113,8 @@ def _ask_each(
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
         parsed = Interpreter(reading.message, transaction.state, player).parsed()
-        Conversation(transaction, player, "public", False).reply_to(
-            in_doubt(parsed, transaction.state, why)
+        conversation.reply_to(
+            Runner(transaction, player, "public", False), in_doubt(parsed, transaction.state, why)
         )
         transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "posted"
         transaction.turn_to(mail.id)
@@ -125,39 +127,39 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
     first = duplicates.first_copy(transaction, reading, context.answering)
     mail.identity = None if first else reading.identity
     mail.gist = " ".join(sorted(reading.fingerprints(context.answering)))
-    channel = channel_of(message.kind, message.public)
-    conversation = Conversation(transaction, player, channel, mail.proven, context)
+    channel = answers.channel_of(message.kind, message.public)
+    runner = Runner(transaction, player, channel, mail.proven, context)
     entry_before = transaction.state.entry
     if first:
-        duplicates.second_copy(conversation, mail, first)
+        duplicates.second_copy(runner, mail, first)
     elif message.fault:
-        conversation.past_limit(message.fault)
+        conversation.past_limit(runner, message.fault)
     else:
-        conversation.reply_to(reading.parsed)
-        conversation.leave_statements_with(mail)
+        conversation.reply_to(runner, reading.parsed)
+        runner.leave_statements_with(mail)
         reporting.note_if_unconfirmed(
-            mail, reading.parsed, conversation.outcomes, transaction.state, transaction.now
+            mail, reading.parsed, runner.outcomes, transaction.state, transaction.now
         )
         if mail.held_until and not transaction.letters.reply(player).code:
-            conversation.say(Answer("general.listed"))
+            runner.reply.say(Answer("general.listed"))
         asked_again = bool(transaction.letters.reply(player).code)
         if passing_on.is_for_a_human(transaction.state, reading, is_asked_again=asked_again):
-            answer, outcome = passing_on.pass_on(transaction, mail, message)
-            conversation.say(answer)
-            conversation.outcomes.append(outcome)
+            answer, passed = passing_on.pass_on(transaction, mail, message)
+            runner.reply.say(answer)
+            runner.outcomes.append(passed)
 
     transaction.dispatch.answering = message
-    if conversation.code_from:
-        mail.proof = f"a code from {conversation.code_from}"
+    if runner.code_from:
+        mail.proof = f"a code from {runner.code_from}"
     elif mail.proven:
         transaction.dispatch.budget = "proven"
     else:
         transaction.dispatch.budget = "posted" if message.public else "unproven"
-    outcome = ", ".join(conversation.outcomes)
+    outcome = ", ".join(runner.outcomes)
     if first:
         return ": ".join(filter(None, (f"a copy of message {first.id}", outcome)))
     if transaction.state.entry == entry_before:
-        suppressed = autoreplies.suppress_reply(conversation, mail, message)
+        suppressed = autoreplies.suppress_reply(runner, mail, message)
         if suppressed:
             return "not answered: it may be from an auto-responder"
     return outcome or "no command"

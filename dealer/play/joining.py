@@ -12,12 +12,11 @@ from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, requests
 from dealer.ledger.schema import Code, InboxRow, Request
 from dealer.letters import public
+from dealer.letters.quoting import quotable
 from dealer.mail.parsing.message import read
-from dealer.play import outsiders
+from dealer.office import enrolment
 from dealer.play.confirm import whole_text
 from dealer.play.held import hold
-from dealer.play.office import players
-from dealer.play.office.passing_on import quotable
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from rules.engine import views
@@ -49,7 +48,7 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
     minister = _ministers_address(transaction)
     if any(isinstance(each, Help) for each in commands):
         answer = Answer("roster.help_for_stranger", minister)
-        outsiders.write(transaction, message.author, answer, answering=message)
+        transaction.write_to_outsider(message.author, answer, answering=message)
         return "from a stranger, who asked for help"
     notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
     told = transaction.dispatch.to_stranger(notice, message)
@@ -60,7 +59,7 @@ def note_declined(transaction: Transaction, code: Code) -> None:
     """If a code that was answered "no" would have admitted someone, tell em."""
     if request := requests.made_in(transaction.session, code.mail):
         request.status = "closed"
-        outsiders.write(transaction, request.address, Answer("roster.not_admitted", request))
+        transaction.write_to_outsider(request.address, Answer("roster.not_admitted", request))
 
 
 def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
@@ -73,10 +72,17 @@ def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
         addresses.check_free(session, transaction.config, transaction.state, None, address)
     except Refusal:
         return "a request to join from an address that cannot be a player's"
-    request = outsiders.new_request(transaction, address, "asked", name=name[: roster.LONGEST_NAME])
+    request = requests.add(
+        transaction.session,
+        address,
+        "asked",
+        transaction.mail,
+        transaction.now,
+        name[: roster.LONGEST_NAME],
+    )
     request.code = codes.new()
     answer = Answer("roster.confirm_joining", request)
-    outsiders.write(transaction, address, answer, code=request.code)
+    transaction.write_to_outsider(address, answer, code=request.code)
     return "a request to join, which awaits a code"
 
 
@@ -94,19 +100,21 @@ def _put_to_minister(
     except Refusal as refusal:
         answer = Answer("roster.cannot_join", {"refusal": refusal, "minister": minister})
         code = asked.code if asked else None
-        outsiders.write(transaction, address, answer, code=code, answering=reading.message)
+        transaction.write_to_outsider(address, answer, code=code, answering=reading.message)
         return "a request to join, which was refused"
     lines = _introduction(transaction, reading, asked)
     if asked:
         asked.status = "closed"
-    request = outsiders.new_request(transaction, address, "put", name=name)
+    request = requests.add(
+        transaction.session, address, "put", transaction.mail, transaction.now, name
+    )
     admit = Admit(name, (address,))
-    for officer in players.may_admit(transaction.state):
+    for officer in enrolment.may_admit(transaction.state):
         code = hold(transaction, officer, transaction.mail, [[admit]], doubted=True)
         answer = Answer("roster.asks_to_join", {"request": request, "code": code, "lines": lines})
         transaction.letters.answer(transaction.state, officer, answer).code = code
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
-    outsiders.write(transaction, address, answer, answering=reading.message)
+    transaction.write_to_outsider(address, answer, answering=reading.message)
     return "a request to join, which was put to the Minister"
 
 
@@ -126,7 +134,7 @@ def _introduction(transaction: Transaction, reading: Reading, asked: Request | N
 def _checked(transaction: Transaction, address: str, name: str) -> str:
     """The name as the roster would have it. Refuses a request that should not trouble anyone."""
     session, state, now = transaction.session, transaction.state, transaction.now
-    if not players.may_admit(state):
+    if not enrolment.may_admit(state):
         raise Refusal("There is no Minister of Cards at present. Ask again once there is one.")
     earlier = requests.to_join_from(session, address)
     if any(not each.code and now < each.made + codes.LIFE for each in earlier):

@@ -1,32 +1,14 @@
 """A player's change of address, which needs proof from an old address and a code from the new."""
 
 from dealer.commands.general import Confirm, Decline
-from dealer.commands.membership import ChangeAddress
-from dealer.language.command import Answer, CommandContext
+from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, memos, requests
 from dealer.ledger.schema import InboxRow, Request
-from dealer.play import outsiders
+from dealer.office import enrolment
 from dealer.play.confirm import whole_text
-from dealer.play.office import players
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
-
-
-def carry_out(transaction: Transaction, order: ChangeAddress, context: CommandContext) -> Answer:
-    """Remove an address, or write to a new one. Returns what to tell the player."""
-    order.rehearse(context)
-    session, player = transaction.session, context.player
-    requests.drop_those_of(session, player)
-    if order.verb == "remove":
-        kept = [each for each in addresses.of(session, player) if each != order.address]
-        players.readdress(transaction, player, kept)
-        return Answer("roster.addresses", kept)
-    request = outsiders.new_request(transaction, order.address, "asked")
-    request.player, request.replaces, request.code = player, order.verb == "change", codes.new()
-    answer = Answer("roster.confirm_address", request)
-    outsiders.write(transaction, order.address, answer, code=request.code)
-    return Answer("roster.address_asked", request)
 
 
 def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str | None:
@@ -49,7 +31,7 @@ def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str 
         _register(transaction, request, request.player)
     except Refusal as refusal:
         answer = Answer("general.refused", refusal)
-        outsiders.write(transaction, request.address, answer, answering=message)
+        transaction.write_to_outsider(request.address, answer, answering=message)
         return "a new address, which was refused"
     return "a new address, which was confirmed"
 
@@ -65,9 +47,9 @@ def _check_waiting(transaction: Transaction, request: Request) -> None:
 def _register(transaction: Transaction, request: Request, player: int) -> None:
     first, *others = addresses.of(transaction.session, player)
     wanted = [request.address, *others] if request.replaces else [first, *others, request.address]
-    players.readdress(transaction, player, wanted)
+    enrolment.readdress(transaction, player, wanted)
     theirs = addresses.of(transaction.session, player)
-    transaction.letters.answer(transaction.state, player, Answer("roster.addresses", theirs))
+    transaction.write(player, Answer("roster.addresses", theirs))
     # Both ends hear of it, though only the first address is sent the player's own letters.
     other_end = first if request.replaces else request.address
-    outsiders.write(transaction, other_end, Answer("roster.address_changed", request))
+    transaction.write_to_outsider(other_end, Answer("roster.address_changed", request))

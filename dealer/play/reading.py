@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from dealer.commands.office.appeals import ClaimError
 from dealer.commands.parser import Parsed
 from dealer.ledger import addresses, outbox
 from dealer.mail.parsing.message import Message
+from dealer.office.claims import ClaimError
 from dealer.play.interpreting import Interpreter, in_doubt
 from rules.model.state import State
 

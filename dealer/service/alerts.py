@@ -11,9 +11,9 @@ from dealer.errors import Damaged
 from dealer.language.command import Answer
 from dealer.ledger import addresses, journal, memos, outbox
 from dealer.letters import public
+from dealer.letters.quoting import quotable
+from dealer.office import health, owing
 from dealer.play.dispatch import Dispatch
-from dealer.play.office import health, owing
-from dealer.play.office.passing_on import quotable
 from dealer.play.store import GameStore
 from rules.model.state import State
 from rules.office.deputy import deputy_of

@@ -19,7 +19,8 @@ from dealer.ledger import inbox, locks
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof
-from dealer.play import dns_faults, intake, list_habits
+from dealer.office import health, list_habits
+from dealer.play import dns_faults, intake
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
 from dealer.service import deaths
@@ -88,7 +89,7 @@ def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
         proof = intake.proof_of(mail, config, reading, usual_mark)
         if dns_faults.must_wait(store, mail.id, reading, proof):
             if not batch:
-                raise TryLater(dns_faults.described(mail.id))
+                raise TryLater(health.dns_wait(mail.id))
             break
         batch.append(Examined(mail, reading, proof))
         if proof.posted:

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from dealer.mail.transport.compose import compose
-from dealer.play import conversation
+from dealer.play import runner
 from tests.support.nomic import WARY
 from tests.support.samples import LIST_ID, multipart, part
 
@@ -71,7 +71,7 @@ def test_a_message_that_raises_is_set_aside_whole_and_the_next_goes_on(nomic, mo
 
     nomic.grant("Rob", "Red AS, Blue AS")
     with monkeypatch.context() as patch:
-        patch.setattr(conversation.Conversation, "leave_statements_with", broken)
+        patch.setattr(runner.Runner, "leave_statements_with", broken)
         assert not nomic.write("Rob", "reveal Red AS, Blue AS")
     assert "You hold 2 cards" in nomic.write("Rob", "hand").text
     assert "Message 1 is set aside: it raised ValueError" in nomic.cli("status")

@@ -4,7 +4,7 @@ import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.auth import proof
-from dealer.play.office import health
+from dealer.office import health
 from dealer.service import receiving, worker
 from rules.games.trading.events import Trades
 from tests.support import signing

@@ -6,13 +6,14 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from dealer.ledger import addresses, inbox, outbox
+from dealer.ledger import addresses, inbox, journal, outbox
 from dealer.ledger.schema import InboxRow, Letter
+from dealer.letters.render import utc
 from dealer.mail.parsing.headers import Headers
 from rules.errors import Refusal
 from rules.model.state import State
 
-NUMBERS = re.compile(r"all|(l?)([0-9]{1,15})(?:[-–]l?([0-9]{1,15}))?", re.IGNORECASE)
+NUMBERS = re.compile(r"all|letters|(l?)([0-9]{1,15})(?:[-–]l?([0-9]{1,15}))?", re.IGNORECASE)
 
 
 def find(session: Session, number: str) -> InboxRow | Letter:
@@ -28,7 +29,12 @@ def find(session: Session, number: str) -> InboxRow | Letter:
 
 
 def chosen(session: Session, typed: str) -> Sequence[InboxRow | Letter]:
-    """What a number names, or what is stuck in a range. "all" is every set-aside message."""
+    """What a number names, or what is stuck in a range.
+
+    "all" is every set-aside message, and "letters" every letter that is queued or has failed.
+    """
+    if typed == "letters":
+        return [each for each in outbox.unsent(session) if each.status in ("queued", "failed")]
     named = NUMBERS.fullmatch(typed)
     if not named or (named[2] and not named[3]):
         return [find(session, typed)]
@@ -39,6 +45,43 @@ def chosen(session: Session, typed: str) -> Sequence[InboxRow | Letter]:
     if not stuck:
         raise Refusal(f"Nothing is stuck among {typed}. `dealer mail list` shows what is.")
     return stuck
+
+
+def listing(
+    session: Session, state: State, player: int | None, most: int | None
+) -> dict[str, list[dict[str, object]]]:
+    """The latest messages and all that are set aside, and the letters that have not gone."""
+    entries = journal.entries_by_mail(session)
+    aside = [
+        each
+        for each in inbox.set_aside(session)
+        if not player or sender(session, state, each) == state.name(player)
+    ]
+    by_number = {each.id: each for each in (*inbox.latest(session, most, player), *aside)}
+    messages: list[dict[str, object]] = [
+        {
+            "number": number,
+            "arrived": utc(each.arrived),
+            "from": sender(session, state, each),
+            "proof": each.proof,
+            "status": each.status,
+            "outcome": each.outcome,
+            "entries": " ".join(map(str, entries.get(number, ()))),
+        }
+        for number, each in sorted(by_number.items())
+    ]
+    letters: list[dict[str, object]] = [
+        {
+            "number": f"L{each.id}",
+            "due": utc(each.due),
+            "to": each.recipient,
+            "status": each.status,
+            "error": each.error,
+        }
+        for each in outbox.unsent(session)
+        if player in (None, each.player)
+    ]
+    return {"messages": messages, "letters": letters}
 
 
 def sender(session: Session, state: State, mail: InboxRow) -> str:

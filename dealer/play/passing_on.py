@@ -5,19 +5,18 @@ import re
 from dealer.commands.english.vocabulary import COURTESY
 from dealer.language.command import Answer, Question, Unreadable
 from dealer.language.tokens import tokenize, without_our_letters, word_set
-from dealer.ledger import addresses, codes, inbox
+from dealer.ledger import addresses, inbox
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
+from dealer.letters.quoting import LONGEST, quotable
 from dealer.mail.parsing.message import Message
 from dealer.play.dispatch import DAY
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from rules.model.state import State
-from rules.model.text import is_printable
 from rules.office import roster
 
-PASSED_ON = "passed to the Minister"
 MOST_EACH_DAY = 3  # from one player; and as many again that are unproven, which anyone can forge
-LONGEST = 4000  # characters
 _FEWEST_WORDS = 2  # besides courtesies and names
 
 _PLEASANTRIES = COURTESY | word_set("very much a lot got it that for again noted")
@@ -52,14 +51,14 @@ def is_for_a_human(state: State, reading: Reading, *, is_asked_again: bool) -> b
     return len(said) >= _FEWEST_WORDS or unspaced or bool(_FOR_A_HUMAN.search(text))
 
 
-def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple[Answer, str]:
+def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple[Answer, Outcome]:
     """Draft the letter to the Minister, within limits. Returns the reply and the outcome."""
     state, session = transaction.state, transaction.session
     assert mail.player
     if not state.dealer:
-        return Answer("minister.nobody_to_pass_to"), "not passed on: there is no Minister"
-    if inbox.count_like(session, mail, PASSED_ON, transaction.now - DAY) >= MOST_EACH_DAY:
-        return Answer("minister.not_passed_on", MOST_EACH_DAY), "not passed on: past the limit"
+        return Answer("minister.nobody_to_pass_to"), Outcome.NOBODY_TO_PASS_TO
+    if inbox.count_like(session, mail, Outcome.PASSED_ON, transaction.now - DAY) >= MOST_EACH_DAY:
+        return Answer("minister.not_passed_on", MOST_EACH_DAY), Outcome.TOO_MANY_PASSED_ON
     text = _words_of(message)
     letter = {
         "player": mail.player,
@@ -70,15 +69,8 @@ def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple
         "lines": quotable(text),
         "cut": len(text) > LONGEST,
     }
-    transaction.letters.answer(state, state.dealer, Answer("minister.passed", letter))
-    return Answer("minister.passed_on", letter), PASSED_ON
-
-
-def quotable(text: str) -> list[str]:
-    """The lines of someone's text, fit to quote in a letter: printable, short and with no code."""
-    lines = (" ".join(line.split()) for line in text[:LONGEST].splitlines())
-    plain = ("".join(filter(is_printable, line)) for line in lines)
-    return [codes.PATTERN.sub("(a code)", line).replace("===", "= = =") for line in plain if line]
+    transaction.write(state.dealer, Answer("minister.passed", letter))
+    return Answer("minister.passed_on", letter), Outcome.PASSED_ON
 
 
 def _words_of(message: Message) -> str:

@@ -1,19 +1,18 @@
-"""The command `minister undo`, and the plan of an undo, which the command line shows too."""
+"""The duty of undoing entries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from dealer.commands.office.duty import DECK_KEYS, Duty, Form, because
 from dealer.language.command import Answer, CommandContext
+from dealer.office.duty import DECK_KEYS, Asks, Duty
+from dealer.office.form import Form, because
 from rules.engine.judgement import MOST_ENTRIES, Inexact, UndoEntries
 from rules.errors import Refusal
-from rules.model.action import Action, Actor, Entry
+from rules.model.action import Action, Entry
 from rules.model.cards import listed
 from rules.model.state import Event, State
 from rules.model.transfers import Moved, Paid
 from rules.office.amendment import Amended
-
-Decide = Callable[[Action, Actor], tuple[Entry, State]]
 
 
 class Plan(NamedTuple):
@@ -24,23 +23,12 @@ class Plan(NamedTuple):
     differences: tuple[str, ...]
 
 
-def plan(decide: Decide, entries: tuple[int, ...], reason: str) -> Plan:
-    """Work out the nearest remedy, and keep nothing."""
-    differences: tuple[str, ...] = ()
-    try:
-        entry, after = decide(UndoEntries(entries, reason), "minister")
-    except Inexact as inexact:
-        differences = inexact.differences
-        entry, after = decide(UndoEntries(entries, reason, nearest=True), "minister")
-    return Plan(entry.events, list(_steps(entry, after)), differences)
-
-
 class Undo(Duty, frozen=True):
     """Reverses entries, exactly or else by the nearest remedy that the Minister was shown."""
 
     verbs = ("undo", "revert")
     usage = {"minister undo 41, 43 because Judgement 4": "reverse entries, amendments included"}
-    code_only = True
+    asks = Asks.FIRST
     rests_on = (*DECK_KEYS, "points")
 
     entries: tuple[int, ...]
@@ -76,11 +64,25 @@ class Undo(Duty, frozen=True):
             raise Refusal("Cards or points have moved since it was spelled out. Send it again.")
         return [UndoEntries(self.entries, self.reason, nearest=bool(self.differences))]
 
-    def warning(self, context: CommandContext) -> Answer:
+    def will_do(self, context: CommandContext) -> Answer:
         return Answer("undo.will_undo", self._plan(context))
 
+    def must_be_seen(self) -> bool:
+        return True
+
+    def outcome(self, context: CommandContext, after: State) -> Answer:
+        return Answer("minister.undone", sorted(set(self.entries)))
+
     def _plan(self, context: CommandContext) -> Plan:
-        return plan(context.decide, self.entries, self.reason)
+        """Work out the nearest remedy, and keep nothing."""
+        exact = UndoEntries(self.entries, self.reason)
+        differences: tuple[str, ...] = ()
+        try:
+            entry, after = context.decide(exact, "minister")
+        except Inexact as inexact:
+            differences = inexact.differences
+            entry, after = context.decide(exact.but(nearest=True), "minister")
+        return Plan(entry.events, list(_steps(entry, after)), differences)
 
 
 def _steps(entry: Entry, state: State) -> Iterator[str]:

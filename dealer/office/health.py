@@ -5,15 +5,13 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from dealer.commands.minister import next_advance
 from dealer.config import Config
-from dealer.ledger import holds, inbox, memos, outbox
+from dealer.ledger import holds, inbox, journal, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.letters.render import utc
 from dealer.mail.transport import providers
-from dealer.play import dns_faults, list_habits
-from dealer.play.office import owing, stuck_mail
+from dealer.office import list_habits, owing, stuck_mail
 from rules.engine import game
 from rules.model.cards import listed
 from rules.model.state import State
@@ -28,7 +26,8 @@ _UNSCHEDULED_NWEEK = timedelta(days=10)
 
 
 def all_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
-    """Everything that needs the Minister."""
+    """Everything that needs the Minister. It refuses if the record is damaged."""
+    journal.check_whole(session)
     if holds.is_handed_over(session):
         yield "The game was handed over, so nothing more is entered on this host."
         return
@@ -47,6 +46,13 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
             f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
         )
     yield from warnings(config, session, state, now)
+
+
+def next_advance(config: Config, state: State) -> datetime | None:
+    """When the daemon will begin the next nweek. None if it is paused or has no schedule."""
+    if not config.schedule or state.clock.paused:
+        return None
+    return config.schedule.after(state.clock.kept_until)
 
 
 def unvouched(session: Session, state: State) -> Iterator[str]:
@@ -147,10 +153,19 @@ def messages_set_aside(session: Session, state: State) -> Iterator[str]:
         yield f"In all, {len(aside)} messages are set aside. `dealer mail retry all` runs them."
 
 
+def dns_wait(number: int) -> str:
+    """What to tell the Minister of a message that waits for DNS."""
+    return (
+        f"Message {number} is saved, and waits because DNS gives no answer for a DKIM key that it "
+        f"needs. It is tried again for up to {holds.DNS_WAIT.seconds // 60} minutes. Later mail "
+        "and deadlines wait with it."
+    )
+
+
 def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
     for oldest in inbox.waiting(session, 1):
-        if dns_faults.is_waiting(session, oldest.id, now):
-            yield dns_faults.described(oldest.id)
+        if holds.waits_for_dns(session, oldest.id, now):
+            yield dns_wait(oldest.id)
         elif oldest.arrived < now - _STALLED:
             yield (
                 f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "

@@ -20,7 +20,7 @@ def test_a_claim_stands_in_every_report_until_it_is_answered(nomic):
 def test_a_note_goes_in_one_report(nomic):
     nomic.write("Orc", "minister note: I am away,\nfrom Monday.")
     assert "And more" in nomic.cli("report --note 'And more'")
-    letters = nomic.write("Orc", "minister report note: Be good!")
+    letters = nomic.write_and_confirm("Orc", "minister report note: Be good!")
     assert "I am away, from Monday." in letters.to("forum").text
     assert "Be good!" in letters.to("forum").text and "And more" not in letters.text
     assert "I am away" not in report(nomic)
@@ -38,7 +38,9 @@ def test_a_correction_reissues_the_last_report_and_counts_nothing_twice(played):
     played.cli("undo 12 --reason void")
     played.grant("Carol", "Fish 9C")
     played.letters()
-    [letter] = played.write("Orc", "minister correction because it was void").to("forum")
+    [letter] = played.write_and_confirm("Orc", "minister correction because it was void").to(
+        "forum"
+    )
     assert "Corrected report" in letter.subject
     assert "Entry 12 (undone by entry 14): Rob Revealed" in letter.text
     assert "Carol - - - - none" in flat(letter.text)

@@ -261,7 +261,9 @@ def test_a_faulty_command_names_its_fault(nomic, text, because):
 
 
 def test_a_note_under_a_report_goes_with_it(nomic):
-    letters = nomic.write("Orc", "minister report\nNote: Hello, all.\n\nOrc\nMinister of Cards")
+    letters = nomic.write_and_confirm(
+        "Orc", "minister report\nNote: Hello, all.\n\nOrc\nMinister of Cards"
+    )
     assert "Hello, all." in letters.to("forum").text
 
 

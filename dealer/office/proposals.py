@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dealer.commands.catalogue import reserved_words
 from dealer.files.text import parse_toml
-from dealer.games.registry import GAMES
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
 from rules.office import pending
-from rules.office.amendment import Amend, amended
+from rules.office.amendment import Amend, amended, difference, remarks
 
 _LONGEST = 200_000
 _MOST_DOTS = 200  # in a line: the TOML parser is quadratic in the depth of a dotted key
@@ -24,14 +22,21 @@ class Proposal(NamedTuple):
     old: Ruleset
     new: Ruleset
 
+    def in_english(self) -> dict[str, object]:
+        """The new rules as sentences, with examples and warnings, and the values that change."""
+        values = [(it.key, it.old, it.new) for it in difference(self.old, self.new)]
+        return {
+            "sentences": self.new.changes_from(self.old),
+            "remarks": list(remarks(self.old, self.new)),
+            "changed": [row for row in values if "null" not in row and "{" not in "".join(row)],
+        }
 
-def proposed(state: State, toml: str, source: Path, reason: str, nweek: int | None) -> Proposal:
+
+def read(state: State, toml: str, source: Path, reason: str, nweek: int | None) -> Proposal:
     """Read an amendment for now, or for a later nweek. `source` names it in a Refusal."""
     edits = _edits(toml, source)
     old = state.ruleset if nweek is None else pending.expected(state, nweek)
     new = amended(old, edits)
-    for game in GAMES.values():
-        game.check_words(new, reserved_words())
     action = Amend(new, reason) if nweek is None else pending.Schedule(nweek, edits, reason)
     return Proposal(action, old, new)
 

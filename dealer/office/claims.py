@@ -1,9 +1,12 @@
-"""Reaching the Minister: a claim of error, and eir answer to it."""
+"""A player's claim of error, and the duty of answering it."""
 
 from typing import Self
 
-from dealer.commands.office.duty import Duty, Form, Written, because
-from dealer.language.command import CommandContext
+from dealer.language.command import Answer, CommandContext
+from dealer.ledger import memos
+from dealer.letters.quoting import quotable
+from dealer.office.duty import Duty
+from dealer.office.form import Form, Written, because
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
@@ -20,9 +23,9 @@ class ClaimError(Written, frozen=True):
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
-        if not form.text:
+        if not (text := form.text()):
             raise Refusal('Say what is wrong, as in "claim of error: my Pair was not scored".')
-        return cls(one_line(form.text, "A claim of error", claims.LONGEST_CLAIM))
+        return cls(one_line(text, "A claim of error", claims.LONGEST_CLAIM))
 
     def spell(self, state: State) -> str:
         return f"claim of error: {self.text}"
@@ -31,6 +34,23 @@ class ClaimError(Written, frozen=True):
         if context.channel == "private":
             return [claims.ClaimInPrivate(context.player)]
         return [claims.Claim(context.player, self.text)]
+
+    def carry_out(self, context: CommandContext) -> Answer:
+        super().carry_out(context)
+        transaction, is_private = context.transaction, context.channel == "private"
+        entry = transaction.state.entry
+        if is_private:
+            memos.put(context.session, memos.words_of_claim(entry), self.text)
+        facts = {
+            "entry": entry,
+            "player": context.player,
+            "lines": quotable(self.text),
+            "private": is_private,
+            "message": transaction.causes[-1] if transaction.causes else None,
+        }
+        if context.state.dealer:
+            transaction.write(context.state.dealer, Answer("claim.to_answer", facts))
+        return Answer("claim.stands", facts)
 
 
 class AnswerClaim(Duty, frozen=True):
@@ -46,10 +66,13 @@ class AnswerClaim(Duty, frozen=True):
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         accepted = form.verb == "accept"
-        return cls(form.entry(), accepted, form.text if accepted else form.reason())
+        return cls(form.entry(), accepted, form.text() if accepted else form.reason())
 
     def spelled(self, state: State) -> tuple[str, ...]:
         return "accept" if self.accepted else "deny", str(self.entry), because(self.reason)
 
     def deeds(self, context: CommandContext) -> list[Action]:
         return [claims.AnswerClaim(self.entry, self.accepted, self.reason)]
+
+    def outcome(self, context: CommandContext, after: State) -> Answer:
+        return Answer("minister.claim_answered", self)

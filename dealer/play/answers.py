@@ -1,0 +1,77 @@
+"""A player's yes or no to a letter that asked for a code."""
+
+from dealer.commands.general import Confirm, Decline
+from dealer.language.command import Answer, Channel
+from dealer.ledger import inbox
+from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Code, InboxRow
+from dealer.play import confirm, joining
+from dealer.play.held import ask_to_choose
+from dealer.play.runner import Runner
+from rules.errors import Refusal
+
+
+def take(runner: Runner, answer: Confirm | Decline) -> None:
+    """Act on a yes or a no."""
+    runner.reply.echo(answer)
+    if runner.refused:
+        runner.stop(Answer("general.not_run"), Outcome.NOT_RUN)
+        return
+    try:
+        outcome = _confirm(runner, answer) if isinstance(answer, Confirm) else _decline(runner)
+        runner.outcomes.append(outcome)
+    except Refusal as refusal:
+        runner.stop(Answer("general.refused", refusal), Outcome.REFUSED)
+
+
+def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> None:
+    """Run what a code stands for, as though its message had been proven and came now."""
+    transaction = runner.transaction
+    commands = confirm.redeem(transaction, code, choice)
+    original = transaction.session.get(InboxRow, code.mail) if code.mail else None
+    channel = channel_of(original.kind, original.public) if original else "private"
+    confirmed = Runner(transaction, runner.player, channel, proven=True, by_code=by_code)
+    for command in commands:
+        confirmed.run(command)
+    confirmed.ask_for_code(code.mail or transaction.mail)
+    if original:
+        original.proven, original.outcome = True, f"{original.outcome}; later confirmed"
+        confirmed.leave_statements_with(original)
+        if not confirmed.refused:
+            original.held_until = None
+    runner.outcomes += confirmed.outcomes
+    runner.refused = runner.refused or confirmed.refused
+
+
+def channel_of(kind: str, public: bool) -> Channel:
+    """The way by which a message of this kind came."""
+    if public:
+        return "public"
+    return "bound" if kind == "forum" else "private"
+
+
+def _confirm(runner: Runner, answer: Confirm) -> Outcome:
+    code = confirm.chosen(runner.transaction, answer.code, runner.replying)
+    runner.code_from = f"the answer to message {code.mail}"
+    readings = confirm.readings(runner.transaction, code)
+    choice = answer.choice or (1 if len(readings) == 1 else 0)
+    if not 1 <= choice <= len(readings):
+        ask_to_choose(runner.reply, code.code, readings)
+        return Outcome.ASKED_AGAIN
+    redeem(runner, code, by_code=True, choice=choice)
+    return Outcome.CONFIRMED
+
+
+def _decline(runner: Runner) -> Outcome:
+    transaction = runner.transaction
+    code = runner.replying.live_code(transaction)
+    about = code.mail if code else runner.replying.about
+    was_listed = about and inbox.unlist(transaction.session, about, runner.player)
+    if not code:
+        runner.reply.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
+        return Outcome.DECLINED if was_listed else Outcome.NOTHING_TO_DO
+    code.void = "you said no"
+    joining.note_declined(transaction, code)
+    runner.code_from = f"the answer to message {code.mail}"
+    runner.reply.say(Answer("general.declined"))
+    return Outcome.DECLINED

@@ -1,0 +1,149 @@
+"""Runs a player's commands in order. Each is answered, carried out, held for a code or refused."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dealer.commands import stored
+from dealer.language.command import (
+    Ambiguous,
+    Answer,
+    Channel,
+    Command,
+    CommandContext,
+    Order,
+    Question,
+    Unreadable,
+)
+from dealer.ledger import inbox
+from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import InboxRow
+from dealer.play.confirm import ReplyContext
+from dealer.play.held import Held, follows_up
+from dealer.play.reply import Reply
+from dealer.play.transaction import Transaction
+from rules.errors import Refusal
+
+
+@dataclass
+class Runner:
+    """The commands of one message, or of one code, and what has become of them so far."""
+
+    transaction: Transaction
+    player: int
+    channel: Channel
+    proven: bool
+    replying: ReplyContext = ReplyContext()  # noqa: RUF009 - it is immutable
+    by_code: bool = False  # these commands were spelled out to the player, who confirmed them
+
+    asked_about: Sequence[Command] = ()  # the commands whose live code the message bears
+    outcomes: list[Outcome] = field(default_factory=list)  # one for each command
+    held: Held = field(default_factory=Held)
+    code_from: str | None = None  # the letter whose code served as proof
+    refused: bool = False  # once one order is, no later one is run
+
+    def __post_init__(self) -> None:
+        self.reply = Reply(self.transaction, self.player)
+        self.transaction.writer = self.player
+        self._statements: list[str] = []  # these wait for the list's copy
+
+    def context(self) -> CommandContext:
+        """What a command is run with, as the game stands now."""
+        occasion, ticket = self.replying.occasion, self.replying.ticket
+        return CommandContext(self.transaction, self.player, self.channel, occasion, ticket)
+
+    def run(self, command: Command) -> None:
+        """Deal with one command."""
+        if isinstance(command, Question):
+            self._answer(command)
+        elif isinstance(command, Unreadable):
+            self.reply.echo(command)
+            self.stop(Answer("general.unreadable", command.fault), Outcome.UNREADABLE)
+        elif self.refused:
+            self.reply.echo(command)
+            self.stop(Answer("general.not_run"), Outcome.NOT_RUN)
+        else:
+            assert isinstance(command, Order)
+            self._take_order(command, self.context())
+
+    def stop(self, why: Answer, outcome: Outcome) -> None:
+        """Say why no more orders of this message are run."""
+        self.reply.say(why)
+        self.outcomes.append(outcome)
+        self.refused = True
+
+    def ask_for_code(self, mail: int | None) -> None:
+        """If any command is held, end the reply with the code for it. `mail` is where it came."""
+        if self.held:
+            self.held.ask(self.reply, mail, self.context(), self.proven)
+
+    def leave_statements_with(self, mail: InboxRow) -> None:
+        """Note on a message the statements that will count once the list's copy of it comes."""
+        if self._statements:
+            mail.statements += "".join(f"{statement}\n" for statement in self._statements)
+            if self.channel == "bound":
+                mail.chase_at = self.transaction.now + inbox.LIST_DELAY
+
+    def _answer(self, question: Question) -> None:
+        """Answer a question. Its refusal stops nothing, or a later notice would show the answer."""
+        if self.reply.answer(question, self.context(), self.held.count_orders()):
+            self.outcomes.append(Outcome.ANSWERED)
+            if self.held:
+                self.held.commands.append(question)
+        elif Outcome.PASSED_OVER not in self.outcomes:
+            self.outcomes.append(Outcome.PASSED_OVER)
+
+    def _take_order(self, order: Order, context: CommandContext) -> None:
+        try:
+            try:
+                order = self._in_full(order, context)
+            finally:
+                self.reply.echo(order)
+            self.outcomes.append(self._obey(order, context))
+        except Ambiguous as choice:
+            self.held.offer([[each] for each in choice.readings], str(choice))
+            self.outcomes.append(Outcome.AWAITS_A_CHOICE)
+        except Refusal as refusal:
+            self.stop(Answer("general.refused", refusal), Outcome.REFUSED)
+            if advice := order.advice(context):
+                self.reply.say(advice)
+
+    def _in_full(self, order: Order, context: CommandContext) -> Order:
+        try:
+            return order.in_full(context)
+        except Refusal:
+            if self.held:  # What is missing may come from a command that is still to run.
+                return order
+            raise
+
+    def _obey(self, order: Order, context: CommandContext) -> Outcome:
+        held = self.held
+        # A statement that is noted now is made by the list's copy, with no question asked.
+        must_ask = held or (held.doubt and self.channel == "bound")
+        if not must_ask and (answer := order.instead(context)):
+            outcome = Outcome.NOTHING_TO_DO
+        elif held or held.doubt or not self._is_authorised(order, context):
+            for warning in order.warnings(context, is_next=not held):
+                self.reply.say(warning)
+            held.commands.append(order)
+            self.reply.say(Answer("general.held"))
+            return Outcome.AWAITS_A_CODE
+        else:
+            answer, outcome = order.carry_out(context), Outcome.DONE
+        if answer:
+            self.reply.say(answer)
+        is_unseen = self.transaction.config.forum and self.channel != "public"
+        if is_unseen and (statement := order.statement()):
+            self._statements.append(f"{context.state.entry} {stored.dumps([statement])}")
+        return outcome
+
+    def _is_authorised(self, order: Order, context: CommandContext) -> bool:
+        if self.by_code or order.code_only:
+            return self.by_code
+        if not self.proven and follows_up(order, self.asked_about):
+            self.code_from = f"the answer to message {self.replying.codes[0].mail}"
+            return True
+        if order.needs_proof(context):
+            return self.proven
+        if context.ticket and not self.code_from:
+            self.code_from = f"the notice of {context.ticket}"
+        return True
