@@ -9,13 +9,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlmodel import Session, SQLModel, insert, select
-
 from dealer.admin import spreadsheet
 from dealer.config import Config
 from dealer.ledger import addresses, holds, memos, sqlite, upgrade
-from dealer.ledger.database import Ledger, execute
-from dealer.ledger.schema import APPEND_ONLY
+from dealer.ledger.copying import copy_game
+from dealer.ledger.database import Ledger
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
@@ -23,7 +21,6 @@ from rules.model.state import State
 from rules.office.term import Rehost
 
 GAME_FILE, ROSTER_FILE = "game.db", "roster.csv"
-_TABLES = ("journal", "mention", "secret", "address", "signature", "memo")
 _OF_THIS_HOST = (
     memos.IMAP_FAULT,
     memos.MAILBOX_LOST,
@@ -42,7 +39,7 @@ def pack(transaction: Transaction, path: Path) -> None:
     """Write the game to an empty file, and stop play on this host."""
     Ledger.create(path)
     with closing(Ledger(path)) as ledger, ledger.writing() as session:
-        _copy_game(transaction.session, session)
+        copy_game(transaction.session, session)
         for key in (*_OF_THIS_HOST, memos.HANDED_OVER):
             memos.put(session, key, "")
         memos.put(session, memos.FOUNDED, transaction.now)  # Older mail has been dealt with.
@@ -71,11 +68,7 @@ def take_over(store: GameStore, game: Transaction) -> None:
     with store.transaction() as transaction:
         session = transaction.session
         check_unused(transaction.state)
-        # The only entries that are ever deleted: those of a game that nobody has joined.
-        for statement in ("DROP TRIGGER no_delete", "DELETE FROM journal", APPEND_ONLY[-1]):
-            session.connection().exec_driver_sql(statement)
-        _copy_game(game.session, session)
-        session.info.clear()  # It has cached the memos and addresses that were here before.
+        copy_game(game.session, session)
         holds.trust_clock(session, transaction.now)
         transaction.head = game.head
         transaction.act(Rehost(game.head.seal.hex()))
@@ -97,10 +90,3 @@ def roster_csv(transaction: Transaction) -> str:
         active = "yes" if player.active else "no"
         rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
     return spreadsheet.as_csv(rows)
-
-
-def _copy_game(source: Session, target: Session) -> None:
-    for table in (SQLModel.metadata.tables[name] for name in _TABLES):
-        columns = [column for column in table.columns if column.name != "mail"]
-        if rows := [row._asdict() for row in execute(source, select(*columns))]:
-            execute(target, insert(table).prefix_with("OR REPLACE"), rows)

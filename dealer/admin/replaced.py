@@ -5,10 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlmodel import Session
-
 from dealer.ledger import addresses, holds, inbox, journal
-from dealer.ledger.database import Ledger
+from dealer.ledger.database import Ledger, Session
 from dealer.ledger.journal import Head
 from dealer.ledger.schema import InboxRow
 from rules.engine import game
@@ -41,7 +39,7 @@ class Replaced:
             numbers = inbox.all_numbers(session)
         for number in numbers:
             with suppress(Refusal), self.ledger.reading() as session:
-                yield session.get_one(InboxRow, number)
+                yield inbox.get(session, number)
 
 
 @contextmanager

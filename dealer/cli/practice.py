@@ -4,10 +4,9 @@ from email.message import EmailMessage
 from email.utils import make_msgid
 from pathlib import Path
 
-from sqlmodel import col, select
-
 from dealer import config
 from dealer.games.registry import GAMES
+from dealer.ledger import outbox
 from dealer.ledger.schema import Letter
 from dealer.office import enrolment
 from dealer.play.store import GameStore, create_game
@@ -75,10 +74,9 @@ class Practice:
                 self._let_move(robot)
             if self._store.state().entry == before:
                 break
-        new = select(Letter).where(Letter.id > (self._last.id if self._last else 0))
-        theirs = new.where(Letter.player == _PERSON).order_by(col(Letter.id))
         with self._store.ledger.reading() as session:
-            letters = list(session.exec(theirs))
+            new = outbox.after(session, self._last.id if self._last else 0)
+        letters = [letter for letter in new if letter.player == _PERSON]
         self._last = letters[-1] if letters else self._last
         return letters
 

@@ -3,12 +3,11 @@
 import json
 from itertools import takewhile
 
-from sqlmodel import Session
-
 from dealer.language.command import Answer, Command, CommandContext, Question
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap
 from dealer.ledger import journal, memos
+from dealer.ledger.database import Session
 from rules.engine.record import public_record
 from rules.engine.views import Report
 from rules.errors import Refusal

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.language.clause import Clause
 from dealer.language.cursor import Cursor
+from dealer.ledger.database import Session
 from rules.errors import Refusal
 from rules.model.action import Action, Actor, Entry
 from rules.model.ruleset import Ruleset

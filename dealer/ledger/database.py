@@ -9,7 +9,8 @@ from typing import Any
 
 from sqlalchemy import Connection, CursorResult, Executable, QueuePool, create_engine, text
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, SQLModel, func, select
+from sqlmodel import Session as Session  # Other packages only pass it to the functions here.
+from sqlmodel import SQLModel, func, select
 
 from dealer.ledger import sqlite, upgrade
 from dealer.ledger.schema import APPEND_ONLY, InboxRow, Letter

@@ -11,11 +11,10 @@ from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger.database import blob, count_by_status, execute
-from dealer.ledger.schema import InboxRow, SpentSignature
+from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import InboxRow, MessageStatus, SpentSignature
 
-BEFORE_RESTORE = "it came before the restore, and may have been run then"
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
-DIGEST = "a digest, which is never run; have the list send the Dealer single posts"
 _BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(InboxRow).options(defer(InboxRow.raw))  # type: ignore[arg-type]
@@ -54,23 +53,24 @@ def receive(
     via_our_server: bool,
     now: datetime,
     fault: str | None = None,
-    aside: str | None = None,
+    aside: Outcome | None = None,
     place: str | None = None,
 ) -> int:
     """Store a message, and return its number. An exact copy of an earlier one is never run.
 
-    With `aside`, which gives the reason, it waits for the Minister instead of being acted on.
+    With `aside`, which says why, it waits for the Minister instead of being acted on.
     With `place`, it was passed over, and lies there in the mailbox.
     """
     digest = sha256(raw).digest()
-    status, outcome = ("aside", aside) if aside else ("waiting", "")
+    standing: dict[str, object] = {"status": "waiting"}
+    if aside:
+        standing = {"status": "aside", "outcomes": (aside,), "detail": fault or ""}
     # Of a message that was passed over there are only headers, which another may share.
     if raw and not place and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
-        status, outcome, raw = "done", f"a copy of message {same}", b""
+        standing, raw = {"status": "done", "outcomes": (Outcome.COPY,), "detail": str(same)}, b""
     arrival = {"arrived": now, "source": source, "via_our_server": via_our_server, "fault": fault}
-    standing = {"status": status, "outcome": outcome, "place": place}
     number = execute(
-        session, _RECEIVE, **arrival, **standing, digest=digest, size=len(raw)
+        session, _RECEIVE, **arrival, **standing, place=place, digest=digest, size=len(raw)
     ).lastrowid
     # Given as a parameter, the bytes would be copied twice in memory, and they may be 25 MiB.
     with blob(session, "mail", "raw", number) as kept:
@@ -84,9 +84,21 @@ def complete(session: Session, mail: InboxRow, raw: bytes, fault: str | None) ->
     same = execute(session, _SAME_BYTES, digest=digest).scalar()
     mail.digest, mail.fault, mail.place = digest, fault, None
     if same and same != mail.id:
-        mail.status, mail.outcome, mail.raw = "done", f"a copy of message {same}", b""
+        mail.mark("done", Outcome.COPY, detail=same)
+        mail.raw = b""
     else:
-        mail.status, mail.outcome, mail.raw = "waiting", "", raw
+        mail.mark("waiting")
+        mail.raw = raw
+
+
+def find(session: Session, number: int | None) -> InboxRow | None:
+    """The message with this number, if there is one."""
+    return session.get(InboxRow, number) if number else None
+
+
+def get(session: Session, number: int) -> InboxRow:
+    """The message with this number, which must exist."""
+    return session.get_one(InboxRow, number)
 
 
 def set_aside(session: Session) -> Sequence[InboxRow]:
@@ -97,7 +109,7 @@ def set_aside(session: Session) -> Sequence[InboxRow]:
 def set_aside_waiting(session: Session) -> None:
     """After a restore, set aside the messages that wait, since they may have been run since."""
     waiting = update(InboxRow).where(col(InboxRow.status) == "waiting")
-    session.exec(waiting.values(status="aside", outcome=BEFORE_RESTORE))
+    session.exec(waiting.values(status="aside", outcomes=(Outcome.BEFORE_RESTORE,)))
     session.exec(update(InboxRow).where(col(InboxRow.chase_at).is_not(None)).values(chase_at=None))
 
 
@@ -106,9 +118,11 @@ def rescue(session: Session, mail: InboxRow) -> None:
     if not mail.raw or execute(session, _SAME_BYTES, digest=mail.digest).scalar():
         return
     kept = {"arrived", "source", "via_our_server", "digest", "fault", "place", "raw", "author"}
-    copy = InboxRow(**mail.model_dump(include=kept), status="aside", outcome=BEFORE_RESTORE)
+    copy = InboxRow(
+        **mail.model_dump(include=kept), status="aside", outcomes=(Outcome.BEFORE_RESTORE,)
+    )
     if mail.status == "dismissed" or (mail.status == "done" and not mail.commands):
-        copy.status, copy.outcome = mail.status, mail.outcome
+        copy.mark(mail.status, *mail.outcomes, detail=mail.detail)
     session.add(copy)
 
 
@@ -120,7 +134,9 @@ def all_numbers(session: Session) -> list[int]:
 def may_hold_a_move(session: Session) -> bool:
     """Whether any message has yet to be run: one that waits, or one set aside that could be."""
     query = select(InboxRow.id).where(
-        text("status != 'done'"), InboxRow.status != "dismissed", InboxRow.outcome != DIGEST
+        text("status != 'done'"),
+        InboxRow.status != "dismissed",
+        InboxRow.outcomes != (Outcome.DIGEST,),
     )
     return session.exec(query.limit(1)).first() is not None
 
@@ -160,7 +176,10 @@ def with_identity(session: Session, identity: bytes) -> Iterator[InboxRow]:
 
 
 def latest(
-    session: Session, most: int | None, player: int | None = None, status: str | None = None
+    session: Session,
+    most: int | None,
+    player: int | None = None,
+    status: MessageStatus | None = None,
 ) -> Sequence[InboxRow]:
     """The latest messages, newest first, without their bytes."""
     query = _WITHOUT_RAW.order_by(col(InboxRow.id).desc()).limit(most)
@@ -173,15 +192,20 @@ def latest(
     return session.exec(query).all()
 
 
-def count_like(session: Session, mail: InboxRow, outcome: str, since: datetime) -> int:
-    """How many messages since a moment had this one's player and proof, and ended in `outcome`."""
-    query = select(func.count()).where(
+def count_like(session: Session, mail: InboxRow, outcome: Outcome, since: datetime) -> int:
+    """How many messages since a moment had this one's player and proof, and this outcome."""
+    query = select(InboxRow.outcomes).where(
         InboxRow.player == mail.player,
         InboxRow.proven == mail.proven,
         col(InboxRow.arrived) > since,
-        col(InboxRow.outcome).endswith(outcome),
     )
-    return session.exec(query).one()
+    return sum(outcome in outcomes for outcomes in session.exec(query))
+
+
+def hashes(session: Session) -> dict[int, str]:
+    """The SHA-256 of each message's bytes as they are now, in hex, by number."""
+    rows = execute(session, text("SELECT id, CAST(raw AS BLOB) AS raw FROM mail"))
+    return {row.id: sha256(row.raw or b"").hexdigest() for row in rows}
 
 
 def digest_of(session: Session, number: int) -> str:

@@ -158,6 +158,12 @@ def entries_by_mail(session: Session) -> dict[int, list[int]]:
     return numbers
 
 
+def proofs(session: Session) -> dict[int, tuple[int, str]]:
+    """The number of the message behind each entry, and what proved its sender, by entry."""
+    query = select(JournalRow.number, InboxRow.id, InboxRow.proof).join(InboxRow)
+    return {entry: (mail, proof) for entry, mail, proof in session.exec(query)}
+
+
 def came_by_list(session: Session, number: int) -> bool:
     """Whether the forum has seen the message that caused this entry."""
     query = select(InboxRow.public).join(JournalRow).where(JournalRow.number == number)

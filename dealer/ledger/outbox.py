@@ -45,6 +45,26 @@ def queue(session: Session, **columns: object) -> None:
     execute(session, _QUEUE, **columns)
 
 
+def find(session: Session, number: int) -> Letter | None:
+    """The letter with this number, if there is one."""
+    return session.get(Letter, number)
+
+
+def last_number(session: Session) -> int:
+    """The number of the latest letter, or 0."""
+    return session.exec(select(func.max(Letter.id))).one() or 0
+
+
+def after(session: Session, number: int) -> Sequence[Letter]:
+    """The letters that were queued after the one with this number, in order."""
+    return session.exec(select(Letter).where(Letter.id > number).order_by(col(Letter.id))).all()
+
+
+def take_back(session: Session, letter: Letter) -> None:
+    """Delete a letter that has not been sent."""
+    session.delete(letter)
+
+
 def due(session: Session, now: datetime, most: int) -> list[Letter]:
     """The queued letters whose time has come, oldest first."""
     return list(session.exec(_DUE, params={"now": now, "most": most}))
@@ -85,14 +105,14 @@ def waiting_for_same(
     session: Session, recipient: str, budget: str, mail: int, now: datetime
 ) -> Letter | None:
     """A reply that a budget is holding back, to a message that asked and got what this one did."""
-    asked = select(InboxRow.commands, InboxRow.outcome).where(InboxRow.id == mail)
-    commands, outcome = session.exec(asked).one()
+    asked = select(InboxRow.commands, InboxRow.outcomes).where(InboxRow.id == mail)
+    commands, outcomes = session.exec(asked).one()
     query = (
         select(Letter)
         .join(InboxRow)
         .where(Letter.recipient == recipient, Letter.budget == budget, Letter.due > now)
         .where(Letter.status == "queued", Letter.attempts == 0)
-        .where(InboxRow.commands == commands, InboxRow.outcome == outcome)
+        .where(InboxRow.commands == commands, InboxRow.outcomes == outcomes)
     )
     return session.exec(query.limit(1)).first()
 

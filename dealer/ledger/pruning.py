@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlmodel import col, func, select, update
 
 from dealer.ledger.database import Ledger
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Code, InboxRow, JournalRow, Letter
 
 _ROWS_AT_ONCE = 200  # so that the write lock is never held for long
@@ -24,7 +25,7 @@ class Pruned(NamedTuple):
 
 def prune(ledger: Ledger, before: datetime) -> Pruned:
     """Prune what is older than a moment. A message that led to an entry or a code is kept."""
-    idle = select(InboxRow.id).where(
+    idle = select(InboxRow.id, InboxRow.outcomes).where(
         InboxRow.status == "done",
         InboxRow.arrived < before,
         InboxRow.commands == "",
@@ -42,11 +43,9 @@ def prune(ledger: Ledger, before: datetime) -> Pruned:
     for start in range(0, max(len(messages), len(letters)), _ROWS_AT_ONCE):
         some = slice(start, start + _ROWS_AT_ONCE)
         with ledger.writing() as session:
-            session.exec(
-                update(InboxRow)
-                .where(col(InboxRow.id).in_(messages[some]))
-                .values(raw=b"", outcome=InboxRow.outcome + "; pruned")
-            )
+            for number, outcomes in messages[some]:
+                message = update(InboxRow).where(col(InboxRow.id) == number)
+                session.exec(message.values(raw=b"", outcomes=(*outcomes, Outcome.PRUNED)))
             session.exec(
                 update(Letter)
                 .where(col(Letter.id).in_(letters[some]), col(Letter.status) == "sent")

@@ -2,10 +2,15 @@
 
 from datetime import UTC, datetime
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import Dialect, Float, Index, TypeDecorator, text
+from sqlalchemy import Dialect, Float, Index, String, TypeDecorator, text
 from sqlmodel import Field, SQLModel
+
+from dealer.ledger.outcomes import Outcome, in_words
+
+MessageStatus = Literal["waiting", "done", "aside", "dismissed"]
+LetterStatus = Literal["queued", "sent", "failed", "bounced", "aside", "dismissed"]
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -19,6 +24,19 @@ class Timestamp(TypeDecorator[datetime]):
 
     def process_result_value(self, value: float | None, dialect: Dialect) -> datetime | None:
         return None if value is None else datetime.fromtimestamp(value, UTC)
+
+
+class OutcomeNames(TypeDecorator[tuple[Outcome, ...]]):
+    """Stores outcomes as their names, with spaces between."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[Outcome, ...] | None, dialect: Dialect) -> str:
+        return " ".join(outcome.name for outcome in value or ())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> tuple[Outcome, ...]:
+        return tuple(Outcome[name] for name in (value or "").split())
 
 
 def _sparse(name: str, column: str, where: str) -> Index:
@@ -87,8 +105,8 @@ class InboxRow(SQLModel, table=True):
     via_our_server: bool  # its Authentication-Results came from our own server
     digest: bytes = Field(index=True)
     fault: str | None = None  # why not all of it could be had
-    status: str  # waiting, done, aside or dismissed
-    outcome: str = ""
+    status: MessageStatus = Field(sa_type=String)
+    outcomes: tuple[Outcome, ...] = Field(default=(), sa_type=OutcomeNames)
     kind: str = ""
     public: bool = False  # it, or a later copy of it, came through the list
     author: str = ""
@@ -108,6 +126,17 @@ class InboxRow(SQLModel, table=True):
     # Until when reports list it as a post whose moves need a "yes".
     held_until: datetime | None = Field(default=None, sa_type=Timestamp)
     held_moves: str | None = None  # the number of the entry before it, and then those moves as data
+    # The number or the reason that one of its outcomes speaks of.
+    detail: str = Field(default="", sa_column_kwargs={"server_default": ""})
+
+    @property
+    def outcome(self) -> str:
+        """What became of it, in words."""
+        return in_words(self.outcomes, self.detail)
+
+    def mark(self, status: MessageStatus, *outcomes: Outcome, detail: object = "") -> None:
+        """Record what has become of it."""
+        self.status, self.outcomes, self.detail = status, outcomes, str(detail)
 
 
 class Priority(IntEnum):
@@ -133,7 +162,7 @@ class Letter(SQLModel, table=True):
     message_id: str = Field(index=True)
     written: datetime = Field(sa_type=Timestamp)
     due: datetime = Field(sa_type=Timestamp)
-    status: str = "queued"  # or sent, failed, bounced, aside, dismissed
+    status: LetterStatus = Field(default="queued", sa_type=String)
     attempts: int = 0
     error: str = ""
     recipient: str

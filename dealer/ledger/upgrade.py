@@ -45,6 +45,9 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "INSERT INTO memo SELECT 'time seen', json_extract(CAST(body AS TEXT), '$.at') "
         "FROM journal WHERE json_valid(CAST(body AS TEXT)) ORDER BY number DESC LIMIT 1",
         from_format_2.rename_waiting_duties,
+        "ALTER TABLE mail RENAME COLUMN outcome TO outcomes",
+        "ALTER TABLE mail ADD COLUMN detail VARCHAR DEFAULT '' NOT NULL",
+        from_format_2.name_outcomes,
     ],
 ]
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.ledger import outbox
+from dealer.ledger.database import Session
 from dealer.ledger.schema import Letter, Priority
 from dealer.mail.transport import providers
 

@@ -1,12 +1,9 @@
 """Auditing the ledger: its journal, its secrets, and the messages behind its entries."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from hashlib import sha256
 
-from sqlalchemy import text
-from sqlmodel import Session
-
-from dealer.ledger import journal, memos
+from dealer.ledger import inbox, journal, memos
+from dealer.ledger.database import Session
 from dealer.office.findings import ranges, verdict
 from rules.engine import audit as checks
 from rules.engine.audit import Audit, Finding, SavedLetter
@@ -39,8 +36,7 @@ def _losses(result: Audit, highest: int) -> Iterator[Finding]:
 
 def _changed_messages(session: Session, entries: Iterable[Entry]) -> Iterator[Finding]:
     """A fault for each entry whose message has been changed, swapped or lost."""
-    rows = session.connection().execute(text("SELECT id, CAST(raw AS BLOB) FROM mail"))
-    hashes = {number: sha256(raw or b"").hexdigest() for number, raw in rows}
+    hashes = inbox.hashes(session)
     kept, elsewhere = set(hashes.values()), _taken_over_at(session)
     filed = {
         entry: hashes.get(mail)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.ledger import holds, inbox, journal, memos, outbox
+from dealer.ledger.database import Session
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.letters.render import utc
@@ -142,7 +142,7 @@ def messages_set_aside(session: Session, state: State) -> Iterator[str]:
     for each in aside[:_MOST_NAMED]:
         sender = stuck_mail.sender(session, state, each) or "an unknown sender"
         advice = f"See `dealer mail show {each.id}`."
-        if each.outcome != inbox.DIGEST:
+        if Outcome.DIGEST not in each.outcomes:
             advice += (
                 f" Deadlines wait until you run it with `dealer mail retry {each.id}`, or give it "
                 f"up with `dealer mail dismiss {each.id}`."

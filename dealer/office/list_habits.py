@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.ledger import memos
+from dealer.ledger.database import Session
 from dealer.mail.auth.posts import Mark, Verdict
 
 _REMEMBERED = timedelta(days=30)

@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from sqlmodel import Session, select
 
 from dealer.language.cursor import read_cards
 from dealer.ledger import journal
-from dealer.ledger.schema import InboxRow, JournalRow
+from dealer.ledger.database import Session
 from dealer.letters.render import utc
 from rules.engine import views
 from rules.errors import Refusal
@@ -38,10 +37,7 @@ def rows(
     """Each entry that meets all the conditions given, as a dict with the keys in `COLUMNS`."""
     if unknown := [number for number in numbers if not 1 <= number <= state.entry]:
         raise Refusal(f"There is no entry {unknown[0]}. The last is {state.entry}.")
-    proofs = select(JournalRow.number, InboxRow.id, InboxRow.proof).where(
-        JournalRow.mail == InboxRow.id
-    )
-    behind = {number: (mail, proof) for number, mail, proof in session.exec(proofs)}
+    behind = journal.proofs(session)
     its_nweek = State().nweek
     for entry, seal in journal.sealed(session):
         for event in entry.events:

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlmodel import Session
-
 from dealer.ledger import memos
+from dealer.ledger.database import Session
 from rules.engine import game
 from rules.model.state import State
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlmodel import Session
-
 from dealer.ledger import addresses, inbox, journal, outbox
+from dealer.ledger.database import Session
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.render import utc
 from dealer.mail.parsing.headers import Headers
@@ -20,9 +19,9 @@ def find(session: Session, number: str) -> InboxRow | Letter:
     """The message or letter with this number."""
     found: InboxRow | Letter | None = None
     if re.fullmatch(r"[0-9]{1,15}", number):
-        found = session.get(InboxRow, int(number))
+        found = inbox.find(session, int(number))
     elif re.fullmatch(r"[Ll][0-9]{1,15}", number):
-        found = session.get(Letter, int(number[1:]))
+        found = outbox.find(session, int(number[1:]))
     if found:
         return found
     raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")
@@ -88,7 +87,7 @@ def sender(session: Session, state: State, mail: InboxRow) -> str:
     """The player or address that a message says it is from, even if it has not been read."""
     if mail.player:
         return state.name(mail.player)
-    address = mail.author or Headers.of(session.get_one(InboxRow, mail.id).raw).sender
+    address = mail.author or Headers.of(inbox.get(session, mail.id).raw).sender
     player = addresses.owner(session, state, address)
     return state.name(player) if player else address
 

@@ -4,7 +4,7 @@ from dealer.commands.general import Confirm, Decline
 from dealer.language.command import Answer, Channel
 from dealer.ledger import inbox
 from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code, InboxRow
+from dealer.ledger.schema import Code
 from dealer.play import confirm, joining
 from dealer.play.held import ask_to_choose
 from dealer.play.runner import Runner
@@ -28,14 +28,15 @@ def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> Non
     """Run what a code stands for, as though its message had been proven and came now."""
     transaction = runner.transaction
     commands = confirm.redeem(transaction, code, choice)
-    original = transaction.session.get(InboxRow, code.mail) if code.mail else None
+    original = inbox.find(transaction.session, code.mail)
     channel = channel_of(original.kind, original.public) if original else "private"
     confirmed = Runner(transaction, runner.player, channel, proven=True, by_code=by_code)
     for command in commands:
         confirmed.run(command)
     confirmed.ask_for_code(code.mail or transaction.mail)
     if original:
-        original.proven, original.outcome = True, f"{original.outcome}; later confirmed"
+        original.proven = True
+        original.outcomes += (Outcome.LATER_CONFIRMED,)
         confirmed.leave_statements_with(original)
         if not confirmed.refused:
             original.held_until = None

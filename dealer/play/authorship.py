@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from sqlmodel import Session
-
 from dealer.ledger import addresses
+from dealer.ledger.database import Session
 from dealer.mail.auth.proof import Proof
 from dealer.play.reading import Reading, understand
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.games.description import Weight
 from dealer.ledger import addresses, codes, outbox
+from dealer.ledger.database import Session
 from dealer.ledger.schema import Priority
 from dealer.letters import public
 from dealer.letters.letter import Draft

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.language.command import Answer
 from dealer.ledger import inbox
+from dealer.ledger.database import Session
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof, judge_post, prove
@@ -79,36 +79,41 @@ def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Pr
     fresh = inbox.accept_once(session, proof.signatures) if proof.proven else True
     if not fresh:
         mail.proven, mail.proof = False, "its signature has been accepted once already"
-    mail.outcome = _handle(transaction, mail, reading)
+    mail.detail = ""
+    mail.outcomes = tuple(_handle(transaction, mail, reading))
     inbox.conclude(session, mail)
 
 
-def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
+def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> list[Outcome]:
     message = reading.message
     if message.digest:
         mail.status = "aside"
-        return inbox.DIGEST
+        return [Outcome.DIGEST]
     outcome = returned.note(transaction, mail, message)
     if outcome:
-        return outcome
+        return [outcome]
     if not reading.wants_answer:
-        return "nothing to run" if message.kind == "forum" else f"not read: {message.why}"
+        if message.kind == "forum":
+            return [Outcome.TALK]
+        mail.detail = message.why
+        return [Outcome.NOT_READ]
     outcome = readdressing.answered(transaction, mail, reading)
     if outcome:
-        return outcome
+        return [outcome]
     if not reading.player:
-        return joining.from_stranger(transaction, mail, reading)
+        return [joining.from_stranger(transaction, mail, reading)]
     if reading.others:
-        return _ask_each(transaction, mail, reading, [reading.player, *reading.others])
+        return [_ask_each(transaction, mail, reading, [reading.player, *reading.others])]
     return _converse(transaction, mail, reading, reading.player)
 
 
 def _ask_each(
     transaction: Transaction, mail: InboxRow, reading: Reading, players: list[int]
-) -> str:
+) -> Outcome:
     """Ask each player who may have written a post. Nothing moves until one of them says yes."""
-    if duplicates.first_copy(transaction, reading):
-        return "a copy of an earlier message"
+    if first := duplicates.first_copy(transaction, reading):
+        mail.detail = str(first.id)
+        return Outcome.COPY
     mail.identity, mail.gist = reading.identity, " ".join(sorted(reading.fingerprints()))
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
@@ -118,10 +123,12 @@ def _ask_each(
         )
         transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "posted"
         transaction.turn_to(mail.id)
-    return "each player who may have written it was asked"
+    return Outcome.AUTHOR_UNCLEAR
 
 
-def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player: int) -> str:
+def _converse(
+    transaction: Transaction, mail: InboxRow, reading: Reading, player: int
+) -> list[Outcome]:
     message = reading.message
     context = confirm.reply_context(transaction, message, player, proven=mail.proven)
     first = duplicates.first_copy(transaction, reading, context.answering)
@@ -155,11 +162,11 @@ def _converse(transaction: Transaction, mail: InboxRow, reading: Reading, player
         transaction.dispatch.budget = "proven"
     else:
         transaction.dispatch.budget = "posted" if message.public else "unproven"
-    outcome = ", ".join(runner.outcomes)
     if first:
-        return ": ".join(filter(None, (f"a copy of message {first.id}", outcome)))
+        mail.detail = str(first.id)
+        return [Outcome.COPY, *runner.outcomes]
     if transaction.state.entry == entry_before:
         suppressed = autoreplies.suppress_reply(runner, mail, message)
         if suppressed:
-            return "not answered: it may be from an auto-responder"
-    return outcome or "no command"
+            return [Outcome.AUTO_REPLY]
+    return runner.outcomes or [Outcome.NO_COMMAND]

@@ -9,7 +9,8 @@ from dealer.commands.general import Confirm, Decline
 from dealer.commands.membership import Admit, Join
 from dealer.language import names
 from dealer.language.command import Answer
-from dealer.ledger import addresses, codes, requests
+from dealer.ledger import addresses, codes, inbox, requests
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Code, InboxRow, Request
 from dealer.letters import public
 from dealer.letters.quoting import quotable
@@ -27,8 +28,8 @@ MOST_EACH_DAY = 10  # that reach the Minister; and as many again that are asked 
 _BARE_REQUEST = 5  # words
 
 
-def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) -> str:
-    """Answer a private message from an address that is no player's. Returns the outcome."""
+def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) -> Outcome:
+    """Answer a private message from an address that is no player's."""
     message, commands = reading.message, reading.parsed.commands
     name = next((each.name for each in commands if isinstance(each, Join)), None)
     asked = requests.found_in(transaction.session, whole_text(message))
@@ -38,21 +39,21 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
             return _put_to_minister(transaction, reading, asked.address, name or asked.name, asked)
         if any(isinstance(each, Decline) for each in commands):
             asked.status = "closed"
-            return "from a stranger, who does not want to join"
+            return Outcome.JOIN_WITHDRAWN
     if name and message.author:
         if mail.proven:
             return _put_to_minister(transaction, reading, message.author, name)
         return _ask_for_code(transaction, message.author, name)
     if not mail.proven or not message.author:
-        return "from a stranger, who was not told so"
+        return Outcome.STRANGER_NOT_TOLD
     minister = _ministers_address(transaction)
     if any(isinstance(each, Help) for each in commands):
         answer = Answer("roster.help_for_stranger", minister)
         transaction.write_to_outsider(message.author, answer, answering=message)
-        return "from a stranger, who asked for help"
+        return Outcome.STRANGER_HELPED
     notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
     told = transaction.dispatch.to_stranger(notice, message)
-    return f"from a stranger, who was {'told' if told else 'not told'} so"
+    return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
 
 
 def note_declined(transaction: Transaction, code: Code) -> None:
@@ -62,16 +63,16 @@ def note_declined(transaction: Transaction, code: Code) -> None:
         transaction.write_to_outsider(request.address, Answer("roster.not_admitted", request))
 
 
-def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
+def _ask_for_code(transaction: Transaction, address: str, name: str) -> Outcome:
     session = transaction.session
     if requests.to_join_from(session, address):
-        return "an unproven request to join, from an address that has been written to once"
+        return Outcome.JOIN_REPEATED
     if requests.count_to_join(session, transaction.now, proven=False) >= MOST_EACH_DAY:
-        return "an unproven request to join, past the day's limit"
+        return Outcome.JOIN_PAST_LIMIT
     try:
         addresses.check_free(session, transaction.config, transaction.state, None, address)
     except Refusal:
-        return "a request to join from an address that cannot be a player's"
+        return Outcome.JOIN_BAD_ADDRESS
     request = requests.add(
         transaction.session,
         address,
@@ -83,7 +84,7 @@ def _ask_for_code(transaction: Transaction, address: str, name: str) -> str:
     request.code = codes.new()
     answer = Answer("roster.confirm_joining", request)
     transaction.write_to_outsider(address, answer, code=request.code)
-    return "a request to join, which awaits a code"
+    return Outcome.JOIN_AWAITS_A_CODE
 
 
 def _put_to_minister(
@@ -92,7 +93,7 @@ def _put_to_minister(
     address: str,
     name: str,
     asked: Request | None = None,
-) -> str:
+) -> Outcome:
     """Send a proven request to those who may admit a player. `asked` is its unproven forerunner."""
     minister = _ministers_address(transaction)
     try:
@@ -101,7 +102,7 @@ def _put_to_minister(
         answer = Answer("roster.cannot_join", {"refusal": refusal, "minister": minister})
         code = asked.code if asked else None
         transaction.write_to_outsider(address, answer, code=code, answering=reading.message)
-        return "a request to join, which was refused"
+        return Outcome.JOIN_REFUSED
     lines = _introduction(transaction, reading, asked)
     if asked:
         asked.status = "closed"
@@ -115,7 +116,7 @@ def _put_to_minister(
         transaction.letters.answer(transaction.state, officer, answer).code = code
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
     transaction.write_to_outsider(address, answer, answering=reading.message)
-    return "a request to join, which was put to the Minister"
+    return Outcome.JOIN_PUT_TO_MINISTER
 
 
 def _ministers_address(transaction: Transaction) -> str:
@@ -125,7 +126,7 @@ def _ministers_address(transaction: Transaction) -> str:
 
 def _introduction(transaction: Transaction, reading: Reading, asked: Request | None) -> list[str]:
     """The lines of the message that asked to join, if it said more than that."""
-    first = transaction.session.get(InboxRow, asked.mail) if asked else None
+    first = inbox.find(transaction.session, asked.mail) if asked else None
     message = read(first.raw, transaction.config) if first else reading.message
     is_bare = len(message.own_text.split()) <= _BARE_REQUEST
     return [] if is_bare else quotable(message.own_text)

@@ -10,11 +10,11 @@ from copy import deepcopy
 from datetime import datetime, timedelta
 
 import msgspec
-from sqlmodel import Session, col, func, select
 
 from dealer.games.description import Weight
 from dealer.language.command import Answer
-from dealer.ledger import memos
+from dealer.ledger import memos, outbox
+from dealer.ledger.database import Session
 from dealer.ledger.schema import Letter
 from dealer.letters.letter import Draft
 from dealer.letters.private import PrivateDrafts
@@ -64,10 +64,9 @@ class Postponer:
                 waiting[player] = draws, self._unfinished(drafts[-1], state)
                 each_once = {(each.what, each.round): each for each in draws}
                 self._letters.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
-        last = self._session.exec(select(func.max(Letter.id))).one() or 0
+        last = outbox.last_number(self._session)
         yield
-        queued = self._session.exec(select(Letter).where(Letter.id > last).order_by(col(Letter.id)))
-        letters = {letter.player: letter for letter in queued}
+        letters = {letter.player: letter for letter in outbox.after(self._session, last)}
         for player in self._resumed.keys() & letters.keys():
             self._take_place(player, letters[player], now)
         kept = [each for each in self._stored() if self._queued(each)]
@@ -82,12 +81,13 @@ class Postponer:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""
         (old, postponed), draft = self._resumed[player], self._letters.drafts[player][-1]
         new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
-        # A fast clock's date is not handed on. If it has been mended, so has `old.due`.
+        # If the clock was ahead when the old letter was written, its date is not to be trusted.
         new.due = now if old.written > now else max(now, min(postponed.due, old.due))
         if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
             draft.subject = old.subject
             new.subject = draft.full_subject(self._letters.config)
-        self._session.delete(old)  # No sooner, or the new letter could be given its number.
+        # Had the old letter been deleted sooner, the new one could have been given its number.
+        outbox.take_back(self._session, old)
 
     def _is_for(self, player: int, draw: Awaited) -> bool:
         """Whether this letter of the player's is the one to wait for a draw."""
@@ -108,5 +108,5 @@ class Postponer:
         )
 
     def _queued(self, postponed: Postponed) -> Letter | None:
-        query = select(Letter).where(Letter.message_id == postponed.message_id)
-        return self._session.exec(query.where(Letter.status == "queued")).first()
+        letters = outbox.with_message_ids(self._session, [postponed.message_id])
+        return next((letter for letter in letters if letter.status == "queued"), None)

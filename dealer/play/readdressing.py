@@ -3,6 +3,7 @@
 from dealer.commands.general import Confirm, Decline
 from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, memos, requests
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Request
 from dealer.office import enrolment
 from dealer.play.confirm import whole_text
@@ -11,7 +12,7 @@ from dealer.play.transaction import Transaction
 from rules.errors import Refusal
 
 
-def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str | None:
+def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> Outcome | None:
     """If the message is a yes or no from a new address, act on it and return the outcome."""
     message = reading.message
     answers = [each for each in reading.parsed.commands if isinstance(each, Confirm | Decline)]
@@ -27,13 +28,13 @@ def answered(transaction: Transaction, mail: InboxRow, reading: Reading) -> str 
         _check_waiting(transaction, request)
         request.status = "closed"
         if isinstance(answers[0], Decline):
-            return "a new address, which was declined"
+            return Outcome.NEW_ADDRESS_DECLINED
         _register(transaction, request, request.player)
     except Refusal as refusal:
         answer = Answer("general.refused", refusal)
         transaction.write_to_outsider(request.address, answer, answering=message)
-        return "a new address, which was refused"
-    return "a new address, which was confirmed"
+        return Outcome.NEW_ADDRESS_REFUSED
+    return Outcome.NEW_ADDRESS_CONFIRMED
 
 
 def _check_waiting(transaction: Transaction, request: Request) -> None:

@@ -6,10 +6,9 @@ Intake and `dealer explain` both go by this, so they cannot differ.
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlmodel import Session
-
 from dealer.commands.parser import Parsed
 from dealer.ledger import addresses, outbox
+from dealer.ledger.database import Session
 from dealer.mail.parsing.message import Message
 from dealer.office.claims import ClaimError
 from dealer.play.interpreting import Interpreter, in_doubt

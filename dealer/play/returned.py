@@ -1,22 +1,25 @@
 """Notes the Dealer's own letters as they come back: bounced, or posted by the list."""
 
 from dealer.ledger import outbox
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.parsing.headers import Headers, domain, message_ids
 from dealer.mail.parsing.message import Message
 from dealer.play.transaction import Transaction
 
 
-def note(transaction: Transaction, mail: InboxRow, message: Message) -> str | None:
+def note(transaction: Transaction, mail: InboxRow, message: Message) -> Outcome | None:
     """If the message is one of our letters come back, record that, and return its outcome."""
     session = transaction.session
     if message.bounced and (letters := outbox.with_message_ids(session, message.bounced)):
         for letter in letters:
             letter.status, letter.error = "bounced", f"see message {mail.id}"
-        return f"the bounce of letter {letters[0].id}"
+        mail.detail = str(letters[0].id)
+        return Outcome.BOUNCE
     if message.public and (post := _our_post(transaction, mail, message)):
         post.came_back = transaction.now
-        return f"the list's copy of letter {post.id}"
+        mail.detail = str(post.id)
+        return Outcome.OUR_POST
     return None
 
 

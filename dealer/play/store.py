@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 
-from sqlmodel import Session
-
 from dealer.config import Config
 from dealer.files.atomic import new_file
 from dealer.ledger import holds, journal, memos, snapshots
-from dealer.ledger.database import Ledger, discard
+from dealer.ledger.database import Ledger, Session, discard
 from dealer.ledger.journal import Head
 from dealer.play.transaction import Transaction
 from rules.model.ruleset import Ruleset

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 import msgspec
-from sqlmodel import Session
 
 from dealer.config import Config
 from dealer.errors import Damaged
 from dealer.language.command import Answer
 from dealer.ledger import addresses, journal, memos, outbox
+from dealer.ledger.database import Session
 from dealer.letters import public
 from dealer.letters.quoting import quotable
 from dealer.office import health, owing

@@ -5,10 +5,9 @@ import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from sqlmodel import Session
-
 from dealer.ledger import addresses, inbox, memos
-from dealer.ledger.inbox import BEFORE_RESTORE
+from dealer.ledger.database import Session
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
 from dealer.mail.transport.fetched import Fetched, Place
@@ -33,9 +32,9 @@ def keep(store: GameStore, session: Session, fetched: Fetched, source: str) -> N
         fetched = Fetched(fetched.raw[: HEADER_BYTES // 2], fetched.arrived, TOO_LARGE)
     restored = memos.moment(session, memos.RESTORED)
     # A message that is too large is the sender's to mend, and e is told. Other faults are ours.
-    aside = None if fetched.fault == TOO_LARGE else fetched.fault
+    aside = Outcome.FAULT if fetched.fault and fetched.fault != TOO_LARGE else None
     if restored and fetched.arrived <= restored:
-        aside = BEFORE_RESTORE
+        aside = Outcome.BEFORE_RESTORE
     number = inbox.receive(
         session,
         fetched.raw,
@@ -47,7 +46,7 @@ def keep(store: GameStore, session: Session, fetched: Fetched, source: str) -> N
         place=json.dumps(fetched.place) if fetched.place else None,
     )
     if aside:
-        log.warning("message %d is not run: %s", number, aside)
+        log.warning("message %d is not run: %s", number, aside.value.format(fetched.fault))
 
 
 def fetch_again(store: GameStore, mail: InboxRow) -> None:
@@ -57,13 +56,14 @@ def fetch_again(store: GameStore, mail: InboxRow) -> None:
         raise Refusal("There is no [imap] in the config to fetch it from.")
     fetched = mailbox(store).fetch_again(Place(*json.loads(mail.place)))
     with store.ledger.writing() as session:
-        mail = session.get_one(InboxRow, mail.id)
+        mail = inbox.get(session, mail.id)
         if not mail.place:
             return  # Another command got in first.
         if fetched:
             inbox.complete(session, mail, fetched.raw, fetched.fault)
         else:
-            mail.status, mail.outcome, mail.place = "done", "not the game's mail", None
+            mail.mark("done", Outcome.NOT_OURS)
+            mail.place = None
 
 
 def mailbox(

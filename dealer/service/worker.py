@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 from dealer.config import Config
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import inbox, locks
+from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof
@@ -185,7 +186,7 @@ def _act_apart(config: Config, number: int) -> None:
 
 def _set_aside(store: GameStore, number: int, fault: str) -> None:
     with store.ledger.writing() as session:
-        mail = session.get_one(InboxRow, number)
+        mail = inbox.get(session, number)
         if mail.status == "waiting":
-            mail.status, mail.outcome = "aside", fault
+            mail.mark("aside", Outcome.FAULT, detail=fault)
     log.error("message %d is set aside: %s", number, fault)

@@ -3,6 +3,7 @@
 import pytest
 
 from dealer.ledger import inbox
+from dealer.ledger.outcomes import Outcome
 from tests.support.forging import FACE
 from tests.support.games import entries
 
@@ -190,7 +191,12 @@ def test_a_set_aside_message_is_seen_to(nomic):
     with nomic.store.ledger.writing() as session:
         raw = nomic.message("Rob", "hand")
         inbox.receive(
-            session, raw, source="", via_our_server=True, now=nomic.clock(), aside="it was odd"
+            session,
+            raw,
+            source="",
+            via_our_server=True,
+            now=nomic.clock(),
+            aside=Outcome.BEFORE_RESTORE,
         )
     assert "minister mail show 1" in nomic.write("Orc", "minister status").text
     assert "> hand" in nomic.write("Orc", "minister mail show 1").text

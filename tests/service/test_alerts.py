@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from dealer.ledger import inbox, memos, outbox
+from dealer.ledger.outcomes import Outcome
 from dealer.service import alerts
 
 
@@ -18,7 +19,12 @@ def set_aside(nomic):
     with nomic.store.ledger.writing() as session:
         raw = nomic.message("Rob", "hand")
         inbox.receive(
-            session, raw, source="", via_our_server=True, now=nomic.clock(), aside="it was odd"
+            session,
+            raw,
+            source="",
+            via_our_server=True,
+            now=nomic.clock(),
+            aside=Outcome.BEFORE_RESTORE,
         )
 
 

@@ -56,16 +56,18 @@ class Witness(logging.Handler):
 
     def check_concluded(self, backlog, logged_from=1):
         """Each message is stored once and acted on once. Returns the numbers that they have."""
-        rows = self._query("id, digest, status, outcome FROM mail WHERE id > ?", self.messages)
+        rows = self._query(
+            "id, digest, status, outcomes, detail FROM mail WHERE id > ?", self.messages
+        )
         assert [row[1] for row in rows] == [sha256(raw).digest() for raw in backlog]
         logged = Counter(re.findall(r"^message (\d+),", "\n".join(self._log), re.MULTILINE))
-        for number, digest, status, outcome in rows:
-            assert status == "done", f"message {number} is {status}: {outcome}"
+        for number, digest, status, outcomes, detail in rows:
+            assert status == "done", f"message {number} is {status}: {outcomes} {detail}"
             times = 1 if digest not in self._digests and number >= logged_from else 0
             self._digests.add(digest)
             assert logged.pop(str(number), 0) == times, f"message {number} is not run just once"
-            if first := re.match(r"a copy of message (\d+)", outcome):
-                [[size]] = self._query("length(raw) FROM mail WHERE id = ?", first[1])
+            if outcomes.startswith("COPY"):
+                [[size]] = self._query("length(raw) FROM mail WHERE id = ?", detail)
                 self.counts["mail: pruned and delivered again"] += 0 if size else 1
         assert not logged, f"messages {list(logged)} were run again"
         self.messages += len(rows)
