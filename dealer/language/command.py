@@ -1,6 +1,6 @@
 """What a command is, and what it is given to work with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self
@@ -11,6 +11,7 @@ from dealer.language.cursor import Cursor
 from dealer.ledger.database import Session
 from rules.errors import Refusal
 from rules.model.action import Action, Actor, Entry
+from rules.model.cards import Card
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State, Value
 from rules.office.amendment import Amended
@@ -49,6 +50,24 @@ class OpenTransaction(Protocol):
     def letter_to(self, player: int, *, is_sent: bool) -> str: ...
 
 
+class Post(NamedTuple):
+    """A post to the forum whose moves were not all made when it came."""
+
+    player: int
+    moves: Sequence["Command"]
+    after: int  # the last entry before it
+    digest: str  # as an entry records its messages
+    is_waiting: bool  # for its writer's yes
+
+
+class Thread(Protocol):
+    """What the writer of a message had in front of em, from `dealer.play.thread`."""
+
+    def quoted_cards(self) -> set[Card]: ...
+    def replies_to(self, writer: int) -> set[str]: ...
+    def unmade_posts(self, writers: Iterable[int]) -> list[Post]: ...
+
+
 @dataclass
 class CommandContext:
     """What a command is run with: who sent it and how, and the game as it stood just before."""
@@ -59,6 +78,8 @@ class CommandContext:
     occasion: str | None = None  # the id of the turn whose notice the message answers
     ticket: str | None = None  # the same, if the message also bears that notice's live code
     entered_for: str | None = None  # the Minister's reason, if e enters it for the player
+    thread: Thread | None = None  # None unless the command has just been read from a message
+    beside: Sequence["Command"] = ()  # all the moves of its message
 
     def __post_init__(self) -> None:
         transaction = self.transaction

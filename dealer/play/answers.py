@@ -31,6 +31,7 @@ def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> Non
     original = inbox.find(transaction.session, code.mail)
     channel = channel_of(original.kind, original.public) if original else "private"
     confirmed = Runner(transaction, runner.player, channel, proven=True, by_code=by_code)
+    confirmed.beside = commands
     for command in commands:
         confirmed.run(command)
     confirmed.ask_for_code(code.mail or transaction.mail)

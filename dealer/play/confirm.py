@@ -8,10 +8,11 @@ from dealer.commands import stored
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, Decline
 from dealer.commands.parser import parse
-from dealer.language.command import Answer, Command, Order
+from dealer.language.command import Answer, Command, Order, Thread
 from dealer.ledger import codes, journal, outbox
 from dealer.ledger.schema import Code
 from dealer.mail.parsing.message import Message
+from dealer.play.thread import MessageThread
 from dealer.play.transaction import Transaction
 from rules.engine import game
 from rules.errors import Refusal
@@ -27,6 +28,7 @@ class ReplyContext(NamedTuple):
     occasion: str | None = None  # the id of the turn whose notice it answers
     ticket: str | None = None  # the same, if it also holds that turn's live code
     about: int | None = None  # the message that led to the letter that it answers
+    thread: Thread | None = None
 
     @property
     def answering(self) -> str:
@@ -60,7 +62,8 @@ def reply_context(
     live = any(c.occasion == turn and codes.is_live(c, transaction.now) for c in turn_codes)
     confirming = [code for code in mine if not code.occasion]
     about = answered[0].mail if answered else None
-    return ReplyContext(confirming, turn, turn if live else None, about)
+    thread = MessageThread(transaction, message)
+    return ReplyContext(confirming, turn, turn if live else None, about, thread)
 
 
 def whole_text(message: Message) -> str:

@@ -20,6 +20,7 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
     transaction, reply = runner.transaction, runner.reply
     if parsed.too_many:
         past_limit(runner, TOO_MANY)
+    runner.beside = parsed.moves
     runner.asked_about = confirm.asked_about(transaction, runner.replying)
     yes = [Confirm()] if _confirms_in_passing(runner, parsed) else []
     _run_all(runner, [*yes, *_without_stray_no(runner, parsed)])

@@ -26,7 +26,7 @@ def check(entry: Entry, before: State, after: State, writer: int | None) -> None
     hidden = {*before.holders, *after.holders}
     for text in filter(None, (entry.note, *(getattr(entry.action, it, "") for it in _FREE_TEXT))):
         for state in {id(each.ruleset): each for each in (before, after)}.values():
-            for name, cards in _named(text, state):
+            for name, cards in named(text, state):
                 if not may_know or not hidden.isdisjoint(cards):
                     raise Refusal(
                         f"These words would be published, so leave {name} out of them. "
@@ -34,7 +34,7 @@ def check(entry: Entry, before: State, after: State, writer: int | None) -> None
                     )
 
 
-def _named(text: str, state: State) -> Iterator[tuple[str, list[Card]]]:
+def named(text: str, state: State) -> Iterator[tuple[str, list[Card]]]:
     """Each mention of a card in a text, with the cards that it could mean."""
     rules, cursor = state.ruleset, Cursor(f"x {text}", state, None, forum=False)
     ranks = rank_words(rules) | PLURAL_RANKS

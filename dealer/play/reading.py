@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 
     @property
     def identity(self) -> bytes:
-        return sha256(f"{self.player} {self.message.identity}".encode()).digest()
+        return identity_of(self.player, self.message.identity)
 
     @property
     def gist(self) -> list[str]:
@@ -66,6 +66,11 @@ class Reading(NamedTuple):
         if _bearing_on_reading(state) == _bearing_on_reading(self.state):
             return True
         return understand(self.message, session, state) == self._replace(state=state)
+
+
+def identity_of(player: int | None, message_id: str) -> bytes:
+    """What the ledger knows a player's message by, whichever way it came."""
+    return sha256(f"{player} {message_id}".encode()).digest()
 
 
 def understand(message: Message, session: Session, state: State) -> Reading:

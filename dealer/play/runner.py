@@ -35,6 +35,7 @@ class Runner:
     replying: ReplyContext = ReplyContext()  # noqa: RUF009 - it is immutable
     by_code: bool = False  # these commands were spelled out to the player, who confirmed them
 
+    beside: Sequence[Command] = ()  # all the moves that it is to run
     asked_about: Sequence[Command] = ()  # the commands whose live code the message bears
     outcomes: list[Outcome] = field(default_factory=list)  # one for each command
     held: Held = field(default_factory=Held)
@@ -48,8 +49,16 @@ class Runner:
 
     def context(self) -> CommandContext:
         """What a command is run with, as the game stands now."""
-        occasion, ticket = self.replying.occasion, self.replying.ticket
-        return CommandContext(self.transaction, self.player, self.channel, occasion, ticket)
+        replying = self.replying
+        return CommandContext(
+            self.transaction,
+            self.player,
+            self.channel,
+            replying.occasion,
+            replying.ticket,
+            thread=replying.thread,
+            beside=self.beside,
+        )
 
     def run(self, command: Command) -> None:
         """Deal with one command."""

@@ -71,3 +71,131 @@ def test_a_no_to_a_shown_offer_is_understood_and_changes_nothing(game):
     [letter] = letters = game.reply("Rob", shown, "No thanks")
     assert "binds you to nothing" in letters.text and letter.recipient == "rob@example.org"
     assert game.state == before
+
+
+WORSE = "trade with Rob: give Fish 9D for Red 2C"
+
+
+@pytest.fixture
+def replaced(game):
+    """Bob has posted an offer and then a worse one. These are Rob's letters about them."""
+    [first] = game.post("Bob", OFFER, Message_ID="<first@bob>").to("Rob")
+    [second] = game.post("Bob", WORSE, Message_ID="<second@bob>").to("Rob")
+    return first, second
+
+
+@pytest.mark.parametrize(
+    ("words", "headers"),
+    [
+        ("accept Bob's trade", {}),
+        ("accept trade", {}),
+        (f"> {OFFER}\n\naccept Bob's trade", {}),
+        (f"> {OFFER}\n\nI accept.", {}),
+        (f"> {WORSE}\n>> {OFFER}\n\naccept Bob's trade", {}),
+        ("accept Bob's trade", {"In_Reply_To": "<first@bob>"}),
+        (f"> {OFFER}\n\naccept Bob's trade", {"In_Reply_To": "<second@bob>"}),
+    ],
+)
+def test_an_offer_that_its_taker_may_not_have_seen_is_asked_about(game, replaced, words, headers):
+    [question] = letters = game.write("Rob", words, public=True, **headers)
+    assert game.hand("Rob") == {"Red 2C"}
+    assert "I have not made the move yet" in letters.text and "2C for Fish 9D" in letters.text
+    game.reply("Rob", question, "yes")
+    assert game.hand("Rob") == {"Fish 9D"}
+
+
+@pytest.mark.parametrize(
+    ("words", "headers"),
+    [
+        (f"> {WORSE}\n\naccept Bob's trade", {}),
+        ("accept Bob's trade", {"In_Reply_To": "<second@bob>"}),
+        (f"> {WORSE}\n>> {OFFER}\n\naccept Bob's trade", {"In_Reply_To": "<second@bob>"}),
+    ],
+)
+def test_an_answer_to_the_new_offer_takes_it(game, replaced, words, headers):
+    game.write("Rob", words, public=True, **headers)
+    assert game.hand("Rob") == {"Fish 9D"}
+
+
+def test_a_reply_to_a_letter_is_of_the_offer_in_that_letter(game, replaced):
+    first, second = replaced
+    assert "Did you mean it?" in game.reply("Rob", first, "accept").text
+    assert "you give Red 2C and get Fish 9D" in game.reply("Rob", second, "accept").text
+
+
+@pytest.mark.parametrize("first", [f"{OFFER}\ncancel trade with Rob", f"reveal Red 3C\n{OFFER}"])
+def test_an_offer_that_was_withdrawn_or_never_made_may_be_the_one_meant(game, first):
+    game.post("Bob", first)
+    game.post("Bob", WORSE)
+    assert "Did you mean it?" in game.write("Rob", "accept Bob's trade", public=True).text
+
+
+def test_an_offer_does_not_stand_in_for_another_players(game):
+    game.post("Carol", "trade with Rob: give Red KD for Red 2C\ncancel trade with Rob")
+    game.post("Bob", WORSE)
+    assert "Did you mean it?" in game.write("Rob", "accept trade", public=True).text
+    game.wait(days=8)
+    game.write("Rob", "accept trade", public=True)
+    assert game.hand("Rob") == {"Fish 9D"}
+
+
+def test_offers_of_a_trade_that_has_settled_are_forgotten_unless_answered(game):
+    game.post("Bob", OFFER, Message_ID="<old@bob>")
+    game.post("Rob", "accept Bob's trade")
+    game.post("Bob", "trade with Rob: give Fish 9D for Blue QD")
+    game.write("Rob", "accept Bob's trade", public=True, In_Reply_To="<old@bob>")
+    assert game.hand("Rob") == {"Blue QD"}
+    game.write("Rob", "accept Bob's trade", public=True)
+    assert game.hand("Rob") == {"Fish 9D"}
+
+
+def test_an_answer_to_an_advert_does_not_take_an_offer_of_other_cards(game):
+    game.post("Bob", WORSE)
+    game.post("Bob", "have Blue QD")
+    letters = game.write("Rob", "> have Blue QD\n\naccept Bob's trade", public=True)
+    assert "other cards than you named or quoted" in letters.text
+    assert game.hand("Rob") == {"Red 2C"}
+
+
+@pytest.fixture
+def unsigned(nomic):
+    """A game whose posts need a yes."""
+    nomic.grant("Rob", "Red 2C, Red 3C")
+    nomic.grant("Bob", "Blue QD, Fish 9D")
+    return nomic
+
+
+def test_an_acceptance_that_waited_keeps_to_the_offer_of_its_day(unsigned):
+    unsigned.post("Bob", OFFER)
+    [question] = unsigned.write("Rob", "accept Bob's trade", public=True)
+    unsigned.post("Bob", WORSE)
+    assert "did not settle" in unsigned.reply("Rob", question, "yes").text
+    assert "Red 2C" in unsigned.hand("Rob")
+
+
+def test_an_acceptance_that_waited_does_not_take_an_offer_made_since(unsigned):
+    [question] = unsigned.write("Rob", "reveal Red 3C anyway\naccept Bob's trade", public=True)
+    unsigned.post("Bob", WORSE)
+    assert "Did you mean it?" in unsigned.reply("Rob", question, "yes").text
+    assert unsigned.hand("Rob") == {"Red 2C"}
+
+
+def test_an_offer_that_awaits_its_yes_can_be_accepted_with_no_second_post(unsigned):
+    [question] = unsigned.write("Bob", OFFER, public=True)
+    assert "waits for Bob's" in unsigned.post("Rob", "accept Bob's trade").to("Rob").text
+    unsigned.reply("Bob", question, "yes")
+    assert "Blue QD" in unsigned.hand("Rob")
+
+
+def test_an_offer_that_its_writer_disowned_cannot_be_accepted(unsigned):
+    [question] = unsigned.write("Bob", OFFER, public=True)
+    unsigned.reply("Bob", question, "no")
+    assert "no offer to you from Bob" in unsigned.post("Rob", "accept Bob's trade").text
+
+
+def test_a_forged_offer_does_not_sell_the_real_one(unsigned):
+    unsigned.post("Bob", WORSE)
+    unsigned.write("Bob", OFFER, public=True)
+    letters = unsigned.write("Rob", f"> {OFFER}\n\naccept Bob's trade")
+    assert "you give Red 2C and get Blue QD" in letters.text
+    assert "Which did you mean?" in unsigned.write("Rob", "accept Bob's trade").text

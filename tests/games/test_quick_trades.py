@@ -92,3 +92,57 @@ def test_a_deal_is_greater_news_than_a_lapse(game):
     [letter] = game.act(nweek.Begin()).to("Rob")
     assert "lapsed" in letter.text
     assert "Your deal in nweek 3" in letter.subject
+
+
+@pytest.fixture
+def old_offer(trusting):
+    """Rob's Trade with Bob lacks only Rob's statement."""
+    game = dealt(trusting)
+    game.grant("Carol", "Blue KH")
+    game.write("Rob", OFFER)
+    game.post("Bob", "trade with Rob: give Blue 7H for Red AS")
+    return game
+
+
+def test_a_statement_that_could_serve_two_trades_is_asked_about(old_offer):
+    game = old_offer
+    game.post("Carol", "trade with Rob: give Blue KH for Red AS")
+    game.write("Rob", "accept Carol's trade")
+    [question] = letters = game.write("Rob", "I am conducting a Trade.", public=True)
+    assert "1: trade with Bob" in letters.text and "2: trade with Carol" in letters.text
+    assert "Red AS" in game.hand("Rob")
+    game.reply("Rob", question, "2")
+    assert game.hand("Carol") == {"Red AS"}
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "accept Carol's trade\nI am conducting a Trade.",
+        "I am conducting a Trade.\naccept Carol's trade",
+    ],
+)
+def test_a_needless_statement_of_one_trade_does_not_settle_another(old_offer, post):
+    old_offer.post("Carol", "trade with Rob: give Blue KH for Red 2C")
+    assert "did you mean" in old_offer.write("Rob", post, public=True).text.lower()
+    assert old_offer.hand("Bob") == {"Blue 7H"}
+
+
+def test_a_statement_that_introduces_an_offer_does_not_settle_another(old_offer):
+    post = "I am conducting a Trade.\ntrade with Carol: give Red 2C for Blue KH"
+    assert "Which did you mean?" in old_offer.write("Rob", post, public=True).text
+    assert old_offer.hand("Bob") == {"Blue 7H"}
+
+
+def test_a_statement_serves_the_only_trade_in_hand(old_offer):
+    old_offer.write("Rob", "I am conducting a Trade.", public=True)
+    assert old_offer.hand("Bob") == {"Red AS"}
+
+
+def test_two_steps_in_one_message_say_once_how_the_trade_stands(trusting):
+    game = dealt(trusting)
+    letters = game.post("Rob", f"trade with Bob\n{OFFER}")
+    assert [letters.to(each).text.count("is open.") for each in ("Rob", "Bob")] == [1, 1]
+    assert "your offer" not in letters.to("Rob").text.partition("It waits for")[2]
+    letters = game.post("Bob", "trade with Rob\naccept Rob's trade")
+    assert "is open" not in letters.text and "completed a Trade" in letters.to("Rob").text

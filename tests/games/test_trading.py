@@ -113,10 +113,9 @@ def test_a_new_offer_replaces_the_last(game):
     assert "2D" not in text
 
 
-def test_a_statement_naming_nobody_serves_the_oldest_trade_that_lacks_one(game):
-    game.write("Rob", "trade with Carol: give Red AS for Red 2D")
+def test_a_statement_naming_nobody_serves_the_only_trade_that_lacks_one(game):
+    game.post("Rob", "trade with Carol: give Red AS for Red 2D")
     game.write("Rob", ROBS)
-    assert "Trade with Carol stands" in game.post("Rob", "I am conducting a Trade.").text
     assert "Trade with Bob stands" in game.post("Rob", "I am conducting a Trade.").text
     assert "your next Trade" in game.post("Rob", "I am conducting a Trade.").text
 

@@ -123,12 +123,17 @@ class Post:
     def _run(self, message, commands, proven, *, by_code=False, is_question=False):
         game, player, held, choices = self.game, message.author, [], []
         stated = message.is_posted or not self.has_forum
+        listed = commands if isinstance(commands, list) else []
+        offered = [each[1] for each in listed if each[0] == "offer"]
         with suppress(Refused):
             for written in commands:
                 readings = self._readings(player, written)
                 command = readings[0] if len(readings) == 1 else written
+                unclear = self._unclear(message, written, offered)
                 if held:
-                    held.append(command)
+                    held.append(written if unclear else command)
+                elif unclear:
+                    held, choices, is_question = [written], unclear, True
                 elif len(readings) > 1:
                     need(len(readings) <= MOST_CHOICES)
                     need(any(self._is_allowed(player, each) for each in readings))
@@ -153,6 +158,14 @@ class Post:
             case ("reveal", named, *rest) if len(named) <= 5:
                 return [("reveal", cards, *rest) for cards in self.game.readings(player, named)]
         return [command]
+
+    def _unclear(self, message, command, offered):
+        """The statements that one which names nobody may be, if its writer must say which."""
+        counts = message.is_for_forum or message.is_posted or not self.has_forum
+        if command != ("state", None) or not counts:
+            return []
+        partners = self.game.trades.unclear_partners(message.author, offered)
+        return [("state", partner) for partner in self.game.names if partner in partners]
 
     def _is_allowed(self, player, command, stated=True):
         with suppress(Refused):

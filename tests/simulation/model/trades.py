@@ -6,11 +6,13 @@ class Trades:
         self.open = {}  # the pair -> {(player, "statement" or "offer"): nweek}
         self.offers = {}  # (player, partner) -> (give, get), oldest first
         self.spares = {}  # player -> the nweeks of statements that serve no Trade yet
+        self.last_offered = {}  # player -> partner
 
     def __copy__(self):
         twin = Trades()
         twin.open = {pair: dict(steps) for pair, steps in self.open.items()}
         twin.offers = dict(self.offers)
+        twin.last_offered = dict(self.last_offered)
         twin.spares = {player: list(nweeks) for player, nweeks in self.spares.items()}
         return twin
 
@@ -28,6 +30,15 @@ class Trades:
                 return partner
         return None
 
+    def unclear_partners(self, player, offered):
+        """Those among whom the player must choose, if eir statement names nobody."""
+        served = self.waiting_for_statement(player)
+        others = [other for pair in self.open if player in pair for other in pair - {player}]
+        partners = {*others, *offered}
+        unstated = [other for other in partners if not self.has(player, other, "statement")]
+        is_clear = not served or (unstated == [served] and self.last_offered[player] == served)
+        return [] if is_clear else unstated
+
     def keep_spare(self, player, nweek):
         self.spares.setdefault(player, []).append(nweek)
 
@@ -40,6 +51,7 @@ class Trades:
         if offer:
             steps[player, "offer"] = nweek
             self.offers[player, partner] = offer
+            self.last_offered[player] = partner
 
     def agreed(self, player, partner):
         """What the player gives and gets, if all four steps stand and the offers mirror."""
