@@ -7,7 +7,8 @@ _USER = rf"{_LETTER}.!#$%&'*+/=?^`{{|}}~\-"
 _LONGEST_USER = 64
 _LONGEST_DOMAIN = 255
 
-ADDRESS = re.compile(rf"(?<![{_USER}@\\])[{_USER}]++@[{_LETTER}-]++(?:\.[{_LETTER}-]++)*+(?!@)")
+SHAPE = rf"[{_USER}]++@[{_LETTER}-]++(?:\.[{_LETTER}-]++)*+"
+ADDRESS = re.compile(rf"(?<![{_USER}@\\]){SHAPE}(?!@)")
 """Finds an address in text. It finds the whole of one in any script, and never only a piece."""
 
 
@@ -37,3 +38,13 @@ def plain_address(text: str) -> str:
     if not address:
         raise ValueError(f"{text!r} is not a plain ASCII mail address, like rob@example.org")
     return address
+
+
+def domain(address: str) -> str:
+    """The part of an address after its @."""
+    return address.rpartition("@")[2]
+
+
+def within(name: str, parent: str) -> bool:
+    """Whether a domain is `parent` or lies under it."""
+    return name == parent or ("." in parent and name.endswith(f".{parent}"))

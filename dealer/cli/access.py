@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import click
 
 from dealer import config
-from dealer.cli.terminal import show, warn
+from dealer.cli.terminal import config_path, show, warn
 from dealer.errors import TryLater
 from dealer.office import owing
 from dealer.play.store import GameStore
@@ -19,12 +18,6 @@ from rules.office import roster
 reason_option = click.option(
     "--reason", required=True, help="Why: cite the proposal. It is published."
 )
-
-
-def config_path() -> Path:
-    """The config file that the command line names."""
-    path: Path = click.get_current_context().find_root().params["config"]
-    return path
 
 
 def open_store() -> GameStore:

@@ -16,7 +16,8 @@ from dealer.cli.access import (
 )
 from dealer.cli.duties import carry_out, perform
 from dealer.cli.sheets import encoding_option, sheet_option
-from dealer.cli.terminal import ask, show, show_table, warn, yes_option
+from dealer.cli.terminal import ask, show, warn, yes_option
+from dealer.cli.widgets import show_table
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
 from dealer.language.faces import rank_words, suit_words

@@ -7,8 +7,9 @@ from functools import partial
 
 import click
 
-from dealer.cli.access import config_path, open_store
-from dealer.cli.terminal import show, show_table, warn, working
+from dealer.cli.access import open_store
+from dealer.cli.terminal import config_path, show, warn
+from dealer.cli.widgets import show_table, working
 from dealer.errors import TryLater
 from dealer.ledger import memos
 from dealer.mail.transport import imap_lookups

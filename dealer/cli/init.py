@@ -10,8 +10,7 @@ from jinja2 import Environment, StrictUndefined
 
 from dealer import config
 from dealer.address import plain_address
-from dealer.cli.access import config_path
-from dealer.cli.terminal import show, warn
+from dealer.cli.terminal import config_path, show, warn
 from dealer.play.store import create_game
 from rules.errors import Refusal
 from rules.model.beacon import Beacon

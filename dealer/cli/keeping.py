@@ -7,17 +7,17 @@ import click
 
 from dealer import config
 from dealer.admin import restore as restoring
-from dealer.cli.access import acting, config_path, open_store, reason_option, send
+from dealer.cli.access import acting, open_store, reason_option, send
 from dealer.cli.duties import in_shell, perform, rehearse
-from dealer.cli.terminal import ask, show, show_table, warn, working, yes_option
+from dealer.cli.terminal import ask, config_path, show, warn, yes_option
+from dealer.cli.widgets import show_table, working
 from dealer.ledger import holds, inbox, journal, memos, outbox, sqlite, upgrade
-from dealer.letters.render import utc
 from dealer.office import health, stuck_mail
 from dealer.office.undoing import Undo
 from rules.engine import game
 from rules.errors import Refusal
 from rules.model.cards import listed
-from rules.model.text import counted
+from rules.model.text import counted, utc
 from rules.office.term import Restored
 
 

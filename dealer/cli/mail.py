@@ -7,18 +7,18 @@ import click
 
 from dealer.cli.access import complete_player, open_store
 from dealer.cli.duties import carry_out
-from dealer.cli.terminal import json_option, show, show_json, show_table, working
+from dealer.cli.terminal import json_option, show, show_json
+from dealer.cli.widgets import show_table, working
 from dealer.errors import TryLater
 from dealer.ledger import journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
-from dealer.letters.render import utc
 from dealer.mail.parsing.message import read
 from dealer.office import stuck_mail
 from dealer.office.mail import SeeToMail
 from dealer.play.store import GameStore
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
-from rules.model.text import counted
+from rules.model.text import counted, utc
 from rules.office import roster
 
 _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")

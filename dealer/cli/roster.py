@@ -4,7 +4,8 @@ import click
 
 from dealer.cli.access import open_store, player_argument
 from dealer.cli.duties import perform
-from dealer.cli.terminal import json_option, show_json, show_table, yes_option
+from dealer.cli.terminal import json_option, show_json, yes_option
+from dealer.cli.widgets import show_table
 from dealer.ledger import addresses
 from dealer.office import players
 from dealer.office.duty import Duty

@@ -1,23 +1,17 @@
 """`dealer serve`: runs the daemon, or does its work once."""
 
-import ctypes
-import gc
 import logging
 import signal
-from contextlib import suppress
 from datetime import UTC, datetime
 
 import click
 
 from dealer.cli.access import open_store
 from dealer.cli.terminal import log_to_stderr
-from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.service import daemon
 from dealer.service.once import serve_once
 
 log = logging.getLogger("dealer")
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 @click.command()
@@ -36,7 +30,6 @@ def serve(once: bool, since: datetime | None) -> None:
       dealer serve
       dealer serve --once --since 2027-01-01
     """
-    _keep_memory_small()
     store = open_store()
     log_to_stderr()
     if since and not since.tzinfo:
@@ -56,11 +49,3 @@ def serve(once: bool, since: datetime | None) -> None:
             log.info("running, but with no [imap] or [listen], mail comes only by `dealer ingest`")
         running.stop.wait()
     log.info("stopped")
-
-
-def _keep_memory_small() -> None:
-    gc.freeze()  # What has been imported lives for ever, so no collection need look at it again.
-    # Left to itself, glibc keeps for ever the memory that one large message took.
-    with suppress(AttributeError):  # Other C libraries have no such call, and no such habit.
-        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(threshold, MEBIBYTE)

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from dealer.cli.access import open_store
-from dealer.cli.terminal import show, working
+from dealer.cli.terminal import show
+from dealer.cli.widgets import working
 from dealer.site.publishing import publish
 
 

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from dealer.cli.access import open_store
-from dealer.cli.terminal import json_option, show, show_json, show_table
+from dealer.cli.terminal import json_option, show, show_json
+from dealer.cli.widgets import show_table
 from dealer.games.description import Grid
 from dealer.games.registry import GAMES
 from dealer.ledger import journal

@@ -2,12 +2,13 @@
 
 import click
 
-from dealer.cli.access import open_store
-from dealer.cli.terminal import json_option, show, show_json
+from dealer import config
+from dealer.cli.terminal import config_path, json_option, show, show_json
 from dealer.ledger import inbox, locks, outbox
-from dealer.letters.render import utc
+from dealer.ledger.kept_game import KeptGame
 from dealer.office import health
 from dealer.office.health import next_advance
+from rules.model.text import utc
 from rules.office.deputy import deputy_of
 
 
@@ -20,7 +21,8 @@ def status(as_json: bool) -> None:
     Example:
       dealer status
     """
-    store = open_store()
+    store = KeptGame(config.load(config_path()))
+    click.get_current_context().call_on_close(store.ledger.close)
     running = locks.daemon_is_running(store.config)
     with store.ledger.reading() as session:
         state, seal = store.head(session)

@@ -16,7 +16,8 @@ from dealer.admin.handover import (
 from dealer.admin.sheets.source import Source
 from dealer.cli.access import acting, open_store, send
 from dealer.cli.sheets import encoding_option, sheet_option
-from dealer.cli.terminal import ask, show, show_table, warn, yes_option
+from dealer.cli.terminal import ask, show, warn, yes_option
+from dealer.cli.widgets import show_table
 from dealer.files.text import read_text
 from dealer.ledger import addresses
 from dealer.play.store import GameStore

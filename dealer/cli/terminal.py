@@ -1,22 +1,23 @@
-"""Printing and asking at the terminal. Players' text is never markup or an escape sequence."""
+"""The options, printing and asking that commands share. Players' text cannot steer the terminal."""
 
 import json
 import logging
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from textwrap import indent
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from rules.model.text import is_printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+def config_path() -> Path:
+    """The config file that the command line names."""
+    path: Path = click.get_current_context().find_root().params["config"]
+    return path
 
 
 def printable(text: str) -> str:
@@ -41,22 +42,6 @@ def show_json(value: object) -> None:
     click.echo(json.dumps(value, default=str))
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table. A column of whole numbers is set to the right."""
-    rows = list(rows)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for place, heading in enumerate(headings):
-        numeric = bool(rows) and all(isinstance(row[place], int) for row in rows)
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    # Into a pipe, each row stays on one line.
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    with console.capture() as capture:
-        console.print(table)
-    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
-
-
 def ask(question: str, yes: bool, *, routine: bool = False) -> None:
     """Stop unless the user agrees. Routine work, which cron may do, asks only at a terminal."""
     if yes or (routine and not sys.stdin.isatty()):
@@ -67,11 +52,6 @@ def ask(question: str, yes: bool, *, routine: bool = False) -> None:
     except click.Abort:
         click.echo(err=True)
     raise click.ClickException("Nothing was done. To go ahead without being asked, give --yes.")
-
-
-def working(text: str) -> AbstractContextManager[object]:
-    """A spinner, for as long as slow work goes on."""
-    return Console(stderr=True).status(text) if sys.stderr.isatty() else nullcontext()
 
 
 def log_to_stderr() -> None:

@@ -44,11 +44,12 @@ def put_in_place(scratch: Path, path: Path) -> None:
     """Rename a file, in a way that outlasts a power cut."""
     _flush(scratch)
     scratch.replace(path)
-    _flush(path.parent)
+    if sys.platform != "win32":  # There, a folder cannot be opened.
+        _flush(path.parent, os.O_RDONLY)
 
 
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def _flush(path: Path, mode: int = os.O_RDWR) -> None:
+    descriptor = os.open(path, mode)
     try:
         if sys.platform == "darwin":  # There, fsync stops at the drive's cache.
             import fcntl

@@ -2,14 +2,12 @@
 
 import re
 import tomllib
+from codecs import BOM_UTF8
+from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from rules.errors import Refusal
-
-LEGACY = "windows-1252"  # what a file is taken to be in, if it is not Unicode
 
 _STRING_OR_SPACE = re.compile(
     r"""("{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*)|\xa0""",
@@ -25,10 +23,16 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
-    """The text, with plain line ends, and the encoding in which it was read."""
-    decoded = UnicodeDammit(data, user_encodings=[encoding or "utf-8", LEGACY])
-    return re.sub(r"\r\n?", "\n", decoded.unicode_markup or ""), decoded.original_encoding
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, bool]:
+    """The text, with plain line ends, and whether it had to be read as Windows-1252.
+
+    That is so if it is not in the encoding given or, with none, in any form of Unicode.
+    """
+    try:
+        text, is_legacy = data.decode(encoding or detect_encoding(data)), False
+    except (UnicodeError, LookupError):
+        text, is_legacy = data.removeprefix(BOM_UTF8).decode("windows-1252", "replace"), True
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), is_legacy
 
 
 def read_text(path: Path) -> str:

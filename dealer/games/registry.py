@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from dealer.games import attack_poker, market, moves, pooker, trading, upkeep
 from dealer.games.description import Game
 from rules.errors import Refusal
-from rules.model import plugins, registry
+from rules.model import registry
 
 ENTRY_POINTS = "nomic_dealer.games"
 
@@ -18,7 +18,7 @@ def register(game: Game, *, is_plugin: bool = False) -> None:
     GAMES[game.rules.name] = game
 
 
-def _load_plugin(name: str) -> None:
+def load_plugin(name: str) -> None:
     """Register the installed plug-in of this name, if there is one."""
     for entry_point in entry_points(group=ENTRY_POINTS, name=name):
         try:
@@ -36,4 +36,3 @@ register(market.GAME)
 register(attack_poker.GAME)
 register(moves.GAME)
 register(upkeep.GAME)
-plugins.LOADERS.append(_load_plugin)

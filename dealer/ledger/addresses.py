@@ -8,6 +8,7 @@ from dealer.address import plain_address
 from dealer.config import Config
 from dealer.ledger.database import execute
 from dealer.ledger.schema import Address, Letter
+from dealer.providers import gmail_account
 from rules.errors import Refusal
 from rules.model.state import State
 
@@ -25,13 +26,13 @@ def owner(session: Session, state: State, address: str) -> int | None:
     player = holders.get(address)
     if player and player in state.roster:
         return player
-    account = _gmail_account(address)
+    account = gmail_account(address)
     if not account:
         return None
     players = {
         holder
         for known, holder in holders.items()
-        if _gmail_account(known) == account and holder in state.roster
+        if gmail_account(known) == account and holder in state.roster
     }
     # An older ledger may have given two players one account. Each then has only eir own spelling.
     return players.pop() if len(players) == 1 else None
@@ -92,7 +93,7 @@ def check_free(
 def mailbox_of(address: str) -> str:
     """The address in a form that its other spellings share, for counting letters to one reader."""
     user, _, domain = address.rpartition("@")
-    account = _gmail_account(address)
+    account = gmail_account(address)
     return f"{account}@gmail.com" if account else f"{user.partition('+')[0]}@{domain}"
 
 
@@ -110,10 +111,3 @@ def _holders(session: Session) -> dict[str, int]:
         session.info[_ALL] = {row.address: row.player for row in execute(session, _ALL)}
     holders: dict[str, int] = session.info[_ALL]
     return holders
-
-
-def _gmail_account(address: str) -> str:
-    """The account behind a Gmail address, which ignores dots and +tags. "" for any other."""
-    user, _, domain = address.rpartition("@")
-    is_gmail = domain in ("gmail.com", "googlemail.com")
-    return user.partition("+")[0].replace(".", "") if is_gmail else ""

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from functools import cache
 from typing import Any
 
 from dealer.ledger.outcomes import Outcome
@@ -10,8 +11,8 @@ from dealer.ledger.outcomes import Outcome
 # Format 2 kept the words of a message's outcomes, with any of these marks between them.
 _END = r"(?=[,;:] |$)"
 _DETAIL = r"(\d+|(?<=: ).*?(?=; pruned$|$))"  # a number, or a reason after a colon
-_WORDS: dict[Outcome, re.Pattern[str]] = {
-    outcome: re.compile(re.escape(outcome.value).replace(r"\{\}", _DETAIL) + _END)
+_WORDS: dict[Outcome, str] = {
+    outcome: re.escape(outcome.value).replace(r"\{\}", _DETAIL) + _END
     for outcome in Outcome
     if outcome is not Outcome.FAULT
 }
@@ -26,14 +27,15 @@ def name_outcomes(connection: sqlite3.Connection) -> None:
         connection.execute(update, [names, detail, number])
 
 
+@cache  # Most messages have one of a few.
 def _read_outcomes(words: str) -> tuple[list[Outcome], str]:
     """The outcomes that some words list, and their detail. Other words are kept whole."""
     outcomes, detail, place = [], "", 0
     while place < len(words):
         for outcome, pattern in _WORDS.items():
-            if found := pattern.match(words, place):
+            if found := re.match(pattern, words[place:]):
                 outcomes.append(outcome)
-                detail, place = "".join(found.groups()) or detail, found.end() + len(", ")
+                detail, place = "".join(found.groups()) or detail, place + found.end() + len(", ")
                 break
         else:
             return [Outcome.FAULT], words

@@ -48,7 +48,12 @@ def _row_id() -> Any:
     return Field(default=None, primary_key=True)
 
 
-class JournalRow(SQLModel, table=True):
+class _Table(SQLModel):
+    # A row is never validated, so pydantic need not slow every start by preparing for that.
+    model_config = {"defer_build": True}
+
+
+class JournalRow(_Table, table=True):
     """One entry of the journal, encoded and sealed."""
 
     __tablename__ = "journal"
@@ -62,7 +67,7 @@ class JournalRow(SQLModel, table=True):
     mail: int | None = Field(default=None, foreign_key="mail.id")
 
 
-class AudienceRow(SQLModel, table=True):
+class AudienceRow(_Table, table=True):
     """An index of who was told of each entry, or paid by it."""
 
     __tablename__ = "mention"
@@ -72,14 +77,14 @@ class AudienceRow(SQLModel, table=True):
     entry: int = Field(primary_key=True)
 
 
-class Secret(SQLModel, table=True):
+class Secret(_Table, table=True):
     """A secret from which cards are drawn. The journal holds only its commitment."""
 
     commitment: str = Field(primary_key=True)
     secret: bytes
 
 
-class Address(SQLModel, table=True):
+class Address(_Table, table=True):
     """One mail address of a player."""
 
     address: str = Field(primary_key=True)
@@ -87,7 +92,7 @@ class Address(SQLModel, table=True):
     place: int  # secrets go to place 0
 
 
-class InboxRow(SQLModel, table=True):
+class InboxRow(_Table, table=True):
     """A message that came in, and what was made of it."""
 
     __tablename__ = "mail"
@@ -147,7 +152,7 @@ class Priority(IntEnum):
     TURN_OR_REPORT = 2
 
 
-class Letter(SQLModel, table=True):
+class Letter(_Table, table=True):
     """A letter that the Dealer has written, and what became of it."""
 
     __table_args__ = (
@@ -179,7 +184,7 @@ class Letter(SQLModel, table=True):
     came_back: datetime | None = Field(default=None, sa_type=Timestamp)  # from the list
 
 
-class Code(SQLModel, table=True):
+class Code(_Table, table=True):
     """A code mailed to a player. It confirms held commands, or proves a reply on a turn."""
 
     code: str = Field(primary_key=True)
@@ -196,7 +201,7 @@ class Code(SQLModel, table=True):
     doubted: bool | None = None
 
 
-class Request(SQLModel, table=True):
+class Request(_Table, table=True):
     """A request to join from an address, or a player's request to add one."""
 
     id: int = _row_id()
@@ -211,7 +216,7 @@ class Request(SQLModel, table=True):
     replaces: bool = False  # it is to take the place of eir first address
 
 
-class SpentSignature(SQLModel, table=True):
+class SpentSignature(_Table, table=True):
     """A DKIM signature that has been accepted, and will not be again."""
 
     __tablename__ = "signature"
@@ -219,7 +224,7 @@ class SpentSignature(SQLModel, table=True):
     digest: str = Field(primary_key=True)
 
 
-class Memo(SQLModel, table=True):
+class Memo(_Table, table=True):
     """A small named value."""
 
     key: str = Field(primary_key=True)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from dealer import providers
 from dealer.config import Config
 from dealer.ledger import outbox
 from dealer.ledger.database import Session
 from dealer.ledger.schema import Letter, Priority
-from dealer.mail.transport import providers
 
 _DAY = timedelta(days=1)
 # How much of the budget may be spent before letters of each priority wait. Anyone can call for

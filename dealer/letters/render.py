@@ -5,7 +5,6 @@ Each event and answer has a label, such as `dealing.dealt`. It is worded by the 
 """
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -28,17 +27,12 @@ from dealer.letters.quoting import quotable
 from rules.model.cards import in_order
 from rules.model.ranking import described
 from rules.model.state import State
-from rules.model.text import counted, series
+from rules.model.text import counted, series, utc
 
 
 def joined(words: Iterable[str]) -> str:
     """Words as a list in a sentence: "A, B and C". An empty list is "nobody"."""
     return series([*words] or ["nobody"])
-
-
-def utc(moment: datetime) -> str:
-    """A time as letters and pages write it."""
-    return f"{moment:%Y-%m-%d %H:%M} UTC"
 
 
 class WithGames(ChoiceLoader):

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from dealer import providers
 from dealer.config import Config
 from dealer.ledger import holds, inbox, journal, memos, outbox
 from dealer.ledger.database import Session
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
-from dealer.letters.render import utc
-from dealer.mail.transport import providers
 from dealer.office import list_habits, owing, stuck_mail
 from rules.engine import game
 from rules.model.cards import listed
 from rules.model.state import State
-from rules.model.text import counted
+from rules.model.text import counted, utc
 from rules.office.claims import Claims
 from rules.office.debts import is_owing
 

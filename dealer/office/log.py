@@ -10,12 +10,12 @@ import msgspec
 from dealer.language.cursor import read_cards
 from dealer.ledger import journal
 from dealer.ledger.database import Session
-from dealer.letters.render import utc
 from rules.engine import views
 from rules.errors import Refusal
 from rules.model.action import Entry
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Tagged
+from rules.model.text import utc
 from rules.office.amendment import Enacted
 from rules.office.manual import PositionOpened
 from rules.office.nweek import Began

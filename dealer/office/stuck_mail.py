@@ -7,10 +7,10 @@ from datetime import datetime
 from dealer.ledger import addresses, inbox, journal, outbox
 from dealer.ledger.database import Session
 from dealer.ledger.schema import InboxRow, Letter
-from dealer.letters.render import utc
 from dealer.mail.parsing.headers import Headers
 from rules.errors import Refusal
 from rules.model.state import State
+from rules.model.text import utc
 
 NUMBERS = re.compile(r"all|letters|(l?)([0-9]{1,15})(?:[-–]l?([0-9]{1,15}))?", re.IGNORECASE)
 

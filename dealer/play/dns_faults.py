@@ -1,11 +1,11 @@
 """Making a move wait, in its place in the order, while DNS fails to give a key that it needs."""
 
+from dealer.address import domain, within
 from dealer.config import Config
 from dealer.language.command import Order
 from dealer.ledger import addresses, holds, inbox
 from dealer.ledger.database import Session
 from dealer.mail.auth.proof import Proof
-from dealer.mail.parsing.headers import domain, within
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
 

@@ -1,9 +1,10 @@
 """Notes the Dealer's own letters as they come back: bounced, or posted by the list."""
 
+from dealer.address import domain
 from dealer.ledger import outbox
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Letter
-from dealer.mail.parsing.headers import Headers, domain, message_ids
+from dealer.mail.parsing.headers import Headers, message_ids
 from dealer.mail.parsing.message import Message
 from dealer.play.transaction import Transaction
 

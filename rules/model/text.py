@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from datetime import datetime
 
 from rules.errors import Refusal
 
@@ -35,3 +36,8 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
 def times(number: int) -> str:
     """How often: "once", "twice", "3 times"."""
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
+
+
+def utc(moment: datetime) -> str:
+    """A time as letters and pages write it."""
+    return f"{moment:%Y-%m-%d %H:%M} UTC"

@@ -3,10 +3,11 @@
 import re
 from urllib.parse import unquote
 
+from dealer.address import SHAPE
 from dealer.admin.sheets.grid import Cell
 from rules.errors import Refusal
 
-_ADDRESS = r"""(?:mailto:)?([^\s<>()\[\],;:|"'@][^\s<>()\[\],;:|"@]*@[^\s<>()\[\],;:|"']+)"""
+_ADDRESS = rf"""(?:mailto:)?({SHAPE})(?=[\s>()\],;:|/&"']|$)"""
 _PART = re.compile(
     rf"""
       [\s,;|/&]+ | ::: | (?:and|or)\s            # between addresses. Google Contacts has :::

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dealer.mail.parsing.headers import Headers, domain, within, without_remarks
+from dealer.address import domain, within
+from dealer.mail.parsing.headers import Headers, without_remarks
 
 MICROSOFT = "mx.microsoft.com"  # it often leaves its name out of the field
 

@@ -5,13 +5,15 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 
+from dealer import providers
+from dealer.address import domain, within
 from dealer.config import Config
 from dealer.mail.auth import auth_results
 from dealer.mail.auth.auth_results import Result
 from dealer.mail.auth.dkim import Signature, Verifier, fingerprints, signatures
 from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing import mime
-from dealer.mail.parsing.headers import Headers, domain, within
+from dealer.mail.parsing.headers import Headers
 from dealer.mail.parsing.mailing_list import our_addresses, unwrapped
 
 GOOGLE_GROUPS = "googlegroups.com"
@@ -20,7 +22,6 @@ _MOST_SIGNATURES = 20
 # With two of one of these, the signer and the reader may each see a different one.
 _SINGLE_FIELDS = ("From", "Subject", "Content-Type", "Content-Transfer-Encoding", "List-Id")
 _GOOGLE_FIELDS = ("x-original-authentication-results", "x-original-sender", "list-id", "from")
-_MICROSOFT_MAILBOXES = ("office365.com", "outlook.com")
 
 
 class Evidence:
@@ -70,8 +71,7 @@ class Evidence:
 
         Microsoft's count even with no `authserv_id`, since it breaks the list's signature.
         """
-        host = self.config.imap.host.lower() if self.config.imap else ""
-        if any(within(host, name) for name in _MICROSOFT_MAILBOXES):
+        if self.config.imap and providers.is_microsoft(self.config.imap):
             return self._results or self._results_of(auth_results.MICROSOFT)
         return self._results
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from dealer.address import domain, within
 from dealer.config import Forum
 from dealer.mail.auth.dkim import Signature
 from dealer.mail.auth.evidence import GOOGLE_GROUPS, Evidence
-from dealer.mail.parsing.headers import domain, within
 
 _HOSTS_THAT_SIGN = (GOOGLE_GROUPS, "groups.io")
 

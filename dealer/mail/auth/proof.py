@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from dealer.address import domain, within
 from dealer.config import Config
 from dealer.mail.auth import posts, restoring
 from dealer.mail.auth.dkim import MOST_BYTES, Signature, fingerprints
 from dealer.mail.auth.evidence import Evidence
 from dealer.mail.auth.keys import Keys, Lookup, dns_lookup
 from dealer.mail.auth.posts import Mark, Verdict
-from dealer.mail.parsing.headers import domain, within
 from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.mail.parsing.message import Message, read
 

@@ -7,9 +7,10 @@ may be several candidates, and only a signature can tell them apart for certain.
 import re
 from typing import NamedTuple
 
+from dealer.address import domain, within
 from dealer.config import Forum
 from dealer.mail.parsing.charsets import decode_words
-from dealer.mail.parsing.headers import Headers, addresses, domain, within
+from dealer.mail.parsing.headers import Headers, addresses
 
 _MAILBOX = re.compile(r'(?:"[^"]*+"|[^,"])++')
 _LONGEST_FIELD = 4000

@@ -160,13 +160,3 @@ def _mailboxes(value: str) -> Iterator[str]:
 def message_ids(text: str) -> list[str]:
     """The ids in `text` that are safe to write in a header."""
     return _MESSAGE_ID.findall(text)
-
-
-def domain(address: str) -> str:
-    """The part of an address after its @."""
-    return address.rpartition("@")[2]
-
-
-def within(name: str, parent: str) -> bool:
-    """Whether a domain is `parent` or lies under it."""
-    return name == parent or ("." in parent and name.endswith(f".{parent}"))

@@ -2,9 +2,10 @@
 
 import re
 
+from dealer.address import domain
 from dealer.config import Config, Forum
 from dealer.mail.parsing import authors
-from dealer.mail.parsing.headers import Headers, domain
+from dealer.mail.parsing.headers import Headers
 from dealer.mail.parsing.mime import Part
 
 _ROBOT = re.compile(r"(.+)[-+](?:request|bounces?|owner|confirm|digest|help|noreply)(?:\+.*)?")

@@ -5,8 +5,8 @@ import re
 import ssl
 import subprocess
 
+from dealer import providers
 from dealer.config import Account
-from dealer.mail.transport import providers
 from rules.errors import Refusal
 
 _COMMAND_SECONDS = 60

@@ -10,9 +10,10 @@ from email.policy import Compat32
 from email.utils import format_datetime, formataddr
 from hashlib import sha256
 
+from dealer.address import domain
 from dealer.config import Config
 from dealer.mail.parsing.charsets import tidy
-from dealer.mail.parsing.headers import LOOP_HEADER, domain, message_ids
+from dealer.mail.parsing.headers import LOOP_HEADER, message_ids
 
 _LONGEST_LINE = 998  # RFC 5322, 2.1.1
 

@@ -14,10 +14,9 @@ from typing import Any
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, syntax
 
-from dealer.address import stored_form
+from dealer.address import domain, stored_form
 from dealer.config import Config, Listen
 from dealer.mail.parsing import limits
-from dealer.mail.parsing.headers import domain
 from dealer.mail.transport.fetched import without_bom
 from rules.errors import Refusal
 

@@ -5,9 +5,9 @@ import smtplib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from dealer.address import domain
 from dealer.config import Config, Smtp
 from dealer.errors import TryLater
-from dealer.mail.parsing.headers import domain
 from dealer.mail.transport import account, maildir, smtp_faults
 from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted, LetterRejected
 from rules.errors import Refusal

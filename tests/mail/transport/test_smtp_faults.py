@@ -3,8 +3,8 @@
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from dealer import providers
 from dealer.errors import TryLater
-from dealer.mail.transport import providers
 from dealer.mail.transport.smtp import LetterInterrupted, LetterRejected
 from dealer.service import sending
 from tests.mail.transport.smtp_server import LETTER, serving

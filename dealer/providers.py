@@ -1,11 +1,12 @@
-"""What is known of the large mail providers, going by the names in the config."""
+"""What is known of the large mail providers."""
 
+from dealer.address import domain, within
 from dealer.config import Account, Config
-from dealer.mail.parsing.headers import domain, within
 
 _GMAIL = ("gmail.com", "googlemail.com")
+_MICROSOFT_365, _OUTLOOK = "office365.com", "outlook.com"
 # By the SMTP host's domain. Each is a tenth under the provider's limit, for the owner's own mail.
-_LETTERS_PER_DAY = {**dict.fromkeys(_GMAIL, 450), "office365.com": 9000, "outlook.com": 270}
+_LETTERS_PER_DAY = {**dict.fromkeys(_GMAIL, 450), _MICROSOFT_365: 9000, _OUTLOOK: 270}
 
 
 def letters_per_day(config: Config) -> int:
@@ -18,10 +19,16 @@ def letters_per_day(config: Config) -> int:
 
 def is_microsoft(account: Account) -> bool:
     """Whether the server is Microsoft 365's or Outlook.com's."""
-    return any(within(account.host.lower(), name) for name in ("office365.com", "outlook.com"))
+    return any(within(account.host.lower(), name) for name in (_MICROSOFT_365, _OUTLOOK))
 
 
 def hides_own_posts(config: Config) -> bool:
     """Whether the game's mailbox is Gmail's, which withholds a list's copy of its own posts."""
     names = (domain(config.game.address), config.imap.host.lower() if config.imap else "")
     return any(within(name, gmail) for name in names for gmail in _GMAIL)
+
+
+def gmail_account(address: str) -> str:
+    """The account behind a Gmail address, which ignores dots and +tags. "" for any other."""
+    user, _, host = address.rpartition("@")
+    return user.partition("+")[0].replace(".", "") if host in _GMAIL else ""
