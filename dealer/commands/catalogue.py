@@ -1,7 +1,7 @@
 """Every command, and the two that are about the others: help and preview."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from dealer.commands import general, membership
@@ -13,6 +13,7 @@ from dealer.language.jargon import Jargon
 from dealer.language.phrase import Phrase
 from dealer.language.tokens import Gap, words
 from dealer.office import duties
+from dealer.office.checking import CheckProposal
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
 
@@ -108,7 +109,7 @@ def topics() -> dict[str, Topic]:
     """Every group of commands, by the word that follows "help"."""
     games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
     return games | {
-        "mail": Topic("general", (*general.COMMANDS, Preview, Help), everyday=True),
+        "mail": Topic("general", (*general.COMMANDS, CheckProposal, Preview, Help), everyday=True),
         "minister": Topic("minister", duties.COMMANDS, everyday=False),
         "joining": Topic("roster", membership.COMMANDS, everyday=False),
     }
@@ -124,14 +125,20 @@ def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
     fixed = _by_first_word(tuple(game.commands for game in GAMES.values()))
     if not state or not (coined := _coined(state)):
         return fixed
-    return {words(opener)[0]: [it.kind] for it in coined for opener in it.openers} | fixed
+    named: dict[str, list[type[Command]]] = {}
+    for each in coined:
+        for word in {words(opener)[0] for opener in each.openers}:
+            named.setdefault(word, []).append(each.kind)
+    return named | fixed
 
 
 def reserved_words() -> set[str]:
     """What an amendment may not name a command: how each in the help begins, and every question."""
     questions = (kind for kind in all_commands() if issubclass(kind, Question))
     begin_forms = {form.split()[0] for form in _usage(all_commands())}
-    return {"move", *begin_forms, *(opener for kind in questions for opener in kind.openers)}
+    asked = (opener for kind in questions for opener in kind.openers)
+    verbs = (verb for kind in duties.COMMANDS for verb in kind.verbs + kind.bare_verbs)
+    return {"move", *begin_forms, *asked, *(f"minister {verb.split()[0]}" for verb in verbs)}
 
 
 def phrases() -> list[Phrase]:
@@ -146,15 +153,20 @@ def jargons() -> list[Jargon]:
 
 def read_command(cursor: Cursor) -> Command | None:
     """The command that begins at the cursor, which then moves past it."""
-    named = {opener: it for it in _coined(cursor.state) for opener in cursor.sees(*it.openers)}
+    start = cursor.at
+    named = {
+        (it.kind, word): 0 for it in _coined(cursor.state) for word in cursor.sees(*it.openers)
+    }
     if not named:
         return _read_fixed(cursor)
-    # A named move may share its word with another command, such as "give" or "draw".
-    start, opener = cursor.at, max(named, key=len)
-    fixed = _attempt(cursor, lambda: _read_fixed(cursor))
-    cursor.at = start + len(words(opener))
-    coined = _attempt(cursor, lambda: named[opener].kind.read(cursor, opener))
-    found, end = _likelier(fixed, coined, cursor.state)
+    # An amendment's move may share its word with another command, such as "give" or "draw".
+    attempts = []
+    for kind, opener in named:
+        cursor.at = start + len(words(opener))
+        attempts.append(_attempt(cursor, partial(kind.read, cursor, opener)))
+    cursor.at = start
+    attempts.append(_attempt(cursor, partial(_read_fixed, cursor)))
+    found, end = _likeliest(attempts, cursor.state)
     cursor.at = end if found else start
     if isinstance(found, Refusal):
         raise found
@@ -173,16 +185,21 @@ def _attempt(cursor: Cursor, read: Callable[[], Command | None]) -> _Attempt:
         return _Attempt(refusal, cursor.at)
 
 
-def _likelier(fixed: _Attempt, coined: _Attempt, state: State) -> _Attempt:
-    """The attempt that found a command or, if both did, that which read further."""
-    if not isinstance(fixed.found, Command):
-        return coined if coined.found else fixed
-    if not isinstance(coined.found, Command) or fixed.end > coined.end:
-        return fixed
-    if fixed.end == coined.end and fixed.found != coined.found:
-        choices = f'"move {coined.found.spell(state)}" or "{fixed.found.spell(state)}"'
-        raise Refusal(f"That could be either of two commands. Write {choices}.")
-    return coined
+def _likeliest(attempts: list[_Attempt], state: State) -> _Attempt:
+    """The attempt that found a command or, if several did, that which read furthest."""
+    commands = {it.found: it.end for it in attempts if isinstance(it.found, Command)}
+    if not commands:
+        return next((it for it in attempts if it.found), attempts[0])
+    end = max(commands.values())
+    first, *others = (command for command in commands if commands[command] == end)
+    if others:
+        coined = {each.kind for each in _coined(state)}
+        choices = (
+            f'"{"move " if type(each) in coined else ""}{each.spell(state)}"'
+            for each in (first, others[0])
+        )
+        raise Refusal(f"That could be either of two commands. Write {' or '.join(choices)}.")
+    return _Attempt(first, end)
 
 
 def _coined(state: State) -> list[Coined]:

@@ -6,16 +6,18 @@ such command leaves a mark, so what stands around it can still quote it or take 
 
 import re
 from collections import deque
-from functools import cache
+from functools import lru_cache
 
 from dealer.commands.catalogue import openers
 from dealer.commands.toml_block import take_block
 from dealer.language.command import Command, Unreadable
 from dealer.language.tokens import excerpt, tokenize, words
 from dealer.office import duties
+from dealer.office.checking import CheckProposal
 from dealer.office.claims import ClaimError
 from dealer.office.form import MARK, Form, MoveReader, Written
 from rules.errors import Refusal, suggestion
+from rules.model.ruleset import Ruleset
 from rules.model.state import State
 from rules.model.text import is_printable
 from rules.office import roster
@@ -27,6 +29,7 @@ _WRAPS_AT = range(65, 100)  # columns
 
 _PLACE = r"(?:^|[.!:;,] |\b(?:please|preview|then|and|also|hereby) |^ ?(?:[-*•]|\d{1,3}[.)]) )"
 _CLAIM = r"(?:I (?:hereby )?(?:make a |submit a )?)?claim (?:of )?error ?(?::|- |– |— |$)"
+_CHECK = r"check (?:(?:this|my|the following) )?proposal(?: please)?[:.]?$"
 _REASON = re.compile(r"[ ,;]{0,3}(?:\bbecause(?: of)?\b|\breason ?:):? ?", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[:,]|\b(?:because|and|to|from|of|the))$", re.IGNORECASE)
 _NOTE_BELOW = re.compile(r"(?<=minister report)[.,]?\s{1,6}(?=note ?:)", re.IGNORECASE)
@@ -44,7 +47,7 @@ def lift(
 ) -> tuple[str, list[Command]]:
     """The text with a mark in place of each command that holds free text, and those commands."""
     text = text.replace(MARK, "")
-    if not re.search(r"minister|claim|coe", text, re.IGNORECASE):
+    if not re.search(r"minister|claim|coe|check", text, re.IGNORECASE):
         return text, []
     lifter = _Lifter(_NOTE_BELOW.sub(" ", text), state, sender, forum, read_moves)
     return lifter.marked_text(), lifter.commands
@@ -57,7 +60,8 @@ class _Lifter:
         self.state, self.sender, self.read_moves = state, sender, read_moves
         self.lines = deque(text.splitlines())
         self.commands: list[Command] = []
-        self.opening = _opening(forum)
+        self.kinds = _kinds(state.ruleset)
+        self.opening = _opening(forum, tuple(self.kinds.items()))
         self.in_office = sender is not None and sender in (state.dealer, deputy_of(state))
 
     def marked_text(self) -> str:
@@ -80,7 +84,7 @@ class _Lifter:
     def _lift(self, found: re.Match[str]) -> str:
         """Read the command that begins here, and return what is left of its line."""
         verb = (found["verb"] or "").lower()
-        kind = _kinds().get(verb, ClaimError)
+        kind = CheckProposal if found["check"] else self.kinds.get(verb, ClaimError)
         before, written = found.string[: found.start("command")], found["command"]
         unread = self.lines.copy()
         rest = self._unwrapped(found.string, kind)[found.end() :]
@@ -98,7 +102,7 @@ class _Lifter:
 
     def _misspelt(self, found: re.Match[str]) -> str:
         """Mark a line as unreadable if its verb is near a known one. Others are left as prose."""
-        verbs = {verb.split()[0] for verb in _kinds()}
+        verbs = {verb.split()[0] for verb in self.kinds}
         if found[1].lower() in verbs or not (hint := suggestion(found[1], verbs)):
             return found.string
         fault = f'I know no such command.{hint} "help minister" lists them all.'
@@ -154,7 +158,8 @@ class _Lifter:
         """The command, and the words after it. Without a reason, it may end at a full stop."""
         head, *reason = ["", rest.lstrip(":-–— ")] if kind.is_text else _REASON.split(rest, 1)
         text = "".join(reason).strip()
-        block = take_block(self.lines) if kind.has_block and self.in_office else ""
+        may_have_block = kind.has_block and (self.in_office or not verb)
+        block = take_block(self.lines) if may_have_block else ""
         try:
             return self._filled_in(kind, verb, head, text, block), after
         except Refusal:
@@ -185,18 +190,21 @@ def _tidy(line: str) -> str:
     return " ".join(line.split())
 
 
-@cache
-def _kinds() -> dict[str, type[Written]]:
-    return {verb: kind for kind in duties.COMMANDS for verb in kind.verbs + kind.bare_verbs}
+def _kinds(ruleset: Ruleset) -> dict[str, type[Written]]:
+    return {
+        verb: kind
+        for kind in duties.COMMANDS
+        for verb in (*kind.verbs, *kind.bare_verbs, *kind.coined_verbs(ruleset))
+    }
 
 
-@cache
-def _opening(forum: bool) -> re.Pattern[str]:
+@lru_cache
+def _opening(forum: bool, kinds: tuple[tuple[str, type[Written]], ...]) -> re.Pattern[str]:
     """Finds where a command begins. On the forum, a "CoE" is as likely meant for another office."""
     verbs = "|".join(
-        f"{verb}(?={_REASON.pattern})" if verb in _kinds()[verb].bare_verbs else verb
-        for verb in sorted(_kinds(), key=len, reverse=True)
+        f"{verb}(?={_REASON.pattern})" if verb in kind.bare_verbs else re.escape(verb)
+        for verb, kind in sorted(kinds, key=lambda pair: len(pair[0]), reverse=True)
     )
     claim = _CLAIM if forum else f"{_CLAIM}|CoE ?:"
-    command = rf"minister:? (?P<verb>{verbs})\b|{claim}"
+    command = rf"minister:? (?P<verb>{verbs})\b|{claim}|(?P<check>{_CHECK})"
     return re.compile(rf"{_PLACE}(?P<command>{command})", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from importlib.metadata import entry_points
 
-from dealer.games import attack_poker, market, moves, pooker, trading, upkeep
+from dealer.games import attack_poker, market, moves, pooker, scripts, trading, upkeep
 from dealer.games.description import Game
 from rules.errors import Refusal
 from rules.model import registry
@@ -36,3 +36,4 @@ register(market.GAME)
 register(attack_poker.GAME)
 register(moves.GAME)
 register(upkeep.GAME)
+register(scripts.GAME)

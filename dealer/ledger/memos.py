@@ -40,6 +40,11 @@ def words_of_claim(entry: int) -> str:
     return f"claim {entry}"
 
 
+def checks_of(player: int) -> str:
+    """The key under which the times of a player's latest `check proposal`s are kept."""
+    return f"checks of {player}"
+
+
 def get(session: Session, key: str) -> str:
     """A memo's value, or the empty string. It is read once in a session."""
     known: dict[str, str] = session.info.setdefault(Memo, {})

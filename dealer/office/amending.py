@@ -79,7 +79,7 @@ class Amend(Duty, frozen=True):
 
     def _retires_held_cards(self, context: CommandContext) -> bool:
         deck = self._proposal(context).new.deck
-        return any(card not in deck for card in context.state.holders)
+        return any(card not in deck for card in (*context.state.holders, *context.state.piled))
 
     def outdated_by(self, event: Event, player: int) -> bool:
         """It is also stale once a section that its TOML names has been amended."""

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from dealer.language.command import Answer, CommandContext
+from dealer.language.command import Answer, CommandContext, Order
 from dealer.ledger import memos
 from dealer.letters.quoting import quotable
 from dealer.office.duty import Duty
@@ -14,7 +14,7 @@ from rules.model.text import one_line
 from rules.office import claims
 
 
-class ClaimError(Written, frozen=True):
+class ClaimError(Written, Order, frozen=True):
     """A player's claim that the Ministry is in error."""
 
     is_text = True

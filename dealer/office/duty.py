@@ -3,12 +3,13 @@
 from enum import IntEnum
 from typing import ClassVar, Self
 
-from dealer.language.command import Answer, CommandContext
+from dealer.language.command import Answer, CommandContext, Order
 from dealer.office.form import Written
 from rules.errors import Refusal
-from rules.model.action import Action
+from rules.model.action import Action, Actor
 from rules.model.state import Event, State
 from rules.office import deputy
+from rules.office.agenda import Agenda
 from rules.office.amendment import Amended
 from rules.office.nweek import Began
 
@@ -24,14 +25,14 @@ class Asks(IntEnum):
     ALWAYS = 3  # a script must give --yes
 
 
-class Duty(Written, frozen=True):
+class Duty(Written, Order, frozen=True):
     """Something that the Minister does. By mail it needs proof, and is taken only in private.
 
     Most duties give only their `deeds` and their `outcome`. One that does more overrides `run`.
     """
 
     openers = ("minister",)
-    actor = "minister"
+    actor: ClassVar[Actor] = "minister"
     asks: ClassVar[Asks] = Asks.NEVER
     deputy_may: ClassVar[bool] = False
     rests_on: ClassVar[tuple[str, ...]] = ()  # the keys of the rules that bear on what it does
@@ -124,9 +125,9 @@ class Duty(Written, frozen=True):
         self.run(context)
         after = transaction.state
         entries = range(before.entry + 1, after.entry + 1)
-        return Answer(
-            "minister.done", {"entries": entries, "outcome": self.outcome(context, after)}
-        )
+        waits = len(Agenda.of(after).jobs) > len(Agenda.of(before).jobs)
+        outcome = Answer("minister.waits") if waits else self.outcome(context, after)
+        return Answer("minister.done", {"entries": entries, "outcome": outcome})
 
     def outdated_by(self, event: Event, player: int) -> bool:
         if isinstance(event, Amended):

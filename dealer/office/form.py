@@ -4,10 +4,11 @@ from collections.abc import Callable
 from itertools import count
 from typing import ClassVar, Self
 
-from dealer.language.command import Command, Order
+from dealer.language.command import Command
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import END, excerpt
 from rules.errors import Refusal
+from rules.model.ruleset import Ruleset
 from rules.model.state import State
 from rules.office import roster
 
@@ -95,13 +96,18 @@ class Form(Cursor):
         return next(word for word in left if word not in _TRAILING) == END.word
 
 
-class Written(Order, frozen=True):
+class Written(Command, frozen=True):
     """A command with free text in it, which is lifted out of a message before prose is read."""
 
     verbs: ClassVar[tuple[str, ...]] = ()
     bare_verbs: ClassVar[tuple[str, ...]] = ()  # these are read as prose, unless a reason follows
     is_text: ClassVar[bool] = False  # all that follows the verb is free text
     has_block: ClassVar[bool] = False  # TOML follows its line
+
+    @classmethod
+    def coined_verbs(cls, ruleset: Ruleset) -> tuple[str, ...]:
+        """The further verbs that amendments have given it."""
+        return ()
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:

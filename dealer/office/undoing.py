@@ -88,7 +88,7 @@ class Undo(Duty, frozen=True):
 def _steps(entry: Entry, state: State) -> Iterator[str]:
     for event in entry.events:
         if isinstance(event, Moved):
-            giver, taker = (state.name(end) if end else "the pool" for end in event.told())
+            giver, taker = map(state.place_name, (event.source, event.destination))
             yield f"{listed(event.cards)}: from {giver} to {taker}."
         elif isinstance(event, Paid):
             yield f"{state.name(event.player)}'s points: {event.points:+d}."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dealer.language.cursor import Cursor
 from dealer.language.faces import PLURAL_RANKS, rank_words
 from dealer.language.tokens import END
+from rules.engine import views
 from rules.errors import Refusal
 from rules.model.action import Entry
 from rules.model.cards import Card, Face
@@ -15,7 +16,7 @@ _ALSO_WORDS = ("as", "As", "ah", "Ah", "ad", "Ad")
 
 
 def check(entry: Entry, before: State, after: State, writer: int | None) -> None:
-    """Refuse an entry of the office's whose words name a card that someone holds.
+    """Refuse an entry of the office's whose words name a card in a hand or a face-down pile.
 
     `writer` is the player who mailed them, if one did. Anyone but the Minister is refused for any
     card at all, or the answer would tell em who holds what. So is a draw, or it would be foreseen.
@@ -23,7 +24,7 @@ def check(entry: Entry, before: State, after: State, writer: int | None) -> None
     if entry.actor != "minister":
         return
     may_know = writer in (None, before.dealer) and not any(e.by_chance for e in entry.events)
-    hidden = {*before.holders, *after.holders}
+    hidden = {*views.hidden(before), *views.hidden(after)}
     for text in filter(None, (entry.note, *(getattr(entry.action, it, "") for it in _FREE_TEXT))):
         for state in {id(each.ruleset): each for each in (before, after)}.values():
             for name, cards in named(text, state):

@@ -12,7 +12,9 @@ import msgspec
 from rules.engine.undo import Undone, kind_of
 from rules.errors import Refusal
 from rules.model.action import Action, Decision, Entry
+from rules.model.belongings import can_hold, carried
 from rules.model.cards import Card, listed
+from rules.model.records import Pile, Place
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event
 from rules.model.text import one_line
@@ -85,6 +87,7 @@ class UndoEntries(Action, frozen=True, tag="undo.undo/2"):
             for amendment in reversed(_amendments(entry)):
                 remedy.revert(amendment, f"Entry {entry.number} is undone")
             remedy.return_cards(entry)
+            remedy.take_back(entry)
         remedy.repay([event for entry in entries for event in _payments(entry)])
         if remedy.differences and not self.nearest:
             raise Inexact(remedy.differences)
@@ -130,14 +133,14 @@ class _Remedy:
 
     def return_cards(self, entry: Entry) -> None:
         """Send each of an entry's cards back to where it was before the entry."""
-        journeys: dict[Card, tuple[int | None, int | None]] = {}
+        journeys: dict[Card, tuple[Place, Place]] = {}
         for move in _moves(entry):
             for card in move.cards:
-                first_giver = journeys[card][0] if card in journeys else move.giver
-                journeys[card] = first_giver, move.taker
-        moves: dict[tuple[int | None, int | None], list[Card]] = {}
+                first_source = journeys[card][0] if card in journeys else move.source
+                journeys[card] = first_source, move.destination
+        moves: dict[tuple[Place, Place], list[Card]] = {}
         for card, (giver, taker) in journeys.items():
-            holder = self.decision.state.holders.get(card)
+            holder = self.decision.state.place(card)
             goes_to, differs = self._place_for(card, giver, taker, entry.number)
             if differs:
                 self.cards += 1
@@ -145,26 +148,38 @@ class _Remedy:
             if goes_to != holder:
                 moves.setdefault((holder, goes_to), []).append(card)
         for (giver, taker), cards in moves.items():
-            self.decision.record(Moved(tuple(cards), giver, taker, "undo"))
+            if isinstance(giver, Pile) or isinstance(taker, Pile):
+                self.decision.record(carried(cards, giver, taker, "undo"))
+            else:
+                self.decision.record(Moved(tuple(cards), giver, taker, "undo"))
+
+    def take_back(self, entry: Entry) -> None:
+        """Reverse whatever else an entry did, such as setting a counter or a timer."""
+        for event in reversed(entry.events):
+            reversal = event.take_back(self.decision.state)
+            if isinstance(reversal, str):
+                self.differences.append(reversal)
+            elif reversal:
+                self.decision.record(reversal)
 
     def _place_for(
-        self, card: Card, giver: int | None, taker: int | None, entry: int
-    ) -> tuple[int | None, str | None]:
-        """Who is to hold a card, and how that differs from an exact reversal, if it does."""
-        state = self.decision.state
-        holder, moved = state.holders.get(card), f"by entry {self.last_moved[card]}"
+        self, card: Card, giver: Place, taker: Place, entry: int
+    ) -> tuple[Place, str | None]:
+        """Where a card is to be, and how that differs from an exact reversal, if it does."""
+        state, name = self.decision.state, self.decision.state.place_name
+        holder, moved = state.place(card), f"by entry {self.last_moved[card]}"
         if entry < self.last_vacancy:
             ended = f"does not go back, since the term ended with entry {self.last_vacancy}"
             return holder, ended if giver else None
         if card not in state.ruleset.deck:
             return None, "does not go back, since it is no longer in the game" if giver else None
         if holder and holder != taker:
-            return holder, f"is now with {state.name(holder)}, {moved}, and stays there"
-        if giver and (giver not in state.roster or giver == state.dealer):
-            return None, f"is left in the pool, since {state.name(giver)} can hold no card"
+            return holder, f"is now with {name(holder)}, {moved}, and stays there"
+        if not can_hold(state, giver):
+            return None, f"is left in the pool, since {name(giver)} can hold no card"
         if taker and not holder:
-            spent = f"has left {state.name(taker)} for the pool, {moved}"
-            return giver, f"{spent}, and {state.name(giver)} gets it from there" if giver else spent
+            spent = f"has left {name(taker)} for the pool, {moved}"
+            return giver, f"{spent}, and {name(giver)} gets it from there" if giver else spent
         return giver, None
 
     def repay(self, payments: Sequence[Paid]) -> None:
@@ -212,7 +227,8 @@ def _moves(entry: Entry) -> list[Moved]:
     if not _amendments(entry):
         return moves
     decks = [amendment.ruleset.deck for amendment in _amendments(entry)]
-    return [move for move in moves if any(move.cards[0] not in deck for deck in decks)]
+    retiring = [move for move in moves if any(move.cards[0] not in deck for deck in decks)]
+    return [move for move in moves if move in retiring or isinstance(move.source, Pile)]
 
 
 def _payments(entry: Entry) -> list[Paid]:
@@ -222,6 +238,6 @@ def _payments(entry: Entry) -> list[Paid]:
 def _concerned(entries: Iterable[Entry]) -> tuple[int, ...]:
     players: set[int | None] = set()
     for entry in entries:
-        players.update(end for move in _moves(entry) for end in (move.giver, move.taker))
+        players.update(end for move in _moves(entry) for end in move.told())
         players.update(paid.player for paid in _payments(entry))
     return tuple(sorted(filter(None, players)))

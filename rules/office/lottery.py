@@ -41,6 +41,10 @@ class Lottery:
         words = "player", self._salt, player, self._nth(player)
         return min(others, key=lambda other: chance.lot(self._secret, *words, other))
 
+    def lot(self, *words: str | int) -> bytes:
+        """A random value for these words, which must never be used for another draw."""
+        return chance.lot(self._secret, "rule", self._salt, *words)
+
     def _nth(self, player: int) -> int:
         return self._drawn.get(player, 0) + 1
 

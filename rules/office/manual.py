@@ -252,3 +252,5 @@ def _check_free(state: State, cards: tuple[Card, ...]) -> None:
     for card in cards:
         if holder := state.holders.get(card):
             raise Refusal(f"{card} is held by {state.name(holder)}. Take it from em first.")
+        if pile := state.piled.get(card):
+            raise Refusal(f"{card} is in {state.place_name(pile)}, and not in the pool.")

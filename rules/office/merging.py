@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, get_args, get_origin
 
 import msgspec
@@ -16,6 +17,7 @@ LONGEST_NAME = 30
 _NAME = re.compile(r"[^\W_]+([ '-][^\W_]+)*")
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """A name without what does not matter in it: case, spaces, hyphens, and how to spell colour."""
     return re.sub(r"[\s_-]", "", name.casefold()).replace("color", "colour")
@@ -46,9 +48,8 @@ def _value(kind: Any, old: Any, default: Any, typed: Any, path: str) -> Any:
     shape = inspect.type_info(kind)
     try:
         return msgspec.convert(_tidied(shape, typed, path), kind, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        fault = str(error).partition(" - at ")[0].replace("`", "").replace(" | null", "")
-        raise Refusal(f"{path}: {fault[:80]}. Write {_wanted(shape)}.") from None
+    except (msgspec.ValidationError, UnicodeError):
+        raise Refusal(f"{path} cannot be {_as_typed(typed)}. Write {_wanted(shape)}.") from None
 
 
 def _named(kind: Any, old: Any, default: Any, typed: Any, path: str) -> dict[str, Any]:
@@ -110,6 +111,12 @@ def _tidied(shape: inspect.Type, typed: Any, path: str) -> Any:
     return typed
 
 
+def _as_typed(typed: Any) -> str:
+    if isinstance(typed, list | dict):
+        return "that list" if isinstance(typed, list) else "that table"
+    return (repr(typed) if isinstance(typed, str) else str(typed).lower())[:40]
+
+
 def _wanted(shape: inspect.Type) -> str:
     match shape:
         case inspect.IntType(le=int(most)):
@@ -124,6 +131,8 @@ def _wanted(shape: inspect.Type) -> str:
         case inspect.VarTupleType():
             size = f"{shape.min_length} to {shape.max_length} " if shape.max_length else ""
             return f"a list in square brackets, of {size}items that are {_wanted(shape.item_type)}"
+        case inspect.DictType():
+            return f'a table of up to {shape.max_length} names, as in {{ amount = "number" }}'
         case inspect.UnionType():
             kinds = [each for each in shape.types if not isinstance(each, inspect.NoneType)]
             return ", or ".join(map(_wanted, kinds))
@@ -151,7 +160,7 @@ def _homes(name: str) -> Iterator[str]:
 
 def _table(typed: Any, path: str) -> Mapping[str, Any]:
     if not isinstance(typed, Mapping):
-        raise Refusal(f"{path}: Expected object. Write a table, with its keys in {{ braces }}.")
+        raise Refusal(f"{path} cannot be {_as_typed(typed)}. Write a table, in {{ braces }}.")
     return typed
 
 

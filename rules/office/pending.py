@@ -4,10 +4,11 @@ from typing import Any
 
 from rules.errors import Refusal
 from rules.model.action import Action, Decision
+from rules.model.records import Pending
 from rules.model.ruleset import Ruleset
-from rules.model.state import Event, Pending, State
+from rules.model.state import Event, State
 from rules.model.text import one_line
-from rules.office.amendment import Amend, Amended, amended
+from rules.office.amendment import Amend, Amended, amended, check_fit
 
 
 class Scheduled(Event, frozen=True, tag="amendment.scheduled/1"):
@@ -98,6 +99,7 @@ def enact_due(decision: Decision) -> None:
     for entry, pending in _due(decision.state, decision.state.nweek):
         try:
             ruleset = amended(decision.state.ruleset, pending.edits)
+            check_fit(decision.state, ruleset)
         except Refusal:
             decision.record(Withdrawn(entry, pending.nweek, "It no longer fits the other rules"))
         else:

@@ -12,7 +12,9 @@ from pathlib import Path
 SUITS = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
 FACES = [rank + suit for suit in "SHDC" for rank in [*map(str, range(2, 11)), *"JQKA"]]
 OWED = [f"beacon.{kind}_owed/1" for kind in ("deal", "take", "salt")]
-OWED += ["moves.owed/1", "upkeep.owed/1"]
+OWED += ["moves.owed/1", "moves.owed/2", "upkeep.owed/1", "scripts.owed/1"]
+NWEEK = ("nweek.begin/1", "nweek.begin/2", "nweek.turn/1")
+MOVE = ("moves.make/1", "moves.make/2")
 
 
 def digest(*parts):
@@ -73,6 +75,10 @@ def name_of(stored):
     return f"{back} {face_name(*face.split('/')) if '/' in face else face.replace('_', ' ')}"
 
 
+def moved(event):
+    return dict.fromkeys(map(name_of, event["cards"]), event.get("to_pile") or event["taker"])
+
+
 def randomness(action):
     return digest(bytes.fromhex(action["signature"])).hex()
 
@@ -108,11 +114,13 @@ class Game:
                 self.debts = []
             case "dealing.deferred/1":
                 self.owed.append(event["rounds"])
-            case "core.moved/1" | "core.moved/2" | "dealing.dealt/1":
-                self.holders |= dict.fromkeys(map(name_of, event["cards"]), event["taker"])
+            case "core.moved/1" | "core.moved/2" | "core.moved/3" | "dealing.dealt/1":
+                self.holders |= moved(event)
 
     def check_entry(self, entry):
-        if entry["action"]["is"] == "beacon.settle/1":
+        if any(event["is"] == "scripts.ran/1" for event in entry["events"]):
+            self.follow_script(entry)
+        elif entry["action"]["is"] == "beacon.settle/1":
             self.check_settlement(entry)
         else:
             self.check_draws(entry["action"], entry)
@@ -121,7 +129,7 @@ class Game:
         earliest = round_after(self.rules["beacon"], entry["at"])
         if event["is"] == "beacon.salt_owed/1":
             assert event["round"] >= earliest, "a round"
-        elif entry["action"]["is"] != "nweek.begin/1":  # A scheduled deal's round may be earlier.
+        elif entry["action"]["is"] not in NWEEK:  # A scheduled deal's round may be earlier.
             assert event["round"] == earliest, "a round"
         self.debts.append((entry, event, (dict(self.holders), dict(self.roster), self.rules)))
 
@@ -146,7 +154,16 @@ class Game:
         self.debt, self.randomness = None, ""
         for event in (event for event in entry["events"] if "taker" in event):
             for holders in (self.holders, *(later[0] for *_, later in self.debts)):
-                holders |= dict.fromkeys(map(name_of, event["cards"]), event["taker"])
+                holders |= moved(event)
+
+    def follow_script(self, entry):
+        """A script is not run here, so its draws are only counted."""
+        if entry["action"]["is"] == "beacon.settle/1":
+            assert entry["action"]["round"] == self.debts.pop(0)[1]["round"], "a round"
+        for event in entry["events"]:
+            self.follow(event)
+            if event["is"] in ("dealing.dealt/1", "dealing.picked/1"):
+                self.count[event.get("taker") or event["player"]] += len(event["cards"])
 
     def check_draws(self, action, entry, earlier=()):
         """An entry's deals come after all else in it that moves a card."""
@@ -175,11 +192,11 @@ class Game:
             self.follow(event)
 
     def check_pick(self, action, event, before):
-        if action["is"] == "moves.make/1":
+        if action["is"] in MOVE:
             cards = self.within_reach(action, before)
         elif self.debt and self.debt["is"] == "upkeep.owed/1":
             cards = self.held(before, event["player"]) & {*map(name_of, self.debt["cards"])}
-        elif action["is"] == "nweek.begin/1":
+        elif action["is"] in NWEEK:
             holding = self.rules["upkeep"][self.chore].get("holding")
             cards = self.held(self.before_chore, event["player"], holding)
         else:
@@ -219,14 +236,15 @@ class Game:
                 return self.owed
             case "dealing.deal/1":
                 return [action | {"backs": action["backs"] or self.rules["packs"]}]
-            case "nweek.begin/1":
-                players = self.roster.keys() - action["left_out"]
+            case tag if tag in NWEEK and any(it["is"] == "nweek.began/1" for it in events):
+                barred = [it["player"] for it in events if it["is"] == "scripts.forbidden/1"]
+                players = self.roster.keys() - action["left_out"] - {*barred}
                 return [{"players": players, "count": usual["per_nweek"], "backs": usual["backs"]}]
             case "dealing.welcome/1":
                 rules = self.rules["newcomers"]
                 backs = usual["backs"] if rules["backs"] is None else rules["backs"]
                 return [{"players": [action["player"]], "count": rules["cards"], "backs": backs}]
-            case "moves.make/1":
+            case tag if tag in MOVE:
                 return [self.deal_of_move(action, events, before)]
         return []
 
@@ -235,7 +253,7 @@ class Game:
         if debt["is"] == "beacon.deal_owed/1":
             only = debt["among"] and [*map(name_of, debt["among"])]
             return [debt["rounds"] | {"suit": debt["suit"], "rank": debt["rank"], "only": only}]
-        if debt["is"] != "moves.owed/1":
+        if not debt["is"].startswith("moves.owed/"):
             return []
         if any(before.get(name_of(card)) != debt["player"] for card in debt["given"]):
             return []

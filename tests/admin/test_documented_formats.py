@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rules.engine import codec, seals
 from rules.games.attack_poker.table import seated, shuffled
+from rules.games.scripts.events import Ran
 from rules.model import chance
 from rules.model.action import Action
 from rules.model.cards import listed, pack
@@ -66,7 +67,8 @@ def test_an_outsider_redraws_every_card_of_an_amended_game(long_game, tmp_path):
     nomic.cli(f"disclose {tmp_path / 'term'} --yes")
     result = outsider(tmp_path / "term")
     assert result.returncode == 0, result.stderr
-    events = (event for entry in entries(nomic)[: long_game.vacancy] for event in entry.events)
+    ended = [entry.events for entry in entries(nomic)[: long_game.vacancy]]
+    events = (it for each in ended if not any(isinstance(it, Ran) for it in each) for it in each)
     drawn = [card for event in events if isinstance(event, Dealt | Picked) for card in event.cards]
     assert "Green Old Boot" in drawn
     assert json.loads(result.stdout)["cards"] == len(drawn)

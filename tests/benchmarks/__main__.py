@@ -11,7 +11,7 @@ import click
 
 import dealer
 import rules
-from tests.benchmarks import backlog, commands, launch, ledger, memory, reading, stress
+from tests.benchmarks import backlog, commands, launch, ledger, memory, reading, scripts, stress
 from tests.benchmarks.figures import Plan
 from tests.servers.processes import Missing
 
@@ -23,6 +23,7 @@ PARTS = {
     "backlog": backlog,
     "launch": launch,
     "reading": reading,
+    "scripts": scripts,
 }
 
 

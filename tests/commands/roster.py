@@ -6,7 +6,8 @@ from dealer.commands.parser import parse
 from dealer.language.command import Unreadable
 from rules.games.attack_poker.events import Opened
 from rules.games.attack_poker.settings import AttackPoker
-from rules.model.state import Player, State
+from rules.model.records import Player
+from rules.model.state import State
 
 PLAYERS = [
     Player("Orc in a Spacesuit", ("Orc",)),

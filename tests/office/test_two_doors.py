@@ -41,6 +41,7 @@ DUTIES = [
     ("undo 7 because J4", "undo 7 --reason J4 --yes"),
     ("amend because P12\nhand_limit = 9", "rules amend {folder}/limit.toml --reason P12 --yes"),
     ("withdraw 9 because J4", "rules withdraw 9 --reason J4 --yes"),
+    ("reward Rob 3 because P12", "rules run reward Rob 3 --reason P12"),
     ("deny 10 because it was due", "minister deny 10 --reason 'it was due'"),
     ("accept 10", "minister accept 10"),
     ("mail dismiss L1", "mail dismiss L1"),
@@ -69,6 +70,8 @@ def game(nomic):
     nomic.enact("[trading]\nfee = 2", "--at-nweek 5")
     nomic.post("Bob", "claim of error: the fee was not due")
     (nomic.folder / "limit.toml").write_text("hand_limit = 9")
+    args = {"who": "player", "amount": "number"}
+    nomic.amend(rules={"reward": {"on": "minister", "args": args, "do": "pay(bank, who, amount)"}})
     nomic.letters()
     return nomic
 

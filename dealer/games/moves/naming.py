@@ -11,15 +11,17 @@ from rules.model.text import counted
 _BEFORE_NAME = ("move", "make the move", "make a", "make an", "take a", "use", "use the move")
 
 
-def openers(name: str, recipe: Recipe) -> tuple[str, ...]:
-    """What a player may begin with: "mulligan", "take a mulligan", "am angling"."""
+def ways_to_say(name: str) -> tuple[str, ...]:
+    """What a player may begin a move with: "mulligan", "take a mulligan", "am angling"."""
     verb, space, rest = name.partition(" ")
-    doing = f"{verb.removesuffix('e')}ing{space}{rest}"
-    leads = [*_BEFORE_NAME]
-    if recipe.pay:
-        leads += [f"pay {counted(recipe.pay, 'point')} {word}" for word in ("to", "and")]
-    does = f"{verb}s{space}{rest}"
-    return name, does, *(f"{lead} {name}" for lead in leads), f"am {doing}", f"'m {doing}"
+    doing, does = f"{verb.removesuffix('e')}ing{space}{rest}", f"{verb}s{space}{rest}"
+    return name, does, *(f"{lead} {name}" for lead in _BEFORE_NAME), f"am {doing}", f"'m {doing}"
+
+
+def openers(name: str, recipe: Recipe) -> tuple[str, ...]:
+    """The same for a named move, which may also begin with its price."""
+    paying = (f"pay {counted(recipe.pay, 'point')} {word} {name}" for word in ("to", "and"))
+    return *ways_to_say(name), *(paying if recipe.pay else ())
 
 
 def form(name: str, ruleset: Ruleset) -> str:
@@ -33,5 +35,10 @@ def form(name: str, ruleset: Ruleset) -> str:
 def check_words(ruleset: Ruleset, reserved: Collection[str]) -> None:
     """Refuse a move that is named like one of the Dealer's own commands."""
     for name in recipes(ruleset):
-        if " ".join(words(name)) in reserved or words(name)[0] in ("i", "preview", "confirm"):
+        if is_reserved(name, reserved):
             raise Refusal(f'moves.{name}: "{name}" is a command already. Choose another name.')
+
+
+def is_reserved(name: str, reserved: Collection[str]) -> bool:
+    """Whether a move of this name would be taken for one of the Dealer's own commands."""
+    return " ".join(words(name)) in reserved or words(name)[0] in ("i", "preview", "confirm")

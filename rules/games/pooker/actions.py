@@ -5,9 +5,10 @@ from collections.abc import Collection
 from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scoring, Showdown, game_called, games_on
 from rules.model import limits
-from rules.model.action import Decision, Move, PlayerEvent
+from rules.model.action import Decision, Deed, Move, PlayerEvent
 from rules.model.cards import Card, Face, listed
 from rules.model.deck import is_among
+from rules.model.registry import is_forbidden
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
 from rules.model.text import series
@@ -54,6 +55,8 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
 
     def decide(self, decision: Decision) -> None:
         showdown = self.judged(decision.state)
+        if is_forbidden(decision, Deed("reveal", self.player, self.cards, showdown.score)):
+            return
         decision.record(self._news(showdown))
         decision.record(Moved(self.cards, self.player, None, "reveal"))
         pay(decision, self.player, showdown.score, "score")

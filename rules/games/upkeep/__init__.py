@@ -10,4 +10,5 @@ RULES = GameRules(
     tables={settings.KEY: dict[str, settings.Chore]},
     clauses=settings.clauses,
     checked=settings.checked,
+    remarks=settings.remarks,
 )

@@ -9,6 +9,7 @@ from rules.model.transfers import Passed, give, pay
 from rules.office.dealing import everyone
 from rules.office.debts import Owed, is_owing, must_wait, next_round
 from rules.office.lottery import choose_partner, pick
+from rules.office.nweek import BeginSparingEmptyHands
 
 
 class Applied(PlayerEvent, frozen=True, tag="upkeep.applied/1"):
@@ -56,11 +57,13 @@ def do_all(decision: Decision) -> None:
     term = decision.state.term
     if not term or term.salt is None:
         return
+    spares_empty_hands = isinstance(decision.action, BeginSparingEmptyHands)
     for name, chore in chores(decision.state.ruleset).items():
         before = decision.state  # A card that is passed on does not count again for its taker.
         for player in before.roster:
             cards = _concerned(before, player, chore)
-            if len(cards) > chore.more_than:
+            is_due = chore.is_for_all and player != term.dealer and not spares_empty_hands
+            if is_due or len(cards) > chore.more_than:
                 _do(decision, name, chore, player, cards)
 
 
@@ -76,7 +79,7 @@ def _do(decision: Decision, name: str, chore: Chore, player: int, cards: tuple[C
         points = max(points, min(-state.points[player], 0))
     decision.record((Announced if chore.announce else Applied)(player, name, points))
     pay(decision, player, points, "upkeep")
-    if chore.cards_go == "nowhere":
+    if chore.cards_go == "nowhere" or not cards:
         return
     by_chance = chore.more_than or chore.cards_go == "random player"
     if must_wait(decision) and (by_chance or is_owing(state)):

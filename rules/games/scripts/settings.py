@@ -1,0 +1,86 @@
+"""A rule as an amendment writes it: its event, its arguments and its script."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, TypeVar
+
+from msgspec import Meta
+
+from rules.model.cards import Card
+from rules.model.ruleset import Ruleset
+from rules.model.state import State
+from rules.model.values import Values
+from rules.office.merging import key_of
+
+KEY = "rules"
+MOST_TYPED = 1_000_000  # the largest number that a command may give
+
+ArgKind = Literal["player", "other player", "number", "back", "card", "my card", "my cards"]
+Arguments = dict[str, int | str | tuple[Card, ...]]
+"""The values that a run begins with. A player is a number, and one card a tuple of one."""
+
+# The events that a rule may be on, with what each gives its script besides any arguments.
+GIVEN: dict[str, dict[str, str]] = {
+    "move": {"me": "player"},
+    "minister": {},
+    "timer": {},
+    "nweek ends": {},
+    "nweek begins": {},
+    "before move": {"me": "player", "rule": "rule", "cards": "my cards"},
+    "after move": {"me": "player", "rule": "rule", "cards": "my cards"},
+    "before reveal": {"me": "player", "cards": "my cards", "points": "number"},
+    "after reveal": {"me": "player", "cards": "my cards", "points": "number"},
+    "before trade": {"me": "player", "other": "player", "cards": "my cards"},
+    "after trade": {"me": "player", "other": "player", "cards": "my cards"},
+    "before deal": {"me": "player"},
+    "after deal": {"me": "player", "cards": "my cards"},
+}
+COMMANDS = ("move", "minister")
+WITH_ARGS = (*COMMANDS, "timer")
+
+T = TypeVar("T")
+
+
+class Rule(Values, frozen=True, omit_defaults=True):
+    """One rule. docs/rule-language.md says what each key means."""
+
+    text: str = ""
+    on: tuple[str, ...] = ("move",)
+    args: Annotated[dict[str, str], Meta(max_length=8)] = {}
+    say: tuple[str, ...] = ()
+    do: str = ""
+    secret: bool = False
+    reveals: tuple[str, ...] = ()
+    enabled: bool = True
+
+    def names(self, event: str) -> dict[str, str]:
+        """The names that its script begins with at an event, each with its kind."""
+        return GIVEN[event] | (self.args if event in WITH_ARGS else {})
+
+
+def rules(ruleset: Ruleset) -> dict[str, Rule]:
+    """The rules, on or off, by name and in the order of enactment."""
+    every: dict[str, Rule] = ruleset[KEY]
+    return every
+
+
+def rules_on(state: State, event: str) -> list[str]:
+    """The names of the rules that run at an event, as things stand."""
+    named = [name for name, it in rules(state.ruleset).items() if event in it.on and it.enabled]
+    return named if named and not standstill(state) else []
+
+
+def standstill(state: State) -> str | None:
+    """Why no rule runs at present, if none does."""
+    if not state.term:
+        return "there is no Dealer"
+    if state.term.salt is None:
+        return "the term's salt is awaited"
+    return "the Minister has paused the game" if state.clock.paused else None
+
+
+def called(table: Mapping[str, T], written: str) -> str | None:
+    """The name in a table that a script means. It writes "hot potato" as hot_potato."""
+    if written in table:
+        return written
+    key = key_of(written)
+    return next((name for name in table if key_of(name) == key), None)

@@ -1,0 +1,147 @@
+"""Parsing a script, and refusing any Python that is not part of the rule language."""
+
+import ast
+import sys
+import warnings
+from functools import lru_cache
+from textwrap import dedent
+from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.model.text import is_printable
+
+LONGEST = 8000  # characters
+DEEPEST = 30  # statements and expressions, one inside another
+LARGEST = 10**12
+
+_ALLOWED = (
+    *(ast.Module, ast.Assign, ast.AugAssign, ast.If, ast.For, ast.Expr, ast.Pass),
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Call, ast.keyword),
+    *(ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp, ast.comprehension),
+    *(ast.JoinedStr, ast.FormattedValue, ast.IfExp, ast.BoolOp, ast.BinOp, ast.UnaryOp),
+    *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
+    *(ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.USub, ast.UAdd),
+    *(ast.And, ast.Or, ast.Not, ast.Load, ast.Store),
+)
+_INSTEAD: dict[type[ast.AST], str] = {
+    ast.Div: "Numbers are whole, so divide with //.",
+    ast.While: "There is no while. Use for, with range.",
+    ast.Is: "Compare with ==, and not with is.",
+    ast.IsNot: "Compare with !=, and not with is not.",
+    ast.Break: "There is no break. Put the rest under an if.",
+    ast.Continue: "There is no continue. Put the rest under an if.",
+    ast.Return: "There is no return. Put the rest under an if, or use require.",
+    ast.Dict: "There are no dictionaries. Use a counter, with per.",
+    ast.Set: "There are no sets. Use a list, in square brackets.",
+}
+
+
+class ScriptError(Refusal):
+    """Something that is wrong with a line of a script."""
+
+    def __init__(self, where: ast.AST | int, what: str) -> None:
+        super().__init__(what)
+        self.line: int = where if isinstance(where, int) else getattr(where, "lineno", 1)
+
+
+class Script(NamedTuple):
+    """A script that has been parsed."""
+
+    body: list[ast.stmt]
+    draws: dict[ast.Call, int]  # each call of pick or deal, with its place among them
+
+
+@lru_cache(maxsize=256)
+def parse(text: str) -> Script:
+    """Parse a script, or raise a ScriptError. It is never given to Python to run."""
+    if len(text) > LONGEST:
+        raise ScriptError(1, f"A script has at most {LONGEST:,} characters.")
+    source = dedent(text.replace("\xa0", " "))
+    for number, line in enumerate(source.split("\n"), 1):
+        if not is_printable(line.expandtabs().removesuffix("\r")):
+            raise ScriptError(number, "A script cannot hold control or invisible characters.")
+    try:
+        with warnings.catch_warnings(action="error"):
+            tree = ast.parse(source)
+    except SyntaxError as error:
+        raise ScriptError(error.lineno or 1, f"I cannot read this: {error.msg}.") from None
+    except (RecursionError, MemoryError):
+        raise _too_deep(1) from None
+    _check(tree, source, line=1, depth=0)
+    draws = (node for node in ast.walk(tree) if is_call(node, "pick", "deal"))
+    calls = [node for node in draws if isinstance(node, ast.Call)]
+    return Script(tree.body, {call: place for place, call in enumerate(calls)})
+
+
+def is_call(node: ast.AST, *names: str) -> bool:
+    """Whether this is a call of one of these functions or effects."""
+    return isinstance(node, ast.Call) and name_of(node.func) in names
+
+
+def name_of(node: ast.AST) -> str:
+    """The name that an expression is, or "" if it is anything more."""
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def literal(node: ast.AST | None) -> object:
+    """The number or the text that is written out here, or None."""
+    match node:
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
+            return -number
+        case ast.Constant(value):
+            return value
+    return None
+
+
+def _check(node: ast.AST, source: str, line: int, depth: int) -> None:
+    line = getattr(node, "lineno", line)
+    if depth > DEEPEST:
+        raise _too_deep(line)
+    if not isinstance(node, _ALLOWED):
+        usual = "That is Python, but it is no part of the rule language."
+        raise ScriptError(line, _INSTEAD.get(type(node), usual))
+    if fault := _misuse(node, source):
+        raise ScriptError(line, fault)
+    for child in ast.iter_child_nodes(node):
+        _check(child, source, line, depth + 1)
+
+
+def _misuse(node: ast.AST, source: str) -> str | None:  # noqa: C901 - one case for each kind
+    """What is wrong with a kind of node that the language does have."""
+    match node:
+        case ast.Constant(int(number)):
+            return "No number may be beyond a trillion." if number > LARGEST else None
+        case ast.Constant(str(text)):
+            is_plain = is_printable(" ".join(text.split()))
+            return None if is_plain else "Text cannot hold control or invisible characters."
+        case ast.Constant():
+            return "There are only whole numbers, and text in quotes. For nothing, use 0 or []."
+        case ast.AugAssign(op=op) if not isinstance(op, ast.Add | ast.Sub):
+            return "Change a value with =, += or -=."
+        case ast.Assign(targets=[_, _, *_]):
+            return "Set one thing to a line."
+        case ast.For(orelse=[_, *_]):
+            return "A for has no else."
+        case ast.For(target=target) | ast.comprehension(target=target) if not name_of(target):
+            return "Write one plain name after for."
+        case ast.comprehension(is_async=1):
+            return "There is no async."
+        case ast.FormattedValue() if node.format_spec or node.conversion != -1:
+            return "Write only the value between the braces."
+        case ast.JoinedStr() if not _suits_every_python(node, source):
+            return "Between the braces, use the other kind of quotes, and no backslash or new line."
+    return None
+
+
+def _suits_every_python(text: ast.JoinedStr, source: str) -> bool:
+    """Whether Python 3.11 could parse an f-string, as it must to audit the game."""
+    if sys.version_info < (3, 12):
+        return True
+    quote = (ast.get_source_segment(source, text) or "")[-1:]
+    parts = (part for part in text.values if isinstance(part, ast.FormattedValue))
+    written = "".join(ast.get_source_segment(source, part) or "" for part in parts)
+    return set(written).isdisjoint({quote, "\\", "\n", "#"})
+
+
+def _too_deep(line: int) -> ScriptError:
+    return ScriptError(line, f"It nests over {DEEPEST} deep. Break it up into shorter lines.")

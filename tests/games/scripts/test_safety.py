@@ -1,0 +1,81 @@
+"""A script reaches nothing but the game, and ends at its limits with nothing half done."""
+
+from html import escape
+from random import Random
+
+import pytest
+
+from rules.errors import Refusal
+from tests.games.scripts.fuzz_scripts import try_script
+from tests.support.scripts import ScriptMaker, makes
+
+
+def rule(script, **keys):
+    return {"rules": {"x": {"do": script, **keys}}}
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("import os", "no part of the rule language"),
+        ("n = me.__class__", "__class__"),
+        ('n = open("x")', "open"),
+        ("n = (lambda: 1)()", "no part of the rule language"),
+        ("n = 2 ** 99", "no part of the rule language"),
+        ("n = 1\nwhile n:\n    n = 1", "line 2"),
+        ("n = 1 / 2", "divide with //"),
+        ("n = " + "-" * 40 + "1", "over 30 deep"),
+        ("n = " + "(" * 3000, "line 1"),
+        ("n = 1\n" * 2000, "at most 8,000 characters"),
+        ("me.points = 5", "Points change by pay"),
+        ("n = [[1]]", "line 1"),
+        ("pay(me, bank, me)", "where a number is needed"),
+        ("deal(me, 1)\nrequire(me.points, 'No.')", "after a pick or a deal"),
+        ('tell(me, "\\x1b")', "control or invisible"),
+        ("n = 1  # \x1f", "control or invisible"),
+    ],
+)
+def test_a_script_outside_the_language_is_refused(nomic, script, words):
+    with pytest.raises(Refusal, match=words):
+        nomic.amend(**rule(script))
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("n = [a for a in range(900) for b in range(900)]", "over 100,000 steps"),
+        ("n = players[9]", "an index was beyond the end"),
+        ("n = 1 // (nweek - 1)", "divided by zero"),
+        ("pay(bank, me, -nweek)", "negative"),
+        ("n = 1000000 * 1000000 * 2", "beyond a trillion"),
+    ],
+)
+def test_a_fault_undoes_the_run_and_only_the_minister_hears_why(game, line, why):
+    game.grant("Rob", "Red AS")
+    game.amend(**rule(f"pay(me, bank, 3)\nmove(me.hand, me, pool)\n{line}"))
+    letters = game.write("Rob", "x")
+    assert (game.points("Rob"), game.hand("Rob")) == (10, {"Red AS"})
+    assert "line 3" in letters.to("Orc").text and why in letters.to("Orc").text
+    for reader in ("Rob", "forum"):
+        assert '"x" failed' in letters.to(reader).text and why not in letters.to(reader).text
+
+
+def test_what_a_rule_tells_stays_text(game, tmp_path):
+    words = "<script>{{ 7 * 7 }}</script>"
+    game.amend(**rule(f'tell(forum, "{words}")\ntell(me, "{words}")', text=words))
+    [letter] = makes(game, "Rob", "x").to("Rob")
+    assert words in letter.text and escape(words) in letter.html
+    game.cli("report --send")
+    game.cli(f"site {tmp_path / 'site'}")
+    pages = "".join(page.read_text() for page in (tmp_path / "site").glob("*.html"))
+    assert escape(words) in pages and words not in pages
+
+
+def test_scripts_with_words_swapped_are_refused_or_run_and_never_crash():
+    random = Random(1)
+    maker, ran = ScriptMaker(random, ["me", "other"], may_refuse=True), 0
+    for _ in range(400):
+        words, spare = maker.script().split(" "), maker.script().split()
+        words[random.randrange(len(words))] = random.choice(spare)
+        ran += try_script(" ".join(words))
+    assert ran >= 20
