@@ -65,3 +65,22 @@ def test_a_table_keeps_its_beacon_and_can_be_left_while_it_waits(bound):
     assert bound.table().ended
     assert not game.awaited(bound.state)
     assert "No faults" in bound.cli("audit")
+
+
+def test_a_standing_order_at_a_short_table_makes_each_turn_one_letter(bound):
+    move, turns = "attack new short with robot and always draw", 0
+    while not bound.table() or not bound.table().ended:
+        since = len(letters(bound))
+        bound.write("Rob", move)
+        bring_rounds(bound)
+        [letter] = letters(bound)[since:]
+        assert bound.table().ended or "with one of these" in flat(letter.text)
+        move, turns = "attack discard", turns + 1
+    assert 9 <= turns <= 17  # It depends on how often the robot takes a discard.
+    assert "No faults" in bound.cli("audit")
+
+
+def test_a_play_cannot_share_a_line_with_a_draw_that_must_wait(bound):
+    name = second_turn(bound)
+    assert "must see the card" in bound.write(name, "attack draw pile and discard").text
+    assert not bound.table().wait

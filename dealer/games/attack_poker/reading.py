@@ -1,13 +1,17 @@
-"""Reading the parts of a command at a table: guests, a pile, a card, a hit or a steal."""
+"""Reading the parts of a command at a table: guests, a pile, a card and a play."""
+
+from itertools import takewhile
 
 from dealer.language.cursor import Cursor
 from dealer.language.faces import RANK_WORDS
-from dealer.language.tokens import Gap
+from dealer.language.tokens import Gap, excerpt
 from rules.errors import Refusal
 from rules.games.attack_poker.table import Pile, Play
 from rules.model.cards import Card, Face
 
+PLAYS = ("discard", "cover", "hit", "steal")
 _MOST_GUESTS_READ = 10
+_SHORT = ("a short game", "a short table", "short game", "short table", "short")
 
 
 def guests(cursor: Cursor) -> tuple[tuple[int, ...], int]:
@@ -23,12 +27,35 @@ def guests(cursor: Cursor) -> tuple[tuple[int, ...], int]:
         if more := _robots(cursor):
             robots += more
             continue
-        guest = cursor.player() if joined and not cursor.sees("please") else cursor.maybe_player()
+        is_named = joined and not cursor.sees("please", "always", "attack", *_SHORT)
+        guest = cursor.player() if is_named else cursor.maybe_player()
         if not guest or (guest == cursor.sender and not joined):  # E is signing off.
             cursor.at = start
             break
         invited.append(guest)
     return tuple(invited), robots
+
+
+def short(cursor: Cursor) -> bool:
+    """Whether the table is asked to be short. "Short" may also be a guest, or a signature."""
+    start = cursor.at
+    is_named = cursor.maybe_player()
+    cursor.at = start
+    return not is_named and bool(cursor.take_near(*_SHORT))
+
+
+def always_draw(cursor: Cursor) -> bool:
+    """Whether the line goes on with a standing order: "and always draw"."""
+    if not _goes_on(cursor, None, "always draw"):
+        return False
+    standing_source(cursor)
+    return True
+
+
+def standing_source(cursor: Cursor) -> None:
+    """The rest of a standing order, which can name only the pile."""
+    if source(cursor, plain=False) != "pile":
+        raise Refusal("A standing order can only be to draw from the pile.")
 
 
 def table_size(cursor: Cursor) -> int:
@@ -55,7 +82,47 @@ def source(cursor: Cursor, plain: bool) -> Pile:
     return "pile"
 
 
-def attack(cursor: Cursor, verb: str) -> Play:
+def play(cursor: Cursor, verb: str, table: int | None) -> Play:
+    """What is done with the drawn card. A second play on its line spoils the whole line."""
+    if verb == "discard":
+        cursor.take_near("it")
+        chosen = Play("discard")
+    else:
+        chosen = Play("cover", face(cursor)) if verb == "cover" else _attack(cursor, verb)
+    if second := next_play(cursor, table):
+        first = "cover" if chosen.own else "hit" if verb == "hit" else "discard"
+        raise Refusal(f'A turn has one play, and this has both "{first}" and "{second}".')
+    return chosen
+
+
+def next_play(cursor: Cursor, table: int | None) -> str | None:
+    """The verb of the play with which the line goes on, if it does."""
+    return _goes_on(cursor, table, *PLAYS)
+
+
+def whole_line(cursor: Cursor) -> str:
+    """Pass over the rest of the line, and return all of it."""
+    start = cursor.at - 1
+    while start and cursor.tokens[start].gap < Gap.LINE:
+        start -= 1
+    cursor.at += len([*takewhile(lambda token: token.gap < Gap.LINE, cursor.rest())])
+    return excerpt(cursor.tokens[start : cursor.at])
+
+
+def _goes_on(cursor: Cursor, table: int | None, *verbs: str) -> str | None:
+    """The verb with which the line goes on at the same table, if it is one of these."""
+    start = cursor.at
+    if cursor.take(";", ".") == ";" or cursor.peek().gap < Gap.LINE or cursor.sees("and", "then"):
+        cursor.take("and then", "and", "then")
+        cursor.take("i")
+        is_elsewhere = cursor.take("attack") and cursor.number() not in (None, table)
+        if not is_elsewhere and (verb := cursor.take(*verbs)):
+            return verb
+    cursor.at = start
+    return None
+
+
+def _attack(cursor: Cursor, verb: str) -> Play:
     """A hit or a steal. It has no victim if only the card was named."""
     victim = _victim(cursor)
     cursor.take("'s", "'")

@@ -1,6 +1,6 @@
 """Attack Poker for the robots of `dealer play`, who are on the roster and so move by mail."""
 
-from dealer.games.attack_poker.commands import spelled
+from dealer.games.attack_poker.moves import spelled
 from rules.games.attack_poker import robot
 from rules.games.attack_poker.events import Tables
 from rules.model.state import State
