@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from rules.model import plugins
 from rules.model.beacon import Beacon
-from rules.model.deck import Deck, ExtraRank, ExtraSuit
+from rules.model.deck import Deck, ExtraRank, ExtraSuit, shared_deck
 from rules.model.text import counted, series
 from rules.model.values import Backs, Count, Labels
 from rules.model.values import Values as Values
@@ -106,8 +106,9 @@ class Ruleset(dict[str, Any]):
     @cached_property
     def deck(self) -> Deck:
         """Every card that exists under these rules."""
-        extras = self.extra_suits, self.extra_ranks, self.extra_cards
-        return Deck(self.packs, *extras, self.removed_cards)
+        suits, ranks = tuple(self.extra_suits.items()), tuple(self.extra_ranks.items())
+        named = tuple(self.extra_cards.items())
+        return shared_deck(self.packs, suits, ranks, named, self.removed_cards)
 
     @cached_property
     def coined(self) -> frozenset[str]:

@@ -1,11 +1,12 @@
 """Checks the names in a proposed ruleset: of new packs, Suits, Ranks and cards, and their uses."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from rules.errors import Refusal, suggestion
 from rules.model.cards import RANKS
-from rules.model.deck import Deck
+from rules.model.deck import Deck, shared_deck
 from rules.model.ruleset import Ruleset
 from rules.office.merging import key_of, well_named
 
@@ -48,6 +49,7 @@ def with_names_checked(values: dict[str, Any], old: dict[str, Any]) -> dict[str,
     return dict(_respelled(values, old, _vocabulary(deck), ""))
 
 
+@lru_cache(maxsize=8)
 def _vocabulary(deck: Deck) -> Vocabulary:
     def spellings(words: dict[str, str]) -> dict[str, str]:
         return {key_of(word): meant for word, meant in words.items()}
@@ -138,8 +140,8 @@ def _extra_cards(
 
 def _check_new_words(values: dict[str, Any]) -> None:
     """Refuse a new Suit, Rank or card that is called what something else is."""
-    standard = Deck(tuple(values["packs"]), {}, {}, {}, ())
-    taken = set(map(key_of, standard.label_words))
+    standard = shared_deck(tuple(values["packs"]))
+    taken = set(_vocabulary(standard)["cards"][1])
     cards = dict.fromkeys(name for names in values["extra_cards"].values() for name in names)
     for key in ("extra_suits", "extra_ranks", "extra_cards"):
         names = cards if key == "extra_cards" else values[key]
@@ -159,7 +161,7 @@ def _check_new_words(values: dict[str, Any]) -> None:
 
 
 def _extra_ranks(typed: dict[str, Any]) -> dict[str, Any]:
-    known = dict(Deck((), {}, {}, {}, ()).rank_words)
+    known = dict(shared_deck(()).rank_words)
     ranks = {}
     for name, rank in typed.items():
         above = rank.get("above", "")

@@ -76,7 +76,7 @@ def test_an_honest_game_with_everything_in_it_passes(long_game, player, tmp_path
     running_term = openable(long_game)
     for chosen in ([], *([number] for number in running_term), running_term):
         player.gets(nomic, " ".join(f"--entry {number}" for number in chosen))
-        output = player.verifies(saved)
+        output = player.verifies() if len(chosen) == 1 else player.verifies(saved)
         assert "No faults" in output
         assert not FACE.search(output)
 

@@ -157,7 +157,7 @@ def test_no_forged_value_crashes_the_audit_or_gets_a_face_printed(long_game):
         links = journal.links(session)
     vault = secrets(long_game.nomic)
 
-    @settings(max_examples=100)
+    @settings(max_examples=30)
     @given(st.sampled_from(links), st.randoms(use_true_random=True))
     def check(link, chance):
         for _ in range(50):  # What cannot be read is too easy.

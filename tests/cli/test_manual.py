@@ -1,13 +1,14 @@
 """The manual's commands work as written, its letters are real, and its links lead somewhere."""
 
-import os
 import re
 import subprocess
-import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from dealer.cli import main
 from tests.support.games import letters, save_mbox
 from tests.support.nomic import WARY, flat
 from tests.support.samples import DEALER, FORUM
@@ -17,16 +18,20 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("exampl
 
 
 def run(script, folder):
-    """In a shell, answering yes to every question."""
-    done = subprocess.run(
-        ["sh", "-ec", f'dealer() {{ echo y | "{sys.executable}" -m dealer "$@"; }}\n{script}'],
-        cwd=folder,
-        env=os.environ | {"DEALER_CONFIG": "config.toml"},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    """Answers yes to every question. To be quick, `dealer` runs in this process."""
+    shown = ""
+    with chdir(folder):
+        for whole in script.splitlines():
+            line, file = re.fullmatch(r"(dealer .*?(?= > )|.*)(?: > (.*))?", whole).groups()
+            # The shell runs each line, but for `dealer` it only spells out the arguments.
+            shell = ["sh", "-ec", f"dealer() {{ printf '%s\\0' \"$@\"; }}\n{line}"]
+            if arguments := subprocess.check_output(shell, text=True).split("\0")[:-1]:
+                result = CliRunner().invoke(main, arguments, input="y\n", catch_exceptions=False)
+                assert result.exit_code == 0, result.output
+                shown += result.stdout
+                if file:
+                    Path(file).write_bytes(result.stdout_bytes)
+    return shown
 
 
 def blocks(page, language):

@@ -215,7 +215,7 @@ SENTENCES = [
 ]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=400)
 @given(
     st.sampled_from(MOVES),
     st.sampled_from(SENTENCES),

@@ -1,18 +1,19 @@
 """A whole term, with a holiday and a dispute. The shell only sets it up, and runs `serve`."""
 
 import re
-import subprocess
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
 import tomli_w
+from click.testing import CliRunner
 
 from dealer import config
+from dealer.cli import main
 from dealer.ledger import journal
 from dealer.play.store import GameStore
 from rules.engine.audit import audit
-from tests.support.daemons import command, hand_over, serving, text_of
+from tests.support.daemons import hand_over, serving, text_of
 from tests.support.forging import FACE
 from tests.support.nomic import WARY, address_of
 from tests.support.samples import DEALER, FORUM, LIST_ID, free_port, mail
@@ -54,7 +55,7 @@ def host(tmp_path, sink):
     (path := tmp_path / "config.toml").write_text(tomli_w.dumps(settings))
     host = SimpleNamespace(folder=tmp_path, config_path=path, config=config.load(path))
     for line in ("init", "minister appoint Orc --address orc@example.org"):
-        subprocess.run(command(host, *line.split()), check=True, capture_output=True)
+        assert CliRunner().invoke(main, ["--config", str(path), *line.split()]).exit_code == 0
     return host
 
 

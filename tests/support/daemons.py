@@ -1,9 +1,7 @@
 """The real `dealer serve` in a process of its own, and a real SMTP server for it to send to."""
 
-import signal
 import smtplib
 import socket
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -11,6 +9,8 @@ from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
+from dealer.cli import main
+from tests.support.forks import forked
 from tests.support.nomic import flat
 from tests.support.samples import DEALER, free_port
 
@@ -93,16 +93,17 @@ def listens(port):
 def serving(nomic):
     """Yields the file of its log. It must stop cleanly on SIGTERM."""
     log = nomic.folder / "daemon.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(command(nomic, "serve"), stderr=output)
-    try:
-        eventually(lambda: log.read_text() or process.poll() is not None)
-        assert process.poll() is None, log.read_text()
+    log.write_text("")
+    with forked(_dealer, "--config", str(nomic.config_path), "serve", log=log) as process:
+        eventually(lambda: log.read_text() or not process.is_alive())
+        assert process.is_alive(), log.read_text()
         if nomic.config.listen:
             eventually(lambda: listens(nomic.config.listen.port))
         yield log
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(30) == 0, log.read_text()
-    finally:
-        process.kill()
-        process.wait()
+        process.terminate()
+        process.join(30)
+        assert process.exitcode == 0, log.read_text()
+
+
+def _dealer(*arguments):
+    main(arguments)

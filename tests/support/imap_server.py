@@ -1,28 +1,23 @@
 """A real IMAP server (pymap) on loopback, and a proxy that makes it misbehave."""
 
+import gc
 import socket
-import subprocess
 import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
+import pymap.config
+import pymap.main
 from imapclient import IMAPClient
 
 from tests.support.daemons import listens
+from tests.support.forks import forked
 from tests.support.samples import free_port
 
 USER, PASSWORD = "demouser", "demopass"
-
-# pymap as it is, but for the half second of password hashing at each login, and the collector,
-# which now and then destroys the task of an idle connection.
-_PYMAP = """
-import functools, gc, pymap.config, pymap.main
-gc.disable()
-pymap.config.BuiltinHash = functools.partial(pymap.config.BuiltinHash, rounds=1)
-pymap.main.main()
-"""
 
 
 @dataclass(frozen=True)
@@ -56,18 +51,22 @@ class ImapServer:
 def imap_server(password=PASSWORD):
     """A server with one user, whose mailbox is empty."""
     port = free_port()
-    command = [sys.executable, "-c", _PYMAP, "--host", "127.0.0.1", "--port", str(port)]
+    options = ["--host", "127.0.0.1", "--port", str(port)]
     for service in ("admin", "managesieve", "swim"):
-        command += ["--no-service", service]
-    command += ["--no-tls", "dict", "--demo-password", password]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            while not listens(port):
-                assert process.poll() is None, "pymap did not start"
-                time.sleep(0.05)
-            yield ImapServer(port, password)
-        finally:
-            process.kill()
+        options += ["--no-service", service]
+    with forked(_pymap, *options, "--no-tls", "dict", "--demo-password", password) as process:
+        while not listens(port):
+            assert process.is_alive(), "pymap did not start"
+            time.sleep(0.02)
+        yield ImapServer(port, password)
+
+
+def _pymap(*options):
+    gc.disable()  # Now and then the collector destroys the task of an idle connection.
+    # Or each login hashes the password for half a second.
+    pymap.config.BuiltinHash = partial(pymap.config.BuiltinHash, rounds=1)
+    sys.argv[1:] = options
+    pymap.main.main()
 
 
 class Proxy:

@@ -3,18 +3,17 @@
 import json
 import re
 import shlex
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import tomli_w
 from click.testing import CliRunner
-from sqlmodel import select
 
 from dealer import config
 from dealer.cli import main
 from dealer.language.cursor import read_cards
-from dealer.ledger import addresses
-from dealer.ledger.schema import Letter
+from dealer.ledger import addresses, outbox
 from dealer.play.store import GameStore, create_game
 from dealer.service import receiving, schedule, worker
 from rules.games.attack_poker.events import Tables
@@ -24,6 +23,8 @@ from tests.support.samples import DEALER, FORUM, LIST_ID, mail, post
 TRUSTING = {"dkim": False, "trust": ["private"]}
 WARY = {"dkim": False}
 PLAYERS = ("Orc", "Rob", "Bob", "Carol")
+
+_FOUNDED = {}
 
 
 def address_of(name):
@@ -72,16 +73,30 @@ class Nomic:
         self.config_path.write_text(tomli_w.dumps(chosen))
         self.config = config.load(self.config_path)
         self.ahead, self._ids, self._seen = timedelta(), count(1), 0
-        create_game(self.config, self.clock)
+        self._found(players)
         self.store = GameStore(self.config, self.clock)
-        with self.store.transaction() as transaction:
+        if players:
+            with self.store.transaction() as transaction:
+                transaction.act(term.Appoint(1, transaction.commit_to_secret()))
+        self.letters()  # A test sees only those that follow.
+
+    def _found(self, players):
+        """Makes a ledger with its players, or copies one just made for the same config."""
+        ledger, lately = self.config.game.ledger, self.clock().timestamp() // 20
+        key = (*players, self.config_path.read_text(), lately)
+        if key in _FOUNDED:
+            ledger.touch(0o600)
+            ledger.write_bytes(_FOUNDED[key])
+            return
+        create_game(self.config, self.clock)
+        store = GameStore(self.config, self.clock)
+        with closing(store.ledger), store.transaction() as transaction:
             for number, name in enumerate(players, 1):
                 transaction.act(roster.Join(name, points=10))
                 state, address = transaction.state, [address_of(name)]
                 addresses.assign(transaction.session, self.config, state, number, address)
-            if players:
-                transaction.act(term.Appoint(1, transaction.commit_to_secret()))
-        self.letters()  # A test sees only those that follow.
+        if players:
+            _FOUNDED[key] = ledger.read_bytes()
 
     def clock(self):
         return datetime.now(UTC) + self.ahead
@@ -109,8 +124,7 @@ class Nomic:
     def letters(self):
         """Those that have been queued since the last look."""
         with self.store.ledger.reading() as session:
-            new = select(Letter).where(Letter.id > self._seen).order_by(Letter.id)
-            letters = Letters(session.exec(new))
+            letters = Letters(outbox.after(session, self._seen))
         self._seen = letters[-1].id if letters else self._seen
         return letters
 

@@ -1,10 +1,9 @@
 """Runs `dealer` in a real process that can be killed at a chosen boundary.
 
 The product has no hooks for this: the three ways by which it commits, acknowledges and sends are
-wrapped from outside. Each process is forked from one that has done the imports, to be quick.
+wrapped from outside.
 """
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -13,29 +12,15 @@ from contextlib import contextmanager
 
 from dealer.cli import main
 from dealer.ledger.database import Ledger
-from dealer.letters.render import templates
 from dealer.mail.transport.smtp import Sender
 from dealer.service import receiving
-
-_USED = ("serve", "ingest", "cards")
-FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["pytest", *(f"dealer.cli.{name}" for name in _USED), __name__])
-
-for name in templates.list_templates():  # Compiled once, before the forks.
-    templates.get_template(name)
+from tests.support.forks import forked
 
 
-@contextmanager
 def launched(nomic, *arguments, kill_at=None, barrier=None):
     """It lists the boundaries that it passes in a file. Its first write waits at `barrier`."""
     arguments = ["--config", str(nomic.config_path), *arguments]
-    process = FORKS.Process(target=_run, args=(arguments, nomic.folder, kill_at, barrier))
-    process.start()
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.join()
+    return forked(_run, arguments, nomic.folder, kill_at, barrier)
 
 
 def boundaries_passed(nomic):

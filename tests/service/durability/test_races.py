@@ -4,8 +4,9 @@ from itertools import islice
 
 import pytest
 
-from tests.service.durability.launcher import FORKS, launched
+from tests.service.durability.launcher import launched
 from tests.service.durability.trading import assert_all_sent, assert_traded, offers
+from tests.support.forks import FORKS
 
 
 def race(nomic, first, second):
