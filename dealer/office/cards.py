@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.cards import SUITS, Card, listed
 from rules.model.state import State
-from rules.office import dealing, debts, manual
+from rules.office import dealing, manual, waiting
 
 MOST_DEALT = 10_000
 _AROUND_A_DEAL = word_set("to and from the a one card cards each pack packs of")
@@ -84,8 +84,8 @@ class Deal(Duty, frozen=True):
         return Answer("minister.will_deal", self.but(players=self._takers(context.state)))
 
     def outcome(self, context: CommandContext, after: State) -> Answer:
-        if debts.is_owing(after):
-            return Answer("minister.owed", [*debts.awaited(after)][-1])
+        if owed := waiting.new_draws(context.state, after):
+            return Answer("minister.owed", owed[0])
         got = {
             player: len(after.hand(player)) - len(context.state.hand(player))
             for player in self._takers(after)
@@ -158,8 +158,8 @@ class Take(Duty, frozen=True):
         return [manual.Take(self.player, self.cards, self.reason)]
 
     def outcome(self, context: CommandContext, after: State) -> Answer | None:
-        is_owed = self.at_random and debts.is_owing(after)
-        return Answer("minister.owed", [*debts.awaited(after)][-1]) if is_owed else None
+        owed = waiting.new_draws(context.state, after)
+        return Answer("minister.owed", owed[0]) if self.at_random and owed else None
 
 
 class SendHands(Duty, frozen=True):

@@ -15,8 +15,8 @@ from rules.engine import game
 from rules.model.cards import listed
 from rules.model.state import State
 from rules.model.text import counted, utc
+from rules.office import waiting
 from rules.office.claims import Claims
-from rules.office.debts import is_owing
 
 _MOST_NAMED = 20
 _REPORT_GRACE = timedelta(hours=6)  # past its scheduled time
@@ -34,8 +34,8 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
     yield from clock_leap(session, now)
     if not state.term:
         yield "There is no Dealer: `dealer minister appoint NAME`."
-    elif state.term.salt is None and not is_owing(state):
-        yield f"Deals wait for the salt from {state.term.salt_from}: `dealer minister salt VALUE`."
+    elif source := waiting.salt_source(state):
+        yield f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
     yield from owing.warnings(session, state)
     yield from overdue_report(config, session, state, now)
     for entry, claim in Claims.of(state).standing.items():

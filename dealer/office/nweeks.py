@@ -14,7 +14,7 @@ from dealer.office.health import next_advance
 from rules.model.action import Action
 from rules.model.cards import listed
 from rules.model.state import State
-from rules.office import dealing, debts, nweek, pending, report
+from rules.office import dealing, nweek, pending, report, waiting
 
 
 class NextNweek(Duty, frozen=True):
@@ -59,8 +59,7 @@ class NextNweek(Duty, frozen=True):
         return Answer("minister.will_advance", facts)
 
     def outcome(self, context: CommandContext, after: State) -> Answer:
-        awaits_salt = after.term and after.term.salt is None and not debts.is_owing(after)
-        return Answer("minister.advanced", awaits_salt)
+        return Answer("minister.advanced", waiting.salt_source(after))
 
     def deputys_deed(self, state: State) -> str:
         but = "".join(f", with no deal to {state.name(each)}" for each in self.left_out)

@@ -9,7 +9,7 @@ from dealer.office.form import Form
 from rules.model.action import Action
 from rules.model.state import Event, State
 from rules.model.text import one_line
-from rules.office import debts, deputy, roster, term
+from rules.office import deputy, roster, term, waiting
 
 
 class NameDeputy(Duty, frozen=True):
@@ -119,7 +119,7 @@ class Appoint(Duty, frozen=True):
         return Answer("minister.will_end_term", self.successor)
 
     def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.appointed", self.salt_from and not debts.is_owing(after))
+        return Answer("minister.appointed", waiting.salt_source(after))
 
     def outdated_by(self, event: Event, player: int) -> bool:
         # The successor may be one who is about to be admitted, whose number another has taken.

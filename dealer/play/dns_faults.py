@@ -10,7 +10,7 @@ from dealer.play.reading import Reading
 from dealer.play.store import GameStore
 
 
-def must_wait(store: GameStore, number: int, reading: Reading, proof: Proof) -> bool:
+def is_held_up(store: GameStore, number: int, reading: Reading, proof: Proof) -> bool:
     """Whether a message is to be tried again later. This begins its wait, if it has not begun.
 
     The messages that are in the inbox when a wait begins all share it.

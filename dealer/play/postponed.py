@@ -21,6 +21,7 @@ from dealer.letters.private import PrivateDrafts
 from rules.engine import game
 from rules.model.awaiting import Awaited
 from rules.model.state import State
+from rules.office import waiting
 
 PATIENCE = timedelta(minutes=1)
 
@@ -39,7 +40,7 @@ class Postponer:
 
     def __init__(self, session: Session, letters: PrivateDrafts, state: State) -> None:
         self._session, self._letters = session, letters
-        self._owed_before = {each.id for each in game.awaited(state)}
+        self._before = state
         self._resumed: dict[int, tuple[Letter, Postponed]] = {}  # by player
 
     def resume(self, draw: Awaited) -> None:
@@ -53,15 +54,16 @@ class Postponer:
     @contextmanager
     def posting(self, state: State, now: datetime) -> Iterator[None]:
         """Wrap the queueing of the letters, and then postpone those that should wait for a draw."""
-        awaited = game.awaited(state)
+        awaited = waiting.draws(state)
         if not awaited and not self._resumed:
             yield
             return
-        waiting = {}
+        postponing = {}
+        new = {each.id for each in waiting.new_draws(self._before, state)}
         for player, drafts in self._letters.drafts.items():
-            draws = [each for each in awaited if self._is_for(player, each)]
+            draws = [each for each in awaited if self._is_for(player, each, each.id in new)]
             if draws and (drafts[-1].body or drafts[-1].shows_hand):
-                waiting[player] = draws, self._unfinished(drafts[-1], state)
+                postponing[player] = draws, self._unfinished(drafts[-1], state)
                 each_once = {(each.what, each.round): each for each in draws}
                 self._letters.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
         last = outbox.last_number(self._session)
@@ -70,7 +72,7 @@ class Postponer:
         for player in self._resumed.keys() & letters.keys():
             self._take_place(player, letters[player], now)
         kept = [each for each in self._stored() if self._queued(each)]
-        for player, (draws, draft) in waiting.items():
+        for player, (draws, draft) in postponing.items():
             if draft and (letter := letters.get(player)):
                 ids = {each.id for each in draws}
                 kept.append(Postponed(letter.message_id, ids, draft, letter.due))
@@ -89,11 +91,10 @@ class Postponer:
         # Had the old letter been deleted sooner, the new one could have been given its number.
         outbox.take_back(self._session, old)
 
-    def _is_for(self, player: int, draw: Awaited) -> bool:
+    def _is_for(self, player: int, draw: Awaited, is_new: bool) -> bool:
         """Whether this letter of the player's is the one to wait for a draw."""
         carried_over = self._resumed[player][1].draws if player in self._resumed else set()
-        is_ours = draw.id not in self._owed_before or draw.id in carried_over
-        return is_ours and player in draw.players
+        return (is_new or draw.id in carried_over) and player in draw.players
 
     @staticmethod
     def _unfinished(draft: Draft, state: State) -> Draft | None:

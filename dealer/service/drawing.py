@@ -8,9 +8,8 @@ from dealer.errors import TryLater
 from dealer.ledger import holds, memos
 from dealer.play.store import GameStore
 from dealer.service import relays
-from rules.engine import game
 from rules.model.awaiting import Awaited
-from rules.office import timetable
+from rules.office import timetable, waiting
 
 log = logging.getLogger("dealer")
 
@@ -74,7 +73,7 @@ def _next_in_line(store: GameStore) -> list[Awaited]:
     """The draws that wait only for their rounds. A game that is held up has none."""
     with store.ledger.reading() as session:
         state = store.head(session).state
-        draws = [draw for draw in game.awaited(state) if draw.bring]
+        draws = [draw for draw in waiting.draws(state) if draw.bring]
         is_held = draws and (holds.is_handed_over(session) or holds.is_unvouched(session))
         return [] if is_held else draws
 
@@ -83,7 +82,7 @@ def make(store: GameStore, draw: Awaited, signature: str) -> None:
     """Make one draw, given the signature of its round."""
     assert draw.bring
     with store.transaction() as transaction:
-        if all(each.id != draw.id for each in game.awaited(transaction.state)):
+        if all(each.id != draw.id for each in waiting.draws(transaction.state)):
             return  # Its term or its turn ended while the round was being fetched.
         transaction.postponer.resume(draw)
         transaction.act(draw.bring(draw.round, signature, draw.beacon.public_key), "daemon")

@@ -88,7 +88,7 @@ def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
     batch: list[Examined] = []
     for mail, reading in _until_deadline(zip(waiting, readings, strict=False)):
         proof = intake.proof_of(mail, config, reading, usual_mark)
-        if dns_faults.must_wait(store, mail.id, reading, proof):
+        if dns_faults.is_held_up(store, mail.id, reading, proof):
             if not batch:
                 raise TryLater(health.dns_wait(mail.id))
             break

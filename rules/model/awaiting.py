@@ -1,4 +1,4 @@
-"""Waiting for the beacon: a draw that is owed, and the action that brings its round."""
+"""Waiting for the beacon: a draw that is owed, what it holds up, and what brings its round."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -8,6 +8,10 @@ from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.beacon import Beacon, is_signed, randomness
 from rules.model.state import Event
+
+
+class MustWait(Refusal):
+    """A request that would disturb a draw that is owed. It can be made again afterwards."""
 
 
 class BringRound(Action, frozen=True):

@@ -8,9 +8,8 @@ from datetime import datetime, timedelta
 
 from rules.model.action import Decision
 from rules.model.awaiting import Awaited
-from rules.model.registry import REGISTERED
 from rules.model.state import State
-from rules.office import debts
+from rules.office import waiting
 from rules.office.debts import Debt, Debts
 from rules.office.news import OfficeNews
 
@@ -39,8 +38,7 @@ class RoundReplaced(OfficeNews, frozen=True, tag="beacon.replaced/1"):
 def replace_rounds(decision: Decision) -> None:
     """Give each misdated draw the round that it would have if it were ordered now."""
     state = decision.state
-    in_games = [each for game in REGISTERED.values() for each in game.awaited(state) if each.renew]
-    for draw in (*debts.awaited(state), *in_games):
+    for draw in waiting.draws(state):
         if not _is_misdated(draw, state.at):
             continue
         near = draw.beacon.round_after(state.at)

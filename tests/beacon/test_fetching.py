@@ -7,7 +7,7 @@ import pytest
 
 from dealer.service import alerts, drawing, sending
 from dealer.service.daemon import Daemon
-from rules.engine import game
+from rules.office import waiting
 from tests.support.daemons import eventually
 from tests.support.forging import rewrite
 from tests.support.games import letters
@@ -38,7 +38,7 @@ def test_a_message_gets_one_reply_with_all_its_cards(make_bound, forum):
     nomic.amend(moves=BUY)
     since = len(letters(nomic))
     nomic.write("Rob", "buy\nbuy", Message_ID="<buying@example.org>")
-    last = game.awaited(nomic.state)[-1]
+    last = waiting.draws(nomic.state)[-1]
     sending.send_all(nomic.store)
     serve(nomic)
     [reply] = to_rob(nomic, since)
@@ -51,7 +51,7 @@ def test_a_message_gets_one_reply_with_all_its_cards(make_bound, forum):
 def test_serve_once_stays_for_the_round(bound, relay):
     since = len(letters(bound))
     bound.cli("nweek next")
-    [draw] = game.awaited(bound.state)
+    [draw] = waiting.draws(bound.state)
     bound.cli("serve --once")
     [letter] = to_rob(bound, since)
     assert (letter.status, relay.asked, len(bound.hand("Rob"))) == ("sent", [draw.round], 1)
@@ -67,7 +67,7 @@ def test_the_daemon_completes_what_is_owed(bound):
 def test_a_bad_round_deals_nothing_and_leads_to_no_other(bound, relay, fault):
     relay.answer = FAULTS[fault]
     bound.cli("deal Rob")
-    [draw] = game.awaited(bound.state)
+    [draw] = waiting.draws(bound.state)
     serve(bound)
     serve(bound, days=3)
     status = flat(bound.cli("status"))

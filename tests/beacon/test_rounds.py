@@ -6,11 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from rules.engine import game
 from rules.errors import Refusal
 from rules.model.beacon import QUICKNET_KEY, Beacon, is_signed
 from rules.model.ruleset import Ruleset
-from rules.office import amendment, dealing, debts
+from rules.office import amendment, dealing, debts, waiting
 from tests.support.pure import Pure
 from tests.support.relay import KEY, RULES, sign
 
@@ -46,7 +45,7 @@ def test_no_other_signature_of_it_is_believed(signature):
 
 def test_only_the_sealed_round_under_the_sealed_key_will_do():
     pure = ordered(**RULES)
-    [draw] = game.awaited(pure.state)
+    [draw] = waiting.draws(pure.state)
     pure.refuses(debts.Settle(draw.round + 1, sign(draw.round + 1), KEY), "no other will do")
     pure.refuses(debts.Settle(draw.round, sign(draw.round, 7), KEY), "no other will do")
     pure.refuses(debts.Settle(REAL_ROUND, REAL_SIGNATURE, QUICKNET_KEY), "no other will do")
@@ -56,7 +55,7 @@ def test_the_cards_follow_from_the_round():
     hands = set()
     for delay in (1, 2):
         pure = ordered(**RULES | {"delay_seconds": delay})
-        [draw] = game.awaited(pure.state)
+        [draw] = waiting.draws(pure.state)
         pure.do(debts.Settle(draw.round, sign(draw.round), KEY))
         hands.add(pure.state.hand(1))
     assert len(hands) == 2

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from rules.engine import game
 from rules.model.cards import FACES
+from rules.office import waiting
 from tests.support.games import letters, mover, start_table
 from tests.support.nomic import flat
 from tests.support.relay import bring_rounds
@@ -60,10 +60,10 @@ def test_a_table_keeps_its_beacon_and_can_be_left_while_it_waits(bound):
     name = second_turn(bound)
     bound.amend(beacon={"enabled": False})
     bound.write(name, "attack draw pile")
-    assert game.awaited(bound.state)
+    assert waiting.draws(bound.state)
     bound.write(name, "attack resign")
     assert bound.table().ended
-    assert not game.awaited(bound.state)
+    assert not waiting.draws(bound.state)
     assert "No faults" in bound.cli("audit")
 
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from dealer.service import drawing
-from rules.engine import game
+from rules.office import waiting
 from rules.office.dealing import Deal
 from rules.office.nweek import MendClock
 from tests.support.games import start_table
@@ -16,11 +16,11 @@ def test_a_distant_round_is_replaced_in_public_once_the_clock_is_right(bound):
     bound.ahead = YEAR
     bound.act(Deal((bound.number("Rob"),)))
     start_table(bound, "Rob", "Bob")
-    distant, bound.ahead = game.awaited(bound.state), timedelta()
+    distant, bound.ahead = waiting.draws(bound.state), timedelta()
     bound.act(Deal((bound.number("Bob"),)))
     notice = bound.wait().to("forum").text
     assert [f"round {draw.round} " in notice for draw in distant] == [True, True]
-    assert all(draw.due > bound.state.at for draw in game.awaited(bound.state)[::2])
+    assert all(draw.due > bound.state.at for draw in waiting.draws(bound.state)[::2])
     bound.ahead = timedelta(seconds=10)
     drawing.draw_all(bound.store)
     assert (len(bound.hand("Rob")), len(bound.hand("Bob")), bound.table().turn) == (1, 1, 1)
@@ -31,16 +31,16 @@ def test_a_distant_round_is_replaced_in_public_once_the_clock_is_right(bound):
 def test_a_round_that_is_near_is_never_replaced(bound):
     bound.ahead = timedelta(hours=23)
     bound.act(Deal((bound.number("Rob"),)))
-    owed, bound.ahead = game.awaited(bound.state), timedelta()
+    owed, bound.ahead = waiting.draws(bound.state), timedelta()
     bound.act(MendClock())
-    assert game.awaited(bound.state) == owed
+    assert waiting.draws(bound.state) == owed
 
 
 def test_a_distant_round_that_was_named_for_a_salt_stands(bound):
     named = bound.state.ruleset.beacon.round_after(bound.clock() + YEAR)
     bound.cli(f"minister appoint Bob --salt-from 'drand round {named}' --yes")
     bound.act(MendClock())
-    assert [draw.round for draw in game.awaited(bound.state)] == [named]
+    assert [draw.round for draw in waiting.draws(bound.state)] == [named]
 
 
 def test_a_schedule_that_was_published_by_a_fast_clock_still_fixes_rounds(make_bound):
@@ -51,7 +51,7 @@ def test_a_schedule_that_was_published_by_a_fast_clock_still_fixes_rounds(make_b
     nomic.ahead = timedelta()
     nomic.wait()
     nomic.wait(days=3)
-    assert [draw.due for draw in game.awaited(nomic.state)] == [date + timedelta(seconds=2)]
+    assert [draw.due for draw in waiting.draws(nomic.state)] == [date + timedelta(seconds=2)]
     bring_rounds(nomic)
     assert len(nomic.hand("Rob")) == 1
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from py_arkworks_bls12381 import G1Point, G2Point, Scalar
 
 from dealer.service import drawing
-from rules.engine import game
+from rules.office import waiting
 
 SECRET = 20270104
 KEY = (G2Point() * Scalar(SECRET)).to_compressed_bytes().hex()
@@ -57,6 +57,6 @@ class Relay:
 
 def bring_rounds(nomic):
     """Makes every draw that is owed, with no relay, and returns the letters."""
-    while awaited := game.awaited(nomic.state):
+    while awaited := waiting.draws(nomic.state):
         drawing.make(nomic.store, awaited[0], sign(awaited[0].round))
     return nomic.letters()

@@ -7,7 +7,7 @@ from rules.model.deck import is_among
 from rules.model.state import State
 from rules.model.transfers import Passed, give, pay
 from rules.office.dealing import everyone
-from rules.office.debts import Owed, is_owing, must_wait, next_round
+from rules.office.debts import Owed, must_wait, next_round
 from rules.office.lottery import choose_partner, pick
 from rules.office.nweek import BeginSparingEmptyHands
 
@@ -81,8 +81,8 @@ def _do(decision: Decision, name: str, chore: Chore, player: int, cards: tuple[C
     pay(decision, player, points, "upkeep")
     if chore.cards_go == "nowhere" or not cards:
         return
-    by_chance = chore.more_than or chore.cards_go == "random player"
-    if must_wait(decision) and (by_chance or is_owing(state)):
+    by_chance = bool(chore.more_than) or chore.cards_go == "random player"
+    if must_wait(decision, by_chance=by_chance):
         decision.record(ChoreOwed(next_round(decision), player, name, cards))
     else:
         _move_cards(decision, chore, player, cards)
