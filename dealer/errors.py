@@ -1,4 +1,4 @@
-"""Failures that are nobody's mistake."""
+"""Errors that come from the host or the disk, and not from what a user asked for."""
 
 from rules.errors import Refusal
 

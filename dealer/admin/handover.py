@@ -1,4 +1,4 @@
-"""Moving a game to a new host. Its journal goes with it, so that it simply goes on.
+"""Moves a game to a new host, with its whole journal, so that play goes on unbroken.
 
 The file is a ledger with no mail in it. It shows nothing that a disclosure would not, apart from
 the addresses and the secrets of running tables.
@@ -48,8 +48,8 @@ def pack(transaction: Transaction, path: Path) -> None:
 
 
 @contextmanager
-def looking_into(config: Config, file: Path) -> Iterator[Transaction]:
-    """The game in a handover's file, to read. The file is left as it is."""
+def opened_handover(config: Config, file: Path) -> Iterator[Transaction]:
+    """Open a copy of the game in a handover's file, to read it."""
     if not file.exists():
         raise Refusal(f"There is no {file}. Give the folder that `dealer handover` wrote.")
     upgrade.format_of(file)

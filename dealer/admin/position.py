@@ -72,7 +72,7 @@ def _withdraw(
 
 
 def _enrolled_by_imports(entries: list[Entry], state: State) -> list[int]:
-    """The present players who joined at the very moment that a position was opened for them."""
+    """The present players who were added by an import, and not by hand."""
     joined_at = {
         event.player: entry.at
         for entry in entries
@@ -99,7 +99,7 @@ def _drop_unsent_letters(transaction: Transaction, players: list[int], at: datet
 
 
 def _mend_roster(transaction: Transaction, enrolled: list[int], rows: list[Row]) -> None:
-    """Give the players whom imports enrolled the names that the rows have, or remove them."""
+    """Rename the players of an earlier import to match the new rows, or remove them."""
     unchanged = {(row.name, row.nicknames) for row in rows}
     for number in enrolled:  # First, since a wrong nickname may be another player's name.
         player = transaction.state.players[number]

@@ -16,18 +16,18 @@ from rules.model.state import State
 
 @dataclass
 class Replaced:
-    """What a replaced ledger knows of the time since a backup. None is what it cannot tell."""
+    """What could be read from the ledger that a restore replaces. None marks a damaged part."""
 
     ledger: Ledger | None = None
     addresses: dict[int, list[str]] | None = None  # of each player of the backup's
     released: set[str] = field(default_factory=set)  # commitments whose secrets may be public
     state: State | None = None  # after its last entry
-    is_unvouched: bool = False  # it came of a restore itself, and is no better a witness
+    is_unvouched: bool = False  # it was itself restored, and has not been checked since
     is_handed_over: bool = False
 
     @property
     def is_whole(self) -> bool:
-        """Whether it tells both every address and all that has ended."""
+        """Whether its addresses and its journal could both be read, and can be trusted."""
         return self.addresses is not None and self.state is not None and not self.is_unvouched
 
     def messages(self) -> Iterator[InboxRow]:
@@ -43,7 +43,7 @@ class Replaced:
 
 
 @contextmanager
-def looking_into(path: Path, backup: Head) -> Iterator[Replaced]:
+def opened_replaced(path: Path, backup: Head) -> Iterator[Replaced]:
     """Open the replaced ledger, if it can be opened, and read what has happened since a backup."""
     try:
         ledger = Ledger(path)

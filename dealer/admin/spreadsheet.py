@@ -140,7 +140,7 @@ def _addresses(cell: Cell) -> list[str]:
 
 
 def _cards(record: Record, state: State) -> tuple[Card, ...]:
-    """The cells are read as one list, since "Red AS, KS" with no quotes round it fills two."""
+    """The cards in a row. Its cells are joined, since CSV splits an unquoted "Red AS, KS"."""
     cells = [cell for cell in record.cells(_CARDS) if cell.text.casefold() not in NOTHING]
     try:
         return read_cards(", ".join(cell.text for cell in cells), state) if cells else ()

@@ -8,10 +8,10 @@ import click
 from dealer import config
 from dealer.cli.terminal import config_path, show, warn
 from dealer.errors import TryLater
-from dealer.office import owing
+from dealer.office import owed_draws
 from dealer.play.store import GameStore
 from dealer.play.transaction import Transaction
-from dealer.service import drawing, sending
+from dealer.service import beacon_draws, sending
 from rules.errors import Refusal
 from rules.office import roster
 
@@ -31,12 +31,12 @@ def open_store() -> GameStore:
 def acting(store: GameStore) -> Iterator[Transaction]:
     """Open a transaction, and send its letters after the commit."""
     with store.transaction() as transaction:
-        owed = set(owing.owed(transaction.state))
+        owed = set(owed_draws.owed(transaction.state))
         yield transaction
-    for line in owing.owed(transaction.state):
+    for line in owed_draws.owed(transaction.state):
         if line not in owed:
             show(line)
-    drawing.publish_schedule(store)
+    beacon_draws.publish_schedule(store)
     send(store)
 
 

@@ -1,4 +1,4 @@
-"""The shell's door to the office: it asks first if a duty does, runs it, and prints its answer."""
+"""Runs one of the Minister's duties from the shell: asks if need be, and prints the answer."""
 
 from collections.abc import Callable
 

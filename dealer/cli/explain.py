@@ -11,7 +11,7 @@ from dealer.language.command import Order, Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.files import messages
-from dealer.office import list_habits
+from dealer.office import list_marks
 from dealer.play import authorship
 from dealer.play.conversation import TOO_MANY
 from dealer.play.reading import Reading, understand
@@ -49,7 +49,7 @@ def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
             arrived=store.clock(),
             via_our_server=True,
             subject_is_command=reading.from_subject,
-            usual_mark=list_habits.usual_mark(session, store.config, store.clock()),
+            usual_mark=list_marks.usual_mark(session, store.config, store.clock()),
         )
         return authorship.settled(reading, proof, session)
 

@@ -9,7 +9,7 @@ from dealer.admin.handover import (
     GAME_FILE,
     ROSTER_FILE,
     check_unused,
-    looking_into,
+    opened_handover,
     roster_csv,
     take_over,
 )
@@ -91,7 +91,7 @@ def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
     ours, beside = store.state(), file.with_name(GAME_FILE)
     if file.name != ROSTER_FILE or not beside.exists() or ours.players:
         return False
-    with looking_into(store.config, beside) as game:
+    with opened_handover(store.config, beside) as game:
         same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
         return (
             same_rules and nweek in (None, game.state.nweek) and read_text(file) == roster_csv(game)
@@ -100,7 +100,7 @@ def _is_as_handed_over(store: GameStore, file: Path, nweek: int | None) -> bool:
 
 def _go_on_from(store: GameStore, file: Path, nweek: int | None, yes: bool) -> None:
     check_unused(store.state())
-    with looking_into(store.config, file) as game:
+    with opened_handover(store.config, file) as game:
         state = game.state
         if nweek not in (None, state.nweek):
             raise Refusal(f"That game is in nweek {state.nweek}, and goes on from there.")

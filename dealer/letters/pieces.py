@@ -115,7 +115,7 @@ def as_data(passage: Passage) -> list[list[dict[str, Any]]]:
 
 
 def repeated(data: list[list[dict[str, Any]]]) -> str:
-    """Template output for a passage that was stored by `as_data`."""
+    """Turn a passage that `as_data` stored back into a template's output."""
 
     def piece(kept: dict[str, Any]) -> Piece:
         return Piece("row", "\t".join(kept["cells"])) if "cells" in kept else Piece(**kept)

@@ -42,7 +42,7 @@ class Duty(Written, Order, frozen=True):
         return (self.verbs[0],)
 
     def deeds(self, context: CommandContext) -> list[Action]:
-        """What it asks of the rules, in order."""
+        """The actions that it asks the rules to take, in order."""
         return []
 
     def run(self, context: CommandContext) -> None:
@@ -51,7 +51,7 @@ class Duty(Written, Order, frozen=True):
             context.transaction.act(action)
 
     def outcome(self, context: CommandContext, after: State) -> Answer | None:
-        """What its doer is told, besides the numbers of its entries."""
+        """The answer for whoever gave the duty, besides the numbers of its entries."""
         return None
 
     def deputys_deed(self, state: State) -> str | None:
@@ -59,7 +59,7 @@ class Duty(Written, Order, frozen=True):
         return None
 
     def asking(self, context: CommandContext) -> Asks:
-        """Where it asks first, as the game stands."""
+        """When it asks for a yes before it runs. That may depend on the state of the game."""
         return self.asks
 
     @property
@@ -111,7 +111,7 @@ class Duty(Written, Order, frozen=True):
         return None
 
     def must_be_seen(self) -> bool:
-        """Whether its own words say so little that nobody may agree to it without `will_do`."""
+        """Whether `will_do` must be shown first, as the command alone hides its effect."""
         return False
 
     def preview(self, context: CommandContext) -> Answer:
@@ -136,10 +136,10 @@ class Duty(Written, Order, frozen=True):
 
 
 class Enquiry(Duty, frozen=True):
-    """A duty that only looks. Its answer may hold secrets."""
+    """A duty that changes nothing. Its answer may hold secrets."""
 
     def look_up(self, context: CommandContext) -> Answer:
-        """What the Minister is told."""
+        """The answer to the enquiry."""
         raise NotImplementedError
 
     def carry_out(self, context: CommandContext) -> Answer:

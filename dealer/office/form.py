@@ -22,7 +22,7 @@ MoveReader = Callable[[str, State, int], tuple[Command, ...]]
 
 
 class MarkedCursor(Cursor):
-    """A cursor over a text that has marks in place of some commands, which it holds."""
+    """A cursor over a text in which placeholders stand for commands that were read already."""
 
     lifted: list[Command]
 

@@ -10,7 +10,7 @@ from dealer.ledger.database import Session
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
-from dealer.office import list_habits, owing, stuck_mail
+from dealer.office import list_marks, owed_draws, stuck_mail
 from rules.engine import game
 from rules.model.cards import listed
 from rules.model.state import State
@@ -36,7 +36,7 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
         yield "There is no Dealer: `dealer minister appoint NAME`."
     elif source := waiting.salt_source(state):
         yield f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
-    yield from owing.warnings(session, state)
+    yield from owed_draws.warnings(session, state)
     yield from overdue_report(config, session, state, now)
     for entry, claim in Claims.of(state).standing.items():
         words = claim.text or memos.get(session, memos.words_of_claim(entry))
@@ -113,7 +113,7 @@ def warnings(config: Config, session: Session, state: State, now: datetime) -> I
     yield from mailbox_fault(session)
     yield from messages_set_aside(session, state)
     yield from _stalled_messages(session, now)
-    yield from list_habits.warnings(session, now)
+    yield from list_marks.warnings(session, now)
     yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
     yield from _floods(session, now)
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:

@@ -38,7 +38,7 @@ class ListMail(Enquiry, frozen=True):
 
 
 class SeeToMail(Duty, frozen=True):
-    """Shows a message or a letter, or retries or dismisses some."""
+    """Shows one message or letter, or retries or dismisses those that are stuck."""
 
     verbs = ("mail show", "mail retry", "mail dismiss")
     usage = {

@@ -100,7 +100,7 @@ class Pause(Duty, frozen=True):
 def advance(
     state: State, schedule: Schedule | None, now: datetime, left_out: Sequence[int] = ()
 ) -> list[Action]:
-    """The actions that end an nweek. They stand for the overdue scheduled advance, or the next."""
+    """The actions that end an nweek. They replace the scheduled advance that is due next."""
     stands_for = None
     if schedule and not state.clock.paused and schedule.after(state.clock.kept_until) > now:
         stands_for = schedule.after(now)

@@ -1,4 +1,4 @@
-"""Settling whose a message is, and which bytes of it count, once its proof is known."""
+"""Reads a message again once it is proven, since a signature may cover only part of it."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from dealer.play.reading import Reading, understand
 
 
 def settled(reading: Reading, proof: Proof, session: Session) -> tuple[Reading, Proof]:
-    """The message read again as its proof has it: only what verified, and by whoever signed it."""
+    """The reading and the proof, using only the text that verified and the author who signed it."""
     message = proof.message or reading.message
     if proof.author and {message.author, *message.candidates} != {proof.author}:
         message = replace(message, author=proof.author, candidates=(proof.author,))

@@ -52,7 +52,7 @@ class Held:
             reply.say(advice)
 
     def _follow_up(self, context: CommandContext) -> Answer | None:
-        """What else the reply that confirms these commands may do, unless they do it already."""
+        """The further commands that the player may send in the reply that confirms these."""
         if any(follows_up(each, self.commands) for each in self.commands):
             return None
         advice = (each.follow_up(context) for each in self.commands if isinstance(each, Order))
@@ -60,7 +60,7 @@ class Held:
 
 
 def follows_up(command: Command, asked_about: Sequence[Command]) -> bool:
-    """Whether the code that was sent for those commands proves this one too."""
+    """Whether confirming the commands that were asked about also confirms this one."""
     return isinstance(command, Order) and any(map(command.follows_up, asked_about))
 
 

@@ -11,7 +11,7 @@ from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof, judge_post, prove
 from dealer.mail.parsing.message import read
-from dealer.office import list_habits
+from dealer.office import list_marks
 from dealer.play import (
     answers,
     authorship,
@@ -23,7 +23,7 @@ from dealer.play import (
     passing_on,
     readdressing,
     reporting,
-    returned,
+    returned_letters,
 )
 from dealer.play.interpreting import Interpreter, in_doubt
 from dealer.play.reading import Reading, understand
@@ -69,7 +69,7 @@ def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Pr
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):
         confirm.void_exposed(transaction, posted)
     if proof.posted:
-        list_habits.note(session, transaction.config, mail.id, proof.posted, transaction.now)
+        list_marks.note(session, transaction.config, mail.id, proof.posted, transaction.now)
     reading, proof = authorship.settled(reading, proof, session)
     message = reading.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
@@ -89,7 +89,7 @@ def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> list[
     if message.digest:
         mail.status = "aside"
         return [Outcome.DIGEST]
-    outcome = returned.note(transaction, mail, message)
+    outcome = returned_letters.note(transaction, mail, message)
     if outcome:
         return [outcome]
     if not reading.wants_answer:

@@ -27,7 +27,7 @@ PATIENCE = timedelta(minutes=1)
 
 
 class Postponed(msgspec.Struct):
-    """A queued letter, as it was before it said what is owed."""
+    """A queued letter's draft, kept so that the outcome of a draw can be added to it."""
 
     message_id: str
     draws: set[str]  # the ids of those that it waits for
@@ -92,13 +92,13 @@ class Postponer:
         outbox.take_back(self._session, old)
 
     def _is_for(self, player: int, draw: Awaited, is_new: bool) -> bool:
-        """Whether this letter of the player's is the one to wait for a draw."""
+        """Whether the player's letter should wait for a draw: one that this letter's news began."""
         carried_over = self._resumed[player][1].draws if player in self._resumed else set()
         return (is_new or draw.id in carried_over) and player in draw.players
 
     @staticmethod
     def _unfinished(draft: Draft, state: State) -> Draft | None:
-        """A copy to write on later, or None if the letter asks for an answer and must go now."""
+        """A copy of the draft to finish later. None if it asks something, and cannot wait."""
         for past in draft.prompts.keys() - game.occasions(state):
             draft.withdraw(past)
         return None if draft.prompts or draft.code else deepcopy(draft)

@@ -86,14 +86,14 @@ class Runner:
             self.held.ask(self.reply, mail, self.context(), self.proven)
 
     def leave_statements_with(self, mail: InboxRow) -> None:
-        """Note on a message the statements that will count once the list's copy of it comes."""
+        """Store a message's public statements with it, to be made when the list's copy comes."""
         if self._statements:
             mail.statements += "".join(f"{statement}\n" for statement in self._statements)
             if self.channel == "bound":
                 mail.chase_at = self.transaction.now + inbox.LIST_DELAY
 
     def _answer(self, question: Question) -> None:
-        """Answer a question. Its refusal stops nothing, or a later notice would show the answer."""
+        """Answer a question. A refusal stops no later order, since that could reveal a secret."""
         if self.reply.answer(question, self.context(), self.held.count_orders()):
             self.outcomes.append(Outcome.ANSWERED)
             if self.held:

@@ -24,7 +24,7 @@ class GameStore(KeptGame):
             holds.note_time(session, transaction.now)
             yield transaction
             transaction.post_letters()
-        self._head = transaction.head  # Only now is it true.
+        self._head = transaction.head  # The commit has succeeded, so the new state can be kept.
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:

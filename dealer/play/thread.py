@@ -1,4 +1,4 @@
-"""What the writer of a message had in front of em: what e quotes, answers, or saw posted."""
+"""Finds what a message's writer had seen: the text that e quotes, and the posts before it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class MessageThread:
         return {card for _, cards in mentions for card in cards}
 
     def replies_to(self, writer: int) -> set[str]:
-        """The digest of that player's post, or of the cause of our letter, that it answers."""
+        """The hash of the player's message that this answers, directly or by our letter."""
         session, references = self.transaction.session, self.message.references
         if not references:
             return set()

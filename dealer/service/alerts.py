@@ -12,7 +12,7 @@ from dealer.ledger import addresses, journal, memos, outbox
 from dealer.ledger.database import Session
 from dealer.letters import public
 from dealer.letters.quoting import quotable
-from dealer.office import health, owing
+from dealer.office import health, owed_draws
 from dealer.play.dispatch import Dispatch
 from dealer.play.store import GameStore
 from rules.model.state import State
@@ -97,7 +97,7 @@ def _troubles(
     yield "clock", list(health.clock_leap(session, now))
     yield "set aside", list(health.messages_set_aside(session, state))
     yield "report", list(health.overdue_report(config, session, state, now))
-    yield "beacon", owing.long_overdue(session, state, now)
+    yield "beacon", owed_draws.long_overdue(session, state, now)
     failing: dict[str, list[str]] = {}
     for letter in outbox.unsent(session):
         if letter.status in ("failed", "bounced"):

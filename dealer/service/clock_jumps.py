@@ -14,7 +14,7 @@ _RECENT_ENTRIES, _MOST_ENTRIES = 50, 5000
 
 
 def mend(store: GameStore) -> None:
-    """Bring back the schedule, the turns and the letters, if a wrong clock has put them off."""
+    """Move deadlines and queued letters back to the present, if a wrong clock had put them off."""
     now = store.clock()
     with store.ledger.reading() as session:
         state, seal = store.head(session)
@@ -56,5 +56,5 @@ def _ran_ahead(dates: Sequence[datetime], now: datetime) -> bool:
 
 
 def _fell_behind(dates: Sequence[datetime], now: datetime) -> bool:
-    """Whether an entry is dated long before the one that it follows, whose time is now past."""
+    """Whether the clock was set back: an entry is dated long before the one that it follows."""
     return any(later + _WRONG < earlier <= now for earlier, later in pairwise(dates))

@@ -14,7 +14,16 @@ from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
 from dealer.play.store import GameStore
-from dealer.service import alerts, drawing, housekeeping, once, receiving, schedule, sending, worker
+from dealer.service import (
+    alerts,
+    beacon_draws,
+    housekeeping,
+    once,
+    receiving,
+    schedule,
+    sending,
+    worker,
+)
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -110,8 +119,8 @@ class Daemon:
 
     def _draw(self) -> bool:
         """Make the draws whose rounds of the beacon are out. True if more may be due."""
-        drawing.publish_schedule(self.store)
-        made = drawing.draw_due(self.store)
+        beacon_draws.publish_schedule(self.store)
+        made = beacon_draws.draw_due(self.store)
         if made:
             self._letters_wait.set()
         return made

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import journal, locks, memos
 from dealer.play.store import GameStore
-from dealer.service import alerts, drawing, housekeeping, receiving, schedule, sending, worker
+from dealer.service import alerts, beacon_draws, housekeeping, receiving, schedule, sending, worker
 from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
@@ -33,12 +33,12 @@ def serve_once(store: GameStore, since: datetime | None = None) -> None:
     with serving(store):
         try:
             schedule.note_time(store)
-            drawing.draw_all(store)  # Waiting mail may need the cards that a draw holds.
+            beacon_draws.draw_all(store)  # Waiting mail may need the cards that a draw holds.
             began = store.clock()
             catch_up(store, since)
             schedule.keep_time(store, read_until=began if store.config.imap else None)
         finally:
-            drawing.draw_all(store)
+            beacon_draws.draw_all(store)
             alerts.alert_minister(store, grace=timedelta())  # There may be no next run.
             sending.send_all(store)
         housekeeping.prune_old_mail(store)

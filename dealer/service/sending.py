@@ -88,7 +88,7 @@ def _send_each(store: GameStore, sender: Sender, letters: Iterable[Letter]) -> l
 
 
 def _get_past(store: GameStore, sender: Sender, stuck: _Stuck) -> None:
-    """Defer an interrupted letter if the server takes others but not it. Otherwise pause."""
+    """Find whether an interrupted letter or the server is at fault, and defer the one or pause."""
     letter, now = stuck.letter, store.clock()
     with store.ledger.reading() as session:
         others = outbox.others_due(session, now, letter, _OTHERS_TO_TRY)

@@ -20,17 +20,17 @@ from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof
-from dealer.office import health, list_habits
+from dealer.office import health, list_marks
 from dealer.play import dns_faults, intake
 from dealer.play.reading import Reading
 from dealer.play.store import GameStore
-from dealer.service import deaths
+from dealer.service import crashes
 
 log = logging.getLogger("dealer")
 
 BATCH = 100
 BATCH_SECONDS = 0.25
-MOST_DEATHS = 3  # after so many, a message is tried in a process of its own
+MOST_CRASHES = 3  # after so many, a message is tried in a process of its own
 _TRIALS = 2
 _TRIAL_SECONDS = 120
 
@@ -38,7 +38,7 @@ T = TypeVar("T")
 
 
 class Examined(NamedTuple):
-    """A message that has been read, and whose sender has been looked into."""
+    """A message that has been read, with the result of checking its sender."""
 
     mail: InboxRow
     reading: Reading
@@ -63,8 +63,8 @@ def act_on_batch(store: GameStore, most: int = BATCH) -> int:
     with locks.working(store.config):
         with store.ledger.reading() as session:
             waiting = inbox.waiting(session, most)
-        if waiting[1:] and not deaths.count(store.config, waiting[0].id):
-            with suppress(_Failed), deaths.counted(store.config, waiting[0].id):
+        if waiting[1:] and not crashes.count(store.config, waiting[0].id):
+            with suppress(_Failed), crashes.counted(store.config, waiting[0].id):
                 _try(store, waiting)
                 return len(waiting)
         for _ in waiting:  # One at a time, a message that is at fault shows itself.
@@ -84,7 +84,7 @@ def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
             intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
         ]
         posts = any(reading.message.public for reading in readings)
-        usual_mark = list_habits.usual_mark(session, config, store.clock()) if posts else Mark.NONE
+        usual_mark = list_marks.usual_mark(session, config, store.clock()) if posts else Mark.NONE
     batch: list[Examined] = []
     for mail, reading in _until_deadline(zip(waiting, readings, strict=False)):
         proof = intake.proof_of(mail, config, reading, usual_mark)
@@ -99,7 +99,7 @@ def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
 
 
 def act(store: GameStore, batch: Sequence[Examined]) -> None:
-    """Act on a batch in one commit. A reading that has gone stale is left to be made again."""
+    """Act on a batch in one commit. It stops at a message that must be read again."""
     done: list[InboxRow] = []
     with store.transaction() as transaction:
         session = transaction.session
@@ -143,9 +143,9 @@ def _act_on_oldest(store: GameStore) -> None:
         if not (waiting := inbox.waiting(session, 1)):
             return
     [mail] = waiting
-    is_suspect = deaths.count(store.config, mail.id) >= MOST_DEATHS
+    is_suspect = crashes.count(store.config, mail.id) >= MOST_CRASHES
     try:
-        with deaths.counted(store.config, mail.id):
+        with crashes.counted(store.config, mail.id):
             if not is_suspect:
                 _try(store, [mail])
             elif all(_kills_a_process(store.config, mail.id) for _ in range(_TRIALS)):

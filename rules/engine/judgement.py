@@ -222,7 +222,7 @@ def _amendments(entry: Entry) -> list[Amended]:
 
 
 def _moves(entry: Entry) -> list[Moved]:
-    """The moves to reverse. Of an amendment's entry, which may begin an nweek, only its own."""
+    """The card moves to reverse. For an amendment, that leaves out any deal in the same entry."""
     moves = [event for event in entry.events if isinstance(event, Moved)]
     if not _amendments(entry):
         return moves

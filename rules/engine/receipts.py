@@ -20,7 +20,7 @@ class Share(NamedTuple):
 
 
 def opened_shares(audit: Audit) -> list[Share]:
-    """The parts of closed entries that are opened. One that was not sealed so is a fault."""
+    """The deals that are opened within unopened entries. Adds a fault for any that is false."""
     shares = []
     for link in audit.links:
         if not (parts := link.parts):

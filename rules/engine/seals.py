@@ -15,7 +15,7 @@ _PARTED = b',"parted":true}'  # how the body of an entry ends, if its deals are 
 
 
 class Parts(NamedTuple):
-    """What a leaf is made of, if its entry deals cards. Some of the parts may be opened."""
+    """The hashes that make up the leaf of a deal: one for the entry, and one for each player."""
 
     whole: bytes  # the hash of the whole entry
     hashes: tuple[bytes, ...]  # of each part

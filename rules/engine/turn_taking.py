@@ -1,4 +1,4 @@
-"""Which actions pass the agenda, which wait on it, and which must be asked for again."""
+"""Decides whether an action runs now, waits on the agenda, or is refused until later."""
 
 from rules.engine import codec
 from rules.engine.judgement import UndoEntries

@@ -11,7 +11,7 @@ from rules.model.state import Event
 
 
 class MustWait(Refusal):
-    """A request that would disturb a draw that is owed. It can be made again afterwards."""
+    """The refusal of a request that would disturb an owed draw. It can be made again later."""
 
 
 class BringRound(Action, frozen=True):

@@ -6,7 +6,7 @@ from rules.model.text import times
 
 
 class Uses(RuleState, frozen=True):
-    """For each player and deed, such as "trade", the entries that did it and their nweeks."""
+    """The entries and nweeks in which each player did a limited act, such as "trade"."""
 
     made: dict[tuple[int, str], dict[int, int]] = {}
 

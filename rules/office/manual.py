@@ -236,7 +236,7 @@ def players_in(opened: Entry, state: State) -> list[int]:
 
 
 def _is_play(entry: Entry) -> bool:
-    """Whether a player moved, or a card did. A claim of error is how a wrong import is found."""
+    """Whether an entry shows that play has begun: a player or a card moved. A claim does not."""
     if isinstance(entry.action, Move) and not isinstance(entry.action, Claim | ClaimInPrivate):
         return True
     return any(

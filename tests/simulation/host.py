@@ -9,7 +9,7 @@ from unittest.mock import patch
 from dealer.errors import TryLater
 from dealer.ledger import holds
 from dealer.mail.transport.fetched import Fetched
-from dealer.service import drawing, housekeeping, receiving, schedule, sending, worker
+from dealer.service import beacon_draws, housekeeping, receiving, schedule, sending, worker
 from tests.simulation import faults
 from tests.support import signing
 
@@ -99,9 +99,9 @@ class Host:
 
 
 def _draw(store):
-    drawing.publish_schedule(store)
+    beacon_draws.publish_schedule(store)
     try:
-        while drawing.draw_due(store):
+        while beacon_draws.draw_due(store):
             pass
     except TryLater as error:
         if "No relay gave" not in str(error):

@@ -1,4 +1,4 @@
-"""The mail addresses in a cell. Each word must be accounted for, since cards are sent to them."""
+"""Reads the mail addresses in a cell, and refuses any other word in it."""
 
 import re
 from urllib.parse import unquote

@@ -163,7 +163,7 @@ class Table:
         return self.grid.shown(cell.row).get(cell.column) != cell
 
     def _unseen(self) -> Iterator[str]:
-        """Say what is used, though someone who looks at the sheet might not expect it."""
+        """Notes on cells that were used though they are hidden or merged."""
         for at, field in self.headings.fields.items():
             if any(at in hidden for hidden in self.grid.hidden_columns):
                 yield f"Column {column_name(at)} is hidden, and is read for the {field.name}."
@@ -175,6 +175,6 @@ class Table:
 
 
 def _quoted(*cells: Cell) -> str:
-    """The start of what some cells hold, to know them by."""
+    """The first few characters of some cells, for a note about them."""
     text = " ".join(", ".join(cell.text for cell in cells).split())
     return repr(text if len(text) <= 60 else f"{text[:57]}...")

@@ -32,7 +32,7 @@ def points_in(cell: Cell) -> int:
 
 
 def pass_over_if_total(record: Record, points: Field, earlier: list[int]) -> bool:
-    """Leave out a row that is no player's, if it is labelled a total or is the `earlier` summed."""
+    """Leave out a row of totals: one that is labelled so, or that sums the `earlier` rows."""
     table = record.table
     labels = record.peek(NAME) or table.grid.rows[record.number].values()
     is_total = any(_TOTAL.fullmatch(heading_key(cell.text)) for cell in labels)

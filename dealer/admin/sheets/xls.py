@@ -26,7 +26,7 @@ def grids(data: bytes) -> list[Grid]:
 
 
 def _grid(sheet: Any) -> Grid:
-    """xlrd counts rows and columns from 0."""
+    """The cells of one sheet. xlrd counts rows and columns from 0."""
     grid = Grid(sheet.name, is_hidden=bool(sheet.visibility))
     for top, bottom, left, right in sheet.merged_cells:
         grid.merges.append(Merge(range(top + 1, bottom + 1), range(left + 1, right + 1)))

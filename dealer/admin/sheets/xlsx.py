@@ -23,7 +23,7 @@ def grids(data: bytes) -> list[Grid]:
 
 
 def _in_usual_namespaces(data: bytes) -> bytes:
-    """Excel's "Strict Open XML" has the same cells under names that openpyxl does not know."""
+    """The file with the namespaces of "Strict Open XML" changed to those that openpyxl knows."""
     strict = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
     usual = rb"http://schemas.openxmlformats.org/\1/2006/"
     with ZipFile(BytesIO(data)) as source, ZipFile(output := BytesIO(), "w") as target:

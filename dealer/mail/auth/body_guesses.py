@@ -56,7 +56,7 @@ def _without_footer_part(post: Part) -> Iterator[Body]:
 
 
 def _without_footer_text(post: Part) -> Iterator[Body]:
-    """The body less a footer that the list added to its text, in each encoding it may have had."""
+    """The body less a footer in its text, in each encoding that the author may have used."""
     for data in _above_footer(bytes(post.body)):
         yield Body(data, post)
     for text in _above_footer(post.content(len(post.body))):

@@ -18,7 +18,7 @@ _HOSTS_THAT_SIGN = (GOOGLE_GROUPS, "groups.io")
 
 
 class Mark(IntEnum):
-    """How firmly a message is tied to the list, from weakest to strongest."""
+    """How strong the evidence is that the list carried a message, from weakest to strongest."""
 
     NONE = 0
     DOMAIN = 1  # it came from the list's domain
@@ -66,7 +66,7 @@ def judge(evidence: Evidence, author: str, usual: Mark) -> Verdict:
 def _marks(evidence: Evidence, forum: Forum) -> Iterator[tuple[Mark, str]]:
     """The marks of the list's domain on a message, each with the domain that made it.
 
-    Our server's pass is believed even if the signature no longer verifies, since Exchange alters a
+    Our server's pass counts even if the signature no longer verifies, since Exchange alters a
     body after it has checked it.
     """
     list_domain = _signing_host(forum) or domain(forum.address)

@@ -68,10 +68,10 @@ def judge_post(
 
 
 def _by_trust(message: Message, config: Config) -> Proof | None:
-    """The proof of a message whose From `auth.trust` believes with no evidence at all."""
+    """Prove a message with no evidence, if `auth.trust` says to take its From as true."""
     if not message.public and "private" in config.auth.trust:
         return Proof(True, "auth.trust believes private mail", author=message.author)
-    # Whoever could forge a post could as well forge private mail, and be believed.
+    # Whoever could forge a post could as well forge private mail, which is trusted.
     if {"private", "forum"} <= set(config.auth.trust):
         return Proof(True, "auth.trust believes all mail", author=_sole_author(message))
     return None

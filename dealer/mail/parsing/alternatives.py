@@ -126,7 +126,7 @@ def _choose_among_differing(plain: Form, html: Form) -> SortedText:
 
 
 def _marks_more(form: Form, other: Form) -> bool:
-    """Whether `form` has the same text as `other`, but marks more of it as not the writer's."""
+    """Whether two forms have the same text, and `form` marks more of it as quoted."""
     own, others_own = form.own_characters, other.own_characters
     if own in others_own and others_own in form.all_characters:
         return True
@@ -173,7 +173,7 @@ def _lines_only_in(form: Form, other: Form) -> str:
 
 
 def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
-    """Go by `chosen`. The text of `unused` is kept as other text, and `more` as doubtful."""
+    """Read the message from `chosen`, keeping `unused` as other text and `more` as doubtful."""
     text = chosen.sorted_text
     return SortedText(
         own=text.own,

@@ -31,5 +31,5 @@ def hung_up(error: BaseException) -> bool:
 
 
 def will_pass(error: BaseException) -> bool:
-    """Whether a refused login or folder means only "not now", and no wrong setting."""
+    """Whether a refused login or folder is a temporary fault, and not a wrong setting."""
     return hung_up(error) or bool(general_cause(error) or _BUSY.search(str(error)))

@@ -108,7 +108,7 @@ def _trial(game: Scoring, hand: Scored, hand_limit: int) -> str:
 
 
 def _with_scores_gathered(rules: Pooker) -> Pooker:
-    """A standard hand's score may be written with the hand, but is kept in one place."""
+    """Move any score that is written with a standard hand into the table of scores."""
     given = {
         name: hand.score
         for name, hand in rules.hands.items()

@@ -14,7 +14,7 @@ KEY = "upkeep"
 
 
 class Chore(Values, frozen=True, omit_defaults=True):
-    """What befalls each player who holds certain cards, or too many, as an nweek ends."""
+    """A rule of upkeep: what the end of an nweek does to a hand with certain cards, or too many."""
 
     holding: Labels | None = None  # the cards that it concerns; if this is left out, all
     more_than: Count = 0  # it concerns only the cards beyond this many, picked at random

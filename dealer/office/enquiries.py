@@ -1,4 +1,4 @@
-"""The duties that only look into the game: status, log, hand and audit."""
+"""The duties that change nothing: status, log, hand and audit."""
 
 from collections import deque
 from typing import Self

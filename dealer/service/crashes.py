@@ -1,4 +1,4 @@
-"""Counts the workers that have died while acting on a message, by a file that each leaves behind.
+"""Counts how often the worker has crashed on a message, by a file that a crash leaves behind.
 
 The count is not in the ledger, since that would cost every batch a second write to the disk. Only
 the holder of the working lock may use it.
@@ -12,19 +12,19 @@ from dealer.config import Config
 
 
 def count(config: Config, mail: int) -> int:
-    """How many workers in a row have died in a batch that began with this message."""
+    """How many times in a row the worker has crashed in a batch that began with this message."""
     with suppress(OSError, ValueError):
-        number, deaths = map(int, _file(config).read_text().split())
-        return deaths if number == mail else 0
+        number, crashes = map(int, _file(config).read_text().split())
+        return crashes if number == mail else 0
     return 0
 
 
 @contextmanager
 def counted(config: Config, mail: int) -> Iterator[None]:
-    """Count one more death for this message, and forget them all if the process lives."""
-    deaths = count(config, mail) + 1
+    """Record a crash in advance, and erase the count if the block ends without one."""
+    crashes = count(config, mail) + 1
     with suppress(OSError):  # A full disk is the ledger's to report.
-        _file(config).write_text(f"{mail} {deaths}")
+        _file(config).write_text(f"{mail} {crashes}")
     try:
         yield
     finally:

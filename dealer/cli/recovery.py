@@ -1,4 +1,4 @@
-"""`dealer undo`, `backup`, `restore` and `vouch`."""
+"""`dealer undo`, `backup`, `restore` and `vouch`: putting mistakes and losses right."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Remembering what mark the list leaves on its posts, and noticing when posts are not believed."""
+"""Remembers how the list signs its posts, so that a forged post without that mark is doubted."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -24,14 +24,14 @@ def note(session: Session, config: Config, number: int, verdict: Verdict, now: d
     if verdict.mark and not _is_seen(session, config, verdict.mark, now - _RENEWED):
         memos.put(session, _key(config, verdict.mark), now)
     if not verdict.is_post:
-        memos.put(session, memos.POST_DISBELIEVED, f"{now.isoformat()} {number} {verdict.why_not}")
-    elif memos.get(session, memos.POST_DISBELIEVED):
-        memos.put(session, memos.POST_DISBELIEVED, "")
+        memos.put(session, memos.POST_DOUBTED, f"{now.isoformat()} {number} {verdict.why_not}")
+    elif memos.get(session, memos.POST_DOUBTED):
+        memos.put(session, memos.POST_DOUBTED, "")
 
 
 def warnings(session: Session, now: datetime) -> Iterator[str]:
     """A warning, if the last message that claimed to be a post was taken for private mail."""
-    if noted := memos.get(session, memos.POST_DISBELIEVED):
+    if noted := memos.get(session, memos.POST_DOUBTED):
         when, number, why = noted.split(" ", 2)
         if now - datetime.fromisoformat(when) < _WARNED:
             yield (

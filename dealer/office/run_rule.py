@@ -1,4 +1,4 @@
-"""The duty of running a rule that an amendment has left to the Minister's word."""
+"""The duty of running a rule that only the Minister can set off."""
 
 from typing import Self
 
