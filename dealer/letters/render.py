@@ -19,6 +19,7 @@ from jinja2 import (
 )
 
 from dealer.config import Config
+from dealer.games.chapters import chapters, general_rules
 from dealer.games.registry import GAMES
 from dealer.letters import pieces
 from dealer.letters.picture import picture
@@ -80,6 +81,8 @@ templates.globals |= {
     "picture": picture,
     "described": described,
     "repeated": pieces.repeated,
+    "chapters": chapters,
+    "general_rules": general_rules,
 }
 
 
@@ -102,6 +105,7 @@ class Writer:
             "forum": config.forum and config.forum.address,
             "say": self.say,
             "as_of": lambda earlier: Writer(config, earlier),
+            "from_game": self.from_game,
             "from_games": self.from_games,
         }
 
@@ -111,6 +115,10 @@ class Writer:
         source = template(f"{rule}.txt")
         context = source.new_context({**self._names, "it": it})
         return "".join(source.blocks[block](context))
+
+    def from_game(self, name: str, block: str) -> str:
+        """The output of this block in one game's template, or nothing if it has none."""
+        return self.say(f"{name}.{block}") if block in template(f"{name}.txt").blocks else ""
 
     def from_games(self, block: str, it: object = None) -> list[str]:
         """The output of this block in each game whose template has it."""

@@ -1,11 +1,9 @@
 """Writing the site from a ledger: once, or whenever there is news."""
 
 import time
-from functools import partial
 from pathlib import Path
 
 from dealer.ledger import journal
-from dealer.letters.render import Writer
 from dealer.play.store import GameStore
 from dealer.site.folder import write
 from dealer.site.pages import pages
@@ -29,7 +27,7 @@ def publish(store: GameStore, folder: Path) -> tuple[int, int]:
             )
     with store.ledger.reading() as session:
         record = public_record(journal.sealed(session))
-    written = pages(record, game.name, partial(Writer, store.config))
+    written = pages(record, store.config)
     write(folder, written)
     return len(written), record.game.entry
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.engine.record import Moment, Published, Record
+from rules.engine.record import Moment, Record
 from rules.engine.views import News, Public
 from rules.office.term import Appointed, Salted, Vacated
 
@@ -36,14 +36,9 @@ def places(game: Public) -> list[Place]:
     ]
 
 
-def sealed(record: Record) -> list[Moment | Published]:
-    """The announcements and reports, whose seals the forum was sent, oldest first."""
-
-    def entry(each: Moment | Published) -> int:
-        return each.news.entry if isinstance(each, Moment) else each.report.game.entry
-
-    announced = [moment for moment in record.moments if moment.news.event.announced]
-    return sorted([*announced, *record.reports], key=entry)
+def announced(record: Record) -> dict[int, Moment]:
+    """The last announcement of each entry that has any. It gave the forum's letter its subject."""
+    return {moment.news.entry: moment for moment in record.moments if moment.news.event.announced}
 
 
 def terms(record: Record) -> list[TermRecord]:

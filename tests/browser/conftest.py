@@ -13,3 +13,13 @@ def browser():
         give_up("These tests need playwright, and chromium on PATH.")
     with chromium.launched() as running:
         yield running
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if anything but a file is asked for."""
+    page, remote = browser.new_page(offline=True), []
+    page.on("request", lambda sent: sent.url.startswith("file:") or remote.append(sent.url))
+    yield page
+    page.close()
+    assert remote == []

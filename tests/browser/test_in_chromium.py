@@ -35,21 +35,12 @@ def shown(request, tmp_path_factory):
     nomic.store.ledger.close()
 
 
-@pytest.fixture
-def page(browser):
-    """Fails the test if anything but a file is asked for."""
-    page, remote = browser.new_page(offline=True), []
-    page.on("request", lambda sent: sent.url.startswith("file:") or remote.append(sent.url))
-    yield page
-    page.close()
-    assert remote == []
-
-
 def visit(page, folder, pattern="*.html"):
     paths = sorted(folder.glob(pattern))
     assert paths
     for path in paths:
         page.goto(path.as_uri())
+        page.evaluate('document.querySelectorAll("details").forEach(each => each.open = true)')
         yield path.name
 
 
@@ -66,8 +57,9 @@ def test_nothing_scrolls_sideways(page, shown):
         for width in (SMALL_PHONE, PHONE, DESKTOP):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate(OVERHANG) == 0, (name, width)
-            # On the smallest screens, a wide table may scroll within its own frame.
-            assert width == SMALL_PHONE or page.evaluate(SCROLLING_PARTS) == [], (name, width)
+            # A letter has no style sheet, so on the smallest screens a table scrolls in its frame.
+            may_scroll = width == SMALL_PHONE and name.startswith("letter-")
+            assert may_scroll or page.evaluate(SCROLLING_PARTS) == [], (name, width)
 
 
 def test_all_text_stands_out_in_light_and_dark(page, shown):
@@ -116,5 +108,4 @@ def test_what_a_link_writes_is_read_as_that_command(page, shown, kind):
     assert written
     for body in written:
         commands = parse(body, nomic.state, 2).commands
-        read = " and ".join(command.spell(nomic.state) for command in commands)
-        assert read.replace(" and attack ", " and ") == body.replace("; ", " and ")
+        assert [command.spell(nomic.state) for command in commands] == [body]

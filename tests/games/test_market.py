@@ -57,7 +57,7 @@ def test_the_board_is_marked_as_claims_wherever_it_is_shown(nomic, tmp_path):
     page = (tmp_path / "site/market.html").read_text()
     for shown in (nomic.write("Bob", "market").text, nomic.cli("report"), page):
         assert "These are claims" in shown
-        assert "have Red 7H" in shown
+        assert "have Red 7H" in shown.replace("\xa0", " ")
 
 
 def test_who_holds_a_card_changes_no_letter(make_nomic):

@@ -15,6 +15,7 @@ from tests.site.games import open_table, play, reveal
 from tests.site.reading import site_of
 from tests.support.nomic import Nomic
 
+WITH_EXAMPLES = ("market.html", "play.html", "rules.html")
 HASH = re.compile(r"\b[0-9a-f]{64}\b")
 
 
@@ -50,20 +51,27 @@ def test_games_that_differ_only_in_hidden_faces_have_the_same_site(make_nomic, m
     assert without_hashes(games[0]) == without_hashes(games[1])
 
 
-def test_what_awaits_its_report_moves_only_the_latest_seal(nomic):
+def test_a_secret_move_changes_no_page(nomic):
     nomic.act(report.Publish())
-    before, entry = without_hashes(nomic), nomic.state.entry
+    before = {name: page.source for name, page in site_of(nomic).items()}
+    assert "seal" in nomic.write("Rob", "trade with Bob: give Corporate 2C for Red 3D").text
+    assert {name: page.source for name, page in site_of(nomic).items()} == before
+
+
+def test_what_awaits_its_report_adds_only_bare_seals(nomic):
+    nomic.act(report.Publish())
+    before, entry = site_of(nomic), nomic.state.entry
     nomic.grant("Rob", "Fish 7H, Corporate 2C")
+    nomic.write("Rob", "trade with Bob: give Corporate 2C for Red 3D")
     nomic.act(
         dealing.Deal((2, 3), 5, suit="H", reason="Hearts week"),
         manual.Take(2, (Card("Fish 7H"),), "A fine"),
     )
-    nomic.write("Rob", "trade with Bob: give Corporate 2C for Red 3D")
-    after = without_hashes(nomic)
-    head = f"Entry {nomic.state.entry}, seal"
-    assert after["seals.html"].count(head) == 1
-    after["seals.html"] = after["seals.html"].replace(head, f"Entry {entry}, seal")
-    assert after == before
+    after = site_of(nomic)
+    bare = "".join(f"Entry {number}, seal HASH " for number in range(entry + 4, entry, -1))
+    assert f"Entries 1 to {entry + 4} {bare}Report" in HASH.sub("HASH", after["seals.html"].text)
+    changed = [name for name, page in after.items() if page.source != before[name].source]
+    assert changed == ["seals.html"]
 
 
 def test_reasons_appear_with_the_report_that_lists_them(nomic):
@@ -89,9 +97,9 @@ def test_a_running_table_keeps_its_secret_and_its_drawn_card(nomic):
     site = site_of(nomic)
     assert drawn
     assert len(set(site[f"table-{number}.html"].cards)) == 10
-    for page in site.values():
+    for name, page in site.items():
         assert drawn not in page.cards
-        assert not re.search(rf"\b{drawn}\b", page.text)
+        assert name in WITH_EXAMPLES or not re.search(rf"\b{drawn}\b", page.text)
         assert not any(secret.hex() in page.source for secret in secrets.values())
         assert "@example.org" not in page.text  # where the players are
 

@@ -21,12 +21,12 @@ def test_how_to_play_has_the_address_and_a_first_move_to_tap(nomic):
 
 def test_a_table_opens_on_the_present_board_and_ends_with_the_commitment(nomic):
     nomic.write("Rob", "attack new with robot")
-    deal = site_of(nomic)["table-1.html"].cards[10:20]
+    deal = site_of(nomic)["table-1.html"].cards[-10:]
     for _ in range(3):
         take_turn(nomic, 1)
     page, table = site_of(nomic)["table-1.html"], nomic.table()
     assert set(page.cards[:10]) == {card for hand in table.hands.values() for card in hand}
-    assert page.cards[10:20] == deal
+    assert page.cards[-10:] == deal
     assert page.text.index(table.commitment) > page.text.rindex("Draw pile")
 
 
