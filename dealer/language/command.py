@@ -90,6 +90,12 @@ class CommandContext:
         self.decide = transaction.decide  # tries an action, and keeps nothing
 
 
+class ForForum(str):
+    """A form in `usage` that counts only if it is posted, so its link is to the forum."""
+
+    is_for_forum = True
+
+
 class Ambiguous(Refusal):
     """An order that could mean any of a few things, among which the player is asked to choose."""
 

@@ -12,7 +12,8 @@ COLUMNS = 72
 
 def text(passage: Passage, columns: int = COLUMNS) -> str:
     """The passage as plain text, with a blank line between its blocks."""
-    return "\n\n".join("\n".join(_block(block, columns)) for block in passage).replace(GLUE, " ")
+    blocks = (_block(block, columns) for block in passage if block[0].kind != "pictured")
+    return "\n\n".join(map("\n".join, blocks)).replace(GLUE, " ")
 
 
 def width(text: str) -> int:

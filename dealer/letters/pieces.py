@@ -15,7 +15,7 @@ _FIELD = "\x1f"
 class Piece(NamedTuple):
     """A paragraph, a heading, a row of a table or the like, with any note beside it."""
 
-    kind: str  # paragraph, heading, echo, item, command, post, drawn, line or row
+    kind: str  # paragraph, heading, echo, item, command, post, drawn, pictured, line or row
     text: str
     note: str = ""
 
@@ -65,6 +65,11 @@ def post(text: str, note: str = "") -> str:
 def drawn(faces: Iterable[str], note: str = "") -> str:
     """Cards that the HTML part draws."""
     return _marked("drawn", cards(faces), note)
+
+
+def pictured(faces: Iterable[str]) -> str:
+    """Cards that the HTML part draws, and that the plain text leaves out."""
+    return _marked("pictured", cards(faces))
 
 
 def line(text: str) -> str:

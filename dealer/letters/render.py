@@ -76,6 +76,7 @@ templates.globals |= {
     "command": pieces.command,
     "post": pieces.post,
     "drawn": pieces.drawn,
+    "pictured": pieces.pictured,
     "line": pieces.line,
     "table": pieces.table,
     "picture": picture,

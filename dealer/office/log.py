@@ -68,6 +68,13 @@ def title(row: dict[str, Any]) -> str:
     return f"{row['entry']}  {row['at']}  {row['action']}, by {row['actor']}{behind}"
 
 
+def in_words(entry: Entry, state: State) -> list[str]:
+    """An entry's title, and a line for each of its events. `state` need have only the players."""
+    heading = f"{entry.number}  {utc(entry.at)}  {_in_words(entry.action)}"
+    events = (f"    {_described(event, state)}" for event in entry.events)
+    return [f"{heading}, by {_actor(entry, state)}", *events]
+
+
 def cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card, ...]:
     """Read cards by the latest rules that have them, since they may have been retired."""
     events = (event for entry in journal.entries(session) for event in entry.events)

@@ -76,7 +76,7 @@ class Dispatch:
         """Queue a reply to someone who is no player, unless e has had one today. True if queued."""
         if outbox.next_slot(self.session, message.author, "stranger", self.now, 1, DAY) > self.now:
             return False
-        draft.subject = _reply_subject(message)
+        draft.subject = self._reply_subject(draft, message)
         html, thread = draft.html(self.config), _references(message)
         self._queue(draft, message.author, html=html, budget="stranger", thread=thread)
         return True
@@ -88,7 +88,7 @@ class Dispatch:
             most = MOST_REPLIES_TO_OUTSIDER
             if outbox.next_slot(self.session, address, "outsider", self.now, most, DAY) > self.now:
                 return
-            draft.subject = draft.subject or _reply_subject(answering)
+            draft.subject = draft.subject or self._reply_subject(draft, answering)
             fields |= {"budget": "outsider", "thread": _references(answering)}
         self._queue(draft, address, html=draft.html(self.config), **fields)
 
@@ -98,7 +98,7 @@ class Dispatch:
         fields: dict[str, Any] = {"priority": _priority(draft, state)}
         if is_reply and self.answering:
             if draft.headline().weight < Weight.MAJOR:
-                draft.subject = _reply_subject(self.answering)
+                draft.subject = self._reply_subject(draft, self.answering)
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
                 if not (due := self._slot(draft, recipient, self.budget, most)):
@@ -110,6 +110,15 @@ class Dispatch:
             )
         html = draft.html(self.config)
         self._queue(draft, recipient, player=player, html=html, occasion=occasion, **fields)
+
+    def _reply_subject(self, draft: Draft, message: Message) -> str:
+        """The message's subject, less old codes. If that says nothing, as a link's, the news."""
+        subject = _OLD_MARKS.sub("", message.subject)[:200].strip()
+        if subject not in ("", self.config.game.name):
+            return f"Re: {subject}"
+        echoes = (piece.plain for block in draft.body for piece in block if piece.kind == "echo")
+        verb = next(echoes, "").partition(" ")[0]  # The rest may be cards or a code.
+        return draft.headline().text or f"Re: {verb or self.config.game.name}"
 
     def _slot(self, draft: Draft, recipient: str, budget: str, most: int) -> datetime | None:
         """When a reply may go. None if it is dropped, so that forgeries cannot fill the outbox."""
@@ -142,12 +151,6 @@ def _priority(draft: Draft, state: State) -> Priority:
     if draft.prompts or state.clock.report in draft.seals:
         return Priority.TURN_OR_REPORT
     return Priority.CODE if draft.code else Priority.ORDINARY
-
-
-def _reply_subject(message: Message) -> str:
-    """The subject for a reply to a message, without any old codes."""
-    subject = _OLD_MARKS.sub("", message.subject)[:200].strip()
-    return f"Re: {subject or 'your message'}"
 
 
 def _references(message: Message) -> str:

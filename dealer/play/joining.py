@@ -44,10 +44,12 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
         if mail.proven:
             return _put_to_minister(transaction, reading, message.author, name)
         return _ask_for_code(transaction, message.author, name)
-    if not mail.proven or not message.author:
+    wants_help = any(isinstance(each, Help) for each in commands)
+    is_welcome = mail.proven or (wants_help and _has_asked_to_join(transaction, message.author))
+    if not is_welcome or not message.author:
         return Outcome.STRANGER_NOT_TOLD
     minister = _ministers_address(transaction)
-    if any(isinstance(each, Help) for each in commands):
+    if wants_help:
         answer = Answer("roster.help_for_stranger", minister)
         transaction.write_to_outsider(message.author, answer, answering=message)
         return Outcome.STRANGER_HELPED
@@ -61,6 +63,12 @@ def note_declined(transaction: Transaction, code: Code) -> None:
     if request := requests.made_in(transaction.session, code.mail):
         request.status = "closed"
         transaction.write_to_outsider(request.address, Answer("roster.not_admitted", request))
+
+
+def _has_asked_to_join(transaction: Transaction, address: str) -> bool:
+    """Whether this address has proven or confirmed a request, and so is known to want our mail."""
+    earlier = requests.to_join_from(transaction.session, address)
+    return any(each.address == address and not each.code for each in earlier)
 
 
 def _ask_for_code(transaction: Transaction, address: str, name: str) -> Outcome:

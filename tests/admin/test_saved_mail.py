@@ -1,7 +1,6 @@
 """A letter is a witness in whatever form it was kept."""
 
 import base64
-import re
 import textwrap
 from html import escape
 
@@ -112,13 +111,15 @@ def test_a_missing_file_is_named(nomic, tmp_path):
     assert "lost.eml" in nomic.cli(f"audit --against {tmp_path / 'lost.eml'}", status=1)
 
 
-def test_the_deal_is_found_however_the_template_words_it(nomic, receipt, tmp_path):
-    (saved := tmp_path / "saved").write_text(receipt.text.replace("You were dealt", "Here come"))
+def test_the_deal_is_found_in_a_letter_of_the_second_release(nomic, receipt, tmp_path):
+    old = receipt.text.replace(
+        "Entry ", f"Dealt under seal: {', '.join(nomic.hand('Rob'))}.\n\nEntry "
+    )
+    (saved := tmp_path / "saved").write_text(old)
     assert witnesses([saved])[0].dealt == nomic.hand("Rob")
 
 
-def test_the_deal_is_found_in_a_letter_of_the_first_release(nomic, receipt, tmp_path):
-    old = re.sub(r"Dealt under seal:[^.]*\.", "", receipt.text)
-    (saved := tmp_path / "saved").write_text(old)
-    assert old != receipt.text
+def test_the_same_words_in_a_reason_or_from_a_rule_are_no_deal(nomic, receipt, tmp_path):
+    others = 'Reason: You were dealt a blow. The rule "x" says: You were dealt Fish 2C. Entry '
+    (saved := tmp_path / "saved").write_text(receipt.text.replace("Entry ", others))
     assert witnesses([saved])[0].dealt == nomic.hand("Rob")

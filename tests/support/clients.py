@@ -1,4 +1,4 @@
-"""Made-up signed posts, in the shapes that mail clients give them."""
+"""What mail clients do: the shapes that they give made-up signed posts, and the links they open."""
 
 import base64
 import binascii
@@ -6,6 +6,9 @@ from email import quoprimime
 from email.utils import make_msgid
 from itertools import product
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from bs4 import BeautifulSoup
 
 from tests.support.signing import sign
 
@@ -128,3 +131,20 @@ def tampered(raw):
         changed = base64.encodebytes(base64.b64decode(body).replace(b"KD", b"AS"))
         return head + b"\r\n\r\n" + changed.replace(b"\n", b"\r\n")
     return head + b"\r\n\r\n" + body.replace(b"KD", b"AS")
+
+
+class Link(NamedTuple):
+    url: str
+    to: str
+    subject: str
+    body: str
+
+
+def links_in(html):
+    """The `mailto:` links of a letter, by their words."""
+    links = {}
+    for anchor in BeautifulSoup(html, "html.parser").select("a[href^=mailto]"):
+        url = urlsplit(anchor["href"])
+        fields = dict(parse_qsl(url.query))
+        links[anchor.text] = Link(anchor["href"], url.path, fields["subject"], fields["body"])
+    return links

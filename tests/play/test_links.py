@@ -1,0 +1,56 @@
+"""Each link in a letter does what it says, and a letter says each thing once."""
+
+import json
+
+from tests.support.clients import links_in
+from tests.support.games import save_mbox
+from tests.support.samples import FORUM
+
+
+def tap(nomic, name, letter, words):
+    """Sends a link unedited, as a new mail."""
+    link = links_in(letter.html)[words]
+    return nomic.write(name, link.body, Subject=link.subject, public=link.to == FORUM)
+
+
+def test_a_statement_in_the_help_goes_to_the_forum(trusting):
+    [letter] = trusting.write("Rob", "help trade")
+    assert "statement" in tap(trusting, "Rob", letter, "trade with Bob").to("Rob").text
+    assert trusting.json("state")["steps"]
+
+
+def test_the_answer_to_a_link_is_titled_by_its_news_or_its_verb(nomic):
+    [letter] = nomic.write("Rob", "help")
+    for words, subject in (("hand", "[B Nomic] Your hand in nweek 1"), ("points", "Re: points")):
+        assert tap(nomic, "Rob", letter, words)[0].subject == subject
+
+
+def test_a_newcomer_with_unsigned_mail_is_asked_eir_name_and_then_gets_help(wary):
+    assert not wary.write("Erin", "help")
+    [asked] = wary.write("Erin", "join as NAME")
+    assert "I need your name" in asked.text and "NAME" not in asked.text
+    letters = wary.reply("Erin", asked, "join as Erin")
+    assert "asks to join as Erin" in letters.to("Orc").text
+    assert "played by mail" in tap(wary, "Erin", letters.to("Erin")[0], "help").text
+
+
+def test_a_first_letter_lists_its_cards_once_under_one_seal_and_still_verifies(nomic, tmp_path):
+    nomic.amend(extra_cards={"Red": ["Old Boot"]}, removed_cards=["Spades", "Clubs", "Hearts"])
+    nomic.amend(newcomers={"cards": 14, "backs": ["Red"]})
+    nomic.cli("player add Erin erin@example.org")
+    [letter] = nomic.letters().to("Erin")
+    assert letter.text.count("Old Boot") == letter.text.count(", seal") == 1
+    nomic.cli("minister vacate --yes")
+    nomic.cli(f"disclose {tmp_path / 'term.json'} --yes")
+    saved = save_mbox(nomic, tmp_path / "erin.mbox", [letter])
+    assert "dealt to Erin: 14." in nomic.cli(
+        f"verify {tmp_path / 'term.json'} {saved} --player Erin"
+    )
+
+
+def test_verify_tells_a_judge_what_a_disputed_entry_says(played, tmp_path):
+    played.cli(f"disclose {(file := tmp_path / 'dispute.json')} --entry 11 --yes")
+    shown = played.cli(f"verify {file}")
+    assert "as it was sealed" in shown and "trade: Fish 2C from Rob to Bob" in shown
+    assert "not opened" in played.cli(f"verify {file} --entry 12", status=1)
+    assert "Carol" not in json.dumps(json.loads(file.read_text()))
