@@ -1,34 +1,115 @@
 """What is known of the large mail providers."""
 
+from typing import NamedTuple
+
 from dealer.address import domain, within
 from dealer.config import Account, Config
 
-_GMAIL = ("gmail.com", "googlemail.com")
-_MICROSOFT_365, _OUTLOOK = "office365.com", "outlook.com"
-# By the SMTP host's domain. Each is a tenth under the provider's limit, for the owner's own mail.
-_LETTERS_PER_DAY = {**dict.fromkeys(_GMAIL, 450), _MICROSOFT_365: 9000, _OUTLOOK: 270}
+
+class Provider(NamedTuple):
+    """A provider's servers and habits."""
+
+    name: str
+    domains: tuple[str, ...]  # of the addresses that it gives out
+    imap: str
+    smtp: str
+    advice: str  # what must be done there before the Dealer can log in
+    authserv_id: str = ""
+    letters_per_day: int = 0  # a tenth under its limit, for the owner's own mail; 0 is none
+    spam_folder: str = ""  # read too, if no filter can keep the game's mail out of it
+    takes_passwords: bool = True
+
+
+_OAUTH = "Microsoft takes no password. Turn on IMAP and Authenticated SMTP, and log in by OAuth."
+
+GMAIL = Provider(
+    "gmail",
+    ("gmail.com", "googlemail.com"),
+    "imap.gmail.com",
+    "smtp.gmail.com",
+    "Turn on 2-Step Verification, and make an app password at myaccount.google.com/apppasswords.",
+    "mx.google.com",
+    450,
+)
+MICROSOFT_365 = Provider(
+    "microsoft365",
+    ("onmicrosoft.com",),
+    "outlook.office365.com",
+    "smtp.office365.com",
+    _OAUTH,
+    "mx.microsoft.com",
+    9000,
+    "Junk Email",
+    takes_passwords=False,
+)
+OUTLOOK = MICROSOFT_365._replace(
+    name="outlook",
+    domains=("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "live.co.uk", "msn.com"),
+    smtp="smtp-mail.outlook.com",
+    letters_per_day=270,
+)
+PROVIDERS = (
+    GMAIL,
+    Provider(
+        "fastmail",
+        ("fastmail.com", "fastmail.fm"),
+        "imap.fastmail.com",
+        "smtp.fastmail.com",
+        "Make an app password with access to IMAP and SMTP, under Privacy & Security.",
+        "messagingengine.com",
+    ),
+    MICROSOFT_365,
+    OUTLOOK,
+    Provider(
+        "icloud",
+        ("icloud.com", "me.com", "mac.com"),
+        "imap.mail.me.com",
+        "smtp.mail.me.com",
+        "Make an app-specific password at account.apple.com.",
+    ),
+    Provider(
+        "yahoo",
+        ("yahoo.com", "yahoo.co.uk", "ymail.com"),
+        "imap.mail.yahoo.com",
+        "smtp.mail.yahoo.com",
+        "Make an app password, under Account Security.",
+    ),
+)
+
+
+def of_address(address: str) -> Provider | None:
+    """The provider that gives out such addresses, if it is one of the large ones."""
+    return next((it for it in PROVIDERS if _is_in(domain(address), *it.domains)), None)
 
 
 def letters_per_day(config: Config) -> int:
     """The most letters to send in any 24 hours, as configured or by provider. 0 is no limit."""
     if config.limits.letters_per_day is not None:
         return config.limits.letters_per_day
-    host = config.smtp.host.lower() if config.smtp else ""
-    return next((most for name, most in _LETTERS_PER_DAY.items() if within(host, name)), 0)
+    host = config.smtp.host if config.smtp else ""
+    return next((it.letters_per_day for it in PROVIDERS if _is_run_by(host, it)), 0)
 
 
 def is_microsoft(account: Account) -> bool:
     """Whether the server is Microsoft 365's or Outlook.com's."""
-    return any(within(account.host.lower(), name) for name in (_MICROSOFT_365, _OUTLOOK))
+    return _is_run_by(account.host, MICROSOFT_365) or _is_run_by(account.host, OUTLOOK)
 
 
 def hides_own_posts(config: Config) -> bool:
     """Whether the game's mailbox is Gmail's, which withholds a list's copy of its own posts."""
-    names = (domain(config.game.address), config.imap.host.lower() if config.imap else "")
-    return any(within(name, gmail) for name in names for gmail in _GMAIL)
+    host = config.imap.host if config.imap else ""
+    return of_address(config.game.address) is GMAIL or _is_run_by(host, GMAIL)
 
 
 def gmail_account(address: str) -> str:
     """The account behind a Gmail address, which ignores dots and +tags. "" for any other."""
     user, _, host = address.rpartition("@")
-    return user.partition("+")[0].replace(".", "") if host in _GMAIL else ""
+    return user.partition("+")[0].replace(".", "") if host in GMAIL.domains else ""
+
+
+def _is_run_by(host: str, provider: Provider) -> bool:
+    return _is_in(host.lower(), provider.smtp.partition(".")[2], *provider.domains)
+
+
+def _is_in(name: str, *domains: str) -> bool:
+    return any(within(name, each) for each in domains)

@@ -46,26 +46,32 @@ def check(send: bool, post: bool, wait: int) -> None:
       dealer check --send
     """
     store = open_store()
-    auth, forum = store.config.auth, store.config.forum
-    trials: list[Callable[[GameStore], str]] = [_try_ledger, _try_receiving, _try_sending]
+    forum = store.config.forum
+    trials: list[Callable[[GameStore], str]] = []
     if send:
         trials.append(partial(_try_round_trip, recipient=store.config.game.address, seconds=wait))
     if post:
         if not forum:
             raise Refusal("There is no [forum] in the config to post to.")
         trials.append(partial(_try_round_trip, recipient=forum.address, seconds=wait))
+    if not run_checks(store, *trials):
+        sys.exit(1)
+
+
+def run_checks(store: GameStore, *more: Callable[[GameStore], str]) -> bool:
+    """Try the ledger, the mail servers and any more trials, and return whether all passed."""
+    auth = store.config.auth
     show(f"ok      {config_path()}")
     if auth.trust == ("forum",) and not auth.dkim and not auth.authserv_id:
         warn("Trusting the forum does nothing without auth.dkim or auth.authserv_id to know it by.")
     failed = False
-    for trial in trials:
+    for trial in (_try_ledger, _try_receiving, _try_sending, *more):
         try:
             show(f"ok      {trial(store)}")
         except (Refusal, TryLater) as error:
             show(f"FAILED  {error}")
             failed = True
-    if failed:
-        sys.exit(1)
+    return not failed
 
 
 def _try_ledger(store: GameStore) -> str:

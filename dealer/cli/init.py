@@ -1,36 +1,20 @@
-"""`dealer init`: makes a new game's config and ledger."""
+"""`dealer init`: makes a new game's config and ledger, tries them, and appoints the Minister."""
 
-import json
 import sys
-from collections.abc import Callable
-from importlib.resources import files
 
 import click
-from jinja2 import Environment, StrictUndefined
 
 from dealer import config
-from dealer.address import plain_address
+from dealer.cli.access import open_store
+from dealer.cli.check import run_checks
+from dealer.cli.duties import perform
+from dealer.cli.interview import Interview
 from dealer.cli.terminal import config_path, show, warn
-from dealer.play.store import create_game
+from dealer.office import players, term
+from dealer.play.store import GameStore, create_game
 from rules.errors import Refusal
 from rules.model.beacon import Beacon
 from rules.model.ruleset import Ruleset
-
-_OFFER = (
-    "Should drand's public beacon decide every draw, so that not even the Dealer foresees one? "
-    "It needs the web"
-)
-_WITH_BEACON = "Every draw waits some seconds for drand's beacon, which `dealer serve` fetches."
-_WITHOUT_BEACON = "The Dealer can foresee deals. To end that, amend in `beacon.enabled = true`."
-_NEXT = """\
-Next:
-  edit {config:<28} connect a mailbox, so that letters are mailed
-  dealer check                      try the config and the mail servers
-  dealer player add NAME ADDRESS    for each player, yourself included
-  dealer import FILE.csv            or take them all from a spreadsheet
-  dealer minister appoint NAME      name the Dealer
-  dealer nweek next                 publish a report, and deal
-  dealer serve                      answer the players"""
 
 
 @click.command()
@@ -38,30 +22,35 @@ Next:
 @click.option("--address", help="The address that players write to.")
 @click.option("--forum", help="The mailing list's address, if there is one.")
 @click.option(
+    "--minister", nargs=2, metavar="NAME ADDRESS", help="Admit this player, and appoint em."
+)
+@click.option(
     "--beacon/--no-beacon",
-    default=None,
     help="Have drand's public beacon decide every draw, so that not even the Dealer foresees one.",
 )
-def init(name: str | None, address: str | None, forum: str | None, beacon: bool | None) -> None:
-    """Make the ledger, and the config file if there is none.
+def init(
+    name: str | None,
+    address: str | None,
+    forum: str | None,
+    minister: tuple[str, str] | None,
+    beacon: bool,
+) -> None:
+    """Make the ledger, and the config file if there is none, and try the mailbox.
 
-    At a terminal it asks for what it needs.
+    At a terminal it asks for what it needs. It knows the large providers by their addresses.
 
     \b
     Example:
-      dealer init --name "B Nomic" --address dealer@example.org
+      dealer init --name "B Nomic" --address dealer@example.org --minister Orc orc@example.org
     """
-    path, asking = config_path(), sys.stdin.isatty() and not (name and address)
+    path, interview = config_path(), Interview(sys.stdin.isatty() and not (name and address))
     if not path.exists():
-        answers = _ask(name, address, forum, asking)
-        if asking and beacon is None:
-            beacon = click.confirm(_OFFER)
-        text = _config_text(answers)
+        text = interview.config_text(name, address, forum)
         config.parse(text, path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)  # A password may be put in it.
+        path.touch(mode=0o600)  # It may hold a password.
         path.write_text(text, encoding="utf-8")
-        show(f"Wrote {path}. Read it over: it says what else can be set.")
+        show(f"Wrote {path}.")
     elif name or address or forum:
         raise Refusal(f"{path} exists already. Edit it, and run `dealer init` with no options.")
     settings = config.load(path)
@@ -69,43 +58,39 @@ def init(name: str | None, address: str | None, forum: str | None, beacon: bool 
         raise Refusal(f"There is a ledger at {settings.game.ledger} already. Nothing was changed.")
     settings.game.ledger.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     create_game(settings, ruleset=Ruleset(beacon=Beacon(enabled=True)) if beacon else None)
-    show(f"Made the ledger, {settings.game.ledger}.")
-    if not settings.smtp:
-        show(f"With no [smtp] in the config, letters go to the Maildir {settings.game.maildir}.")
-    show(_WITH_BEACON if beacon else _WITHOUT_BEACON)
-    show(f"\n{_NEXT.format(config=path.name)}")
+    if beacon:
+        show("Every draw waits some seconds for drand's beacon, which `dealer serve` fetches.")
+    store = open_store()
+    is_connected = run_checks(store) and settings.smtp is not None
+    if minister:
+        _appoint(store, *minister)
+    while not store.state().dealer and (answers := interview.minister()):
+        try:
+            _appoint(store, *answers)
+        except Refusal as refusal:
+            warn(str(refusal))
+    _show_next_steps(store, path.name, is_connected=is_connected)
 
 
-def _ask(name: str | None, address: str | None, forum: str | None, asking: bool) -> dict[str, str]:
-    def answer(question: str, default: str, check: Callable[[str], str] = str.strip) -> str:
-        while asking:
-            typed: str = click.prompt(question, default=default, show_default=bool(default))
-            try:
-                return typed and check(typed)
-            except ValueError as error:
-                warn(f"{error}.")
-        return default
-
-    name = name or answer("The nomic's name", "Nomic")
-    address = address or answer(
-        "The address that players write to", "dealer@example.org", plain_address
+def _appoint(store: GameStore, name: str, address: str) -> None:
+    perform(
+        store, players.AddPlayer(name, (address,)), term.Appoint(1, ""), yes=True, is_quiet=True
     )
-    forum = forum or answer("The mailing list's address (Enter for none)", "", plain_address)
-    list_id = forum and answer("The List-Id header of its posts", forum.replace("@", "."))
-    imap = answer("The IMAP server of the Dealer's mailbox (Enter for none yet)", "")
-    smtp = answer("The SMTP server", imap.replace("imap", "smtp")) if imap else ""
-    return {
-        "name": name,
-        "address": address,
-        "forum": forum,
-        "list_id": list_id,
-        "imap": imap,
-        "smtp": smtp,
-    }
+    show(f"{name} is the Minister.")
 
 
-def _config_text(answers: dict[str, str]) -> str:
-    environment = Environment(undefined=StrictUndefined, trim_blocks=True)
-    environment.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
-    template = files("dealer.cli").joinpath("config.toml.jinja").read_text(encoding="utf-8")
-    return environment.from_string(template).render(answers) + "\n"
+def _show_next_steps(store: GameStore, config_name: str, *, is_connected: bool) -> None:
+    steps = {}
+    if not is_connected:
+        steps[f"edit {config_name}"] = "connect the mailbox, so that letters are mailed"
+        steps["dealer check"] = "try it again"
+    if forum := store.config.forum:
+        steps[f"subscribe {store.config.game.address}"] = f"to {forum.address}"
+    if not store.state().dealer:
+        steps["dealer minister appoint NAME --address ADDRESS"] = "admit and appoint yourself"
+    steps["dealer player add NAME ADDRESS"] = "for each player; or: dealer import FILE"
+    steps["dealer nweek next"] = "publish a report, and deal"
+    steps["dealer serve"] = "answer the players"
+    show("\nNext:")
+    for step, why in steps.items():
+        show(f"  {step:<32}  {why}")

@@ -1,11 +1,7 @@
 """The command line as a Minister meets it: setting up, daily work, and mistakes."""
 
 import json
-import os
-import pty
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import click
@@ -49,26 +45,6 @@ def test_from_nothing_to_a_first_report(here):
     assert "Report for nweek 1" in sent
     assert {path.stat().st_mode & 0o077 for path in here.glob("ledger.db*")} == {0}
     assert "already" in dealer("init", status=1)
-
-
-def test_init_has_mail_connected_before_any_player_is_welcomed(here):
-    steps = dealer("init", "--name", "B", "--address", "d@a.test").partition("Next:")[2]
-    assert steps.index("edit config.toml") < steps.index("dealer check") < steps.index("player add")
-
-
-def test_at_a_terminal_init_asks(here):
-    ours, theirs = pty.openpty()
-    answers = ["B Nomic", "no address", "d@a.test", "list@a.test", "", "imap.a.test", "", "y"]
-    os.write(ours, "".join(f"{answer}\n" for answer in answers).encode())
-    command = [sys.executable, "-m", "dealer", "init"]
-    asked = subprocess.run(command, stdin=theirs, capture_output=True, text=True, check=True)
-    os.close(ours)
-    os.close(theirs)
-    settings = config.load(here / "config.toml")
-    assert (settings.forum.list_id, settings.smtp.host) == ("list.a.test", "smtp.a.test")
-    assert "not a plain" in asked.stderr
-    assert "waits some seconds for drand" in asked.stdout
-    assert "Next:" in asked.stdout
 
 
 def test_the_demo_leaves_a_game_to_go_on_with(here):
