@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing.headers import Headers, addresses
@@ -28,6 +28,22 @@ _CLOCK_ERROR = timedelta(hours=10)  # what dkimpy allows a signer
 
 # dkimpy logs pieces of the message.
 _SILENT = logging.Logger("dkim", logging.CRITICAL + 1)
+
+
+class PublicKey(NamedTuple):
+    """A DKIM key, as dkimpy reads it from its DNS record."""
+
+    value: Any
+    bits: int
+    kind: bytes  # rsa or ed25519
+    is_only_for_tls_reports: bool
+
+
+@lru_cache(maxsize=64)  # Reading a key takes as long as checking a signature with it.
+def _parsed_key(record: bytes | None) -> PublicKey:
+    import dkim
+
+    return PublicKey(*dkim.load_pk_from_dns("", lambda name, timeout: record))
 
 
 @dataclass(frozen=True)
@@ -81,9 +97,9 @@ class Signature:
         expiry = self.tags.get("x")
         return expiry is not None and int(expiry) < (moment - _CLOCK_ERROR).timestamp()
 
-    def key(self, keys: Keys) -> bytes | None:
-        """The DNS record of the key that it names."""
-        return keys.record(self.tags.get("s", ""), self.domain)
+    def key(self, keys: Keys) -> PublicKey:
+        """The key that it names. Raises an error of any kind if that is missing or malformed."""
+        return _parsed_key(keys.record(self.tags.get("s", ""), self.domain))
 
     def body_hash(self, body: bytes) -> str:
         """The hash of a body, to compare with `bh=`. The body's lines must end in CRLF."""
@@ -183,8 +199,8 @@ class Verifier:
         # dkimpy would judge expiry by the present time, and not by the time of receipt.
         dkim.validate_signature_fields({tag: tags[tag] for tag in tags if tag != b"x"})
         covered = [name.strip().lower() for name in tags[b"h"].split(b":")]
-        record = signature.key(self._keys)
-        if not message.verify_sig(tags, covered, field, lambda name, timeout: record):
+        message.pk, message.keysize, message.ktag, message.seqtlsrpt = signature.key(self._keys)
+        if not message.verify_sig_process(tags, covered, field, None):
             return False
         # dkimpy also accepts `b=` plus the key's modulus, which would disguise a replay.
         return bool(message.ktag != b"rsa" or signature.number < message.pk["modulus"])

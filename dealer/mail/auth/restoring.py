@@ -122,11 +122,9 @@ def _signature_field(post: Part, signature: Signature) -> bytes:
 
 def _digest_test(signature: Signature, keys: Keys) -> tuple[Callable[[bytes], bool], int]:
     """A function that tests a digest against the signature, and the most guesses to try with it."""
-    import dkim  # slow to load
-    from nacl.exceptions import BadSignatureError
+    from nacl.exceptions import BadSignatureError  # slow to load
 
-    record = signature.key(keys)
-    key, _, kind, _ = dkim.load_pk_from_dns("", lambda name, timeout: record)
+    key, _, kind, _ = signature.key(keys)
     if kind == b"rsa":
         opened = pow(signature.number, key["publicExponent"], key["modulus"])
         wanted = (opened % 2**256).to_bytes(32)  # the digest ends what RSA signs
