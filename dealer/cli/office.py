@@ -34,7 +34,7 @@ def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) ->
     \b
     Examples:
       dealer minister appoint Orc --address orc@example.org
-      dealer minister appoint Orc --salt-from "drand round 5000000"
+      dealer minister appoint Orc --salt-from "drand round 67000000"
     """
     store = open_store()
     state = store.state()

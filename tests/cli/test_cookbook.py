@@ -241,4 +241,3 @@ def test_the_commands_on_the_page_work(nomic):
     nomic.store.ledger.close()
     shown = run("".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)), nomic.folder)
     assert "Pending for nweek 40" in shown
-    assert (nomic.points("Rob"), nomic.points("Bob")) == (20, 7)

@@ -43,8 +43,9 @@ def alike(text):
     return re.sub(r"\b[0-9a-f]{64}\b|\b[0-9A-Z]{10}\b|\d{4}-\d\d-\d\d \d\d:\d\d", "…", flat(text))
 
 
-def test_the_ministers_page_can_be_followed_from_top_to_bottom(tmp_path):
-    script = "".join(blocks("docs/minister.md", "sh")).replace("2027-01-04", "*")
+def test_the_ministers_pages_can_be_followed_from_top_to_bottom(tmp_path):
+    script = "".join([*blocks("docs/setup.md", "sh"), *blocks("docs/minister.md", "sh")])
+    script = script.replace("2027-01-04", "*")
     shown = run(f"{script}dealer verify term.json sent", tmp_path)
     assert "Restored." in shown
     assert "No faults." in shown
@@ -78,7 +79,7 @@ def test_the_auditors_page_can_be_followed_too(nomic):
     for name in ("list-archive.mbox", "robs-mail.mbox"):
         save_mbox(nomic, nomic.folder / name)
     page = (ROOT / "docs/auditing.md").read_text()
-    script = "\n".join(re.findall(r"(?m)(?:^|\| `)(dealer (?!minister)[^`\n]*)", page))
+    script = "\n".join(re.findall(r"(?m)^dealer .*", page))
     ours = {
         "411": "7",
         "412": "8",
