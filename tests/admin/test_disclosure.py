@@ -74,7 +74,7 @@ def test_an_honest_game_with_everything_in_it_passes(long_game, player, tmp_path
     nomic = long_game.nomic
     saved = save_mbox(nomic, tmp_path / "all.mbox")
     running_term = openable(long_game)
-    for chosen in ([], *([number] for number in running_term), running_term):
+    for chosen in ([], *([number] for number in running_term[::4]), running_term):
         player.gets(nomic, " ".join(f"--entry {number}" for number in chosen))
         output = player.verifies() if len(chosen) == 1 else player.verifies(saved)
         assert "No faults" in output

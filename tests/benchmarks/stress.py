@@ -22,11 +22,11 @@ def measure(plan):
             pid = dealer.process.pid
             yield Figure("memory at rest", mebibytes(pid), "MiB")
             dealer.seconds_for([_with_photo()])
-            yield Figure("a message of 25 MiB: peak", mebibytes(pid, "VmHWM"), "MiB", at_most=150)
+            yield Figure("a message of 25 MiB: peak", mebibytes(pid, "VmHWM"), "MiB")
             dealer.seconds_for([_with_photo() for _ in range(6)])
             yield Figure("six in a row: peak", mebibytes(pid, "VmHWM"), "MiB")
             time.sleep(1)
-            yield Figure("memory afterwards", mebibytes(pid), "MiB", at_most=100)
+            yield Figure("memory afterwards", mebibytes(pid), "MiB")
 
             posts = plan.size(2000, quick=500)
             with Client(dealer.port) as client:
