@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from codecs import BOM_UTF8
-from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
 from rules.errors import Refusal
 
+LEGACY = "windows-1252"  # what a file is taken to be in, if it is not Unicode
+
+_LINE_END = re.compile(r"\r\n?")
 _STRING_OR_SPACE = re.compile(
     r"""("{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*)|\xa0""",
     re.DOTALL,
@@ -23,21 +24,19 @@ def read_bytes(path: Path) -> bytes:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, bool]:
-    """The text, with plain line ends, and whether it had to be read as Windows-1252.
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
+    """The text, with plain line ends, and the encoding in which it was read."""
+    from bs4 import UnicodeDammit  # slow to import
 
-    That is so if it is not in the encoding given or, with none, in any form of Unicode.
-    """
-    try:
-        text, is_legacy = data.decode(encoding or detect_encoding(data)), False
-    except (UnicodeError, LookupError):
-        text, is_legacy = data.removeprefix(BOM_UTF8).decode("windows-1252", "replace"), True
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), is_legacy
+    decoded = UnicodeDammit(data, user_encodings=[encoding or "utf-8", LEGACY])
+    return _LINE_END.sub("\n", decoded.unicode_markup or ""), decoded.original_encoding
 
 
 def read_text(path: Path) -> str:
     """The file's text. It may be in UTF-8, in Windows-1252, or begin with a byte-order mark."""
-    return decode(read_bytes(path))[0]
+    data = read_bytes(path)
+    # Every command reads the config, which is seldom more than ASCII, and should start quickly.
+    return _LINE_END.sub("\n", data.decode()) if data.isascii() else decode(data)[0]
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dealer.ledger import inbox, journal, memos
 from dealer.ledger.database import Session
 from dealer.office.findings import ranges, verdict
 from rules.engine import audit as checks
-from rules.engine.audit import Audit, Finding, SavedLetter
+from rules.engine.findings import Audit, Finding, SavedLetter
 from rules.model.action import Entry
 
 

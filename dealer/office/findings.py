@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from rules.engine.audit import Audit
+from rules.engine.findings import Audit
 from rules.model.awaiting import BringRound
 from rules.model.beacon import QUICKNET_KEY
 from rules.model.text import counted

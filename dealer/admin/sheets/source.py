@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dealer.admin.sheets import headings, separated, workbook
 from dealer.admin.sheets.grid import Grid
 from dealer.admin.sheets.headings import Layout
-from dealer.files.text import decode, read_bytes
+from dealer.files.text import LEGACY, decode, read_bytes
 from rules.errors import Refusal
 from rules.model.text import series
 
@@ -61,14 +61,16 @@ def _from_workbook(grids: list[Grid], source: Source, layout: Layout) -> Chosen:
 
 def _from_text(data: bytes, source: Source, layout: Layout) -> Chosen:
     path, notes = source.path, []
-    text, is_legacy = decode(data, source.encoding)
+    text, encoding = decode(data, source.encoding)
     if "\0" in text:
-        raise Refusal(f"{path} is not text or a workbook. If it is text, give its --encoding.")
+        raise Refusal(
+            f"{path} is not text or a workbook. If it is UTF-16, give --encoding utf-16-le."
+        )
     if text.upper().startswith(("BEGIN:VCARD", "DN: ")):
         raise Refusal(f"{path} holds contacts as vCard or LDIF. Export them as CSV.")
-    if is_legacy and source.encoding:
+    if encoding == LEGACY and source.encoding:
         raise Refusal(f"{path} is not in the encoding {source.encoding}.")
-    if is_legacy:
+    if encoding == LEGACY:
         notes.append(
             f"{path} is not Unicode, so it is read as Windows-1252. If a name looks wrong, give "
             "its --encoding, such as mac-roman or cp1250."
