@@ -8,10 +8,10 @@ class Refusal(Exception):
     """A request that changes nothing. Its text gives the cause and, if there is one, the fix."""
 
 
-def closest(typed: str, known: Iterable[str]) -> str | None:
-    """The known name that is nearest to what was typed, if any is near."""
+def closest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that is nearest to what was typed, if any is so alike, on a scale up to 1."""
     names = {name.casefold(): name for name in known}
-    nearest = get_close_matches(typed.casefold()[:80], names, n=1)
+    nearest = get_close_matches(typed.casefold()[:80], names, n=1, cutoff=likeness)
     return names[nearest[0]] if nearest else None
 
 

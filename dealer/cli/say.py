@@ -7,8 +7,8 @@ import click
 from dealer.cli.access import open_store, player_argument
 from dealer.cli.duties import perform
 from dealer.cli.terminal import show
-from dealer.commands.parser import moves_to_enter
 from dealer.office.saying import Entered, Say
+from dealer.reading.parser import moves_to_enter
 from rules.office import roster
 
 

@@ -1,105 +1,204 @@
-"""A stretch of a sentence in outline, with its cards and players picked out.
+"""A sentence, or a stretch of one, in outline: with its cards and players picked out.
 
 "I give Zoë my Red 2C for 1 point" has the words `i give PLAYER my CARDS for N point`. The writer's
 own name is ME, and the Dealer's is `dealer`.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from dealer.language import english
 from dealer.language.cursor import Cursor
-from dealer.language.tokens import Token, word_set
+from dealer.language.faces import PLURAL_RANKS, RANK_WORDS
+from dealer.language.tokens import BRACES, END, Gap, Token, excerpt, word_set
 from rules.model.cards import Face
 
-_OWNERS = word_set("my her his eir their your")
-_BEFORE_NAMES = word_set("with to from and give offer w / thanks hi trade")
-_BEFORE_PLURALS = word_set("both two three four five all of")
-_ALSO_WORDS = word_set("as As ah Ah ad Ad")
+# A line that ends in one of these is unfinished, and a line that begins with one goes on.
+DANGLING = (
+    english.DETERMINERS - {"all", "no"}
+    | english.PREPOSITIONS
+    | english.AUXILIARIES
+    | english.CONDITIONS
+    | word_set("i you e he she we they who that which and or but so then because hereby not")
+)
+_LONGEST = 100  # words in a sentence
+_BEFORE_NAMES = english.PREPOSITIONS | word_set("and give offer accept thanks hi trade /")
 _SHORT = {("'", "m"): "am", ("'", "s"): "'s", ("'", "ll"): "'ll", ("'", "d"): "'d"}
 _SHORT |= {("'", "ve"): "have", ("'", "re"): "are", ("w", "/"): "with"}
 _ABBREVIATED = {"im": "i am", "w": "with"}
 
 
-@dataclass
+class Term(NamedTuple):
+    """A word of an outline, its place among the tokens, and what it stands for."""
+
+    word: str
+    at: int
+    cards: tuple[Face, ...] = ()
+    player: int | None = None
+
+
 class Clause:
     """The words of an outline, and the cards and players that its CARDS and PLAYER stand for."""
 
-    words: list[str] = field(default_factory=list)
-    cards: list[tuple[Face, ...]] = field(default_factory=list)  # one list for each CARDS
-    players: list[int] = field(default_factory=list)  # one for each PLAYER
-    end: int = 0  # where it ends among the tokens, which a list of cards may have moved on
-    partner: int | None = None  # the player of the last statement in the message
-    last_cards: tuple[Face, ...] = ()  # those of the sentence before, which "them" may mean
+    def __init__(self, cursor: Cursor, terms: Sequence[Term], end: int) -> None:
+        self.cursor, self.terms = cursor, terms
+        self.start, self.end = terms[0].at if terms else end, end  # among the tokens
+        self.words = [term.word for term in terms]
+        self.text = " ".join(self.words)
+
+    def __getitem__(self, part: slice) -> "Clause":
+        _, stop, _ = part.indices(len(self.terms))
+        end = self.terms[stop].at if stop < len(self.terms) else self.end
+        return Clause(self.cursor, self.terms[part], end)
+
+    def __add__(self, later: "Clause") -> "Clause":
+        return Clause(self.cursor, [*self.terms, *later.terms], later.end)
 
     @cached_property
-    def text(self) -> str:
-        return " ".join(self.words)
+    def cards(self) -> list[tuple[Face, ...]]:
+        """One list for each CARDS."""
+        return [term.cards for term in self.terms if term.cards]
+
+    @cached_property
+    def players(self) -> list[int]:
+        """One for each PLAYER."""
+        return [term.player for term in self.terms if term.player and term.word == "PLAYER"]
+
+    @cached_property
+    def said(self) -> list[str]:
+        """The words without the punctuation."""
+        return [word for word in self.words if word[-1].isalnum()]
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.cursor.tokens[self.start : self.end]
+
+    @property
+    def written(self) -> str:
+        """The clause as it was typed, fit to be quoted in a letter."""
+        return excerpt(self.tokens, 200)
 
     def has(self, pattern: str) -> bool:
         """Whether a regular expression matches whole words somewhere in the text."""
-        return bool(re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text))
+        return bool(_whole_words(pattern).search(self.text))
 
     def has_any(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
 
+    def cursor_at(self, place: int) -> Cursor:
+        """The cursor, moved to one of the words, or past the last."""
+        self.cursor.at = self[place:].start
+        return self.cursor
 
-def outline(cursor: Cursor, start: int, end: int) -> Clause:
-    """The clause between two places. The cursor stays where it is."""
-    clause, place = Clause(partner=cursor.partner), cursor.at
+
+def sentence_at(cursor: Cursor, start: int) -> Clause:
+    """The outline from here to the end of the sentence, line or item. It moves the cursor."""
+    terms: list[Term] = []
     cursor.at = start
-    while cursor.at < end:
-        if cursor.peek().comma and clause.words:
-            clause.words.append(",")
-        clause.words += _cards(cursor, clause) or _player(cursor, clause) or _word(cursor).split()
-    clause.end, cursor.at = cursor.at, place
-    return clause
+    while (token := cursor.peek()) is not END and len(terms) < _LONGEST:
+        if terms and token.gap >= Gap.LINE and _begins_anew(cursor, terms):
+            break
+        if token.comma and terms:
+            terms.append(Term(",", cursor.at))
+        is_last = token.word[0] in ".!?" and cursor.is_stop()
+        terms += _terms(cursor, terms)
+        if is_last and terms[-1].word[0] in ".!?":
+            if cursor.peek().word in (")", "]") and not cursor.peek().gap:
+                terms += _terms(cursor, terms)
+            break
+    return Clause(cursor, terms, cursor.at)
 
 
-def _cards(cursor: Cursor, clause: Clause) -> list[str]:
-    first = cursor.peek()
-    if not cursor.may_begin_card() or first.text in _ALSO_WORDS or _is_plural(first, clause.words):
-        return []
-    if not (cards := cursor.maybe_cards()):
-        return []
-    clause.cards.append(cards)
-    return [first.word, "CARDS"] if first.word in _OWNERS else ["CARDS"]
+def _begins_anew(cursor: Cursor, terms: Sequence[Term]) -> bool:
+    """Whether the line break at the cursor ends a sentence, and is not just a wrap."""
+    token, last = cursor.peek(), terms[-1].word
+    dangles = (last in DANGLING or last.endswith("n't")) and not cursor.peek(-1).text[1:].isupper()
+    is_apart = token.gap == Gap.PARAGRAPH or token.bullet
+    if token.word == BRACES:
+        return False
+    if _may_be_cards(cursor) and (cursor.peek_card() or not token.word.isalnum()):
+        return token.gap == Gap.PARAGRAPH and not (dangles or token.bullet or last == ":")
+    if is_apart or last == ":" or not last[-1].isalnum():
+        return True
+    before_last = terms[-2].word if terms[1:] else ""
+    lacks_object = (before_last, len(terms)) == ("i", 2) and token.word != "i"
+    if lacks_object or (before_last in ("a", "an") and token.text.islower()):
+        return False
+    if token.comma:
+        return terms[0].word in english.COURTESY and not dangles
+    opens = token.word == "i" or (token.word in cursor.first_words and token.word not in DANGLING)
+    return not (dangles or token.wrapped) and (opens or not token.text.islower())
 
 
-def _is_plural(token: Token, before: Sequence[str]) -> bool:
-    """Tell "two 7s" from the Seven of Spades."""
-    return bool(re.fullmatch(r"\d+s", token.text)) and not _BEFORE_PLURALS.isdisjoint(before[-2:])
+def _terms(cursor: Cursor, before: Sequence[Term]) -> Iterator[Term]:
+    """Pass over the next list of cards, name or word."""
+    start, token = cursor.at, cursor.peek()
+    previous = before[-1].word if before else ""
+    named = _player(cursor, previous) if cursor.index.beginning(token.word) else None
+    after_name, cursor.at = cursor.at, start
+    cards = _cards(cursor, previous) if _may_be_cards(cursor) else ()
+    if cards and (cursor.at > after_name or previous not in ("with", "to")):
+        if token.word in english.DETERMINERS - {"a", "an", "the"}:
+            yield Term(token.word, start)
+        yield Term("CARDS", start, cards)
+    elif named:
+        cursor.at = after_name
+        yield named
+    elif short := _SHORT.get((token.word, cursor.peek(1).word)):
+        cursor.at += 2
+        yield Term(short, start)
+    elif token.word in english.MENTIONS and _is_in_address(cursor):
+        cursor.at += 1
+        yield Term("ADDRESS", start)
+    else:
+        cursor.at += 1
+        words = "N" if token.word.isdecimal() else _ABBREVIATED.get(token.word, token.word)
+        yield from (Term(word, start) for word in words.split())
 
 
-def _player(cursor: Cursor, clause: Clause) -> list[str]:
-    # A name may be a word too, such as Will, so in lower case it needs a name's place.
-    if cursor.peek().text.islower() and clause.words and clause.words[-1] not in _BEFORE_NAMES:
-        return []
+def _is_in_address(cursor: Cursor) -> bool:
+    """Whether the word is a part of a host's name, and so says nothing."""
+    is_after = not cursor.peek().gap and cursor.peek(-1).word in (".", "@", "//")
+    return is_after or (cursor.peek(1).word == "." and not cursor.peek(2).gap)
+
+
+def _may_be_cards(cursor: Cursor) -> bool:
+    """A quick test, which spares most words the trouble of being read as cards."""
+    return (cursor.may_begin_card() or cursor.peek().word in ("ah", "ad", "as")) and any(
+        cursor.is_card_token(cursor.peek(ahead)) or cursor.peek(ahead).word in ("ah", "ad", "as")
+        for ahead in range(6)
+    )
+
+
+def _cards(cursor: Cursor, previous: str) -> tuple[Face, ...]:
+    token = cursor.peek()
+    is_word = token.word in ("as", "ah", "ad") and not token.text.isupper()
+    if is_word and previous not in cursor.first_words:
+        return ()
+    counted = previous in ("both", "all", "of", *RANK_WORDS)
+    if token.text in PLURAL_RANKS and counted and cursor.peek(1).word != "of":
+        return ()  # "Two 7s" is not the Seven of Spades.
+    return cursor.maybe_cards()
+
+
+def _player(cursor: Cursor, previous: str) -> Term | None:
+    start, token = cursor.at, cursor.peek()
     player = cursor.maybe_player()
-    if not player and _is_dealers_first_name(cursor):
-        cursor.at += 1
-        return ["dealer"]
-    if not player:
-        return []
-    if player == cursor.sender:
-        return ["ME"]
-    if player == cursor.state.dealer:
-        return ["dealer"]
-    clause.players.append(player)
-    return ["PLAYER"]
+    bearers = {each for _, _, each in cursor.index.beginning(token.word)}
+    if not player and len(token.word) > 2 and bearers == {cursor.state.dealer}:
+        cursor.at += 1  # The Dealer is greeted by the first word of eir name.
+        return Term("dealer", start)
+    # A name may be a word too, such as Will, so in lower case it needs a name's place.
+    in_place = previous in _BEFORE_NAMES or not previous or cursor.peek().word == "'"
+    if not player or (token.text.islower() and not in_place):
+        cursor.at = start
+        return None
+    word = {cursor.state.dealer: "dealer", cursor.sender: "ME"}.get(player, "PLAYER")
+    return Term(word, start, player=player)
 
 
-def _is_dealers_first_name(cursor: Cursor) -> bool:
-    word = cursor.peek().word
-    named = {player for _, _, player in cursor.index.beginning(word)}
-    return len(word) > 2 and named == {cursor.state.dealer}
-
-
-def _word(cursor: Cursor) -> str:
-    word, after = cursor.peek().word, cursor.peek(1).word
-    cursor.at += 1
-    if short := _SHORT.get((word, after)):
-        cursor.at += 1
-        return short
-    return "N" if word.isdecimal() else _ABBREVIATED.get(word, word)
+@lru_cache(maxsize=1024)
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")

@@ -1,6 +1,6 @@
 """What a command is, and what it is given to work with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self
@@ -188,6 +188,10 @@ class Order(Command, frozen=True):
         """What the order would be, if a later sentence were meant as a part of it."""
         return None
 
+    def matched(self, state: State, writer: int | None, authors: Collection[int]) -> "Order | None":
+        """What "So am I" means over a quote of this order, which one of `authors` may have made."""
+        return None
+
     def is_open_ended(self) -> bool:
         """Whether it leaves out something that a later sentence may supply."""
         return False
@@ -235,3 +239,20 @@ class Unreadable(Command, frozen=True):
 
     def spell(self, state: State) -> str:
         return self.text
+
+
+class Barred(Unreadable, frozen=True):
+    """A move that was understood, but of a kind that the rules do not allow."""
+
+
+class CommandCursor(Cursor):
+    """A cursor that can read any command. The reader gives one to `Command.read`."""
+
+    def command(self) -> Command | None:
+        """Pass over the command that comes next, in its short form or in prose."""
+        raise NotImplementedError
+
+
+def inner_command(cursor: Cursor) -> Command | None:
+    """The command that comes next, for one that wraps another, as `preview` does."""
+    return cursor.command() if isinstance(cursor, CommandCursor) else None

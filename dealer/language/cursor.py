@@ -1,7 +1,7 @@
 """A scanner that knows how players and cards are written."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 from dealer.language import card_groups, faces, names
@@ -35,6 +35,8 @@ class Cursor(Scanner):
         coined = (*rules.packs, *rules.deck.names, *rules.extra_suits, *rules.extra_ranks)
         self._card_words = {words(name)[0] for name in coined if not name.isdigit()}
         self.partner: int | None = None  # of the last Trade statement in this message
+        self.first_words: Collection[str] = ()  # of the commands, if it is those that are read
+        self.last_cards: tuple[Face, ...] = ()  # those just spoken of, which "them" may mean
 
     @property
     def own_names(self) -> list[str]:

@@ -1,6 +1,10 @@
 """How players speak of a game, in sentences in which none of its moves can be read."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from dealer.language.clause import Clause
+from dealer.language.command import Command
 
 _NEVER = "(?!)"
 
@@ -18,3 +22,5 @@ class Jargon(NamedTuple):
     topics: str = _NEVER  # a move, if the writer and a player are named: "Bob and I have a swap on"
     formulas: str = _NEVER  # a move, unless it is a question or a plan: "Consider our swap dead"
     requests: str = _NEVER  # a sentence that has one is never only talk: "please cancel"
+    # The move that a paragraph may mean, if it speaks of business that its writer has open.
+    unfinished: Callable[[Clause], Command | None] = lambda paragraph: None

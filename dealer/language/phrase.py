@@ -1,25 +1,20 @@
-"""A move in plain English: the verbs that make it, and the other words that it can account for.
+"""The grammar of a move, short form and prose alike: its verbs, and the words that go with them.
 
 A clause is a sure move only if every word in it is accounted for. These words hold no negation,
 condition or tense, so a clause that has any is never sure.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from dealer.language.clause import Clause
 from dealer.language.command import Command
-from dealer.language.tokens import one_of, word_set
+from dealer.language.english import ADVERBS
+from dealer.language.tokens import one_of, word_set, words
+from rules.model.state import State
 
-ADVERBS = word_set("""
-    hereby herewith now also too do does therefore then thus so please publicly formally proudly
-    officially duly finally gladly happily reluctantly solemnly simply first next and likewise
-    immediately privately cheerfully humbly triumphantly accordingly further additionally
-    irrevocably unconditionally openly respectfully sadly regretfully grudgingly gleefully smugly
-    kindly freely willingly hereunder forthwith promptly
-""")
 _ADVERB = "|".join(sorted(ADVERBS))
 _WRITER = r"(i( , (ME|the undersigned) ,)?|ME|the undersigned)"
 # Words that put the move itself in a clause of its own, and change nothing.
@@ -72,6 +67,7 @@ class Phrase:
 
     `cues` are words of which a sentence needs one, or else a card, to be worth reading. `hint`
     guesses at the move in a clause that has none of its verbs. That is only ever asked about.
+    `coined` gives the names, such as those of hands, that amendments have added to its words.
     """
 
     def __init__(
@@ -81,17 +77,24 @@ class Phrase:
         words: str,
         read: Callable[[Clause, Verb], Guess | None],
         hint: Callable[[Clause], Command | None] = lambda clause: None,
+        coined: Callable[[State], Iterable[str]] = lambda state: (),
     ) -> None:
         self.verbs = dict(verb.partition(":")[::2] for verb in verbs.split())
-        self.cues, self.read, self.hint = word_set(cues), read, hint
+        self.cues, self.read, self.hint, self._coined = word_set(cues), read, hint, coined
         self._words = _COMMON | self.cues | word_set(words)
 
     def accounts_for(self, clause: Clause) -> bool:
         """Whether every word of the clause is one that this move may be written with."""
-        return all(word in self._words or word in self._forms for word in _plain(clause))
+        if clause.has("(at|on|in|by|from) N(?! points?)|next$"):  # It may be a time.
+            return False
+        unknown = set(_plain(clause)) - self._words - self._forms.keys()
+        names = self._coined(clause.cursor.state) if unknown else ()
+        return unknown <= {word for name in names for word in words(name)}
 
     def verbs_in(self, clause: Clause) -> list[Verb]:
         """Each of the phrase's verbs that the clause has in the present tense."""
+        if self._forms.keys().isdisjoint(clause.words):
+            return []
         found, words = [], _plain(clause)
         for place, word in enumerate(words):
             if word not in self._forms:

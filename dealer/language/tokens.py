@@ -7,6 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from dealer.wrapping import was_wrapped
+
 # Every letter of ours lies between these, so it is known even when quoted without ">".
 _OPENING = re.compile(r"===\s+The\s+Ministry\s+of\s+Cards")
 _CLOSING = re.compile(r"===\s+End\s+of\s+letter\s+===")
@@ -50,6 +52,8 @@ class Token(NamedTuple):
     comma: bool
     bullet: bool
     quoted: bool
+    wrapped: bool = False  # it begins a line, and would not have fitted on the one above
+    indent: int = 0  # of its line
 
 
 BRACES = "¶"  # stands where a {{proposal}} was left out
@@ -76,8 +80,8 @@ def without_action_braces(text: str) -> str:
     return _BRACED.sub(opened, text, count=_MOST_BLOCKS)
 
 
-def without_asides(text: str) -> tuple[str, str]:
-    """The text less its [[comments]] and {{proposals}}, and then their own text.
+def without_asides(text: str) -> tuple[str, list[str]]:
+    """The text less its [[comments]] and {{proposals}}, and then each of those.
 
     One that is left open runs to the end.
     """
@@ -102,13 +106,20 @@ def without_asides(text: str) -> tuple[str, str]:
                 else:
                     kept.append(" ")
     (asides if awaited else kept).append(text[start:])
-    return "".join(kept), _BRACKET.sub("\n\n", "".join(asides))
+    return "".join(kept), asides
+
+
+def without_brackets(text: str) -> str:
+    """The text of some comments and proposals, each as paragraphs of its own."""
+    return _BRACKET.sub("\n\n", text)
 
 
 def tokenize(text: str) -> Iterator[Token]:
     """The words and marks of a text. Asterisks and quotation marks are left out."""
-    gap, comma, quoted = Gap.PARAGRAPH, False, False
+    gap, comma, quoted, above = Gap.PARAGRAPH, False, False, ""
     for line in _lines(text):
+        wrapped, above = bool(above) and was_wrapped(above, line), line
+        indent = len(line) - len(line.lstrip())
         if not (line := line.strip()):
             gap, quoted = Gap.PARAGRAPH, False
             continue
@@ -123,14 +134,16 @@ def tokenize(text: str) -> Iterator[Token]:
             elif word[0] == ",":
                 comma = True
             elif word[0] != "*":
-                yield _token(word, gap, comma, bullet, quoted)
-                gap, comma, bullet = Gap.NONE, False, False
+                yield _token(word, gap, comma, bullet, quoted, wrapped, indent)
+                gap, comma, bullet, wrapped = Gap.NONE, False, False, False
         gap = max(gap, Gap.LINE)
 
 
 @lru_cache(maxsize=4096)  # Most words recur, and a long text then takes a fraction of the memory.
-def _token(text: str, gap: Gap, comma: bool, bullet: bool, quoted: bool) -> Token:
-    return Token(text.casefold(), text, gap, comma, bullet, quoted)
+def _token(
+    text: str, gap: Gap, comma: bool, bullet: bool, quoted: bool, wrapped: bool, indent: int
+) -> Token:
+    return Token(text.casefold(), text, gap, comma, bullet, quoted, wrapped, indent)
 
 
 def _lines(text: str) -> Iterator[str]:

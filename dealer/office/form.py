@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import ClassVar, Self
 
-from dealer.language.command import Command
+from dealer.language.command import Command, CommandCursor
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import END, excerpt
 from rules.errors import Refusal
@@ -21,7 +21,7 @@ _LONGEST_MOVES = 5000  # characters
 MoveReader = Callable[[str, State, int], tuple[Command, ...]]
 
 
-class MarkedCursor(Cursor):
+class MarkedCursor(CommandCursor):
     """A cursor over a text in which placeholders stand for commands that were read already."""
 
     lifted: list[Command]
@@ -118,7 +118,7 @@ class Written(Command, frozen=True):
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
         if not isinstance(cursor, MarkedCursor) or not cursor.take(MARK):
             return None
-        return cursor.lifted[cursor.number() or 0]
+        return next(iter(cursor.lifted[cursor.number() or 0 :]), None)
 
 
 def because(reason: str) -> str:

@@ -1,6 +1,5 @@
 """A player's yes or no to a letter that asked for a code."""
 
-from dealer.commands.general import Confirm, Decline
 from dealer.language.command import Answer, Channel
 from dealer.ledger import inbox
 from dealer.ledger.outcomes import Outcome
@@ -8,6 +7,7 @@ from dealer.ledger.schema import Code
 from dealer.play import confirm, joining
 from dealer.play.held import ask_to_choose
 from dealer.play.runner import Runner
+from dealer.reading.general import Confirm, Decline
 from rules.errors import Refusal
 
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dealer.commands import stored
-from dealer.commands.catalogue import all_commands
-from dealer.commands.general import Confirm, Decline
-from dealer.commands.parser import parse
 from dealer.language.command import Answer, Command, Order, Thread
 from dealer.ledger import codes, journal, outbox
 from dealer.ledger.schema import Code
 from dealer.mail.parsing.message import Message
 from dealer.play.thread import MessageThread
 from dealer.play.transaction import Transaction
+from dealer.reading import stored
+from dealer.reading.catalogue import all_commands
+from dealer.reading.general import Confirm, Decline
+from dealer.reading.parser import parse
 from rules.engine import game
 from rules.errors import Refusal
 from rules.office.roster import Edited, Left

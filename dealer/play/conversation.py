@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from dealer.commands.general import Confirm, Decline
-from dealer.commands.parser import MOST_COMMANDS, Doubt, Parsed
 from dealer.language.command import Answer, Command, Order, Unreadable
 from dealer.ledger.outcomes import Outcome
 from dealer.play import answers, confirm
 from dealer.play.held import ask_to_choose, follows_up
 from dealer.play.runner import Runner
+from dealer.reading.bearing import MADE_NOW
+from dealer.reading.general import Confirm, Decline
+from dealer.reading.parser import MOST_COMMANDS, Doubt, Parsed
 from rules.errors import Refusal
 
 TOO_MANY = f"The message holds more than {MOST_COMMANDS} commands, or too much that looks like one."
@@ -29,7 +30,8 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
     runner.ask_for_code(transaction.mail)
     for skipped in parsed.skipped:
         if not doubt or skipped.why != doubt.why:
-            reply.say(Answer("general.skipped", skipped))
+            plain = skipped._replace(why=skipped.why.removesuffix(MADE_NOW))
+            reply.say(Answer("general.skipped", plain))
             runner.outcomes.append(Outcome.SKIPPED)
     is_answer = yes or any(isinstance(each, Confirm | Decline) for each in parsed.commands)
     if not is_answer and not runner.held and (code := runner.replying.live_code(transaction)):

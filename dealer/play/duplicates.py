@@ -1,7 +1,5 @@
 """Running a message once, though it comes twice: straight to the Dealer, and through the list."""
 
-from dealer.commands import stored
-from dealer.commands.parser import parse
 from dealer.language.command import Answer, Order
 from dealer.ledger import codes, inbox, journal
 from dealer.ledger.schema import InboxRow
@@ -10,6 +8,8 @@ from dealer.play import answers
 from dealer.play.reading import Reading, understand
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
+from dealer.reading import stored
+from dealer.reading.parser import parse
 from rules.errors import Refusal
 from rules.model.state import State
 

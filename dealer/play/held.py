@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dealer.commands import stored
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.ledger import codes
 from dealer.play.reply import Reply
 from dealer.play.transaction import Transaction
+from dealer.reading import stored
 
 
 class Fork(NamedTuple):

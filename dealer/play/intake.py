@@ -25,7 +25,7 @@ from dealer.play import (
     reporting,
     returned_letters,
 )
-from dealer.play.interpreting import Interpreter, in_doubt
+from dealer.play.interpreting import Interpreter
 from dealer.play.reading import Reading, understand
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
@@ -119,7 +119,7 @@ def _ask_each(
     for player in players:
         parsed = Interpreter(reading.message, transaction.state, player).parsed()
         conversation.reply_to(
-            Runner(transaction, player, "public", False), in_doubt(parsed, transaction.state, why)
+            Runner(transaction, player, "public", False), parsed.in_doubt(why, transaction.state)
         )
         transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "posted"
         transaction.turn_to(mail.id)

@@ -1,28 +1,30 @@
 """What a whole message asks for: its own text, with its subject, quote and doubtful parts."""
 
 import re
+from functools import partial
 
-from dealer.commands.adopting import adopted
-from dealer.commands.general import Confirm
-from dealer.commands.parser import Doubt, Parsed, Skipped, lookalikes, parse
 from dealer.language.command import Command, Order, Question
 from dealer.language.tokens import without_our_letters
 from dealer.letters.letter import CLOSING
+from dealer.mail.parsing.doubt import SIGNATURE
 from dealer.mail.parsing.message import Message
+from dealer.reading.adopting import adopted
+from dealer.reading.general import Confirm
+from dealer.reading.parser import Doubt, Parsed, Skipped, lookalikes, parse
 from rules.model.state import State
 
 _MOST_PASSAGES = 10
 _LONGEST_PASSAGE = 6000  # characters
-_FEIGNED = re.compile(
-    r"\b(draft|example|hypothetical|test(ing)?|joke|ignore|not an? (action|move))\b", re.IGNORECASE
-)
 _POSTSCRIPT = re.compile(r"^\W*p\.?p?\.?s\b.*", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 
 
 class Interpreter:
     """Finds the commands of one message, and what in it must be asked about first."""
 
-    def __init__(self, message: Message, state: State, player: int | None) -> None:
+    def __init__(
+        self, message: Message, state: State, player: int | None, to_ministry: bool = False
+    ) -> None:
+        self.to_ministry = to_ministry  # it replies to a letter or a post of the Ministry's
         self.message, self.state, self.player = message, state, player
         self.forum = message.kind == "forum" or message.public
         self.from_subject = False
@@ -33,11 +35,9 @@ class Interpreter:
             return self._of_auto_reply()
         if message.kind not in ("private", "forum") or message.fault:
             return Parsed()
-        parsed = self._of_text(message.own_text + self._postscripts())
+        parsed = self._of_text(message.own_text)
         if parsed == Parsed():
             parsed = self._of_subject()
-        elif not message.is_reply and _FEIGNED.search(message.topic):
-            parsed = in_doubt(parsed, self.state, "its subject says that it may not be meant")
         # What follows an unmarked copy of one of our letters is most likely the rest of it.
         holds_letter = _holds_our_letter(message.own_text)
         for passage in message.doubtful[:_MOST_PASSAGES]:
@@ -51,16 +51,27 @@ class Interpreter:
         return parse(text, self.state, self.player, forum=self.forum)
 
     def _of_text(self, text: str) -> Parsed:
-        quoted = self.message.quoted
-        return adopted(text, quoted, self.state, self.player, self.forum) or self._parse(text)
-
-    def _postscripts(self) -> str:
-        """A postscript under the signature mark is the writer's, and may take the move back."""
-        passages = (each.text for each in self.message.doubtful if not each.replaces)
-        found = (_POSTSCRIPT.search(text[:_LONGEST_PASSAGE]) for text in passages)
-        return "".join(
-            f"\n\n{each[0]}" for each in found if each and not self._parse(each[0]).moves
+        """All that the writer typed, which its subject and signature may hold back."""
+        message = self.message
+        read = partial(
+            parse,
+            state=self.state,
+            sender=self.player,
+            forum=self.forum,
+            subject="" if message.is_reply else message.topic,
+            signature=self._signature(),
+            thread="ours" if self.to_ministry else "other" if message.is_reply else "new",
         )
+        return adopted(text, message, self.state, self.player, read) or read(text)
+
+    def _signature(self) -> str:
+        """The signature, and any postscript under a footer. Either may take a move back."""
+        passages = (each for each in self.message.doubtful[:_MOST_PASSAGES] if not each.replaces)
+        texts = ((each.why, each.text[:_LONGEST_PASSAGE]) for each in passages)
+        late = (
+            text if why == SIGNATURE else "".join(_POSTSCRIPT.findall(text)) for why, text in texts
+        )
+        return "\n\n".join(text for text in late if text and not self._parse(text).moves)
 
     def _of_subject(self) -> Parsed:
         """The subject as the first line of the text. A reply's is someone else's words."""
@@ -74,7 +85,7 @@ class Interpreter:
             return parsed
         # On the forum, "Trade with Bob" may be only the title of a discussion.
         titles = parsed.doubt and not message.topic.startswith("I ")
-        return Parsed() if titles else in_doubt(parsed, self.state, "it is only in the subject")
+        return Parsed() if titles else parsed.in_doubt("it is only in the subject", self.state)
 
     def _of_auto_reply(self) -> Parsed:
         """A person may write what looks like an auto-reply. Then e is asked, and nothing runs."""
@@ -83,7 +94,7 @@ class Interpreter:
             return parsed
         if not parsed.moves and not self.message.is_reply:
             parsed = self._parse(self.message.topic.rpartition(" - ")[2].partition(": ")[2])
-        doubted = in_doubt(parsed, self.state, "your message looks like an automatic reply")
+        doubted = parsed.in_doubt("your message looks like an automatic reply", self.state)
         return Parsed(doubt=doubted.doubt)
 
     def _of_other_text(self) -> Parsed:
@@ -94,7 +105,7 @@ class Interpreter:
 
     def _against_rival(self, parsed: Parsed, rival: Parsed, why: str) -> Parsed:
         if rival.moves == parsed.moves:
-            return in_doubt(parsed, self.state, why) if rival.doubt else parsed
+            return parsed.in_doubt(why, self.state) if rival.doubt else parsed
         readings = [orders for each in (parsed, rival) if (orders := _orders(each))]
         if not readings:
             return parsed if parsed.commands else rival
@@ -109,13 +120,6 @@ class Interpreter:
             return parsed
         skipped = parsed.skipped + _skipped([new], self.state, why)
         return Parsed(parsed.commands, skipped, doubt=Doubt(why, [new]))
-
-
-def in_doubt(parsed: Parsed, state: State, why: str) -> Parsed:
-    """The same, with its moves asked about and not run."""
-    if parsed.doubt or not (orders := _orders(parsed)):
-        return parsed
-    return Parsed(_questions(parsed), _skipped([orders], state, why), doubt=Doubt(why, [orders]))
 
 
 def _holds_our_letter(text: str) -> bool:

@@ -4,9 +4,6 @@ Anyone can forge a From line. So an unproven request gets one letter, ever, whic
 back, and the Minister hears only of those that are proven or confirmed.
 """
 
-from dealer.commands.catalogue import Help
-from dealer.commands.general import Confirm, Decline
-from dealer.commands.membership import Admit, Join
 from dealer.language import names
 from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, inbox, requests
@@ -20,6 +17,9 @@ from dealer.play.confirm import whole_text
 from dealer.play.held import hold
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
+from dealer.reading.catalogue import Help
+from dealer.reading.general import Confirm, Decline
+from dealer.reading.membership import Admit, Join
 from rules.engine import views
 from rules.errors import Refusal
 from rules.office import roster

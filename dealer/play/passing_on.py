@@ -2,8 +2,8 @@
 
 import re
 
-from dealer.commands.english.vocabulary import COURTESY
 from dealer.language.command import Answer, Question, Unreadable
+from dealer.language.english import COURTESY
 from dealer.language.tokens import tokenize, without_our_letters, word_set
 from dealer.ledger import addresses, inbox
 from dealer.ledger.outcomes import Outcome
@@ -19,7 +19,7 @@ from rules.office import roster
 MOST_EACH_DAY = 3  # from one player; and as many again that are unproven, which anyone can forge
 _FEWEST_WORDS = 2  # besides courtesies and names
 
-_PLEASANTRIES = COURTESY | word_set("very much a lot got it that for again noted")
+_PLEASANTRIES = COURTESY | word_set("you and so very much a lot got it that for again noted")
 _FOR_A_HUMAN = re.compile(
     r"\b(?:human|real person|(?:tell|ask|for|to|reach|contact) the minister"
     r"|mistake|wrong|unfair|complaint?|why)\b",

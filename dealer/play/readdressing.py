@@ -1,6 +1,5 @@
 """A player's change of address, which needs proof from an old address and a code from the new."""
 
-from dealer.commands.general import Confirm, Decline
 from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, memos, requests
 from dealer.ledger.outcomes import Outcome
@@ -9,6 +8,7 @@ from dealer.office import enrolment
 from dealer.play.confirm import whole_text
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
+from dealer.reading.general import Confirm, Decline
 from rules.errors import Refusal
 
 

@@ -6,12 +6,11 @@ Intake and `dealer explain` both go by this, so they cannot differ.
 from hashlib import sha256
 from typing import NamedTuple
 
-from dealer.commands.parser import Parsed
 from dealer.ledger import addresses, outbox
 from dealer.ledger.database import Session
 from dealer.mail.parsing.message import Message
-from dealer.office.claims import ClaimError
-from dealer.play.interpreting import Interpreter, in_doubt
+from dealer.play.interpreting import Interpreter
+from dealer.reading.parser import Parsed
 from rules.model.state import State
 
 
@@ -62,8 +61,8 @@ class Reading(NamedTuple):
         return {sha256(f"{answering} {text}".encode()).hexdigest()[:32] for text in (words, gist)}
 
     def holds_in(self, session: Session, state: State) -> bool:
-        """Whether it still reads the same. Names, packs and who sits at a table all bear on it."""
-        if _bearing_on_reading(state) == _bearing_on_reading(self.state):
+        """Whether it still reads the same. Names, packs, tables and open Trades all bear on it."""
+        if _bearing_on_reading(state, self.player) == _bearing_on_reading(self.state, self.player):
             return True
         return understand(self.message, session, state) == self._replace(state=state)
 
@@ -79,23 +78,14 @@ def understand(message: Message, session: Session, state: State) -> Reading:
         addresses.owner(session, state, each) for each in message.candidates or [message.author]
     )
     player, *others = dict.fromkeys(filter(None, owners)) or [None]
-    interpreter = Interpreter(message, state, player)
+    to_ministry = bool(message.references and outbox.with_message_ids(session, message.references))
+    interpreter = Interpreter(message, state, player, to_ministry)
     parsed = interpreter.parsed()
-    if _may_claim_against_another(parsed, message, session):
-        parsed = in_doubt(parsed, state, "you were not replying to a letter of the Ministry's")
     return Reading(
         message, state, player, parsed, interpreter.from_subject, tuple(filter(None, others))
     )
 
 
-def _may_claim_against_another(parsed: Parsed, message: Message, session: Session) -> bool:
-    """Whether a claim of error is posted in some other thread. Every officer gets such claims."""
-    claims = any(isinstance(command, ClaimError) for command in parsed.commands)
-    if not (claims and message.kind == "forum" and message.is_reply):
-        return False
-    return not outbox.with_message_ids(session, message.references)
-
-
-def _bearing_on_reading(state: State) -> tuple[object, ...]:
-    public = [part for part in state.parts.values() if part.public]
-    return state.players, state.ruleset, state.dealer, public
+def _bearing_on_reading(state: State, player: int | None) -> tuple[object, ...]:
+    known = [part if part.public else part.known_to(player or 0) for part in state.parts.values()]
+    return state.players, state.ruleset, state.dealer, known

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dealer.commands import stored
 from dealer.language.command import (
     Ambiguous,
     Answer,
+    Barred,
     Channel,
     Command,
     CommandContext,
@@ -21,6 +21,7 @@ from dealer.play.confirm import ReplyContext
 from dealer.play.held import Held, follows_up
 from dealer.play.reply import Reply
 from dealer.play.transaction import Transaction
+from dealer.reading import stored
 from rules.errors import Refusal
 
 
@@ -66,7 +67,8 @@ class Runner:
             self._answer(command)
         elif isinstance(command, Unreadable):
             self.reply.echo(command)
-            self.stop(Answer("general.unreadable", command.fault), Outcome.UNREADABLE)
+            label = "general.refused" if isinstance(command, Barred) else "general.unreadable"
+            self.stop(Answer(label, command.fault), Outcome.UNREADABLE)
         elif self.refused:
             self.reply.echo(command)
             self.stop(Answer("general.not_run"), Outcome.NOT_RUN)

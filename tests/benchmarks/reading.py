@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from dealer.commands.parser import parse
 from dealer.language.command import Order
 from dealer.mail.parsing.message import read
+from dealer.reading.parser import parse
 from tests.benchmarks.figures import LINEAR, Figure, medians, seconds
 from tests.support.nomic import Nomic
 from tests.support.samples import mail

@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from dealer.commands.parser import parse
 from dealer.letters.letter import CLOSING, OPENING
+from dealer.reading.parser import parse
 from rules.office import report
 from tests.browser.exhibits import HAND, exhibit
 from tests.site import games

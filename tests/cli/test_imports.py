@@ -38,4 +38,4 @@ print(*sys.modules)
 """
     loaded = set(python(script, nomic.folder).split())
     assert "well." in loaded
-    assert not loaded & {*SLOW, "dealer.commands", "dealer.games"}
+    assert not loaded & {*SLOW, "dealer.reading", "dealer.games"}

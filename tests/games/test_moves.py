@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from dealer.commands.catalogue import read_command
 from dealer.games.moves.commands import NamedMove
-from dealer.language.cursor import Cursor
+from dealer.reading.grammar import Grammar
 from rules.errors import Refusal
 from tests.support.games import start_table
 from tests.support.nomic import flat
@@ -30,8 +29,8 @@ def game(nomic):
 
 
 def read(game, text, forum=False):
-    cursor = Cursor(text, game.state, game.number("Rob"), forum)
-    command = read_command(cursor)
+    cursor = Grammar(text, game.state, game.number("Rob"), forum)
+    command = cursor.command()
     return command and not cursor.rest(1) and command.spell(game.state)
 
 
@@ -65,7 +64,7 @@ def test_words_that_are_two_commands_are_asked_about(game):
     start_table(game, "Rob", "Bob")
     with pytest.raises(Refusal, match=r'"move draw" or "attack draw pile"'):
         read(game, "draw")
-    assert isinstance(read_command(Cursor("move draw", game.state, 2, False)), NamedMove)
+    assert isinstance(Grammar("move draw", game.state, 2, False).command(), NamedMove)
 
 
 def test_a_move_has_help_and_a_line_in_the_report(game):

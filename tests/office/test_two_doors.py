@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from dealer import config
-from dealer.commands.parser import parse
 from dealer.ledger import addresses, journal
 from dealer.office.duties import COMMANDS
 from dealer.office.duty import Duty, Enquiry
+from dealer.reading.parser import parse
 from tests.support.nomic import Nomic, flat
 
 # What follows "minister" in a mail, and what follows "dealer" in the shell.

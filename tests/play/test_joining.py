@@ -101,7 +101,14 @@ def test_a_player_on_leave_is_passed_over_until_e_returns(nomic):
 
 
 @pytest.mark.parametrize(
-    "talk", ["I go on leave.", "leave", "Leave it to me.", "I join as a judge", "Return it."]
+    "talk",
+    [
+        "I go on leave from my office.",
+        "leave",
+        "Leave it to me.",
+        "I join as a judge",
+        "Return it.",
+    ],
 )
 def test_the_nomics_own_comings_and_goings_get_no_answer(nomic, talk):
     assert not nomic.write("Rob", talk, public=True)

@@ -10,6 +10,11 @@ from rules.games.attack_poker.table import Pile, Play
 from rules.model.cards import Card, Face
 
 PLAYS = ("discard", "cover", "hit", "steal")
+STARTING = tuple(
+    f"{verb} {game}"
+    for verb in ("start", "begin", "open", "play")
+    for game in ("a game of attack poker", "an attack poker game", "a new game of attack poker")
+)
 _MOST_GUESTS_READ = 10
 _SHORT = ("a short game", "a short table", "short game", "short table", "short")
 

@@ -7,11 +7,11 @@ from dealer.mail.parsing import alternatives, charsets, html, limits
 from dealer.mail.parsing.doubt import PICTURE, SortedText
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
+from dealer.wrapping import was_wrapped
 
 _TYPED = ("text/plain", "text/html")
 _FEW_TAGS = 20  # every HTML part may have this many, however small it is
 _ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly matters
-_NARROWEST_FLOW = 60  # bytes; clients wrap flowed text at 66 to 78
 _PICTURE = html.Rendering(PICTURE, hidden="", has_deletions=False)
 
 
@@ -146,15 +146,6 @@ def _unflowed(text: str, delete_space: bool) -> Iterator[str]:
             yield f"\n{'>' * depth} " if depth else "\n"
         flows = content.endswith(" ") and content != "-- "
         if flows and not depth and not delete_space:
-            flows = _was_wrapped(line, below)
+            flows = was_wrapped(line, below)  # A phone may leave a space after any word.
         flowing_at = depth if flows else None
         yield content[:-1] if flows and delete_space else content
-
-
-def _was_wrapped(line: str, below: str) -> bool:
-    """Whether the next word did not fit on a line. If it did, the writer began the new line.
-
-    Phones type a space after each word, and not every client removes it before a line's end.
-    """
-    next_word = below.lstrip().partition(" ")[0]
-    return len(f"{line}{next_word}".encode(errors="replace")) >= _NARROWEST_FLOW

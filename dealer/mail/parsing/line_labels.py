@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from dealer.mail.parsing import boilerplate, doubt, header_blocks, limits, quote_markers
 from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
+from dealer.wrapping import was_wrapped
 
 # A line's label is one of these, or else the reason why it is in doubt.
 OWN = "own"
@@ -19,7 +20,7 @@ CERTAIN = (OWN, MARKED_QUOTE, UNMARKED_QUOTE, FRAME)
 
 _LETTER_OPENS = "=== The Ministry of Cards"
 _LETTER_ENDS = "=== End of letter"
-_NARROWEST_WRAP, _WIDEST_WRAP = 72, 80
+_QUOTES_WRAP_AT = 73, 80  # columns: the text was wrapped once before it was quoted
 _STRUCK = re.compile("[\u0335\u0336]")
 _RARE_QUOTE_MARKS = (": ", "» ")
 _UNFINISHED = re.compile(r" (?:I|[^\W\dA-Z]+),?$")
@@ -241,7 +242,5 @@ class _Labeller:
 
 def _overflowed(above: str, line: str) -> bool:
     """Whether `line` may be what did not fit on the quoted line above it."""
-    width = len(above) + 1 + len(line.split(maxsplit=1)[0])
-    was_full = width > _NARROWEST_WRAP and len(above) <= _WIDEST_WRAP
     goes_on = line[0].islower() and above.count(" ") > 3 and _UNFINISHED.search(above[-40:])
-    return was_full or bool(goes_on)
+    return was_wrapped(above, line, *_QUOTES_WRAP_AT) or bool(goes_on)

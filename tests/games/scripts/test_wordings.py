@@ -2,8 +2,8 @@
 
 import pytest
 
-from dealer.commands import stored
-from dealer.commands.parser import parse
+from dealer.reading import stored
+from dealer.reading.parser import parse
 from rules.errors import Refusal
 from tests.support.scripts import enact, makes, refused
 

@@ -1,1 +1,0 @@
-"""Mail commands: how each is written, and what it asks of the rules. They return data."""

@@ -1,1 +1,0 @@
-"""Reading plain English: which sentences are moves, which are talk, and what casts doubt."""

@@ -1,0 +1,1 @@
+"""From a player's own text to commands."""

@@ -1,0 +1,162 @@
+"""Every command, and the two that are about the others: help and preview."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from dealer.games.description import Coined
+from dealer.games.registry import GAMES
+from dealer.language.command import Answer, Command, CommandContext, Order, Question, inner_command
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import Gap, words
+from dealer.office import duties
+from dealer.office.checking import CheckProposal
+from dealer.reading import general, membership
+from rules.errors import Refusal, suggestion
+from rules.model.state import State
+
+
+class Topic(NamedTuple):
+    """A group of commands. The block `help` in its template explains them."""
+
+    template: str
+    commands: tuple[type[Command], ...]
+    everyday: bool  # plain "help" lists its commands
+
+
+class Help(Question, frozen=True):
+    """Asks for the list of commands, or for help on one topic."""
+
+    openers = ("help", "commands")
+    usage = {"help TOPIC": "more about one thing"}
+
+    topic: str | None = None
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command:
+        cursor.take_near("me")
+        introduced = cursor.take_near("with", "on", "about")
+        token = cursor.peek()
+        # The next line is a topic only if it could be nothing else.
+        if token.gap == Gap.LINE and not introduced:
+            alone = cursor.peek(1).gap >= Gap.LINE or cursor.is_stop(1)
+            return cls((alone and cursor.take(*topics(), *_moves())) or None)
+        if token.gap == Gap.PARAGRAPH or token.comma or not token.word.isalpha():
+            return cls()
+        if token.word in ("please", "and", "then"):
+            return cls()
+        cursor.at += 1
+        cursor.take_near("poker")
+        return cls(token.word[:30])
+
+    def spell(self, state: State) -> str:
+        return f"help {self.topic}" if self.topic else "help"
+
+    def answer(self, context: CommandContext) -> Answer:
+        known = topics()
+        if not self.topic or self.topic in ("help", "preview"):
+            everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
+            usage = _usage(everyday) | {each.form: each.does for each in coined(context.state)}
+            return Answer("general.commands", {"usage": usage, "topics": list(known)})
+        for each in coined(context.state):
+            if self.topic == words(each.openers[0])[0]:
+                topic = next(topic for topic in known.values() if each.kind in topic.commands)
+                return Answer(f"{topic.template}.help", _usage(topic.commands))
+        for name, topic in known.items():
+            openers = (word for kind in topic.commands for word in kind.openers)
+            if self.topic in (name, *openers, *first_words(topic.commands)):
+                return Answer(f"{topic.template}.help", _usage(topic.commands))
+        hint = suggestion(self.topic, known) or f" There is help on: {', '.join(known)}."
+        raise Refusal(f'There is no help on "{self.topic}".{hint}')
+
+
+class Preview(Question, frozen=True):
+    """Asks what another command would do."""
+
+    openers = ("preview",)
+    usage = {"preview reveal Red AS, Blue AS": "what any command would do"}
+
+    command: Command
+
+    @classmethod
+    def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        cursor.take(":", "-")
+        command = None if cursor.sees("preview") else inner_command(cursor)
+        if isinstance(command, Order | Question):
+            return cls(command)
+        if cursor.forum:
+            return None
+        raise cursor.expected("a command to preview")
+
+    def spell(self, state: State) -> str:
+        return f"preview {self.command.spell(state)}"
+
+    def answer(self, context: CommandContext) -> Answer:
+        if isinstance(self.command, Question):
+            return self.command.answer(context)
+        assert isinstance(self.command, Order)
+        order = self.command.in_full(context)
+        if nothing_to_do := order.instead(context):
+            return nothing_to_do
+        order.rehearse(context)
+        return order.preview(context)
+
+
+def topics() -> dict[str, Topic]:
+    """Every group of commands, by the word that follows "help"."""
+    games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
+    return games | {
+        "mail": Topic("general", (*general.COMMANDS, CheckProposal, Preview, Help), everyday=True),
+        "minister": Topic("minister", duties.COMMANDS, everyday=False),
+        "joining": Topic("roster", membership.COMMANDS, everyday=False),
+    }
+
+
+def all_commands() -> tuple[type[Command], ...]:
+    """Every kind of command."""
+    return tuple(kind for topic in topics().values() for kind in topic.commands)
+
+
+def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
+    """The commands that can begin with each word. With a state, those that amendments named too."""
+    fixed = _by_first_word(tuple(game.commands for game in GAMES.values()))
+    if not state or not (named := coined(state)):
+        return fixed
+    return {words(opener)[0]: [it.kind] for it in named for opener in it.openers} | fixed
+
+
+def first_words(commands: Iterable[type[Command]] | None = None) -> set[str]:
+    """The word with which the help begins each of these commands, or each of all."""
+    return {form.split()[0] for form in _usage(all_commands() if commands is None else commands)}
+
+
+def reserved_words() -> set[str]:
+    """What an amendment may not name a command: how each in the help begins, and every question."""
+    questions = (kind for kind in all_commands() if issubclass(kind, Question))
+    asked = (opener for kind in questions for opener in kind.openers)
+    verbs = (verb for kind in duties.COMMANDS for verb in kind.verbs + kind.bare_verbs)
+    return {"move", *first_words(), *asked, *(f"minister {verb.split()[0]}" for verb in verbs)}
+
+
+def coined(state: State) -> list[Coined]:
+    """The commands that amendments have named."""
+    games = (game for game in GAMES.values() if game.rules.is_in(state.ruleset))
+    return [each for game in games for each in game.coined(state.ruleset)]
+
+
+@cache
+def _by_first_word(_games: object) -> dict[str, list[type[Command]]]:
+    """The commands by each first word. The argument only renews the cache when a game is added."""
+    found: dict[str, list[type[Command]]] = {}
+    for kind in all_commands():
+        for word in dict.fromkeys(words(opener)[0] for opener in kind.openers):
+            found.setdefault(word, []).append(kind)
+    return found
+
+
+def _moves() -> set[str]:
+    return first_words(kind for kind in all_commands() if issubclass(kind, Order))
+
+
+def _usage(commands: Iterable[type[Command]]) -> dict[str, str]:
+    return {form: does for command in commands for form, does in command.usage.items()}
