@@ -29,7 +29,7 @@ def merged(kinds: Mapping[str, Any], old: Any, default: Any, typed: Any, path: s
     keys = {key_of(key): key for key in kinds}
     for name, value in _table(typed, path).items():
         if not (key := keys.get(key_of(name))):
-            raise Refusal(f"There is no rule called {_at(path, name)!r}.{_hint(name, kinds, path)}")
+            raise Refusal(f"There is no key called {_at(path, name)!r}.{_hint(name, kinds, path)}")
         if key in seen:
             raise Refusal(f"{_at(path, key)} is given twice.")
         seen.add(key)

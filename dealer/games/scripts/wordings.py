@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dealer.games.moves.naming import is_reserved, ways_to_say
 from dealer.language.tokens import words
 from rules.errors import Refusal
-from rules.games.scripts.amending import SLOT
+from rules.games.scripts.amending import SLOT, as_form, form
 from rules.games.scripts.settings import COMMANDS, rules
 from rules.model.ruleset import Ruleset
 
@@ -18,6 +18,7 @@ class Wording(NamedTuple):
     opener: str
     # What follows: an argument's name and some words, by turns. None is the arguments alone.
     rest: tuple[str, ...] | None
+    form: str  # as the help shows it
 
 
 def wordings(ruleset: Ruleset, event: str) -> Iterator[Wording]:
@@ -26,17 +27,17 @@ def wordings(ruleset: Ruleset, event: str) -> Iterator[Wording]:
         if event not in rule.on:
             continue
         for opener in ways_to_say(name) if event == "move" else (name,):
-            yield Wording(name, opener, None)
+            yield Wording(name, opener, None, form(name, rule))
         for wording in rule.say:
             opener, *rest = SLOT.split(wording)
-            yield Wording(name, opener.strip().rstrip(" .!:,"), tuple(rest))
+            yield Wording(name, opener.strip().rstrip(" .!:,"), tuple(rest), as_form(wording))
 
 
 def check_words(ruleset: Ruleset, reserved: Collection[str]) -> None:
     """Refuse a rule that is written like one of the Dealer's own commands, or like another rule."""
     for event in COMMANDS:
         taken: dict[object, str] = {}
-        for rule, opener, rest in wordings(ruleset, event):
+        for rule, opener, rest, _ in wordings(ruleset, event):
             is_named = rest is None and opener == rule
             if event == "minister":
                 clashes = f"minister {words(opener)[0]}" in reserved

@@ -20,7 +20,7 @@ from rules.games.scripts.settings import (
     called,
     rules,
 )
-from rules.games.scripts.syntax import ScriptError, parse
+from rules.games.scripts.syntax import ScriptError, is_call, parse
 from rules.model.belongings import counters, piles
 from rules.model.ruleset import Clauses, Ruleset
 from rules.model.text import counted, one_line, series
@@ -82,7 +82,7 @@ def described(name: str, rule: Rule) -> str:
     when = series([occasions.get(on) or on.replace(" ", " each ") for on in rule.on])
     sentences = [f'The rule "{name}"{": " + rule.text if rule.text else "."}', f"It runs {when}."]
     if rule.say:
-        worded = (SLOT.sub(lambda slot: slot[1].upper(), wording) for wording in rule.say)
+        worded = map(as_form, rule.say)
         sentences.append(f"It can also be written {series((f'“{it}”' for it in worded), 'or')}.")
     if rule.secret:
         sentences.append("The report leaves it out.")
@@ -97,13 +97,22 @@ def form(name: str, rule: Rule) -> str:
     return " ".join([name, *(each.upper() for each in rule.args)])
 
 
+def as_form(wording: str) -> str:
+    """A `say` wording as the help shows it: "bid AMOUNT on CARD"."""
+    return SLOT.sub(lambda slot: slot[1].upper(), wording)
+
+
 def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
     """Say who can learn what from each rule that is new, and warn of a secret that is laid bare."""
     for name, rule in rules(new).items():
         leaks = secrecy.leaks(rule, new)
         if rule == rules(old).get(name) and leaks == secrecy.leaks(rule, old):
             continue
-        lessons = dict.fromkeys(map(_lesson, leaks))
+        to_all = {(it.secret, it.is_chosen) for it in leaks if it.to_all}
+        widest = (it for it in leaks if it.to_all or (it.secret, it.is_chosen) not in to_all)
+        lessons = [*dict.fromkeys(map(_lesson, widest))]
+        if any(is_call(call, "deal") for call in parse(rule.do).draws):
+            lessons.append("whoever sees what it deals, or fails to, learns something of the pool")
         learnt = series(lessons) if lessons else "nobody can learn anything that is hidden from em"
         yield f'By the rule "{name}", {learnt}.'
     for name, counter in counters(old).items():
@@ -115,10 +124,12 @@ def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
 
 
 def _lesson(leak: Leak) -> str:
-    who = "everyone" if leak.to_all else "another player"
+    who = "everyone" if leak.to_all else "another player" if leak.is_chosen else "a player"
     secret = _SECRETS.get(leak.secret, f'"{leak.secret}"')
     if leak.is_chosen:
         secret = f"the mover's own {secret.removesuffix('s')}"
+    elif secret == "hands":
+        secret = "others' hands"
     return f"{who} can learn something of {secret}"
 
 

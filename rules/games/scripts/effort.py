@@ -78,7 +78,7 @@ class _Guess:
     def _call(self, name: str, largest: int) -> int:
         if name in ("deal", "score"):
             self._listing(self.deck if name == "deal" else _STEPS_TO_SCORE)
-        goes_through = name in ("range", "only", "pick", "move", "sum", "any", "all")
+        goes_through = name in ("range", "only", "pick", "move", "sum", "any", "all", "sorted")
         return self._listing(largest) if goes_through else largest
 
     def _listing(self, length: int) -> int:

@@ -7,12 +7,13 @@ from rules.games.pooker.scoring import games
 from rules.games.scripts import kinds
 from rules.games.scripts.kinds import CARD, CARDS, NUMBER, PLAYER, TEST, TEXT, TEXTS, Kind
 from rules.games.scripts.settings import called, rules
-from rules.games.scripts.syntax import ScriptError, literal, name_of
+from rules.games.scripts.syntax import IN_PLACE_OF, ScriptError, literal, name_of
 from rules.model.belongings import CounterRules, PileRules, counters, piles
 from rules.model.cards import SUITS
 from rules.model.ruleset import Ruleset
 
-FUNCTIONS = ("len", "sum", "any", "all", "abs", "range", "min", "max", "only", "score", "pick")
+_AS_IN_PYTHON = ("len", "sum", "any", "all", "abs", "range", "min", "max", "sorted")
+FUNCTIONS = (*_AS_IN_PYTHON, "only", "score", "pick")
 EFFECTS = ("require", "move", "deal", "pay", "tell", "later")
 
 
@@ -88,11 +89,13 @@ class Expressions:
             case _ if name in EFFECTS:
                 raise ScriptError(node, f"{name} gives no value. Write it on a line of its own.")
             case _ if node.keywords:
-                raise ScriptError(node, "Only later takes arguments by name.")
+                raise ScriptError(node, "Only later takes arguments by name. Leave it out.")
             case "len" | "any" | "all", [items]:
                 kinds.as_list(self.kind(items), items)
             case "sum", [items]:
                 self.expect(items, NUMBER.listed)
+            case "sorted", [items]:
+                return self.expect(items, NUMBER.listed)
             case "min" | "max", [items] if self.kind(items).is_list:
                 self.expect(items, NUMBER.listed)
             case ("abs", [_]) | ("min" | "max", [_, *_]) | ("range", [_] | [_, _] | [_, _, _]):
@@ -129,7 +132,8 @@ class Expressions:
         if not isinstance(written := literal(node), str):
             raise ScriptError(node, f"Write the name of the {what} in quotes.")
         if (name := called(dict.fromkeys(known), written)) is None:
-            hint = suggestion(written, known) or f" There are: {', '.join(filter(None, known))}."
+            there_are = ", ".join(filter(None, known)) or "none yet"
+            hint = suggestion(written, known) or f" There are: {there_are}."
             raise ScriptError(node, f"There is no {what} called {written!r}.{hint}")
         return name
 
@@ -178,6 +182,8 @@ class Expressions:
         if node.attr not in known:
             kept = [*counters(self.ruleset), *piles(self.ruleset)]
             cure = f" To make a counter, add [counters.{node.attr}]."
+            if node.attr == "name":
+                cure = ' A player is named in text by f"{me}".'
             hint = suggestion(node.attr, [*known, *kept]) or cure * (owner in (PLAYER, None))
             raise ScriptError(node, f"There is no .{node.attr} for {owner or 'the game'}.{hint}")
         return known[node.attr]
@@ -274,6 +280,7 @@ def misused(node: ast.Call, name: str) -> ScriptError:
     if name in (known := (*FUNCTIONS, *EFFECTS)):
         return ScriptError(node, f"Write it as {_FORMS.get(name, f'{name}(…), as in Python')}.")
     hint = suggestion(name, known) or f" There are: {', '.join(known)}."
+    hint = f" {IN_PLACE_OF[name]}" if name in IN_PLACE_OF else hint
     return ScriptError(node, f"There is no function called {ast.unparse(node.func)[:40]}.{hint}")
 
 

@@ -53,7 +53,7 @@ OF_NAMES = {
     "pool": CARDS,
 }
 OF_A_PLAYER = {"points": NUMBER, "hand": CARDS, "active": NUMBER, "room": NUMBER}
-OF_A_CARD = {"back": BACK, "rank": RANK, "suit": SUIT, "number": NUMBER}
+OF_A_CARD = {"back": BACK, "rank": RANK, "suit": SUIT, "colour": TEXT, "number": NUMBER}
 RESERVED = (*OF_NAMES, "game", "bank", "forum")
 
 

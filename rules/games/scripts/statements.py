@@ -20,8 +20,8 @@ def check(rule: Rule, event: str, ruleset: Ruleset) -> None:
 
 class _Statements(Expressions):
     def __init__(self, ruleset: Ruleset, rule: Rule, event: str) -> None:
-        self.given = {name: kinds.OF_ARGUMENTS[kind] for name, kind in rule.names(event).items()}
-        super().__init__(ruleset, dict(self.given))
+        given = {name: kinds.OF_ARGUMENTS[kind] for name, kind in rule.names(event).items()}
+        super().__init__(ruleset, given)
         self.event = event
         self.has_drawn = False  # on some way to here
         self.work = 0
@@ -37,7 +37,7 @@ class _Statements(Expressions):
         return super().kind(node)
 
     def bind(self, target: ast.expr, kind: Kind) -> None:
-        if (name := name_of(target)) in (*kinds.RESERVED, *self.given):
+        if (name := name_of(target)) in (*kinds.RESERVED, "me"):
             raise ScriptError(target, f"{name} cannot be set. Choose a name of your own.")
         super().bind(target, kind)
 
@@ -119,9 +119,10 @@ class _Statements(Expressions):
                 self.call(node)
             case _ if node.keywords:
                 raise misused(node, name)
-            case "require", [test, words]:
+            case "require", [test, *words] if len(words) < 2:
                 self.kind(test)
-                self.expect(words, TEXT)
+                for each in words:
+                    self.expect(each, TEXT)
                 self._check_may_refuse(node)
             case "move", [cards, source, to]:
                 self.expect(cards, CARDS)

@@ -31,8 +31,22 @@ _INSTEAD: dict[type[ast.AST], str] = {
     ast.Break: "There is no break. Put the rest under an if.",
     ast.Continue: "There is no continue. Put the rest under an if.",
     ast.Return: "There is no return. Put the rest under an if, or use require.",
+    ast.Lambda: "There is no lambda. Find the best number with max, and then those who have it.",
     ast.Dict: "There are no dictionaries. Use a counter, with per.",
     ast.Set: "There are no sets. Use a list, in square brackets.",
+}
+
+# What to write for the functions and methods of Python that people most often reach for.
+IN_PLACE_OF = {
+    **dict.fromkeys(("append", "extend"), "Add to a list with +=, as in some += [p]."),
+    **dict.fromkeys(
+        ("count", "remove", "filter"), "Use a list, as in [n for n in some if n == 3]."
+    ),
+    **dict.fromkeys(("index", "enumerate", "zip"), "Use for place in range(len(some))."),
+    **dict.fromkeys(("str", "join", "format"), 'Put a value or a list in text, as in f"{some}".'),
+    **dict.fromkeys(("randint", "choice", "shuffle"), "Use pick, as in pick(range(1, 7), 1)[0]."),
+    "set": "To count kinds, use len([n for n in range(1, 14) if n in numbers]).",
+    "print": "Use tell.",
 }
 
 
@@ -116,10 +130,10 @@ def _misuse(node: ast.AST, source: str) -> str | None:  # noqa: C901 - one case 
             return None if is_plain else "Text cannot hold control or invisible characters."
         case ast.Constant():
             return "There are only whole numbers, and text in quotes. For nothing, use 0 or []."
-        case ast.AugAssign(op=op) if not isinstance(op, ast.Add | ast.Sub):
-            return "Change a value with =, += or -=."
-        case ast.Assign(targets=[_, _, *_]):
+        case ast.Assign(targets=[_, _, *_] | [ast.Tuple() | ast.List()]):
             return "Set one thing to a line."
+        case ast.Call(ast.Attribute(_, method)):
+            return f"There is no .{method}(). {IN_PLACE_OF.get(method, '')}".strip()
         case ast.For(orelse=[_, *_]):
             return "A for has no else."
         case ast.For(target=target) | ast.comprehension(target=target) if not name_of(target):

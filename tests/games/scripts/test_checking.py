@@ -69,6 +69,19 @@ def test_points_without_end_are_warned_of(nomic, toml):
     assert "points without end" in check(nomic, toml)
 
 
+@pytest.mark.parametrize(
+    ("script", "lesson"),
+    [
+        ("me.marks[card] = 1", "everyone can learn something of the mover's own hand"),
+        ("deal(me, 4, card.rank)", "learns something of the pool"),
+        ("move(card, me, pool)", "nobody can learn anything"),
+    ],
+)
+def test_the_answer_says_what_can_be_learnt_even_with_no_reveals(nomic, script, lesson):
+    toml = f'counters.marks.per = "card"\n[rules.mark]\nargs.card = "my card"\ndo = "{script}"'
+    assert lesson in check(nomic, toml)
+
+
 def test_a_player_has_twenty_checks_a_day(nomic):
     for limit in range(1, 21):
         assert "could be enacted" in check(nomic, f"hand_limit = {limit}")

@@ -20,7 +20,7 @@ def rule(script, **keys):
         ("import os", "no part of the rule language"),
         ("n = me.__class__", "__class__"),
         ('n = open("x")', "open"),
-        ("n = (lambda: 1)()", "no part of the rule language"),
+        ("n = (lambda: 1)()", "no lambda"),
         ("n = 2 ** 99", "no part of the rule language"),
         ("n = 1\nwhile n:\n    n = 1", "line 2"),
         ("n = 1 / 2", "divide with //"),
@@ -28,6 +28,9 @@ def rule(script, **keys):
         ("n = " + "(" * 3000, "line 1"),
         ("n = 1\n" * 2000, "at most 8,000 characters"),
         ("me.points = 5", "Points change by pay"),
+        ("n = []\nn.append(me)", "Add to a list with"),
+        ("n = str(me)", "Put a value or a list in text"),
+        ("me = dealer", "me cannot be set"),
         ("n = [[1]]", "line 1"),
         ("pay(me, bank, me)", "where a number is needed"),
         ("deal(me, 1)\nrequire(me.points, 'No.')", "after a pick or a deal"),
@@ -58,6 +61,19 @@ def test_a_fault_undoes_the_run_and_only_the_minister_hears_why(game, line, why)
     assert "line 3" in letters.to("Orc").text and why in letters.to("Orc").text
     for reader in ("Rob", "forum"):
         assert '"x" failed' in letters.to(reader).text and why not in letters.to(reader).text
+
+
+def test_the_python_that_people_first_write_works(game):
+    script = """
+        require(n > 1)
+        n *= 3
+        n //= 2
+        tell(me, f"{n} {sorted([c.number for c in me.hand])[::-1]} {me.hand[0].colour}")
+    """
+    game.grant("Rob", "Red AH, Red 9S, Red KS")
+    game.amend(**rule(script, args={"n": "number"}))
+    assert "It needs n > 1." in game.write("Rob", "x 1").text
+    assert "says: 7 13, 9 and 1 red" in game.write("Rob", "x 5").text
 
 
 def test_what_a_rule_tells_stays_text(game, tmp_path):

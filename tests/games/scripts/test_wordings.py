@@ -24,6 +24,13 @@ RULES = """
     args = { pack = "back", cards = "my cards" }
     do = "move(cards, me, pool)"
 
+    [rules.raid]
+    args = { other = "player", count = "number" }
+    say = ["raid {other}'s vault for {count} tickets", "put {count} on {other}"]
+    do = "other.raids += count"
+
+    [counters.raids]
+
     [rules.spy]
     args = { other = "player" }
     reveals = ["hand"]
@@ -52,6 +59,8 @@ def game(nomic):
         ("order Red Red 2H, 3H", "order Red Red 2H, 3H"),
         ("order Red 2H from Fish", "order Fish Red 2H"),
         ("order Fish", "order Fish none"),
+        ("I raid Bob's vault for a ticket.", "raid Bob 1"),
+        ("put 4 points on Bob", "raid Bob 4"),
     ],
 )
 def test_a_wording_is_read_and_its_short_form_reads_back(game, written, spelled):
@@ -67,6 +76,8 @@ def test_a_wording_is_read_and_its_short_form_reads_back(game, written, spelled)
         "transfer 2.5 Bob",
         "transfer -2 Bob",
         "transfer 2,50 Bob",
+        "I transfer two hundred points to Bob.",
+        "transfer Bob twenty five",
         "transfer 2 Rob",
         "transfer 2 points",
         "hot swap from Bob to Carol",
@@ -90,6 +101,10 @@ def test_unproven_mail_waits_for_a_code_which_an_amendment_of_the_rule_voids(war
     refused(wary, "Rob", f"confirm {voided}")
     makes(wary, "Rob", f"confirm {kept}")
     assert wary.points("Bob") == 12
+
+
+def test_a_player_who_is_named_is_told_of_eir_counter(game):
+    assert '"raids" is now 2' in makes(game, "Rob", "raid Bob 2").to("Bob").text
 
 
 def test_a_preview_says_what_would_happen_but_spies_on_nobody(game):
