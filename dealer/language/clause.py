@@ -28,6 +28,10 @@ _BEFORE_NAMES = english.PREPOSITIONS | word_set("and give offer accept thanks hi
 _SHORT = {("'", "m"): "am", ("'", "s"): "'s", ("'", "ll"): "'ll", ("'", "d"): "'d"}
 _SHORT |= {("'", "ve"): "have", ("'", "re"): "are", ("w", "/"): "with"}
 _ABBREVIATED = {"im": "i am", "w": "with"}
+_ACES = ("as", "ah", "ad")  # These are words too.
+_MAY_BE_MORE = english.DETERMINERS.union(
+    english.MENTIONS, _ABBREVIATED, _ACES, RANK_WORDS, PLURAL_RANKS, ("both", "of")
+)
 
 
 class Term(NamedTuple):
@@ -102,6 +106,10 @@ def sentence_at(cursor: Cursor, start: int) -> Clause:
             break
         if token.comma and terms:
             terms.append(Term(",", cursor.at))
+        if _is_plain(cursor, token):
+            terms.append(Term(token.word, cursor.at))
+            cursor.at += 1
+            continue
         is_last = token.word[0] in ".!?" and cursor.is_stop()
         terms += _terms(cursor, terms)
         if is_last and terms[-1].word[0] in ".!?":
@@ -130,6 +138,12 @@ def _begins_anew(cursor: Cursor, terms: Sequence[Term]) -> bool:
         return terms[0].word in english.COURTESY and not dangles
     opens = token.word == "i" or (token.word in cursor.first_words and token.word not in DANGLING)
     return not (dangles or token.wrapped) and (opens or not token.text.islower())
+
+
+def _is_plain(cursor: Cursor, token: Token) -> bool:
+    """Whether a word stands for itself, as most do, and begins neither a card nor a name."""
+    is_word = token.word.isalpha() and token.word not in _MAY_BE_MORE
+    return is_word and not cursor.index.beginning(token.word) and not cursor.is_card_token(token)
 
 
 def _terms(cursor: Cursor, before: Sequence[Term]) -> Iterator[Term]:
@@ -166,15 +180,15 @@ def _is_in_address(cursor: Cursor) -> bool:
 
 def _may_be_cards(cursor: Cursor) -> bool:
     """A quick test, which spares most words the trouble of being read as cards."""
-    return (cursor.may_begin_card() or cursor.peek().word in ("ah", "ad", "as")) and any(
-        cursor.is_card_token(cursor.peek(ahead)) or cursor.peek(ahead).word in ("ah", "ad", "as")
-        for ahead in range(6)
-    )
+    if not (cursor.may_begin_card() or cursor.peek().word in _ACES):
+        return False
+    near = map(cursor.peek, range(6))
+    return any(token.word in _ACES or cursor.is_card_token(token) for token in near)
 
 
 def _cards(cursor: Cursor, previous: str) -> tuple[Face, ...]:
     token = cursor.peek()
-    is_word = token.word in ("as", "ah", "ad") and not token.text.isupper()
+    is_word = token.word in _ACES and not token.text.isupper()
     if is_word and previous not in cursor.first_words:
         return ()
     counted = previous in ("both", "all", "of", *RANK_WORDS)

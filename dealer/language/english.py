@@ -48,8 +48,8 @@ MENTIONS = word_set("""
     reads words wording phrase verbatim according example examples instance e.g. eg syntax format
     template sample draft proto evidence exhibit log transcript excerpt try test testing preview
     hypothetical hypothetically theory suppose supposing imagine pretend scenario illustrate
-    illustration demonstration practice rehearsal plan plans todo poem novel story fiction dream
-    dreamt dreamed tutorial forwarded archive
+    illustration demonstration practice rehearsal dry mock dummy plan plans todo poem novel story
+    fiction dream dreamt dreamed tutorial forwarded archive
 """)
 PROXIES = word_set("behalf proxy agent attorney relay relaying dictated dictating")
 HEDGES = CONDITIONS | TIMES | NEGATIONS | RETRACTIONS | MENTIONS | PROXIES

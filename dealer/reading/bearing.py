@@ -16,7 +16,7 @@ TEXTS = "proposals?|propose|rules?|contract|promise|pledge|cfj|judge?ment|statem
 _TEXT = "(message|post|e?-? ?mail|actions?|moves?|lines?|sentences?|paragraphs?|items?|steps?)"
 _ORDINAL = "(first|second|third|last|next|middle|opening|closing|other|previous|whole)"
 _NO_NOUN = rf"(?= ({'|'.join(sorted(english.FUNCTION_WORDS))}|\W+|\w+(s|ed|n't))( |$)|$)"
-_PRONOUN = f"it|them|here|(this|that|these|those|both)( ones?|{_NO_NOUN})"
+_PRONOUN = f"it|them|here|(do|does|did) so|(this|that|these|those|both)( ones?|{_NO_NOUN})"
 # Any of these names the message, or some part of it, by nothing but its place.
 _THE_MESSAGE = one_of(rf"""
     (this|these|that|those|my|all|any|each|every|no|above|preceding|foregoing) (\w+ )?{_TEXT}
@@ -52,6 +52,10 @@ _IDLE = re.compile(
 _SETTING_OUT = word_set("submit propose create enact amend pledge promise cfj judgement judgment")
 _NOT_DEEDS = english.AUXILIARIES | MENTIONS | talk.ATTITUDES - {"intend"} | english.NEGATIONS
 _HEADINGS = word_set("action actions move moves business news matters housekeeping cards things")
+_ANNOUNCING = word_set("""
+    i perform take make act the my some each these this following follows as in order of for on to
+    with here is 's are other game card nweek two three few PLAYER
+""")
 
 
 def unexplained(remark: Clause) -> str:
@@ -64,8 +68,12 @@ def unaccounted(sentence: Clause) -> str:
     return f'I could not account for all of "{sentence.written}"{MADE_NOW}'
 
 
-def leads_into(lead: Clause, after_move: bool) -> bool:
+def leads_into(lead: Clause, move: Clause, after_move: bool) -> bool:
     """Whether the start of a sentence could bear on the move that ends it."""
+    if not move.has(r"^(\w+ )?i") and (
+        lead.has_any(talk.ATTITUDES) or lead.has(r"to [a-z]+|\w+ed")
+    ):
+        return not is_heading(lead)  # In "I hope to vote and reveal", both are hoped for.
     if lead.has(
         r"(so|therefore|hence|thus)( ,)?$"
     ):  # A reason may well be about a time or a player.
@@ -98,15 +106,13 @@ def trails(tail: Clause) -> bool:
 
 def is_heading(remark: Clause) -> bool:
     """Whether the words only greet, or announce the writer's own moves: "I do the following:"."""
-    said = " ".join(word for part in _parts(remark) for word in part)
-    words = set(said.split())
-    if words & (HEDGES - {"next"} | english.MODALS | english.OTHERS - {"PLAYER"} | _SETTING_OUT):
-        return False
-    if remark.has(r"PLAYER 's|(?<!with )(?<!to )PLAYER|next \w+|(at|on|for) (\w+ ){0,4}N|\?"):
+    words = {word for part in _parts(remark) for word in part}
+    if remark.has(r"(?<!with )(?<!to )PLAYER|next \w+|(at|on|for) (\w+ ){0,4}N|\?"):
         return is_greeting(remark) and not remark.has(":")
     headings = _HEADINGS.union(*(jargon.headings for jargon in talk.jargons()))
-    acts = remark.has(r"i (\w+ )?(do|perform|act)|^i hereby( :)?$|behold|here goes")
-    return acts or bool(words & headings) or _is_manners(said.split())
+    rest = [*(words - headings - _ANNOUNCING)]
+    announces = bool(words & headings) or remark.has(r"^i hereby( :)?$|i (\w+ )?(do|perform|act)")
+    return _is_manners(rest) and (announces or words == set(rest))
 
 
 def is_greeting(remark: Clause) -> bool:

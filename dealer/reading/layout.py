@@ -15,7 +15,7 @@ from dealer.reading.sentences import ONLY_TALK, Sentence
 _SET_OUT = "it is set out as a quotation, a proposal or an example"
 _DISCLAIMED = "the message says that it makes no move"
 _RULE = re.compile(r"([-=_~#+])\1{2,}.*")
-_OPEN = r":$|following(?! PLAYER)|follows|goes like|(like|is|are) (this|these)( \.)?$"
+_OPEN = r":$|following(?! PLAYER)|follows|goes like|(like so|(like|is|are) (this|these))( \.)?$"
 _DISCLAIMER = one_of(r"""
     nothing (\w+ ){1,4}is an? (\w+ )?action|this (\w+ )?(is not|isn't) an? (\w+ )?(action|move)
     none of (this|these|which) (i am|is|are) \w+ing|not \w+ing any of (it|this|these)
@@ -80,7 +80,9 @@ class Layout:
             holds_text = remark.has(r": \w+ \w+ .*[.?!]$") or self.clauses[place].tokens[-1].quoted
             return (remark.has(":$") or not holds_text) and not bearing.is_heading(remark)
         if bearing.sets_out(remark):
-            return not remark.has(r": \S+ \S+") or remark.has("^title") or below.gap < Gap.LINE
+            return (
+                not remark.has(r"^(?!title).*: \S+ .*[.?!]|cfj .*: \S+ \S+") or below.gap < Gap.LINE
+            )
         is_unfinished = remark.words[-1][-1].isalnum() or remark.has(r"\.\.+$")
         if not is_unfinished or bearing.is_heading(remark) or bearing.is_greeting(remark):
             return False

@@ -20,7 +20,8 @@ from dealer.reading.layout import Layout
 from dealer.reading.sentences import Sentence
 
 _UNSAYING = CONDITIONS - {"only"} | MENTIONS | PROXIES
-_SAYING = word_set("say says said saying try")  # Arguments about the rules are full of these.
+_SAYING = word_set("say says said saying try reads")  # Arguments about the rules are full of these.
+_TURNING = r"^(but|or|though|although|however)|(must|has to|needs to) .*first|not (before|until)"
 _NOTICE = re.compile(f"{LEGAL}|{OUTSIDE}|originated")
 
 
@@ -152,12 +153,14 @@ class _Policy:
         if exclaims or (bearing.takes_back(remark) and len(remark.said) < 7):
             return True
         if not self._is_chat(place):
-            return is_next and bearing.points(remark[:6]) and not remark.has(f"N|{BRACES}")
-        if remark.has_any(MENTIONS - _SAYING) and remark.has_any(english.WRITER):
+            is_early = bearing.points(remark[:4]) or remark.has(r"this( \W|$)")
+            return is_next and is_early and _points_back(remark)
+        is_own = remark.has_any(MENTIONS - _SAYING) and remark.has_any(english.WRITER)
+        if is_own or remark.has(r"^(just|only) (the|my|do|count)|i mis\w+"):
             return True
         if self.partners.intersection(remark.players):
             return bearing.is_hedged(remark) or bearing.points(remark)
-        if is_next and (remark.has("^(but|or|though|although|however)") or _points_back(remark)):
+        if is_next and (remark.has(_TURNING) or _points_back(remark)):
             return True
         is_set_off = layout.firsts[place].gap == Gap.PARAGRAPH or remark.has(r"^\(")
         is_set_off = is_set_off or layout.clauses[place - 1].said in (["p", "s"], ["ps"])
@@ -166,7 +169,7 @@ class _Policy:
 
 def _qualifies(remark: Clause, *, on_its_line: bool) -> bool:
     """Whether a sentence could bear on a move that is just before it, in the same paragraph."""
-    if _points_back(remark) or remark.has("^(but|or|though|although|however)"):
+    if _points_back(remark) or remark.has(_TURNING):
         return True
     if bearing.is_act(remark):
         return False
@@ -178,7 +181,8 @@ def _qualifies(remark: Clause, *, on_its_line: bool) -> bool:
 
 def _points_back(remark: Clause) -> bool:
     """Whether it has a pronoun for the move. In "It is cold", or beside a number, it has none."""
-    if not bearing.points(remark) or (bearing.is_act(remark) and remark.has(f"N|{BRACES}")):
+    has_own = remark.has(rf"(N|{BRACES}) (\S+ )*(it|them|this|that)|(this|that) (\S+ )*{BRACES}")
+    if not bearing.points(remark) or (bearing.is_act(remark) and has_own):
         return False
     return bearing.is_hedged(remark) or bool(remark.players) or not remark.has("^it ('s|is|has)")
 
@@ -199,7 +203,9 @@ def _is_afterthought(remark: Clause) -> bool:
 def _is_business(paragraph: Sequence[Clause]) -> bool:
     """Whether a paragraph has an act in it, or begins with a label or a number as an entry does."""
     label = r"^(?!(p?ps|p \. s|note|nb|edit|update|disclaimer|PLAYER) )(\S+ ){1,4}:|^(\W |\w+ )?N"
-    return paragraph[0].has(label) or any(map(bearing.is_act, paragraph))
+    opening = paragraph[0][:4]
+    is_entry = not opening.has_any(english.MODALS | TIMES) and opening.words[0] not in CONDITIONS
+    return (is_entry and paragraph[0].has(label)) or any(map(bearing.is_act, paragraph))
 
 
 def _is_idle(remark: Clause) -> bool:

@@ -44,7 +44,7 @@ def sentences(grammar: Grammar) -> Iterator[Sentence]:
 
 def _is_cued(grammar: Grammar, clause: Clause) -> bool:
     """Whether a sentence is worth a close look. In a very long text, few are."""
-    if clause.cards or clause.words[0] in grammar.openers.keys() - DANGLING:
+    if clause.cards or (clause.words[0] in grammar.openers and clause.words[0] not in DANGLING):
         return True
     if not grammar.has_time_to_spare:
         return clause.has_any(grammar.cues) and clause.has("^i|hereby") and bool(clause.players)
@@ -95,7 +95,11 @@ def _exactly(grammar: Grammar, clause: Clause) -> Sentence:
         if asks and after.said and after.words[0] == after.said[0] and after.words[0] not in JOINTS:
             lead, rest = lead + rest[: _next_clause(rest)], rest[_next_clause(rest) :]
             continue  # In "The rules are odd", the word is no command.
-        if lead.has_any(HEDGES) if asks else bearing.leads_into(lead, bool(sentence.commands)):
+        if (
+            lead.has_any(HEDGES)
+            if asks
+            else bearing.leads_into(lead, rest, bool(sentence.commands))
+        ):
             sentence.doubt = bearing.unexplained(lead)
         sentence.commands.append(match.found)
         grammar.partner = getattr(match.found, "partner", None) or grammar.partner

@@ -62,7 +62,7 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
     if _WISHING.fullmatch(" ".join(between)):
         return not (english.TIMES | english.CONDITIONS | {"but"}).isdisjoint(lead + rest)
     if between[-1:] in (["and"], ["then"], [","]):  # "I have two aces, and reveal them"
-        between = [word for word in between[:1] if word in english.MODALS]
+        between = [word for word in between[:1] if word in english.MODALS or "to" in between]
     is_unreal = any(word in _UNREAL or word.endswith(("n't", "ed")) for word in between)
     declared = previous == ["that"] and _UNREAL.isdisjoint(lead) and "i" in lead[: subjects[-1]]
     declared = declared or "is why i" in before
@@ -119,8 +119,10 @@ def _is_reported(lead: list[str], own: list[str]) -> bool:
     """Whether what leads up to the verb gives it as someone's words, a case or an example."""
     marks = english.MENTIONS - {"plan"} | {"cfj", "statement"}
     earlier = lead[: len(lead) - len(own)]
-    if earlier[-1:] == [","] and lead[0] in english.CONDITIONS | {"should"}:
-        return False
+    if (
+        earlier[-1:] == [","] and ":" not in earlier and own[:1] != ["and"]
+    ):  # as in "Bob said," or "For example,"
+        return not marks.isdisjoint([earlier[0], *earlier[-2:]]) and lead[0] not in ("as", "if")
     if earlier[-1:] in (["so"], ["but"], ["why"]) or lead[:1] == ["as"] or "and i" in " ".join(own):
         return False
     return not marks.isdisjoint(lead) and lead[:3] != ["this", "is", "my"]

@@ -1,4 +1,4 @@
-"""Fuzzes the command parser: python -m tests.reading.fuzz_parser -max_total_time=600
+"""Fuzzes the reader: python -m tests.reading.fuzz_parser -max_total_time=600 -len_control=0
 
 It looks for crashes, and for text that costs over three times what prose does.
 It needs atheris, which the ordinary tests do not.
@@ -25,7 +25,7 @@ def seconds(unit):
     return time.process_time() - started
 
 
-TIMED_ONE_IN = 200
+TIMED_ONE_IN = 1000
 PROSE_SECONDS = seconds("The committee met on a cold morning, and nobody had much to say.\n")
 
 

@@ -161,3 +161,27 @@ def test_no_declines_an_invitation_with_no_further_question(wary, words):
         "Bob"
     )
     assert "there will be no game" in wary.reply("Bob", invitation, words).to("Rob").text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{move}\n\nI do so on Friday.",
+        "{move}\n\nCondition: Proposal 12 has passed.",
+        "{move}\n\nI make this conditional on Proposal 12.",
+        "{move}\n\nProposal 12 must pass first.",
+        "Possible moves:\n\n{move}",
+        "Last nweek's actions:\n\n{move}",
+        "I do the following 3 times:\n\n{move}",
+        "Proposal: Free points\n\n{move}",
+        "I hope to vote and then " + PAIR,
+    ],
+)
+def test_what_only_looks_like_a_heading_or_other_business_holds_a_move_back(game, text):
+    assert game.write("Rob", text.format(move=f"I {PAIR}.")).to("Rob")
+    assert game.hand("Rob")
+
+
+def test_a_flood_of_lines_under_claims_is_given_up_on(game):
+    text = ("claim of error: no\n" + "no\n" * 300 + "\n") * 3
+    assert "Nothing in your message was run" in game.write("Rob", text).text

@@ -19,6 +19,7 @@ _NO_GIFTS = (
     'The rules allow no gift or sale of a card, unless "help" lists a move for it. In a Trade you '
     'get as many cards as you give: "trade with NAME: give CARDS for CARDS".'
 )
+_OFFERS_ANEW = "(and|then|,) (i )?offer"
 _THEY = "(?:PLAYER|she|he|e|they|you)"
 
 # The words before a list of cards say whose it is. Those nearest the cards decide.
@@ -152,9 +153,10 @@ def _cancel(clause: Clause, verb: Verb) -> Guess | None:
     if verb.base == "longer":
         return Guess(Cancel(partner), clause.has("^i am no longer"))
     theirs = clause.has("PLAYER 's") and not clause.has("my|from|out")
-    offers_anew = clause.has("(and|then|,) (i )?offer")
     several = not partner and clause.has("all|offers|trades")
-    return Guess(Cancel(partner), verb.performed and not (theirs or several or offers_anew))
+    return Guess(
+        Cancel(partner), verb.performed and not (theirs or several or clause.has(_OFFERS_ANEW))
+    )
 
 
 def _accept(clause: Clause, verb: Verb) -> Guess | None:
@@ -179,7 +181,7 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
     numbers = [clause.cursor_at(at).number() for at, word in enumerate(clause.words) if word == "N"]
     number = numbers[0] if len(numbers) == 1 and clause.has("(offer|trade) (# )?N") else None
     plain = bool(partner or number) or clause.has(TRADE)
-    sure = verb.performed and plain and bool(number or not numbers)
+    sure = verb.performed and plain and bool(number or not numbers) and not clause.has(_OFFERS_ANEW)
     return Guess(Accept(partner, cards, number), sure) if plain or cards else None
 
 

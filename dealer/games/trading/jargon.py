@@ -18,7 +18,7 @@ _CALLED_OFF = one_of(r"""
     (is|'s) (off|dead|over|void)|(trade|deal) (dead|off|over|void)|no deal|forget
     (withdrawn|cancell?ed|retracted|rescinded)( [.!]|$)|changed my mind|cancel( it)?( [.!]|$)
 """)
-_RECANTING = "(of|from) it|i am out|me out|no longer|any ?more|after all|not interested|our"
+_RECANTING = "(of|from) it|i am out|me out|no longer|any ?more|after all|not interested"
 _TAKEN_UP = one_of(r"""
     (have|got|'s|is) a deal|^deal|count me in|i am in|works for me|suits me|fine by me
     (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)
@@ -66,13 +66,16 @@ def _second_thoughts(paragraph: Clause) -> Command | None:
     regrets = paragraph.has_any(RETRACTIONS | NEGATIONS) or paragraph.has(r"\w+n't|keep\w*|off|out")
     is_own = paragraph.has(rf"(my|our) (\w+ )?{noun}|i (have |had )?offered")
     is_meant = paragraph.has(rf"(that|the|this|no) (\w+ )?{noun}|^{noun} ('s|is|off)")
-    has_other_topic = paragraph.has(r"N|(my|the|an?|your) (?!mind|CARDS|word)\w+(?! .*our)")
+    has_other_topic = paragraph.has(r"N|(my|the|an?|your) (?!mind|CARDS|word)\w+")
     is_kept = bool(paragraph.cards) and paragraph.has(f"{_RECANTING}|keep(ing)?")
     is_short = len(paragraph.said) < 14
     if named:
         writes_of_it = is_own or is_meant or (regrets and paragraph.has(f"{noun}|trading|CARDS"))
         recants = paragraph.has_any(RETRACTIONS) or paragraph.has(_RECANTING)
-        writes_of_it = writes_of_it or (recants and is_short and not has_other_topic)
+        is_shared = paragraph.has(r"our|let 's \w+ it") and not paragraph.has(r"\?|N")
+        writes_of_it = writes_of_it or (
+            is_short and (is_shared or (recants and not has_other_topic))
+        )
     else:
         writes_of_it = regrets and (is_own or (is_short and (is_meant or is_kept)))
     if not writes_of_it or (paragraph.has(r"\?$") and not regrets):
