@@ -8,7 +8,7 @@ from dealer.language.command import Command, Question, Unreadable
 from dealer.language.english import HEDGES
 from dealer.language.tokens import END, Gap
 from dealer.reading import bearing, talk, typos
-from dealer.reading.grammar import ASKING, JOINTS, LEAD_INS, Grammar
+from dealer.reading.grammar import ASKING, JOINTS, LEAD_INS, Grammar, TooMuch
 from rules.errors import Refusal
 
 ONLY_TALK = "the sentence only talks about it"
@@ -33,7 +33,10 @@ def sentences(grammar: Grammar) -> Iterator[Sentence]:
     """Each sentence of the text, in order."""
     start = 0
     while (clause := sentence_at(grammar, start)).words:
-        sentence = _read(grammar, clause) if _is_cued(grammar, clause) else Sentence(clause)
+        try:
+            sentence = _read(grammar, clause) if _is_cued(grammar, clause) else Sentence(clause)
+        except RecursionError:  # Commands are wrapped in one another, hundreds deep.
+            raise TooMuch from None
         start, cards = sentence.clause.end, sentence.clause.cards
         grammar.last_cards = cards[0] if len(cards) == 1 and not sentence.commands else ()
         if len(clause.players) == 1 and clause.has("trade") and clause.has("i|my|our"):

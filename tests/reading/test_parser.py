@@ -270,6 +270,10 @@ def test_a_message_of_more_than_a_hundred_commands_has_none():
     assert (parsed.too_many, parsed.commands) == (True, [])
 
 
+def test_commands_that_are_wrapped_without_end_are_given_up_on():
+    assert parse("preview please " * 2000, STATE, ROB).too_many
+
+
 def test_every_form_in_the_help_is_a_command():
     for form in (form for command in all_commands() for form in command.usage):
         [spelled] = read(form.replace("CODE", "2ABCDEFGHJ"))
