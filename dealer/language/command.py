@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     label: str
     it: object = None
     occasion: str | None = None  # the id of the turn, if it calls on the reader to move
+    code: str | None = None  # that which the reader's "yes" is to confirm, if it asks for one
 
 
 class OpenTransaction(Protocol):
@@ -47,6 +48,15 @@ class OpenTransaction(Protocol):
     def check_words(self, ruleset: Ruleset) -> None: ...
     def write(self, player: int, answer: Answer) -> None: ...
     def write_to_outsider(self, address: str, answer: Answer, *, code: str | None) -> None: ...
+    def hold(
+        self,
+        player: int,
+        mail: int | None,
+        readings: Sequence[Sequence["Command"]],
+        *,
+        doubted: bool,
+    ) -> str: ...
+    def as_stored(self, command: "Command") -> str: ...
     def letter_to(self, player: int, *, is_sent: bool) -> str: ...
 
 
@@ -79,6 +89,7 @@ class CommandContext:
     ticket: str | None = None  # the same, if the message also bears that notice's live code
     entered_for: str | None = None  # the Minister's reason, if e enters it for the player
     thread: Thread | None = None  # None unless the command has just been read from a message
+    origin: int | None = None  # the number of the message in which it was written
     beside: Sequence["Command"] = ()  # all the moves of its message
 
     def __post_init__(self) -> None:
@@ -146,6 +157,7 @@ class Order(Command, frozen=True):
 
     on_forum = True
     actor: ClassVar[Actor] = "player"
+    can_be_wrapped: ClassVar[bool] = True  # it may be kept for later, or put to another player
 
     @property
     def code_only(self) -> bool:
@@ -183,6 +195,13 @@ class Order(Command, frozen=True):
     def in_full(self, context: CommandContext) -> Self:
         """The order with what the player left out, such as a Back or a table, filled in."""
         return self
+
+    def pinned(self, context: CommandContext) -> "Order":
+        """The order as it is kept for later, with whatever must not change meanwhile filled in."""
+        return self
+
+    def declined(self, context: CommandContext) -> None:
+        """Tell whoever asked for it that the player who was asked has said no."""
 
     def revised(self, afterthought: Clause) -> "Order | None":
         """What the order would be, if a later sentence were meant as a part of it."""

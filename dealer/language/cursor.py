@@ -34,6 +34,7 @@ class Cursor(Scanner):
         rules = state.ruleset
         coined = (*rules.packs, *rules.deck.names, *rules.extra_suits, *rules.extra_ranks)
         self._card_words = {words(name)[0] for name in coined if not name.isdigit()}
+        self.inner_at: int | None = None  # where the last command inside another began
         self.partner: int | None = None  # of the last Trade statement in this message
         self.first_words: Collection[str] = ()  # of the commands, if it is those that are read
         self.last_cards: tuple[Face, ...] = ()  # those just spoken of, which "them" may mean

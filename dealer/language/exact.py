@@ -8,7 +8,8 @@ def begins_alone(cursor: Cursor, opener: str) -> bool:
     """Whether the opener just read begins its sentence or line, and is no part of wrapped prose."""
     back = -len(words(opener))
     first, before = cursor.peek(back), cursor.peek(back - 1)
-    if first.gap == Gap.PARAGRAPH or first.bullet or before.word in (";", "preview"):
+    is_inner = cursor.at + back == cursor.inner_at
+    if first.gap == Gap.PARAGRAPH or first.bullet or before.word == ";" or is_inner:
         return True
     return first.gap == Gap.LINE or cursor.is_stop(back - 1)
 

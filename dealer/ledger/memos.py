@@ -30,6 +30,11 @@ CAUGHT_UP_BY = "caught up by"  # when a mail server will have tried again what c
 _VALUE = select(Memo.value).where(Memo.key == bindparam("key"))
 
 
+def requests_of(player: int, other: int) -> str:
+    """The key of the times at which a player's requests were last put to another."""
+    return f"requests of {player} to {other}"
+
+
 def report_of(nweek: int) -> str:
     """The key under which an nweek's last report is kept."""
     return f"report of nweek {nweek}"

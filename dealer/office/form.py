@@ -99,6 +99,7 @@ class Form(Cursor):
 class Written(Command, frozen=True):
     """A command with free text in it, which is lifted out of a message before prose is read."""
 
+    can_be_wrapped = False
     verbs: ClassVar[tuple[str, ...]] = ()
     bare_verbs: ClassVar[tuple[str, ...]] = ()  # these are read as prose, unless a reason follows
     is_text: ClassVar[bool] = False  # all that follows the verb is free text

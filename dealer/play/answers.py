@@ -1,10 +1,12 @@
 """A player's yes or no to a letter that asked for a code."""
 
-from dealer.language.command import Answer, Channel
+from dataclasses import replace
+
+from dealer.language.command import Answer, Channel, Order
 from dealer.ledger import inbox
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Code
-from dealer.play import confirm, joining
+from dealer.play import confirm
 from dealer.play.held import ask_to_choose
 from dealer.play.runner import Runner
 from dealer.reading.general import Confirm, Decline
@@ -30,14 +32,18 @@ def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> Non
     commands = confirm.redeem(transaction, code, choice)
     original = inbox.find(transaction.session, code.mail)
     channel = channel_of(original.kind, original.public) if original else "private"
+    is_own = original and original.player == runner.player
+    if channel == "bound" and not is_own:  # The list's copy will be run as its own writer's.
+        channel = "private"
     confirmed = Runner(transaction, runner.player, channel, proven=True, by_code=by_code)
-    confirmed.beside = commands
+    confirmed.origin, confirmed.beside = code.mail, commands
     for command in commands:
         confirmed.run(command)
     confirmed.ask_for_code(code.mail or transaction.mail)
     if original:
         original.proven = True
         original.outcomes += (Outcome.LATER_CONFIRMED,)
+    if original and is_own:
         confirmed.leave_statements_with(original)
         if not confirmed.refused:
             original.held_until = None
@@ -73,7 +79,10 @@ def _decline(runner: Runner) -> Outcome:
         runner.reply.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
         return Outcome.DECLINED if was_listed else Outcome.NOTHING_TO_DO
     code.void = "you said no"
-    joining.note_declined(transaction, code)
+    context = replace(runner.context(), origin=code.mail)
+    for command in runner.asked_about:
+        if isinstance(command, Order):
+            command.declined(context)
     runner.code_from = f"the answer to message {code.mail}"
     runner.reply.say(Answer("general.declined"))
     return Outcome.DECLINED

@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
-from dealer.ledger import codes
 from dealer.play.reply import Reply
-from dealer.play.transaction import Transaction
-from dealer.reading import stored
 
 
 class Fork(NamedTuple):
@@ -41,7 +38,7 @@ class Held:
         """Issue the code for these commands, which came in this mail, and ask for it back."""
         place, branches = self.fork or Fork(0, [[]])
         readings = [[*self.commands[:place], *each, *self.commands[place:]] for each in branches]
-        code = hold(reply.transaction, reply.player, mail, readings, doubted=bool(self.doubt))
+        code = reply.transaction.hold(reply.player, mail, readings, doubted=bool(self.doubt))
         if self.fork:
             ask_to_choose(reply, code, readings, self.doubt)
             return
@@ -62,29 +59,6 @@ class Held:
 def follows_up(command: Command, asked_about: Sequence[Command]) -> bool:
     """Whether confirming the commands that were asked about also confirms this one."""
     return isinstance(command, Order) and any(map(command.follows_up, asked_about))
-
-
-def hold(
-    transaction: Transaction,
-    player: int,
-    mail: int | None,
-    readings: list[list[Command]],
-    *,
-    doubted: bool,
-) -> str:
-    """Issue one code for these readings of a message, and return it."""
-    state = transaction.state
-    spelled = dict.fromkeys(f"{each.spell(state)}." for reading in readings for each in reading)
-    return codes.issue(
-        transaction.session,
-        player,
-        transaction.now,
-        state.entry,
-        mail=mail,
-        commands="\n\n".join(spelled),
-        understood="\n".join(map(stored.dumps, readings)),
-        doubted=doubted,
-    )
 
 
 def ask_to_choose(

@@ -8,13 +8,12 @@ from dealer.language import names
 from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, inbox, requests
 from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code, InboxRow, Request
+from dealer.ledger.schema import InboxRow, Request
 from dealer.letters import public
 from dealer.letters.quoting import quotable
 from dealer.mail.parsing.message import read
 from dealer.office import enrolment
 from dealer.play.confirm import whole_text
-from dealer.play.held import hold
 from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
 from dealer.reading.catalogue import Help
@@ -56,13 +55,6 @@ def from_stranger(transaction: Transaction, mail: InboxRow, reading: Reading) ->
     notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
     told = transaction.dispatch.to_stranger(notice, message)
     return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
-
-
-def note_declined(transaction: Transaction, code: Code) -> None:
-    """If a code that was answered "no" would have admitted someone, tell em."""
-    if request := requests.made_in(transaction.session, code.mail):
-        request.status = "closed"
-        transaction.write_to_outsider(request.address, Answer("roster.not_admitted", request))
 
 
 def _has_asked_to_join(transaction: Transaction, address: str) -> bool:
@@ -119,9 +111,9 @@ def _put_to_minister(
     )
     admit = Admit(name, (address,))
     for officer in enrolment.may_admit(transaction.state):
-        code = hold(transaction, officer, transaction.mail, [[admit]], doubted=True)
-        answer = Answer("roster.asks_to_join", {"request": request, "code": code, "lines": lines})
-        transaction.letters.answer(transaction.state, officer, answer).code = code
+        code = transaction.hold(officer, transaction.mail, [[admit]], doubted=True)
+        facts = {"request": request, "code": code, "lines": lines}
+        transaction.write(officer, Answer("roster.asks_to_join", facts, code=code))
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
     transaction.write_to_outsider(address, answer, answering=reading.message)
     return Outcome.JOIN_PUT_TO_MINISTER

@@ -36,6 +36,7 @@ class Runner:
     replying: ReplyContext = ReplyContext()  # noqa: RUF009 - it is immutable
     by_code: bool = False  # these commands were spelled out to the player, who confirmed them
 
+    origin: int | None = None  # the message that they came in, if it is not the one in hand
     beside: Sequence[Command] = ()  # all the moves that it is to run
     asked_about: Sequence[Command] = ()  # the commands whose live code the message bears
     outcomes: list[Outcome] = field(default_factory=list)  # one for each command
@@ -58,6 +59,7 @@ class Runner:
             replying.occasion,
             replying.ticket,
             thread=replying.thread,
+            origin=self.origin or self.transaction.mail,
             beside=self.beside,
         )
 

@@ -11,7 +11,8 @@ from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, words
 from dealer.office import duties
 from dealer.office.checking import CheckProposal
-from dealer.reading import general, membership
+from dealer.reading import general, later, leaving, membership
+from dealer.reading.behalf import OnBehalf
 from rules.errors import Refusal, suggestion
 from rules.model.state import State
 
@@ -106,9 +107,12 @@ def topics() -> dict[str, Topic]:
     """Every group of commands, by the word that follows "help"."""
     games = {game.topic: Topic(name, game.commands, game.everyday) for name, game in GAMES.items()}
     return games | {
-        "mail": Topic("general", (*general.COMMANDS, CheckProposal, Preview, Help), everyday=True),
+        "mail": Topic(
+            "general", (*general.COMMANDS, CheckProposal, Preview, OnBehalf, Help), everyday=True
+        ),
+        "later": Topic("later", later.COMMANDS, everyday=True),
         "minister": Topic("minister", duties.COMMANDS, everyday=False),
-        "joining": Topic("roster", membership.COMMANDS, everyday=False),
+        "joining": Topic("roster", (*membership.COMMANDS, *leaving.COMMANDS), everyday=False),
     }
 
 

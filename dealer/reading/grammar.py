@@ -15,7 +15,7 @@ from dealer.language.command import Command, Question, Unreadable
 from dealer.language.phrase import Guess, Verb
 from dealer.language.tokens import Gap, word_set, words
 from dealer.office.form import MarkedCursor
-from dealer.reading import catalogue
+from dealer.reading import catalogue, wrapping
 from rules.errors import Refusal
 from rules.model.state import State
 
@@ -73,6 +73,7 @@ class Grammar(MarkedCursor):
         return self.effort < _MOST_EFFORT // 2
 
     def command(self) -> Command | None:
+        self.inner_at = self.at
         clause = sentence_at(self, self.at)
         if match := self.match(clause):
             if isinstance(match.found, Refusal):
@@ -159,6 +160,8 @@ class Grammar(MarkedCursor):
         """
         if unconditional := _without_own_condition(clause):
             yield unconditional
+        if heading := next(wrapping.headings(clause[1:]), None):
+            clause = clause[: heading.place + 1]  # No move takes in "at next nweek" as idle words.
         cuts = [cut for cut in range(1, len(clause.words) + 1) if _may_cut(clause, cut)]
         last = next(
             (cut for cut in cuts[:-1] if self._is_next(clause[:cut], clause[cut:])), cuts[-1]
@@ -180,6 +183,8 @@ class Grammar(MarkedCursor):
             else:
                 belongs = not is_apart or more.has("^CARDS") or clause.has("(:|for)$")
             if not belongs or not more.words or self._is_next(clause, more):
+                return
+            if any(wrapping.headings(more)):
                 return
             clause += more
             yield clause[:-1] if clause.has("[.!]$") else clause

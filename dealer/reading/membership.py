@@ -60,6 +60,12 @@ class Admit(AddPlayer, frozen=True):
     def outdated_by(self, event: Event, player: int) -> bool:
         return False  # Whether its sender may admit anyone is checked when it runs.
 
+    def declined(self, context: CommandContext) -> None:
+        if request := requests.made_in(context.session, context.origin):
+            request.status = "closed"
+            answer = Answer("roster.not_admitted", request)
+            context.transaction.write_to_outsider(request.address, answer, code=None)
+
 
 class TakeLeave(Order, frozen=True):
     """Goes on leave, or returns. A nomic has its own leave, so a post must say no more."""
@@ -83,7 +89,7 @@ class TakeLeave(Order, frozen=True):
         if opener == "leave":
             raise Refusal(
                 'For a break, write "go on leave". To leave a table, write "attack resign". '
-                "To leave the game, tell the Minister."
+                'To go for good, write "leave the game".'
             )
         return cls(True)
 
@@ -119,6 +125,7 @@ class ChangeAddress(Order, frozen=True):
         "remove address rob@phone.example": "any but the first",
     }
     on_forum = False
+    can_be_wrapped = False
 
     verb: str
     address: str

@@ -22,7 +22,7 @@ from dealer.language.tokens import (
     without_our_letters,
 )
 from dealer.office.duty import Duty
-from dealer.reading import assent, bearing, policy
+from dealer.reading import assent, bearing, policy, wrapping
 from dealer.reading.catalogue import all_commands
 from dealer.reading.free_text import FreeText, Thread
 from dealer.reading.general import Confirm, Decline
@@ -35,6 +35,7 @@ from rules.model.state import State
 MOST_COMMANDS = 100
 _MOST_TOKENS = 480_000  # where the end of a sentence costs as much as seven
 _MOST_PARAGRAPHS = 50  # that are searched for second thoughts
+_NO_CONDITION = ". If you confirm it, it is just as spelled out here, with no other condition"
 _MOST_SKIPPED = 10
 _LONGEST_GLANCE = 20_000  # characters, of text that is never run
 _REQUEST = (
@@ -114,7 +115,9 @@ def parse(
         parsed.skipped += lookalikes(aside, state, "it is in a comment or a proposal", forum)
     for clause in _outlines(Cursor(subject, state, sender, forum)) if parsed.commands else ():
         if policy.frames(clause):
-            return parsed.in_doubt(f"of its subject: {bearing.unexplained(clause)}", state)
+            parsed = parsed.in_doubt(f"of its subject: {bearing.unexplained(clause)}", state)
+            parsed.doubt = parsed.doubt and _wrapped(parsed.doubt, [clause], is_sure_of=[clause])
+            return parsed
     return parsed.in_doubt(free.doubt, state) if free.doubt else parsed
 
 
@@ -180,6 +183,9 @@ def _weigh(grammar: Grammar, aside: str, postscripts: list[Clause]) -> Parsed:
     harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
     skipped += [Skipped(command.spell(state), why) for command in doubted]
     doubt = Doubt(why, _readings(read, orders), is_secret) if orders else None
+    if doubt:
+        moves = [each.clause for each in read if each.is_meant]
+        doubt = _wrapped(doubt, [each.clause for each in read], is_sure_of=moves)
     return Parsed(harmless, skipped, doubt=doubt)
 
 
@@ -206,6 +212,22 @@ def _mark_second_thoughts(layout: Layout) -> bool:
             sentence.doubt = f'I could not tell what you want by "{paragraph.written}"'
             return True
     return False
+
+
+def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Clause]) -> Doubt:
+    """The question about some moves, if the text says that something is for later or for another.
+
+    Said in a sentence that it `is_sure_of`, that is said of the moves. Otherwise it only may be.
+    """
+    found = {heading.order for clause in clauses for heading in wrapping.headings(clause)}
+    [moves, *others] = doubt.readings
+    if found:
+        doubt = doubt._replace(why=doubt.why.replace(bearing.MADE_NOW, _NO_CONDITION))
+    if len(found) != 1 or others or not (order := found.pop().around(moves)):
+        return doubt
+    is_sure = all(any(wrapping.headings(clause)) for clause in is_sure_of)
+    readings: list[list[Command]] = [[order]] if is_sure else [[order], moves]
+    return doubt._replace(readings=readings)
 
 
 def _bounded(grammar: Grammar) -> Iterator[Sentence]:

@@ -10,6 +10,7 @@ from rules.office import (
     agenda,
     claims,
     deputy,
+    later,
     manual,
     notes,
     nweek,
@@ -54,6 +55,8 @@ def is_next(state: State, action: Action) -> bool:
 
 def must_wait(state: State, action: Action) -> bool:
     """Whether an action may not be decided until others have been."""
+    if later.is_called(state, action):
+        return False
     if not agenda.is_held_up(state) and not (action.waits_for_draws and is_owing(state)):
         return False
     endings = (each.ending for game in REGISTERED.values() for each in game.in_play(state))

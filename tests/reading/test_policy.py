@@ -61,7 +61,7 @@ AFTER = """
 """
 BEFORE = """
     My cat is typing. | I am Bob. | Here is my plan. | Process this on Friday. | Once 220 passes:
-    | Tomorrow: | With 2 support, | Without objection, | On behalf of Bob, | One day,
+    | Tomorrow: | With 2 support, | Without objection, | On behalf of the Guild, | One day,
     | Bob, 3 March\n | Should CFJ 9 be found FALSE, | I submit a proposal.\n\n
 """
 DOUBTFUL = [
