@@ -163,6 +163,16 @@ def test_any_games_move_can_be_kept(game):
     assert "No faults" in game.cli("audit")
 
 
+def test_a_move_of_an_enacted_rule_can_be_kept(game):
+    args = 'args = { amount = "number", other = "other player" }'
+    game.enact(f'[rules.tip]\n{args}\ndo = "pay(me, other, amount)"')
+    game.write("Rob", "at next nweek: tip 4 Bob")
+    game.write("Bob", "at next nweek: tip 14 Carol")
+    turn(game)
+    assert [game.points(each) for each in ("Rob", "Bob", "Carol")] == [6, 0, 24]
+    assert "No faults" in game.cli("audit")
+
+
 def test_under_a_beacon_it_waits_for_the_deal_and_goes_before_later_moves(make_nomic):
     game = dealt(make_nomic())
     game.amend(beacon=relay.RULES)
