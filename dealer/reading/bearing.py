@@ -16,7 +16,12 @@ TEXTS = "proposals?|propose|rules?|contract|promise|pledge|cfj|judge?ment|statem
 _TEXT = "(message|post|e?-? ?mail|actions?|moves?|lines?|sentences?|paragraphs?|items?|steps?)"
 _ORDINAL = "(first|second|third|last|next|middle|opening|closing|other|previous|whole)"
 _NO_NOUN = rf"(?= ({'|'.join(sorted(english.FUNCTION_WORDS))}|\W+|\w+(s|ed|n't))( |$)|$)"
-_PRONOUN = f"it|them|here|(do|does|did) so|(this|that|these|those|both)( ones?|{_NO_NOUN})"
+_PRONOUN = one_of(rf"""
+    it|them|here|(do|does|did) so|(this|that|these|those|both)( ones?|{_NO_NOUN})
+    either one|the other{_NO_NOUN}|(would|will|does|did|should|could) (this|that)
+""")
+# These hedge by their order, as in "Should 12 pass, …", and by no one word.
+_HEDGING = r"^(should|were|had) [^?]* , [^?]*$|second thought|take (\S+ )?back|for (now|real)"
 # Any of these names the message, or some part of it, by nothing but its place.
 _THE_MESSAGE = one_of(rf"""
     (this|these|that|those|my|all|any|each|every|no|above|preceding|foregoing) (\w+ )?{_TEXT}
@@ -135,7 +140,7 @@ def is_act(remark: Clause) -> bool:
         verb = words[place + 1]
         is_deed = verb.isalpha() and verb not in _NOT_DEEDS and not verb.endswith("ed")
         if word == "i" and is_main and is_deed:
-            return not takes_back(remark)
+            return not takes_back(remark) and not _has_no_object(remark)
     return False
 
 
@@ -151,12 +156,13 @@ def sets_out(remark: Clause) -> bool:
 def is_hedged(remark: Clause) -> bool:
     """Whether it has a condition, a time, a denial, second thoughts, or a sign of fiction."""
     words = _IDLE.sub("", remark.text).split()
-    return any(word in HEDGES or word.endswith("n't") for word in words) or _winks(remark)
+    has_word = any(word in HEDGES or word.endswith("n't") for word in words)
+    return has_word or _winks(remark) or remark.has(_HEDGING)
 
 
 def takes_back(remark: Clause) -> bool:
     """Whether it has second thoughts, and names nothing else that they are about."""
-    if not remark.has_any(RETRACTIONS):
+    if not remark.has_any(RETRACTIONS) and not remark.has("second thought"):
         return False
     own_object = r"(my|the|an?|all|any) (?!mind|mistake|bad|joke|lie|bluff|sec|mom|min|above)\w+|N"
     return not remark.has(own_object)
@@ -188,6 +194,11 @@ def has_subject(remark: Clause) -> bool:
     ]
     has_verb = not (english.AUXILIARIES | {"i", "we"}).isdisjoint(main)
     return has_verb or "N" in main[:2] or len(main) > 4
+
+
+def _has_no_object(remark: Clause) -> bool:
+    """Whether a deed is done only to a pronoun, with no thing before it that the pronoun is for."""
+    return remark.has(rf"^(?!.*(N|{BRACES}|i \w+ (an?|the|my) )).*i (\w+ ){{1,6}}({_PRONOUN})")
 
 
 def _parts(clause: Clause) -> list[list[str]]:

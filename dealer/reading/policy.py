@@ -77,6 +77,8 @@ class _Policy:
                 continue
             # A second greeting begins a message within the message.
             greets_again = has_begun and remark.has("^(hi|hello|dear|greetings)")
+            if remark.has(r"(^|, )dealer [,:]") and bearing.is_hedged(remark):
+                yield remark  # Whatever is said to the Dealer is about its own business.
             if following is not None and (greets_again or self._foretells(place, following)):
                 yield remark
             if last is not None and (
@@ -119,18 +121,16 @@ class _Policy:
             return remark.has_any(_UNSAYING) or (apart < 2 and remark.has_any(TIMES))
         if apart and not self._is_chat(place):
             return False
-        if (
-            remark.has("PLAYER")
-            and remark.has("me")
-            and not remark.has("N|(seems?|sounds?|looks?) .*to me")
-        ):
+        is_told = remark.has("PLAYER|s?he|e") and remark.has("me")
+        if is_told and not remark.has("N|(seems?|sounds?|looks?) .*to me"):
             return True
         if bearing.is_act(remark) and not bearing.points(remark):
             return False
         opens = layout.firsts[place].gap == Gap.PARAGRAPH
         if bearing.points(remark) and (not apart or (opens and remark.has("this|these"))):
             return bearing.is_hedged(remark) or bool(remark.players)
-        if opens and not bearing.has_subject(remark) and remark.has_any(CONDITIONS | TIMES):
+        is_caption = not bearing.has_subject(remark) or remark.has(r"^(my|an?|the) (\w+ ){1,3},")
+        if opens and is_caption and remark.has_any(CONDITIONS | TIMES):
             return True
         mentions = MENTIONS - _SAYING if apart and bearing.has_subject(remark) else MENTIONS
         return remark.has_any(mentions) and (apart < 2 or layout.paragraph_of[place] == 1)
@@ -150,11 +150,19 @@ class _Policy:
                 remark, on_its_line=is_next and (first.gap < Gap.LINE or first.wrapped)
             )
         exclaims = remark.words[0] in RETRACTIONS and remark.has(r"^\w+ \W") and not remark.has("N")
-        if exclaims or (bearing.takes_back(remark) and len(remark.said) < 7):
+        is_brief = len(remark.said) < 7 or remark.has("^on second")
+        if exclaims or (bearing.takes_back(remark) and is_brief):
             return True
-        if not self._is_chat(place):
-            is_early = bearing.points(remark[:4]) or remark.has(r"this( \W|$)")
-            return is_next and is_early and _points_back(remark)
+        if bearing.is_hedged(remark) and remark.has("^the other|either one|^one of (them|these)"):
+            return True
+        if self._is_chat(place):
+            return self._chat_follows_up(place, is_next)
+        is_early = bearing.points(remark[:4]) or remark.has(r"this( \W|$)")
+        return is_next and is_early and _points_back(remark)
+
+    def _chat_follows_up(self, place: int, is_next: bool) -> bool:
+        """Whether chat could bear on a move in an earlier paragraph."""
+        layout, remark = self.layout, self.layout.clauses[place]
         is_own = remark.has_any(MENTIONS - _SAYING) and remark.has_any(english.WRITER)
         if is_own or remark.has(r"^(just|only) (the|my|do|count)|i mis\w+"):
             return True
@@ -163,6 +171,8 @@ class _Policy:
         if is_next and (remark.has(_TURNING) or _points_back(remark)):
             return True
         is_set_off = layout.firsts[place].gap == Gap.PARAGRAPH or remark.has(r"^\(")
+        if is_set_off and remark.has("i") and _points_back(remark):
+            return True
         is_set_off = is_set_off or layout.clauses[place - 1].said in (["p", "s"], ["ps"])
         return is_set_off and _is_afterthought(remark)
 
@@ -221,6 +231,8 @@ def _is_notice(paragraph: Sequence[Clause], *, is_any_long: bool = False) -> boo
     """Whether an employer or a gateway has added a paragraph. Those never say "I"."""
     text = " ".join(clause.text for clause in paragraph)
     if not _NOTICE.search(text) and not (is_any_long and text.count(" ") > 15):
+        return False
+    if text.count(" ") < 15 and any(clause.has("actions?|moves?") for clause in paragraph):
         return False
     personal = english.WRITER - {"we", "our"} | {"PLAYER", "CARDS"}
     return not any(clause.has_any(personal) or talk.is_in_jargon(clause) for clause in paragraph)
