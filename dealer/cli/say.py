@@ -7,7 +7,7 @@ import click
 from dealer.cli.access import open_store, player_argument
 from dealer.cli.duties import perform
 from dealer.cli.terminal import show
-from dealer.office.saying import Entered, Say
+from dealer.office.entering import Entered, Say
 from dealer.reading.parser import moves_to_enter
 from rules.office import roster
 

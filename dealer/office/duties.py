@@ -11,7 +11,7 @@ from dealer.office import (
     points,
     reports,
     run_rule,
-    saying,
+    entering,
     term,
     undoing,
 )
@@ -27,7 +27,7 @@ COMMANDS: tuple[type[Written], ...] = (
     cards.Deal,
     cards.Grant,
     cards.Take,
-    saying.Say,
+    entering.Say,
     players.ListPlayers,
     players.AddPlayer,
     players.EditPlayer,

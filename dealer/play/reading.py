@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
     @property
     def gist(self) -> list[str]:
-        """The commands that a direct copy and the list's share. Only one is read for questions."""
+        """Its moves that may be posted, or else all its commands, spelled out."""
         moves = self.parsed.moves
         return [each.spell(self.state) for each in moves if each.on_forum] or self.commands
 

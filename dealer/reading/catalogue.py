@@ -83,7 +83,7 @@ class Preview(Question, frozen=True):
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
         cursor.take(":", "-")
         command = None if cursor.sees("preview") else inner_command(cursor)
-        if isinstance(command, Order | Question):
+        if isinstance(command, Order | Question) and not isinstance(command, cls):
             return cls(command)
         if cursor.forum:
             return None

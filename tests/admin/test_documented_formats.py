@@ -52,8 +52,9 @@ def test_the_sample_code_prints_what_its_comment_says(capsys):
 
 
 def test_every_tag_is_listed_with_its_fields():
+    lines = (HERE.parents[1] / "docs/tags.txt").read_text().splitlines()
     for kind in (*codec.tagged(Action), *codec.tagged(Event)):
-        assert f"| `{kind.__struct_config__.tag}` | {listed(kind.__struct_fields__)} |" in PAGE
+        assert f"{kind.__struct_config__.tag:38}{listed(kind.__struct_fields__)}".strip() in lines
 
 
 def test_an_outsider_checks_the_kept_disclosure():
