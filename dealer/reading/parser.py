@@ -225,7 +225,7 @@ def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Claus
         doubt = doubt._replace(why=doubt.why.replace(bearing.MADE_NOW, _NO_CONDITION))
     if len(found) != 1 or others or not (order := found.pop().around(moves)):
         return doubt
-    is_sure = all(any(wrapping.headings(clause)) for clause in is_sure_of)
+    is_sure = moves == [order] or all(any(wrapping.headings(clause)) for clause in is_sure_of)
     readings: list[list[Command]] = [[order]] if is_sure else [[order], moves]
     return doubt._replace(readings=readings)
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from dealer.games.registry import GAMES
 from dealer.language import english
 from dealer.language.clause import Clause
-from dealer.language.command import Question
+from dealer.language.command import Command, Order, Question
 from dealer.language.english import CONDITIONS, MENTIONS, PROXIES, RETRACTIONS, TIMES
 from dealer.language.tokens import BRACES, PICTURE, Gap, word_set
 from dealer.mail.parsing.phrases import LEGAL, OUTSIDE
-from dealer.reading import bearing, talk
+from dealer.reading import bearing, talk, wrapping
 from dealer.reading.general import Confirm
 from dealer.reading.layout import Layout
 from dealer.reading.sentences import Sentence
@@ -67,6 +67,7 @@ class _Policy:
         """The sentences that bear on any of the moves."""
         layout = self.layout
         yield from (layout.clauses[at] for move in self.moves for at in layout.introductions[move])
+        yield from self._open_headings()
         upcoming = iter(self.moves)
         last, following = None, next(upcoming, None)
         is_next, is_signed, has_begun = False, False, False
@@ -88,6 +89,19 @@ class _Policy:
             is_signed = is_signed or (layout.firsts[place].gap >= Gap.LINE and _signs(remark))
             if remark.said and not bearing.is_greeting(remark):
                 is_next, has_begun = False, True
+
+    def _open_headings(self) -> Iterator[Clause]:
+        """Headings such as "at next nweek:" that may also cover a move which they did not take."""
+        layout = self.layout
+        bare = [at for at in self.moves if any(map(_is_bare, layout.sentences[at].commands))]
+        with_bare = {layout.paragraph_of[at]: at for at in bare}
+        for place, clause in enumerate(layout.clauses[: max(bare, default=0)]):
+            if layout.sentences[place].is_meant:
+                may_reach = any(token.gap >= Gap.LINE for token in clause.tokens[1:])
+            else:
+                may_reach = with_bare.get(layout.paragraph_of[place], 0) > place
+            if may_reach and any(wrapping.headings(clause)):
+                yield clause
 
     def _is_remark(self, place: int) -> bool:
         sentence = self.layout.sentences[place]
@@ -175,6 +189,11 @@ class _Policy:
             return True
         is_set_off = is_set_off or layout.clauses[place - 1].said in (["p", "s"], ["ps"])
         return is_set_off and _is_afterthought(remark)
+
+
+def _is_bare(command: Command) -> bool:
+    """Whether it is an order that would be made now, as the writer's own."""
+    return isinstance(command, Order) and not isinstance(command, wrapping.Wrapping)
 
 
 def _qualifies(remark: Clause, *, on_its_line: bool) -> bool:

@@ -53,7 +53,13 @@ class Wrapping(Order, frozen=True):
 
     def around(self, moves: Sequence[Command]) -> Self | None:
         """The order with these moves inside it, if they can all be."""
-        return self.but(commands=tuple(moves)) if all(map(self._can_hold, moves)) else None
+        inside: list[Command] = []
+        for move in moves:
+            if isinstance(move, Wrapping) and move.but(commands=()) == self:
+                inside += move.commands
+            else:
+                inside.append(move)
+        return self.but(commands=tuple(inside)) if all(map(self._can_hold, inside)) else None
 
     @property
     def orders(self) -> list[Order]:

@@ -125,3 +125,22 @@ def test_the_lists_copy_does_not_make_the_statement_the_writers(game):
     game.reply("Bob", question, "yes")
     game.write("Rob", words, public=True, **BOTH_WAYS)
     assert "no open Trades" in game.write("Rob", "trades").text
+
+
+@pytest.mark.parametrize("heading", ["On behalf of Bob:", "At next nweek:"])
+@pytest.mark.parametrize(
+    "under",
+    [
+        "\nwant any 7\nI vote FOR 12.\nwant any King",
+        "\n- want any 7\n- vote FOR 12\n- want any King",
+        "\nwant any 7\n\nI vote FOR 12.\n\nwant any King",
+        "\nwant any 7\npoints\nwant any King",
+        " I vote FOR 12. I reveal Red AS and Blue AS.",
+    ],
+)
+def test_a_move_that_may_be_under_a_heading_is_not_made_as_the_writers_own(game, heading, under):
+    before = game.state.entry
+    [question] = game.write("Rob", heading + under)
+    assert game.state.entry == before
+    assert f"{heading.lower()} " in question.text.lower()
+    assert "reply" in question.text.lower()
