@@ -17,7 +17,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 test-simulation: $(VENV)/.has-test
-	$(BIN)/pytest tests/simulation/long_games.py
+	$(BIN)/pytest -n auto -m simulation
 
 test-servers: $(VENV)/.has-test
 	$(BIN)/pytest -m servers tests/servers

@@ -118,20 +118,21 @@ def topics() -> dict[str, Topic]:
 
 def all_commands() -> tuple[type[Command], ...]:
     """Every kind of command."""
-    return tuple(kind for topic in topics().values() for kind in topic.commands)
+    return _commands_with(tuple(game.commands for game in GAMES.values()))
 
 
 def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
     """The commands that can begin with each word. With a state, those that amendments named too."""
-    fixed = _by_first_word(tuple(game.commands for game in GAMES.values()))
+    fixed = _by_first_word(all_commands())
     if not state or not (named := coined(state)):
         return fixed
     return {words(opener)[0]: [it.kind] for it in named for opener in it.openers} | fixed
 
 
-def first_words(commands: Iterable[type[Command]] | None = None) -> set[str]:
-    """The word with which the help begins each of these commands, or each of all."""
-    return {form.split()[0] for form in _usage(all_commands() if commands is None else commands)}
+@cache
+def first_words(commands: tuple[type[Command], ...]) -> frozenset[str]:
+    """The word with which the help begins each of these commands."""
+    return frozenset(form.split()[0] for form in _usage(commands))
 
 
 def reserved_words() -> set[str]:
@@ -139,7 +140,8 @@ def reserved_words() -> set[str]:
     questions = (kind for kind in all_commands() if issubclass(kind, Question))
     asked = (opener for kind in questions for opener in kind.openers)
     verbs = (verb for kind in duties.COMMANDS for verb in kind.verbs + kind.bare_verbs)
-    return {"move", *first_words(), *asked, *(f"minister {verb.split()[0]}" for verb in verbs)}
+    by_minister = (f"minister {verb.split()[0]}" for verb in verbs)
+    return {"move", *first_words(all_commands()), *asked, *by_minister}
 
 
 def coined(state: State) -> list[Coined]:
@@ -149,17 +151,22 @@ def coined(state: State) -> list[Coined]:
 
 
 @cache
-def _by_first_word(_games: object) -> dict[str, list[type[Command]]]:
-    """The commands by each first word. The argument only renews the cache when a game is added."""
+def _commands_with(_games: object) -> tuple[type[Command], ...]:
+    """The argument only renews the cache when a game is added."""
+    return tuple(kind for topic in topics().values() for kind in topic.commands)
+
+
+@cache
+def _by_first_word(commands: tuple[type[Command], ...]) -> dict[str, list[type[Command]]]:
     found: dict[str, list[type[Command]]] = {}
-    for kind in all_commands():
+    for kind in commands:
         for word in dict.fromkeys(words(opener)[0] for opener in kind.openers):
             found.setdefault(word, []).append(kind)
     return found
 
 
-def _moves() -> set[str]:
-    return first_words(kind for kind in all_commands() if issubclass(kind, Order))
+def _moves() -> frozenset[str]:
+    return first_words(tuple(kind for kind in all_commands() if issubclass(kind, Order)))
 
 
 def _usage(commands: Iterable[type[Command]]) -> dict[str, str]:

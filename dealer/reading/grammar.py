@@ -55,10 +55,9 @@ class Grammar(MarkedCursor):
         self._coined = catalogue.coined(state)
         self.openers = catalogue.openers(state)
         self.verbs = {*self.openers, *(verb for phrase in self.phrases for verb in phrase.verbs)}
-        self.first_words = catalogue.first_words() | self.openers.keys()
-        self._new_move = (
-            f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, catalogue.first_words()))})(?! it)"
-        )
+        in_help = catalogue.first_words(catalogue.all_commands())
+        self.first_words = in_help.union(self.openers)
+        self._new_move = f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, in_help))})(?! it)"
         self.lifted, self.effort = [], 0
 
     def spend(self, effort: int) -> None:

@@ -1,7 +1,7 @@
 """The ruleset: every value that an amendment can change without a change of code."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -94,9 +94,7 @@ class Ruleset(dict[str, Any]):
         """Make one from plain data, or raise a `msgspec.ValidationError` that names the key."""
         switched_on = msgspec.convert(values, _WithPlugins).plugins
         sections = sections_with(switched_on)
-        fields = [(key, it.kind, it.default) for key, it in SECTIONS.items()]
-        shape = msgspec.defstruct("Ruleset", fields, bases=(Values,))
-        checked = msgspec.convert(values, shape, strict=False)
+        checked = msgspec.convert(values, _shape(tuple(SECTIONS)), strict=False)
         return cls(**{key: getattr(checked, key) for key in values if key in sections})
 
     def but(self, **changes: Any) -> Self:
@@ -219,3 +217,10 @@ declare("dealing", Section(Dealing, Dealing(), _dealing_clauses))
 declare("newcomers", Section(Newcomers, Newcomers()))
 declare("points", Section(Points, Points(), _points_clauses))
 declare("beacon", Section(Beacon, Beacon(), lambda rules: rules.beacon.clauses()))
+
+
+@cache
+def _shape(keys: tuple[str, ...]) -> type[Struct]:
+    """The struct against which a ruleset with these sections is checked."""
+    fields = [(key, SECTIONS[key].kind, SECTIONS[key].default) for key in keys]
+    return msgspec.defstruct("Ruleset", fields, bases=(Values,))

@@ -10,6 +10,8 @@ from dealer.service import worker
 from tests.simulation.setting import Setting
 from tests.simulation.simulation import Simulation
 
+pytestmark = pytest.mark.simulation
+
 
 def letters_of(folder, setting, most_to_a_commit):
     letters, chance = [], Random(0)

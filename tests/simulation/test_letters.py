@@ -14,6 +14,8 @@ from tests.simulation.openings import FOUNDERS
 from tests.simulation.setting import Setting
 from tests.simulation.twins import Twins
 
+pytestmark = pytest.mark.simulation
+
 _HTML = {"Content_Type": "text/html; charset=utf-8"}
 
 

@@ -4,9 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+import pytest
+
 from rules.model.transfers import Moved
 from tests.simulation.driver import reported, reports_in
 from tests.support.games import trade
+
+pytestmark = pytest.mark.simulation
 
 
 def events_of(entries, kind):

@@ -7,6 +7,8 @@ import time
 from contextlib import contextmanager
 from itertools import islice
 
+import pytest
+
 from tests.service.durability.launcher import boundaries_passed, launched
 from tests.service.durability.trading import assert_all_sent, assert_traded, is_quiet, offers
 from tests.support.daemons import eventually, hand_over, listens
@@ -37,6 +39,7 @@ def relay(nomic, process, queue):
         del queue[0]
 
 
+@pytest.mark.simulation
 def test_a_trade_survives_a_kill_at_every_boundary(make_traders, sink):
     undisturbed = make_traders()
     with daemon(undisturbed) as process:

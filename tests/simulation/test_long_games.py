@@ -1,7 +1,11 @@
-"""The long simulation. Only `make test-simulation` runs it, since it takes most of a minute."""
+"""The long simulation."""
+
+import pytest
 
 from tests.simulation.simulation import Simulation
 from tests.simulation.test_simulation import SETTINGS
+
+pytestmark = pytest.mark.simulation
 
 EXPECTED = {
     "mail": """minister, vague, talk, answer, answer in public, table, duplicate, old, forged,
