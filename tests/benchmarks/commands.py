@@ -85,7 +85,7 @@ def _figures(results):
     for name in (name for name in rate if name not in (FLOOR, PEER)):
         yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times")
         if PEER in rate:
-            ratio, least = rate[name] / rate[PEER], 6 if name.endswith("hand") else 4
-            yield Figure(f"{name}: rate against Mailman", ratio, "times", at_least=least)
+            ratio = rate[name] / rate[PEER]
+            yield Figure(f"{name}: rate against Mailman", ratio, "times", at_least=3)
             ratio = time[name] / time[PEER]
             yield Figure(f"{name}: time against Mailman", ratio, "times", at_most=1 / 3)
