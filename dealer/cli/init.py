@@ -93,4 +93,4 @@ def _show_next_steps(store: GameStore, config_name: str, *, is_connected: bool) 
     steps["dealer serve"] = "answer the players"
     show("\nNext:")
     for step, why in steps.items():
-        show(f"  {step:<32}  {why}")
+        show(f"  {step:<{max(map(len, steps))}}  {why}")

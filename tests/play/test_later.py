@@ -36,6 +36,7 @@ def test_it_is_made_after_the_deal_and_survives_a_restart(game):
     [letter] = letters.to("Rob")
     assert game.points("Rob") == 11 and "Rob Revealed" in letters.to("forum").text
     assert letter.text.index("dealt") < letter.text.index("You kept this move")
+    assert letter.text.count(", seal") == 2  # the deal's, and the last
     assert "Revealed" not in turn(game).text
     assert "No faults" in game.cli("audit")
 
