@@ -87,7 +87,7 @@ def test_every_seal_in_a_letter_is_listed_once_or_is_said_to_be_too_new(page, se
     listed = re.findall(r"Entry (\d+), seal (\w{64})", text(page))
     secret_offer = season.state.entry
     assert [int(entry) for entry, _ in listed] == list(range(secret_offer - 1, 0, -1))
-    assert len(sealed) > 100
+    assert len(sealed) > secret_offer // 2
     assert [entry for entry, _ in sealed.items() - set(listed)] == [str(secret_offer)]
     assert f"If the entry is after {secret_offer - 1}, come back" in text(page)
 

@@ -97,7 +97,8 @@ def test_a_link_writes_the_command_that_it_shows(page, shown):
     written = [link for _ in visit(page, folder, "letter-*.html") for link in links(page)]
     assert len(written) > 20
     for words, address, fields in written:
-        assert (address, fields["body"]) == (f"mailto:{nomic.config.game.address}", words)
+        to = nomic.config.forum if words == "trade with Bob" else nomic.config.game  # a statement
+        assert (address, fields["body"]) == (f"mailto:{to.address}", words)
 
 
 @pytest.mark.parametrize("kind", ["hand", "turn", "confirmation"])
