@@ -41,7 +41,7 @@ class Code:
     message: Message
     commands: list
     expires: datetime
-    occasion: list  # it is stale once this has changed
+    occasion: list  # for each choice, what makes it stale by changing
     amendments: int  # how many there had been
     is_question: bool
     choices: list  # what its first command may mean, if the player must choose
@@ -104,7 +104,8 @@ class Post:
 
     def _is_stale(self, code, commands):
         since = self.game.amendments[code.amendments :]
-        return code.occasion != self._occasion(code.message.author, code.commands) or any(
+        then = code.occasion[code.choices.index(commands[0]) if code.choices else 0]
+        return then != self._occasion(code.message.author, commands) or any(
             at_stake(it, old) != at_stake(it, new) for old, new in since for it in commands
         )
 
@@ -147,7 +148,8 @@ class Post:
                     if command[0] in ("state", "offer") and not stated:
                         message.unposted.append((command[1], endings))
         if held:
-            terms = game.now + CODE_LIFE, self._occasion(player, held), len(game.amendments)
+            occasions = [self._occasion(player, [it, *held[1:]]) for it in choices or held[:1]]
+            terms = game.now + CODE_LIFE, occasions, len(game.amendments)
             message.codes.append(Code(message, held, *terms, is_question, choices))
 
     def _readings(self, player, command):
