@@ -105,12 +105,13 @@ class Post:
     def _is_stale(self, code, commands):
         since = self.game.amendments[code.amendments :]
         then = code.occasion[code.choices.index(commands[0]) if code.choices else 0]
-        return then != self._occasion(code.message.author, commands) or any(
+        return then != self._occasion(code.message.author, commands, code.choices) or any(
             at_stake(it, old) != at_stake(it, new) for old, new in since for it in commands
         )
 
-    def _occasion(self, player, commands):
-        game, occasion = self.game, []
+    def _occasion(self, player, commands, choices):
+        game = self.game
+        occasion = [game.names.get(word) for each in choices for word in words_in(each)]
         for command in commands:
             occasion += [game.era, *map(game.names.get, words_in(command))]
             if command[0] in ("state", "offer", "cancel"):
@@ -148,7 +149,8 @@ class Post:
                     if command[0] in ("state", "offer") and not stated:
                         message.unposted.append((command[1], endings))
         if held:
-            occasions = [self._occasion(player, [it, *held[1:]]) for it in choices or held[:1]]
+            readings = [[first, *held[1:]] for first in choices or held[:1]]
+            occasions = [self._occasion(player, each, choices) for each in readings]
             terms = game.now + CODE_LIFE, occasions, len(game.amendments)
             message.codes.append(Code(message, held, *terms, is_question, choices))
 
