@@ -18,3 +18,9 @@ def closest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | No
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """Return " Did you mean X?" for the known name nearest to `typed`, or "" if none is near."""
     return f" Did you mean {name}?" if (name := closest(typed, known)) else ""
+
+
+def check_entries(numbers: Iterable[int], last: int) -> None:
+    """Refuse a number that is no entry of a journal which ends at `last`."""
+    if unknown := [number for number in numbers if not 1 <= number <= last]:
+        raise Refusal(f"There is no entry {unknown[0]}. The last is {last}.")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from dealer.games.description import Game
 from dealer.games.registry import GAMES
+from dealer.language.command import usage_of
 from rules.model.ruleset import Ruleset
 
 
@@ -30,7 +31,7 @@ def general_rules(ruleset: Ruleset) -> list[str]:
 
 
 def _chapter(game: Game, ruleset: Ruleset) -> Chapter:
-    usage = {form: does for command in game.commands for form, does in command.usage.items()}
+    usage = usage_of(game.commands)
     usage |= {each.form: each.does for each in game.coined(ruleset)}
     sentences = [sentence for _, sentence in game.rules.in_english(ruleset)]
     title = game.title[:1].upper() + game.title[1:]

@@ -275,3 +275,8 @@ class CommandCursor(Cursor):
 def inner_command(cursor: Cursor) -> Command | None:
     """The command that comes next, for one that wraps another, as `preview` does."""
     return cursor.command() if isinstance(cursor, CommandCursor) else None
+
+
+def usage_of(commands: Iterable[type[Command]]) -> dict[str, str]:
+    """Each form in which the help shows these commands, with what it does."""
+    return {form: does for command in commands for form, does in command.usage.items()}

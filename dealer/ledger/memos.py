@@ -1,6 +1,6 @@
 """Small named values in the ledger, such as when it was made."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, select
@@ -68,6 +68,18 @@ def put(session: Session, key: str, value: object) -> None:
     """Set a memo."""
     session.merge(Memo(key=key, value=str(value)))
     session.info.setdefault(Memo, {})[key] = str(value)
+
+
+def within_a_day(session: Session, key: str, now: datetime) -> list[datetime]:
+    """The times in a memo that count toward a daily limit. The clock may have slipped back."""
+    times = map(datetime.fromisoformat, get(session, key).split())
+    return [time for time in times if abs(now - time) < timedelta(days=1)]
+
+
+def add_time(session: Session, key: str, now: datetime) -> None:
+    """Add this time to a memo, and drop those that no longer count."""
+    times = (*within_a_day(session, key, now), now)
+    put(session, key, " ".join(time.isoformat() for time in times))
 
 
 def note(ledger: Ledger, key: str, value: str) -> None:

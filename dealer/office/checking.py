@@ -1,6 +1,5 @@
 """`check proposal`: what the Minister's preview would say of an amendment, for any player."""
 
-from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
@@ -45,8 +44,6 @@ class CheckProposal(Written, Question, frozen=True):
 def _count_check(context: CommandContext) -> None:
     """Refuse a player who has had eir checks for the day. A trial takes seconds."""
     key = memos.checks_of(context.player)
-    times = map(datetime.fromisoformat, memos.get(context.session, key).split())
-    recent = [time for time in times if timedelta() <= context.now - time < timedelta(days=1)]
-    if len(recent) >= MOST_IN_A_DAY:
+    if len(memos.within_a_day(context.session, key, context.now)) >= MOST_IN_A_DAY:
         raise Refusal(f"I check {MOST_IN_A_DAY} proposals a day for each player. Ask me tomorrow.")
-    memos.put(context.session, key, " ".join(time.isoformat() for time in (*recent, context.now)))
+    memos.add_time(context.session, key, context.now)

@@ -11,7 +11,7 @@ from dealer.language.cursor import read_cards
 from dealer.ledger import journal
 from dealer.ledger.database import Session
 from rules.engine import views
-from rules.errors import Refusal
+from rules.errors import Refusal, check_entries
 from rules.model.action import Entry
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Tagged
@@ -35,8 +35,7 @@ def rows(
     nweek: int | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Each entry that meets all the conditions given, as a dict with the keys in `COLUMNS`."""
-    if unknown := [number for number in numbers if not 1 <= number <= state.entry]:
-        raise Refusal(f"There is no entry {unknown[0]}. The last is {state.entry}.")
+    check_entries(numbers, state.entry)
     behind = journal.proofs(session)
     its_nweek = State().nweek
     for entry, seal in journal.sealed(session):

@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 
 from dealer.language import english
 from dealer.language.clause import Clause
-from dealer.language.english import CONDITIONS, HEDGES, MENTIONS, PROXIES, RETRACTIONS
+from dealer.language.english import CONDITIONS, HEDGES, MENTIONS, RETRACTIONS, UNSAYING
 from dealer.language.tokens import BRACES, PICTURE, one_of, word_set
 from dealer.reading import talk
 from dealer.reading.grammar import JOINTS
@@ -82,12 +82,12 @@ def leads_into(lead: Clause, move: Clause, after_move: bool) -> bool:
     if lead.has(
         r"(so|therefore|hence|thus)( ,)?$"
     ):  # A reason may well be about a time or a player.
-        return lead.has_any(CONDITIONS - {"only"} | MENTIONS | PROXIES)
+        return lead.has_any(UNSAYING)
     if lead.has(":$") and not is_heading(lead):
         return True
     for part in _parts(lead):
         if part[0] in ("since", "because") or part[:2] == ["as", "i"]:
-            hedges = CONDITIONS - {"only"} | MENTIONS | PROXIES
+            hedges = UNSAYING
         else:
             hedges = HEDGES | english.OTHERS | english.MODALS | {"or", BRACES} | _SETTING_OUT
             if part[0] != "i" and not _is_manners(part) and not is_heading(lead):
@@ -102,7 +102,7 @@ def trails(tail: Clause) -> bool:
     if tail.cards or tail.has(rf"\?+|{PICTURE}|{BRACES}|\.\.+|([&+/:]|and)$") or _winks(tail):
         return True
     if tail.has(r"^(\W )*(because|since|so(?! (long|far))|which|as i)"):
-        return tail.has_any(CONDITIONS - {"only"} | MENTIONS | PROXIES | RETRACTIONS - {"hold"})
+        return tail.has_any(UNSAYING | RETRACTIONS - {"hold"})
     if tail.has(r"^(\W )*(and|then)(?! (N|CARDS|PLAYER|one|two|the|my|an?|both|its) )"):
         is_card = any(map(tail.cursor.is_card_token, tail.tokens)) or tail.has_any(talk.CARD_WORDS)
         return is_card or any(not HEDGES.isdisjoint(part) for part in _parts(tail))

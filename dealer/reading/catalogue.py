@@ -1,12 +1,19 @@
 """Every command, and the two that are about the others: help and preview."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from dealer.games.description import Coined
 from dealer.games.registry import GAMES
-from dealer.language.command import Answer, Command, CommandContext, Order, Question, inner_command
+from dealer.language.command import (
+    Answer,
+    Command,
+    CommandContext,
+    Order,
+    Question,
+    inner_command,
+    usage_of,
+)
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, words
 from dealer.office import duties
@@ -57,16 +64,16 @@ class Help(Question, frozen=True):
         known = topics()
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
-            usage = _usage(everyday) | {each.form: each.does for each in coined(context.state)}
+            usage = usage_of(everyday) | {each.form: each.does for each in coined(context.state)}
             return Answer("general.commands", {"usage": usage, "topics": list(known)})
         for each in coined(context.state):
             if self.topic == words(each.openers[0])[0]:
                 topic = next(topic for topic in known.values() if each.kind in topic.commands)
-                return Answer(f"{topic.template}.help", _usage(topic.commands))
+                return Answer(f"{topic.template}.help", usage_of(topic.commands))
         for name, topic in known.items():
             openers = (word for kind in topic.commands for word in kind.openers)
             if self.topic in (name, *openers, *first_words(topic.commands)):
-                return Answer(f"{topic.template}.help", _usage(topic.commands))
+                return Answer(f"{topic.template}.help", usage_of(topic.commands))
         hint = suggestion(self.topic, known) or f" There is help on: {', '.join(known)}."
         raise Refusal(f'There is no help on "{self.topic}".{hint}')
 
@@ -132,7 +139,7 @@ def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
 @cache
 def first_words(commands: tuple[type[Command], ...]) -> frozenset[str]:
     """The word with which the help begins each of these commands."""
-    return frozenset(form.split()[0] for form in _usage(commands))
+    return frozenset(form.split()[0] for form in usage_of(commands))
 
 
 def reserved_words() -> set[str]:
@@ -167,7 +174,3 @@ def _by_first_word(commands: tuple[type[Command], ...]) -> dict[str, list[type[C
 
 def _moves() -> frozenset[str]:
     return first_words(tuple(kind for kind in all_commands() if issubclass(kind, Order)))
-
-
-def _usage(commands: Iterable[type[Command]]) -> dict[str, str]:
-    return {form: does for command in commands for form, does in command.usage.items()}

@@ -11,7 +11,7 @@ from dealer.games.registry import GAMES
 from dealer.language import english
 from dealer.language.clause import Clause
 from dealer.language.command import Command, Order, Question
-from dealer.language.english import CONDITIONS, MENTIONS, PROXIES, RETRACTIONS, TIMES
+from dealer.language.english import CONDITIONS, MENTIONS, PROXIES, RETRACTIONS, TIMES, UNSAYING
 from dealer.language.tokens import BRACES, PICTURE, Gap, word_set
 from dealer.mail.parsing.phrases import LEGAL, OUTSIDE
 from dealer.reading import bearing, talk, wrapping
@@ -19,7 +19,6 @@ from dealer.reading.general import Confirm
 from dealer.reading.layout import Layout
 from dealer.reading.sentences import Sentence
 
-_UNSAYING = CONDITIONS - {"only"} | MENTIONS | PROXIES
 _SAYING = word_set("say says said saying try reads")  # Arguments about the rules are full of these.
 _TURNING = r"^(but|or|though|although|however)|(must|has to|needs to) .*first|not (before|until)"
 _NOTICE = re.compile(f"{LEGAL}|{OUTSIDE}|originated")
@@ -132,7 +131,7 @@ class _Policy:
         if is_anothers or self._names_the_message(place):
             return True
         if talk.is_in_jargon(remark) or remark.cards:
-            return remark.has_any(_UNSAYING) or (apart < 2 and remark.has_any(TIMES))
+            return remark.has_any(UNSAYING) or (apart < 2 and remark.has_any(TIMES))
         if apart and not self._is_chat(place):
             return False
         is_told = remark.has("PLAYER|s?he|e") and remark.has("me")
@@ -225,7 +224,7 @@ def _is_afterthought(remark: Clause) -> bool:
     if bearing.names_the_message(remark) or talk.is_in_jargon(remark) or bearing.takes_back(remark):
         return True
     if bearing.points(remark[:8]):
-        return remark.has_any(_UNSAYING | RETRACTIONS | TIMES) or not remark.has("^it")
+        return remark.has_any(UNSAYING | RETRACTIONS | TIMES) or not remark.has("^it")
     return not bearing.has_subject(remark) and not remark.has("^(see|until next)")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from rules.engine.undo import Undone, kind_of
-from rules.errors import Refusal
+from rules.errors import Refusal, check_entries
 from rules.model.action import Action, Decision, Entry
 from rules.model.belongings import can_hold, carried
 from rules.model.cards import Card, listed
@@ -72,10 +72,7 @@ class UndoEntries(Action, frozen=True, tag="undo.undo/2"):
         reason, numbers = one_line(self.reason, "A reason"), tuple(sorted(set(self.entries)))
         if not 0 < len(numbers) <= MOST_ENTRIES:
             raise Refusal(f"Undo from 1 to {MOST_ENTRIES} entries at once.")
-        last = decision.state.entry - 1
-        for number in numbers:
-            if not 1 <= number <= last:
-                raise Refusal(f"There is no entry {number}. The last is {last}.")
+        check_entries(numbers, decision.state.entry - 1)
         since = list(decision.past(numbers[0]))
         _check_not_undone(numbers, since)
         entries = [entry for entry in since if entry.number in numbers]

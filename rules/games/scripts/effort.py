@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterable
 
+from rules.games.scripts.evaluating import STEPS_TO_SCORE
 from rules.games.scripts.syntax import LARGEST, name_of
 
 _USUAL = 25  # players in a game, cards in a hand or a pile, and the value of a counter
-_STEPS_TO_SCORE = 100
 
 
 def usual_steps(body: list[ast.stmt], deck: int) -> int:
@@ -77,7 +77,7 @@ class _Guess:
 
     def _call(self, name: str, largest: int) -> int:
         if name in ("deal", "score"):
-            self._listing(self.deck if name == "deal" else _STEPS_TO_SCORE)
+            self._listing(self.deck if name == "deal" else STEPS_TO_SCORE)
         goes_through = name in ("range", "only", "pick", "move", "sum", "any", "all", "sorted")
         return self._listing(largest) if goes_through else largest
 

@@ -30,7 +30,7 @@ NUMBER, TEXT, PLAYER, CARD = Kind("number"), Kind("text"), Kind("player"), Kind(
 RANK, SUIT, BACK, RULE = Kind("Rank"), Kind("Suit"), Kind("Back"), Kind("move's name")
 TEST = Kind("test")  # true or false, and good for nothing else
 UNKNOWN = Kind("")  # an item of []
-CARDS, EMPTY = CARD.listed, UNKNOWN.listed
+CARDS = CARD.listed
 TEXTS = (TEXT, RANK, SUIT, BACK, RULE)
 
 _PHRASES = {"text": "text", "test": "a test of unlike things"}

@@ -13,6 +13,19 @@ from rules.model.ruleset import Ruleset
 MOST_WORK = 50_000  # expressions looked at, since a loop inside a loop is looked at again and again
 
 
+class Work:
+    """The count of expressions that one check of a script has looked at."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def add(self, node: ast.AST) -> None:
+        """Count one more, and refuse the script if that is too many."""
+        self.count += 1
+        if self.count > MOST_WORK:
+            raise ScriptError(node, "It is too intricate to check. Use fewer loops inside loops.")
+
+
 def check(rule: Rule, event: str, ruleset: Ruleset) -> None:
     """Raise a ScriptError unless a rule's script makes sense at this event."""
     _Statements(ruleset, rule, event).block(parse(rule.do).body)
@@ -24,16 +37,14 @@ class _Statements(Expressions):
         super().__init__(ruleset, given)
         self.event = event
         self.has_drawn = False  # on some way to here
-        self.work = 0
+        self.work = Work()
 
     def block(self, body: list[ast.stmt]) -> None:
         for statement in body:
             self._statement(statement)
 
     def kind(self, node: ast.expr) -> Kind:
-        self.work += 1
-        if self.work > MOST_WORK:
-            raise ScriptError(node, "It is too intricate to check. Use fewer loops inside loops.")
+        self.work.add(node)
         return super().kind(node)
 
     def bind(self, target: ast.expr, kind: Kind) -> None:
