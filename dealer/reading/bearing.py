@@ -33,7 +33,7 @@ _THE_MESSAGE = one_of(rf"""
 """)
 # In chat, these are likely to mean it too.
 _SOME_TEXT = one_of(rf"""
-    (the|an?|'s) (\w+ )?{_TEXT}|wording|here|above|below|follow(s|ing)|the rest|the real \w+
+    (the|an?|'s) (\w+ )?({_TEXT}|turn)|wording|here|above|below|follow(s|ing)|the rest|the real \w+
     ^(so|thus) (reads?|ran|runs|went|goes|said|says)|mine|yours|hers|eirs|PLAYER 's(?= \W|$)
 """)
 # These may stand beside a move in its own sentence. Each says only what the rules do already.
@@ -198,7 +198,8 @@ def has_subject(remark: Clause) -> bool:
 
 def _has_no_object(remark: Clause) -> bool:
     """Whether a deed is done only to a pronoun, with no thing before it that the pronoun is for."""
-    return remark.has(rf"^(?!.*(N|{BRACES}|i \w+ (an?|the|my) )).*i (\w+ ){{1,6}}({_PRONOUN})")
+    pronoun = f"{_PRONOUN}|one( up)?{_NO_NOUN}"
+    return remark.has(rf"^(?!.*(N|{BRACES}|i \w+ (an?|the|my) )).*i (\w+ ){{1,6}}({pronoun})")
 
 
 def _parts(clause: Clause) -> list[list[str]]:

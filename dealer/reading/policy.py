@@ -21,6 +21,8 @@ from dealer.reading.sentences import Sentence
 
 _SAYING = word_set("say says said saying try reads")  # Arguments about the rules are full of these.
 _TURNING = r"^(but|or|though|although|however)|(must|has to|needs to) .*first|not (before|until)"
+# Unless a whole deed of the writer's follows it, "then" makes the move a step in a story.
+_NARRATING = r"^(and )?then(?! (, )?i( \w+){3})"
 _NOTICE = re.compile(f"{LEGAL}|{OUTSIDE}|originated")
 
 
@@ -128,6 +130,8 @@ class _Policy:
         if bearing.is_heading(remark):
             return False
         is_anothers = remark.has_any(PROXIES) or remark.has("^(i am|this is) PLAYER(?! 's)")
+        if self._is_chat(place) and _sets_a_scene(remark, is_first=not place):
+            return True
         if is_anothers or self._names_the_message(place):
             return True
         if talk.is_in_jargon(remark) or remark.cards:
@@ -168,6 +172,8 @@ class _Policy:
             return True
         if bearing.is_hedged(remark) and remark.has("^the other|either one|^one of (them|these)"):
             return True
+        if is_next and remark.has(_NARRATING):
+            return True
         if self._is_chat(place):
             return self._chat_follows_up(place, is_next)
         is_early = bearing.points(remark[:4]) or remark.has(r"this( \W|$)")
@@ -193,6 +199,13 @@ class _Policy:
 def _is_bare(command: Command) -> bool:
     """Whether it is an order that would be made now, as the writer's own."""
     return isinstance(command, Order) and not isinstance(command, wrapping.Wrapping)
+
+
+def _sets_a_scene(remark: Clause, *, is_first: bool) -> bool:
+    """Whether chat names its own writer as a character, or is a caption that gives a source."""
+    is_character = remark.has("ME") and len(remark.said) > 1 and not remark.has("i|ME 's")
+    is_phrase = remark.words[0] in english.PREPOSITIONS and remark.has(r"^\S+ .+ \w+$")
+    return is_character or (is_first and is_phrase and not remark.has("i|we"))
 
 
 def _qualifies(remark: Clause, *, on_its_line: bool) -> bool:
