@@ -196,6 +196,13 @@ def has_subject(remark: Clause) -> bool:
     return has_verb or "N" in main[:2] or len(main) > 4
 
 
+def is_fragment(remark: Clause) -> bool:
+    """Whether a few words name no topic of their own, as "Fat chance." and "I wish." do not."""
+    if not 1 < len(remark.said) < 9 or is_greeting(remark) or remark.written.isupper():
+        return False
+    return not remark.has(r"N|ME|PLAYER|:|(the|my|our) \w+|^(\w+ ){1,3}(is|are|has|have|'s)")
+
+
 def _has_no_object(remark: Clause) -> bool:
     """Whether a deed is done only to a pronoun, with no thing before it that the pronoun is for."""
     pronoun = f"{_PRONOUN}|one( up)?{_NO_NOUN}"

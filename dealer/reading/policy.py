@@ -116,6 +116,11 @@ class _Policy:
         layout = self.layout
         return layout.paragraph_of[place] not in self.business and not layout.introductions[place]
 
+    def _is_fragment(self, place: int) -> bool:
+        """Whether a whole paragraph is a few words that lean on what is beside them."""
+        is_alone = len(self.layout.paragraphs[self.layout.paragraph_of[place]]) == 1
+        return is_alone and self._is_chat(place) and bearing.is_fragment(self.layout.clauses[place])
+
     def _names_the_message(self, place: int) -> bool:
         remark = self.layout.clauses[place]
         if self._is_chat(place):
@@ -130,9 +135,9 @@ class _Policy:
         if bearing.is_heading(remark):
             return False
         is_anothers = remark.has_any(PROXIES) or remark.has("^(i am|this is) PLAYER(?! 's)")
-        if self._is_chat(place) and _sets_a_scene(remark, is_first=not place):
-            return True
-        if is_anothers or self._names_the_message(place):
+        is_scene = self._is_chat(place) and _sets_a_scene(remark, is_first=not place)
+        is_fragment = apart == 1 and self._is_fragment(place)
+        if is_anothers or is_scene or is_fragment or self._names_the_message(place):
             return True
         if talk.is_in_jargon(remark) or remark.cards:
             return remark.has_any(UNSAYING) or (apart < 2 and remark.has_any(TIMES))
@@ -172,7 +177,7 @@ class _Policy:
             return True
         if bearing.is_hedged(remark) and remark.has("^the other|either one|^one of (them|these)"):
             return True
-        if is_next and remark.has(_NARRATING):
+        if (is_next and remark.has(_NARRATING)) or self._is_fragment(place):
             return True
         if self._is_chat(place):
             return self._chat_follows_up(place, is_next)
