@@ -35,6 +35,11 @@ def requests_of(player: int, other: int) -> str:
     return f"requests of {player} to {other}"
 
 
+def signatures_of(player: int) -> str:
+    """The key of the hashes of those signatures above which a player has confirmed a move."""
+    return f"signatures of {player}"
+
+
 def report_of(nweek: int) -> str:
     """The key under which an nweek's last report is kept."""
     return f"report of nweek {nweek}"

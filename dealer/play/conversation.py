@@ -8,7 +8,6 @@ from dealer.ledger.outcomes import Outcome
 from dealer.play import answers, confirm
 from dealer.play.held import ask_to_choose, follows_up
 from dealer.play.runner import Runner
-from dealer.reading.bearing import MADE_NOW
 from dealer.reading.general import Confirm, Decline
 from dealer.reading.parser import MOST_COMMANDS, Doubt, Parsed
 from rules.errors import Refusal
@@ -30,8 +29,7 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
     runner.ask_for_code(transaction.mail)
     for skipped in parsed.skipped:
         if not doubt or skipped.why != doubt.why:
-            plain = skipped._replace(why=skipped.why.removesuffix(MADE_NOW))
-            reply.say(Answer("general.skipped", plain))
+            reply.say(Answer("general.skipped", skipped))
             runner.outcomes.append(Outcome.SKIPPED)
     is_answer = yes or any(isinstance(each, Confirm | Decline) for each in parsed.commands)
     if not is_answer and not runner.held and (code := runner.replying.live_code(transaction)):

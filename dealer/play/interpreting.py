@@ -110,7 +110,9 @@ class Interpreter:
         if not readings:
             return parsed if parsed.commands else rival
         return Parsed(
-            _questions(parsed), _skipped(readings, self.state, why), doubt=Doubt(why, readings)
+            _questions(parsed),
+            _skipped(readings, self.state, why),
+            doubt=Doubt(why, readings, True),
         )
 
     def _with_passage(self, parsed: Parsed, text: str, why: str) -> Parsed:

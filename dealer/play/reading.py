@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     parsed: Parsed
     from_subject: bool = False
     others: tuple[int, ...] = ()  # players who may have written it instead, as the list tells it
+    signature: str = ""  # a hash of the text under the writer's own, if there is any
 
     @property
     def commands(self) -> list[str]:

@@ -10,7 +10,6 @@ from dealer.language.tokens import BRACES, PICTURE, one_of, word_set
 from dealer.reading import talk
 from dealer.reading.grammar import JOINTS
 
-MADE_NOW = ". If you confirm it, it is made now, whatever the condition or time you set"
 TEXTS = "proposals?|propose|rules?|contract|promise|pledge|cfj|judge?ment|statement"
 
 _TEXT = "(message|post|e?-? ?mail|actions?|moves?|lines?|sentences?|paragraphs?|items?|steps?)"
@@ -65,12 +64,12 @@ _ANNOUNCING = word_set("""
 
 def unexplained(remark: Clause) -> str:
     """The reason to give, if this text holds a move back."""
-    return f'I could not tell whether "{remark.written}" bears on it{MADE_NOW}'
+    return f'I could not tell whether "{remark.written}" bears on it'
 
 
 def unaccounted(sentence: Clause) -> str:
     """The reason to give, if a move is only a part of what this sentence says."""
-    return f'I could not account for all of "{sentence.written}"{MADE_NOW}'
+    return f'I could not account for all of "{sentence.written}"'
 
 
 def leads_into(lead: Clause, move: Clause, after_move: bool) -> bool:

@@ -35,7 +35,6 @@ from rules.model.state import State
 MOST_COMMANDS = 100
 _MOST_TOKENS = 480_000  # where the end of a sentence costs as much as seven
 _MOST_PARAGRAPHS = 50  # that are searched for second thoughts
-_NO_CONDITION = ". If you confirm it, it is just as spelled out here, with no other condition"
 _MOST_SKIPPED = 10
 _LONGEST_GLANCE = 20_000  # characters, of text that is never run
 _REQUEST = (
@@ -53,9 +52,10 @@ class Skipped(NamedTuple):
 class Doubt(NamedTuple):
     """A question for the writer: why the Dealer is not sure, and each thing that e may mean."""
 
-    why: str
+    why: str  # completes "I ask because ..."
     readings: list[list[Command]]
-    is_secret: bool = False  # it rests on what only the writer knows, so no report may list it
+    is_public: bool = False  # each move's own sentence is sure, so a report may list it
+    has_condition: bool = False  # the writer may have set one, which a yes would waive
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Parsed:
             return self
         questions: list[Command] = [each for each in self.commands if isinstance(each, Question)]
         skipped = [Skipped(each.spell(state), why) for each in orders]
-        return Parsed(questions, skipped, doubt=Doubt(why, [orders]))
+        return Parsed(questions, skipped, doubt=Doubt(why, [orders], is_public=True))
 
 
 def parse(
@@ -125,8 +125,7 @@ def moves_to_enter(text: str, state: State, player: int) -> tuple[Command, ...]:
     """The commands that the Minister would enter for a player. Nobody can be asked about them."""
     parsed = parse(text, state, player)
     if unsure := parsed.doubt or next(iter(parsed.skipped), None):
-        why = unsure.why.removesuffix(bearing.MADE_NOW)
-        raise Refusal(f"Nothing was entered, because {why}. Give the command alone.")
+        raise Refusal(f"Nothing was entered, because {unsure.why}. Give the command alone.")
     for command in parsed.commands:
         if isinstance(command, Unreadable):
             raise Refusal(command.fault)
@@ -182,7 +181,7 @@ def _weigh(grammar: Grammar, aside: str, postscripts: list[Clause]) -> Parsed:
     orders = [command for command in commands if isinstance(command, Order)]
     harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
     skipped += [Skipped(command.spell(state), why) for command in doubted]
-    doubt = Doubt(why, _readings(read, orders), is_secret) if orders else None
+    doubt = Doubt(why, _readings(read, orders), not is_secret) if orders else None
     if doubt:
         moves = [each.clause for each in read if each.is_meant]
         doubt = _wrapped(doubt, [each.clause for each in read], is_sure_of=moves)
@@ -221,8 +220,6 @@ def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Claus
     """
     found = {heading.order for clause in clauses for heading in wrapping.headings(clause)}
     [moves, *others] = doubt.readings
-    if found:
-        doubt = doubt._replace(why=doubt.why.replace(bearing.MADE_NOW, _NO_CONDITION))
     if len(found) != 1 or others or not (order := found.pop().around(moves)):
         return doubt
     is_sure = moves == [order] or all(any(wrapping.headings(clause)) for clause in is_sure_of)
