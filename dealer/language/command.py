@@ -15,6 +15,7 @@ from rules.model.cards import Card
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State, Value
 from rules.office.amendment import Amended
+from rules.office.stays import Matter
 from rules.office.term import Appointed, Vacated
 
 # How a command came. "bound" is the direct copy of a message that is on its way to the forum too.
@@ -158,6 +159,7 @@ class Order(Command, frozen=True):
     on_forum = True
     actor: ClassVar[Actor] = "player"
     can_be_wrapped: ClassVar[bool] = True  # it may be kept for later, or put to another player
+    deed: ClassVar[str] = "make your move"  # it completes the question "Shall I ...?"
 
     @property
     def code_only(self) -> bool:
@@ -199,6 +201,10 @@ class Order(Command, frozen=True):
     def pinned(self, context: CommandContext) -> "Order":
         """The order as it is kept for later, with whatever must not change meanwhile filled in."""
         return self
+
+    def takes_back(self, state: State, player: int) -> list[Matter]:
+        """What it would cancel. That is stayed while its writer is asked whether e meant it."""
+        return []
 
     def declined(self, context: CommandContext) -> None:
         """Tell whoever asked for it that the player who was asked has said no."""

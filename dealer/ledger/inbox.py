@@ -230,7 +230,7 @@ def unlist(session: Session, number: int, player: int) -> bool:
 
 
 def to_chase(session: Session, now: datetime) -> Sequence[InboxRow]:
-    """Messages whose copy from the list is overdue."""
+    """Messages whose copy from the list, or whose writer's "yes", is overdue."""
     return session.exec(_WITHOUT_RAW.where(col(InboxRow.chase_at) <= now)).all()
 
 

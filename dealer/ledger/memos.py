@@ -55,6 +55,14 @@ def checks_of(player: int) -> str:
     return f"checks of {player}"
 
 
+def is_first_advice(session: Session, player: int, topic: str) -> bool:
+    """Whether a player has yet to be advised on a topic. From now on e has been."""
+    key = f"advice to {player} on {topic}"
+    is_first = not get(session, key)
+    put(session, key, "given")
+    return is_first
+
+
 def get(session: Session, key: str) -> str:
     """A memo's value, or the empty string. It is read once in a session."""
     known: dict[str, str] = session.info.setdefault(Memo, {})

@@ -36,6 +36,11 @@ def joined(words: Iterable[str]) -> str:
     return series([*words] or ["nobody"])
 
 
+def stopped(words: str) -> str:
+    """Words with a full stop after them, unless they end a sentence already."""
+    return words if words.rstrip('"').endswith((".", "!", "?")) else f"{words}."
+
+
 class WithGames(ChoiceLoader):
     """Loads templates from one package, and then from those of the games registered by now."""
 
@@ -67,6 +72,7 @@ templates.filters |= {
     "counted": counted,
     "joined": joined,
     "quotable": quotable,
+    "stopped": stopped,
     "utc": utc,
 }
 templates.globals |= {

@@ -8,6 +8,7 @@ _WEIGHTS = {
     "roster.joined": Weight.GREATEST,
     "roster.left": Weight.GREATEST,
     "ministry.in_office": Weight.GREATEST,
+    "general.question": Weight.CALL_TO_MOVE,
     "ministry.appointed": Weight.MAJOR,  # over the vacancy that comes just before it
     "dealing.dealt": Weight.MAJOR,
     "general.hand": Weight.MINOR,

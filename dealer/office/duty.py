@@ -33,6 +33,7 @@ class Duty(Written, Order, frozen=True):
 
     openers = ("minister",)
     actor: ClassVar[Actor] = "minister"
+    deed = "carry out your order"
     asks: ClassVar[Asks] = Asks.NEVER
     deputy_may: ClassVar[bool] = False
     rests_on: ClassVar[tuple[str, ...]] = ()  # the keys of the rules that bear on what it does

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 from dealer.language.command import Answer, Channel, Order
-from dealer.ledger import inbox
+from dealer.ledger import inbox, memos
 from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code
-from dealer.play import confirm
-from dealer.play.held import ask_to_choose
+from dealer.ledger.schema import Code, InboxRow
+from dealer.mail.parsing.message import read
+from dealer.play import confirm, held
+from dealer.play.reading import understand
 from dealer.play.runner import Runner
 from dealer.reading.general import Confirm, Decline
 from rules.errors import Refusal
+
+MOST_SIGNATURES = 5  # of one player
 
 
 def take(runner: Runner, answer: Confirm | Decline) -> None:
@@ -39,12 +42,15 @@ def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> Non
     confirmed.origin, confirmed.beside = code.mail, commands
     for command in commands:
         confirmed.run(command)
+    held.lift_stays(transaction, code)
     confirmed.ask_for_code(code.mail or transaction.mail)
     if original:
         original.proven = True
         original.outcomes += (Outcome.LATER_CONFIRMED,)
     if original and is_own:
         confirmed.leave_statements_with(original)
+        if by_code:
+            _note_signature(runner, original)
         if not confirmed.refused:
             original.held_until = None
     runner.outcomes += confirmed.outcomes
@@ -64,10 +70,19 @@ def _confirm(runner: Runner, answer: Confirm) -> Outcome:
     readings = confirm.readings(runner.transaction, code)
     choice = answer.choice or (1 if len(readings) == 1 else 0)
     if not 1 <= choice <= len(readings):
-        ask_to_choose(runner.reply, code.code, readings)
+        held.ask_again(runner.reply, code, "your reply chose none of these")
         return Outcome.ASKED_AGAIN
     redeem(runner, code, by_code=True, choice=choice)
     return Outcome.CONFIRMED
+
+
+def _note_signature(runner: Runner, mail: InboxRow) -> None:
+    """Remember a signature above which its player has confirmed a move. It takes nothing back."""
+    transaction, key = runner.transaction, memos.signatures_of(runner.player)
+    session, message = transaction.session, read(mail.raw, transaction.config)
+    if signature := understand(message, session, transaction.state).signature:
+        others = [each for each in memos.get(session, key).split() if each != signature]
+        memos.put(session, key, " ".join([*others, signature][-MOST_SIGNATURES:]))
 
 
 def _decline(runner: Runner) -> Outcome:
@@ -85,4 +100,5 @@ def _decline(runner: Runner) -> Outcome:
             command.declined(context)
     runner.code_from = f"the answer to message {code.mail}"
     runner.reply.say(Answer("general.declined"))
+    held.lift_stays(transaction, code)
     return Outcome.DECLINED

@@ -1,7 +1,7 @@
 """The codes in a reply: which one it means, what that stands for, and when that goes stale."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dealer.language.command import Answer, Command, Order, Thread
@@ -16,6 +16,7 @@ from dealer.reading.general import Confirm, Decline
 from dealer.reading.parser import parse
 from rules.engine import game
 from rules.errors import Refusal
+from rules.model.state import Event
 from rules.office.roster import Edited, Left
 
 AGAIN = "Nothing was done. Send the command again for a new code."
@@ -123,18 +124,39 @@ def redeem(transaction: Transaction, code: Code, choice: int = 1) -> list[Comman
     """Use a code up, and return its commands. It is refused if the game has moved on."""
     _check_live(transaction, code)
     commands = readings(transaction, code)[choice - 1]
-    orders = [command for command in commands if isinstance(command, Order)]
-    for entry in journal.entries(transaction.session, code.after_entry + 1):
-        for event in entry.events:
-            # The letter named players, and its reader may by now take a name for another's.
-            renamed = isinstance(event, Edited | Left) and _loses_name(event, code.commands)
-            if renamed or any(order.outdated_by(event, code.player) for order in orders):
-                code.void = "the game has moved on since it was sent"
-                raise Refusal(f"That code is void: {code.void}. {AGAIN}")
+    if _is_outdated(transaction, code, commands):
+        code.void = "the game has moved on since it was sent"
+        raise Refusal(f"That code is void: {code.void}. {AGAIN}")
     code.used = True
     if code.mail:
         transaction.causes.append(code.mail)
     return commands
+
+
+def is_open(transaction: Transaction, code: Code) -> bool:
+    """Whether a code still stands for something that its player has yet to do."""
+    if not codes.is_live(code, transaction.now):
+        return False
+    commands = readings(transaction, code)[0]
+    orders = [command for command in commands if isinstance(command, Order)]
+    events = _events_since(transaction, code)
+    is_closed = any(order.closed_by(event, code.player) for event in events for order in orders)
+    return not is_closed and not _is_outdated(transaction, code, commands)
+
+
+def _is_outdated(transaction: Transaction, code: Code, commands: Sequence[Command]) -> bool:
+    orders = [command for command in commands if isinstance(command, Order)]
+    for event in _events_since(transaction, code):
+        # The letter named players, and its reader may by now take a name for another's.
+        renamed = isinstance(event, Edited | Left) and _loses_name(event, code.commands)
+        if renamed or any(order.outdated_by(event, code.player) for order in orders):
+            return True
+    return False
+
+
+def _events_since(transaction: Transaction, code: Code) -> Iterator[Event]:
+    for entry in journal.entries(transaction.session, code.after_entry + 1):
+        yield from entry.events
 
 
 def _check_live(transaction: Transaction, code: Code) -> None:

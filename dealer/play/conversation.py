@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from dealer.language.command import Answer, Command, Order, Unreadable
+from dealer.ledger import journal, memos
 from dealer.ledger.outcomes import Outcome
 from dealer.play import answers, confirm
-from dealer.play.held import ask_to_choose, follows_up
+from dealer.play.held import ask_again, follows_up
 from dealer.play.runner import Runner
 from dealer.reading.general import Confirm, Decline
 from dealer.reading.parser import MOST_COMMANDS, Doubt, Parsed
+from rules.engine import game, views
 from rules.errors import Refusal
 
 TOO_MANY = f"The message holds more than {MOST_COMMANDS} commands, or too much that looks like one."
+_UNREAD = {Outcome.UNREADABLE, Outcome.SKIPPED}
 
 
 def reply_to(runner: Runner, parsed: Parsed) -> None:
@@ -33,7 +36,10 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
             runner.outcomes.append(Outcome.SKIPPED)
     is_answer = yes or any(isinstance(each, Confirm | Decline) for each in parsed.commands)
     if not is_answer and not runner.held and (code := runner.replying.live_code(transaction)):
-        ask_to_choose(reply, code.code, confirm.readings(transaction, code))
+        ask_again(reply, code, "I found no plain answer in your reply, so this still waits")
+    elif {*runner.outcomes} <= _UNREAD and (notice := _notice_answered(runner)):
+        reply.say(Answer("general.choose_again"))
+        reply.say(notice)
     elif not runner.outcomes:
         reply.say(Answer("general.no_command"))
 
@@ -62,8 +68,22 @@ def _ask_about(runner: Runner, doubt: Doubt) -> None:
         runner.outcomes.append(Outcome.AWAITS_A_CHOICE)
     else:
         held.doubt = doubt.why
-        runner.reply.say(Answer("general.unsure", doubt.why))
         _run_all(runner, doubt.readings[0])
+    if doubt.has_condition:
+        held.remarks.insert(0, Answer("general.condition_waived"))
+    if held and memos.is_first_advice(runner.transaction.session, runner.player, "the mark"):
+        held.remarks.append(Answer("general.use_mark"))
+
+
+def _notice_answered(runner: Runner) -> Answer | None:
+    """The call to move that the message replies to, such as an invitation, if it still stands."""
+    transaction, occasion = runner.transaction, runner.replying.occasion
+    if occasion in game.occasions(transaction.state):
+        for entry in journal.concerning(transaction.session, runner.player):
+            for event in views.told(entry).get(runner.player, ()):
+                if event.occasion() == occasion:
+                    return Answer(event.label, event, occasion)
+    return None
 
 
 def _confirms_in_passing(runner: Runner, parsed: Parsed) -> bool:

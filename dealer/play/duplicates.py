@@ -4,7 +4,7 @@ from dealer.language.command import Answer, Order
 from dealer.ledger import codes, inbox, journal
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import read
-from dealer.play import answers
+from dealer.play import answers, confirm, held, reminders
 from dealer.play.reading import Reading, understand
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
@@ -35,29 +35,42 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
             if not _closed(runner, statement, after):
                 runner.run(statement)
         runner.ask_for_code(mail.id)
+        reminders.arrange(transaction, mail if runner.held else first)
     code = codes.unused_for(transaction.session, first.id)
     # Private mail does not prove a post, and proof of who wrote it does not settle what e meant.
     proves_first = mail.proven and (mail.kind == "forum" or not first.public)
-    if proves_first and not first.proven and code and not code.doubted:
+    if not proves_first or first.proven or not code:
+        return
+    if not code.doubted:
         try:
             answers.redeem(runner, code, by_code=False)
         except Refusal as refusal:
             runner.reply.say(Answer("general.refused", refusal))
+    elif code.player == runner.player and confirm.is_open(transaction, code):
+        held.stay(transaction, code.player, confirm.readings(transaction, code), code.expires)
 
 
-def chase_statements(transaction: Transaction) -> None:
-    """Ask for a statement again if the list's copy is overdue. Gmail merges the two copies."""
-    state = transaction.state
-    for mail in inbox.to_chase(transaction.session, transaction.now):
+def chase(transaction: Transaction) -> None:
+    """Write about each message that has waited too long: for the list's copy, or for a "yes"."""
+    overdue = inbox.to_chase(transaction.session, transaction.now)
+    for mail in sorted(overdue, key=lambda each: each.public):  # A reminder goes alone, so last.
         mail.chase_at = None
-        if not mail.player or mail.player not in state.roster:
+        if not mail.player or mail.player not in transaction.state.roster:
             continue
-        by_template: dict[str, list[str]] = {}
-        for statement in dict.fromkeys(each for _, each in _awaited(mail, state)):
-            by_template.setdefault(stored.template_of(statement), []).append(statement.spell(state))
-        for template, statements in by_template.items():
-            notice = Answer(f"{template}.post_again", statements)
-            transaction.letters.answer(state, mail.player, notice)
+        if mail.public:
+            reminders.remind(transaction, mail)
+        else:
+            _ask_to_post_again(transaction, mail, mail.player)
+
+
+def _ask_to_post_again(transaction: Transaction, mail: InboxRow, player: int) -> None:
+    """The list's copy of a statement may never come, since Gmail merges the two copies."""
+    state = transaction.state
+    by_template: dict[str, list[str]] = {}
+    for statement in dict.fromkeys(each for _, each in _awaited(mail, state)):
+        by_template.setdefault(stored.template_of(statement), []).append(statement.spell(state))
+    for template, statements in by_template.items():
+        transaction.write(player, Answer(f"{template}.post_again", statements))
 
 
 def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:

@@ -22,6 +22,7 @@ from dealer.play import (
     joining,
     passing_on,
     readdressing,
+    reminders,
     reporting,
     returned_letters,
 )
@@ -144,6 +145,7 @@ def _converse(
     else:
         conversation.reply_to(runner, reading.parsed)
         runner.leave_statements_with(mail)
+        reminders.arrange(transaction, mail)
         reporting.note_if_unconfirmed(
             mail, reading.parsed, runner.outcomes, transaction.state, transaction.now
         )

@@ -28,9 +28,20 @@ class Reply:
         self.draft()
         self.transaction.letters.answer(self.transaction.state, self.player, answer)
 
+    def lead_with(self, answer: Answer) -> None:
+        """Put a passage at the top of the letter."""
+        draft = self.draft()
+        rest, draft.body = draft.body, []
+        self.say(answer)
+        draft.body += rest
+
     def echo(self, command: Command) -> None:
         """Quote a command as it was understood."""
         self.say(Answer("general.echo", command.spell(self.transaction.state)))
+
+    def drop_echo(self) -> None:
+        """Take back the command that has just been quoted, since a question will spell it out."""
+        self.draft().body.pop()
 
     def answer(self, question: Question, context: CommandContext, orders_held: int) -> bool:
         """Answer a question, unless the reply is full or has that answer. True if answered.

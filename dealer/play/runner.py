@@ -113,10 +113,13 @@ class Runner:
                 self.reply.echo(order)
             self.outcomes.append(self._obey(order, context))
         except Ambiguous as choice:
+            self.reply.drop_echo()
             self.held.offer([[each] for each in choice.readings], str(choice))
             self.outcomes.append(Outcome.AWAITS_A_CHOICE)
         except Refusal as refusal:
             self.stop(Answer("general.refused", refusal), Outcome.REFUSED)
+            if self.held.doubt and not self.held:
+                self.reply.say(Answer("general.perhaps_unmeant", self.held.doubt))
             if advice := order.advice(context):
                 self.reply.say(advice)
 
@@ -135,10 +138,9 @@ class Runner:
         if not must_ask and (answer := order.instead(context)):
             outcome = Outcome.NOTHING_TO_DO
         elif held or held.doubt or not self._is_authorised(order, context):
-            for warning in order.warnings(context, is_next=not held):
-                self.reply.say(warning)
+            held.remarks += order.warnings(context, is_next=not held)
             held.commands.append(order)
-            self.reply.say(Answer("general.held"))
+            self.reply.drop_echo()
             return Outcome.AWAITS_A_CODE
         else:
             answer, outcome = order.carry_out(context), Outcome.DONE

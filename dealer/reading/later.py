@@ -9,6 +9,7 @@ from dealer.reading.wrapping import Wrapping
 from rules.model.action import Action
 from rules.model.state import State
 from rules.office import later
+from rules.office.stays import Matter
 
 _SHORT = ("at next nweek", "at nweek")
 _NWEEK = ("the next nweek", "next nweek", "nweek")
@@ -116,6 +117,7 @@ class CancelLater(Order, frozen=True):
     openers = ("cancel", "withdraw")
     usage = {"cancel later move 13": 'take one back; "cancel later moves" takes back all'}
     can_be_wrapped = False
+    deed = "cancel what you kept"
 
     number: int | None
 
@@ -133,6 +135,10 @@ class CancelLater(Order, frozen=True):
 
     def spell(self, state: State) -> str:
         return "cancel later moves" if self.number is None else f"cancel later move {self.number}"
+
+    def takes_back(self, state: State, player: int) -> list[Matter]:
+        kept = later.Later.of(state).kept_by(player)
+        return [move.matter for move in kept if self.number in (None, move.number)]
 
     def actions(self, context: CommandContext) -> list[Action]:
         own = [move.number for move in later.Later.of(context.state).kept_by(context.player)]

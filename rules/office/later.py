@@ -12,6 +12,7 @@ from rules.model.state import Event, RuleState, State, Value
 from rules.office.agenda import Job, SetOff
 from rules.office.nweek import Began
 from rules.office.roster import Left
+from rules.office.stays import Lifted, Matter, Stays
 from rules.office.term import Salted, Vacated
 
 MOST_EACH = 10
@@ -26,6 +27,10 @@ class KeptMove(Value, frozen=True):
     words: str  # its short form
     command: str  # as JSON, which the rules never read
     posted: bool
+
+    @property
+    def matter(self) -> Matter:
+        return Matter(self.player, "kept move", self.number)
 
 
 class Later(RuleState, frozen=True):
@@ -46,8 +51,10 @@ class Later(RuleState, frozen=True):
     def follow(self, event: Event, before: State) -> Iterator[Event]:
         match event:
             # While the salt is awaited there is no deal, so the moves wait for that too.
-            case Began() if not before.term or before.term.salt is not None:
+            case Began() if not _awaits_salt(before):
                 yield from self._set_off(event.nweek)
+            case Lifted() if not _awaits_salt(before):
+                yield from self._set_off(before.nweek)
             case Salted():
                 yield from self._set_off(before.nweek)
             case Vacated():
@@ -157,7 +164,7 @@ class Cancel(Move, frozen=True, tag="later.cancel/1"):
 
 
 class Call(Action, frozen=True, tag="later.call/1"):
-    """Take a kept move off the list, for it to be made."""
+    """Take a kept move off the list, for it to be made, unless it is stayed."""
 
     is_set_off = True
 
@@ -165,7 +172,7 @@ class Call(Action, frozen=True, tag="later.call/1"):
 
     def decide(self, decision: Decision) -> None:
         for move in Later.of(decision.state).moves:
-            if move.number == self.number:
+            if move.number == self.number and not Stays.of(decision.state).holds(move.matter):
                 decision.record(Called(move.player, move))
 
 
@@ -183,6 +190,10 @@ def is_called(state: State, action: Action) -> bool:
 def called(events: Iterable[Event]) -> list[KeptMove]:
     """The moves that these events call."""
     return [event.move for event in events if isinstance(event, Called)]
+
+
+def _awaits_salt(state: State) -> bool:
+    return state.term is not None and state.term.salt is None
 
 
 def _own(state: State, player: int, number: int) -> KeptMove:

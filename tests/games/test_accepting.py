@@ -99,7 +99,7 @@ def replaced(game):
 def test_an_offer_that_its_taker_may_not_have_seen_is_asked_about(game, replaced, words, headers):
     [question] = letters = game.write("Rob", words, public=True, **headers)
     assert game.hand("Rob") == {"Red 2C"}
-    assert "I have not made the move yet" in letters.text and "2C for Fish 9D" in letters.text
+    assert "I ask because" in letters.text and "2C for Fish 9D" in letters.text
     game.reply("Rob", question, "yes")
     assert game.hand("Rob") == {"Fish 9D"}
 
@@ -119,7 +119,7 @@ def test_an_answer_to_the_new_offer_takes_it(game, replaced, words, headers):
 
 def test_a_reply_to_a_letter_is_of_the_offer_in_that_letter(game, replaced):
     first, second = replaced
-    assert "Did you mean it?" in game.reply("Rob", first, "accept").text
+    assert 'Reply "yes" to make your offer' in game.reply("Rob", first, "accept").text
     assert "you give Red 2C and get Fish 9D" in game.reply("Rob", second, "accept").text
 
 
@@ -127,13 +127,16 @@ def test_a_reply_to_a_letter_is_of_the_offer_in_that_letter(game, replaced):
 def test_an_offer_that_was_withdrawn_or_never_made_may_be_the_one_meant(game, first):
     game.post("Bob", first)
     game.post("Bob", WORSE)
-    assert "Did you mean it?" in game.write("Rob", "accept Bob's trade", public=True).text
+    assert (
+        'Reply "yes" to make your offer'
+        in game.write("Rob", "accept Bob's trade", public=True).text
+    )
 
 
 def test_an_offer_does_not_stand_in_for_another_players(game):
     game.post("Carol", "trade with Rob: give Red KD for Red 2C\ncancel trade with Rob")
     game.post("Bob", WORSE)
-    assert "Did you mean it?" in game.write("Rob", "accept trade", public=True).text
+    assert 'Reply "yes" to make your offer' in game.write("Rob", "accept trade", public=True).text
     game.wait(days=8)
     game.write("Rob", "accept trade", public=True)
     assert game.hand("Rob") == {"Fish 9D"}
@@ -176,7 +179,7 @@ def test_an_acceptance_that_waited_keeps_to_the_offer_of_its_day(unsigned):
 def test_an_acceptance_that_waited_does_not_take_an_offer_made_since(unsigned):
     [question] = unsigned.write("Rob", "reveal Red 3C anyway\naccept Bob's trade", public=True)
     unsigned.post("Bob", WORSE)
-    assert "Did you mean it?" in unsigned.reply("Rob", question, "yes").text
+    assert 'Reply "yes" to make your offer' in unsigned.reply("Rob", question, "yes").text
     assert unsigned.hand("Rob") == {"Red 2C"}
 
 

@@ -124,7 +124,7 @@ def test_a_statement_that_could_serve_two_trades_is_asked_about(old_offer):
 )
 def test_a_needless_statement_of_one_trade_does_not_settle_another(old_offer, post):
     old_offer.post("Carol", "trade with Rob: give Blue KH for Red 2C")
-    assert "did you mean" in old_offer.write("Rob", post, public=True).text.lower()
+    assert "I ask because" in old_offer.write("Rob", post, public=True).text
     assert old_offer.hand("Bob") == {"Blue 7H"}
 
 

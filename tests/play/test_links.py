@@ -1,10 +1,16 @@
 """Each link in a letter does what it says, and a letter says each thing once."""
 
 import json
+from html import escape
+from urllib.parse import quote
 
+import pytest
+
+from dealer.letters.letter import mailto
+from dealer.mail.parsing.message import read
 from tests.support.clients import links_in
 from tests.support.games import save_mbox
-from tests.support.samples import FORUM
+from tests.support.samples import CONFIG, DEALER, FORUM, mail
 
 
 def tap(nomic, name, letter, words):
@@ -54,3 +60,39 @@ def test_verify_tells_a_judge_what_a_disputed_entry_says(played, tmp_path):
     assert "as it was sealed" in shown and "trade: Fish 2C from Rob to Bob" in shown
     assert "not opened" in played.cli(f"verify {file} --entry 12", status=1)
     assert "Carol" not in json.dumps(json.loads(file.read_text()))
+
+
+PAIR = "reveal Red AS, Blue AS"
+LINK = mailto(DEALER, "B Nomic", PAIR)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PAIR}<{LINK}>",
+        f"{PAIR} [{LINK}]",
+        f"{PAIR}\n({LINK})",
+        f"reveal Red AS,\nBlue AS <{LINK[:60]}\n{LINK[60:]}>",
+        quote(PAIR),
+        PAIR.replace(",", "%2c"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["plain", "html"])
+def test_a_copied_or_undecoded_link_makes_its_move(nomic, text, kind):
+    nomic.grant("Rob", "Red AS, Blue AS, Red 2C")
+    body = escape(text) if kind == "html" else text
+    nomic.write("Rob", body, Subject="B%20Nomic", Content_Type=f"text/{kind}")
+    assert nomic.hand("Rob") == {"Red 2C"}
+
+
+def test_a_link_that_says_something_else_is_kept_and_holds_no_card():
+    text = f"reveal Red AS <{LINK}> and 7%20 is n%27"
+    assert read(mail(text), CONFIG).own_text == text.replace("%2C", ",")
+
+
+def test_a_turns_code_in_a_copied_link_is_void_once_it_is_posted(nomic):
+    [invitation] = nomic.write("Rob", "attack new with Bob").to("Bob")
+    link = mailto(DEALER, links_in(invitation.html)["attack join"].subject, "attack join")
+    assert (
+        "seen in mail to the forum" in nomic.write("Bob", f"attack join<{link}>", public=True).text
+    )

@@ -33,7 +33,7 @@ def partners(game):
 )
 def test_the_question_shows_the_condition_and_says_that_yes_ignores_it(game, text, condition):
     letters = game.write("Rob", text, public=True)
-    assert condition in letters.text and "made now, whatever the condition" in letters.text
+    assert condition in letters.text and "to make your Reveal now" in letters.text
     assert game.hand("Rob")
     game.reply("Rob", letters[0], "yes")
     assert not game.hand("Rob")

@@ -34,7 +34,7 @@ class Players:
 
     def do(self, name, text, shown=""):
         """Send a command, check what is spelled out, and say yes. Returns the reply to that."""
-        asked = self.write(name, text, "Please confirm")
+        asked = self.write(name, text, "I ask because")
         assert shown in text_of(asked)
         return text_of(self.write(name, "yes", "> confirm", asked["subject"]))
 
@@ -95,7 +95,7 @@ def a_dispute(game, reveal):
     assert f"Entry {reveal} " in game.do("Orc", "minister log Rob")
     undo = f"minister undo {reveal} because Judgement 1"
     asked = game.write("Orc", undo, "Red AS is now with Carol")
-    game.write("Orc", "no", "Nothing was done", asked["subject"])
+    game.write("Orc", "no", "I have dropped it", asked["subject"])
     game.do("Orc", f"minister accept {claim}\nminister take Carol Red AS because Judgement 1")
     game.do("Orc", undo, "Rob's points: -4")
     game.hears("forum", "back where they were")

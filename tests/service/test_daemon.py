@@ -25,7 +25,7 @@ def play_a_game(nomic, sink, deliver):
     def move(name, text, public=False):
         sink.letters.clear()
         deliver(nomic.message(name, text, public=public))
-        asked = sink.wait_for(address_of(name), "Please confirm")
+        asked = sink.wait_for(address_of(name), "I ask because")
         deliver(nomic.message(name, "yes", Subject=asked["subject"]))
         sink.wait_for(address_of(name), "> confirm")
 

@@ -1,9 +1,10 @@
 """Gathering a message's text from its parts, and telling what was typed from what was attached."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from dealer.mail.parsing import alternatives, charsets, html, limits
+from dealer.mail.parsing import alternatives, charsets, html, limits, links
 from dealer.mail.parsing.doubt import PICTURE, SortedText
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
@@ -129,10 +130,13 @@ def _render(part: Part, content: bytes, most_tags: int) -> html.Rendering:
     parameters = part.headers.parameters("content-type")
     text = charsets.decode(content, parameters.get("charset", ""))
     if part.type == "text/html":
-        return html.render(text, most_tags)
+        page = html.render(text, most_tags)
+        # Line by line, since its doubts go by the numbers of its lines.
+        return replace(page, text="\n".join(map(links.as_meant, page.text.split("\n"))))
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
-    return html.Rendering(charsets.tidy(text), hidden="", has_deletions=False)
+    text = charsets.tidy(text)
+    return html.Rendering(links.as_meant(text), links.subjects_in(text), has_deletions=False)
 
 
 def _unflowed(text: str, delete_space: bool) -> Iterator[str]:

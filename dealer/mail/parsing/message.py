@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dealer.config import Config
-from dealer.mail.parsing import authors, automatic, body, mailing_list, mime, subjects
+from dealer.mail.parsing import authors, automatic, body, links, mailing_list, mime, subjects
 from dealer.mail.parsing.doubt import Doubtful, SortedText
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
@@ -60,7 +60,7 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         candidates = [address for address in found if address != config.game.address] or found
     author = next(iter(candidates), "")
     headers = post.headers
-    subject = subjects.subject(headers)
+    subject = links.as_meant(subjects.subject(headers))
     topic = subjects.topic(subject)
     is_reply = bool(headers.get("in-reply-to")) or subjects.is_reply(subject)
     try:

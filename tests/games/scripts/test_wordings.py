@@ -91,7 +91,7 @@ def test_words_that_do_not_fit_make_no_move(game, written):
 
 def test_on_the_forum_other_business_is_left_alone_and_a_slip_is_answered(game):
     assert not game.post("Rob", "I transfer the office of Herald to Bob.")
-    assert "Did you mean" in game.write("Rob", "I transfer 2 points to Carl.", public=True).text
+    assert "I ask because" in game.write("Rob", "I transfer 2 points to Carl.", public=True).text
 
 
 def test_unproven_mail_waits_for_a_code_which_an_amendment_of_the_rule_voids(wary):
