@@ -142,7 +142,7 @@ class Traffic:
 
     def _vague_move(self):
         author, [command, *_] = self.players.message()
-        if is_move(command):
+        if is_move(command) and command[0] != "cancel":  # The model knows nothing of stays.
             self._write(author, [command], self._routes(), is_vague=True)
 
     def _advert(self):

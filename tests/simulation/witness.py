@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tests.simulation.driver import codes_in
 from tests.simulation.model.cards import CARD
 from tests.simulation.model.position import EVERYONE
-from tests.support.nomic import address_of
+from tests.support.nomic import address_of, flat
 
 _CODE = re.compile(r"[2-9][2-9A-Z]{9}")
 _FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
@@ -108,10 +108,13 @@ class Witness(logging.Handler):
         named = set(CARD.findall(_HOW_TO_WRITE.sub("", " ".join(words.split()))))
         looking_back = bool(_LOOKS_BACK.search(letter.text))
         leaked = named - self.knowledge.may_see(reader, looking_back=looking_back)
+        number = self.knowledge.game.numbers.get(reader)
+        for code in codes_in([letter]):  # A reminder repeats what its reader once wrote.
+            asked = self._query("commands FROM code WHERE code = ? AND player = ?", code, number)
+            leaked -= set(CARD.findall(str(asked))) if "only reminder" in flat(words) else set()
         assert not leaked, (
             f"{reader} may not know of {leaked}; message {letter.mail}:\n{letter.text}"
         )
-        number = self.knowledge.game.numbers.get(reader)
         for code in _CODE.findall(words):
             if self._codes.get(code, number) != number:  # It may be quoted back to whoever sent it.
                 sent = self._query("raw FROM mail WHERE id = ? AND player = ?", letter.mail, number)
