@@ -39,6 +39,12 @@ def _host(text: str) -> str:
     return text
 
 
+def _word(text: str) -> str:
+    if not text.isalpha():
+        raise ValueError(f"{text!r} is not one word")
+    return text.casefold()
+
+
 def _hash(text: str) -> str:
     if not re.fullmatch(r"[0-9a-f]{64}", text):
         raise ValueError("write 64 lowercase hex digits")
@@ -56,6 +62,7 @@ Address = Annotated[str, AfterValidator(plain_address)]
 File = Annotated[Path, AfterValidator(_beside_config)]
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]+$")]
 Host = Annotated[Line, AfterValidator(_host)]
+Word = Annotated[str, AfterValidator(_word)]
 Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -145,6 +152,13 @@ class Auth(Section):
     trust: tuple[Literal["forum", "private"], ...] = ()
 
 
+class Deeds(Section):
+    """The nomic's own words for other business, which may stand beside a move."""
+
+    verbs: tuple[Word, ...] = ()
+    nouns: tuple[Word, ...] = ()
+
+
 class Limits(Section):
     """How many letters the Dealer may send, and how long it keeps them."""
 
@@ -207,6 +221,7 @@ class Config(Section):
     imap: Imap | None = None
     smtp: Smtp | None = None
     auth: Auth = Auth()
+    deeds: Deeds = Deeds()
     limits: Limits = Limits()
     schedule: Schedule | None = None
     beacon: Relays = Relays()

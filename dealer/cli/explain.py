@@ -41,7 +41,9 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
 
 def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
     with store.ledger.reading() as session:
-        reading = understand(read(raw, store.config), session, store.head(session).state)
+        reading = understand(
+            read(raw, store.config), session, store.head(session).state, store.config
+        )
         proof = prove(
             raw,
             reading.message,
@@ -51,7 +53,7 @@ def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
             subject_is_command=reading.from_subject,
             usual_mark=list_marks.usual_mark(session, store.config, store.clock()),
         )
-        return authorship.settled(reading, proof, session)
+        return authorship.settled(reading, proof, session, store.config)
 
 
 def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
@@ -98,7 +100,7 @@ def _verdict(reading: Reading, proof: Proof) -> str:
     if orders and not proof.proven:
         return "sends a code for any move that needs proof, because the message is not proven"
     if parsed.commands:
-        return "runs it, because nothing else in the text bears on it"
+        return "runs it, because every word of it is accounted for"
     why = parsed.skipped[0].why if parsed.skipped else "nothing in it looks like a command"
     return f"{'runs nothing' if reading.wants_answer else 'keeps quiet'}, because {why}"
 

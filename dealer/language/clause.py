@@ -7,6 +7,7 @@ own name is ME, and the Dealer's is `dealer`.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from dealer.language import english
@@ -80,6 +81,10 @@ class Clause:
         return self.cursor.tokens[self.start : self.end]
 
     @property
+    def first(self) -> Token:
+        return self.cursor.tokens[self.start]
+
+    @property
     def written(self) -> str:
         """The clause as it was typed, fit to be quoted in a letter."""
         return excerpt(self.tokens, 200)
@@ -117,6 +122,20 @@ def sentence_at(cursor: Cursor, start: int) -> Clause:
                 terms += _terms(cursor, terms)
             break
     return Clause(cursor, terms, cursor.at)
+
+
+def outlines(cursor: Cursor) -> Iterator[Clause]:
+    """The outline of each sentence from the cursor on."""
+    end = cursor.at
+    while (clause := sentence_at(cursor, end)).words:
+        end = clause.end
+        yield clause
+
+
+def paragraphs(clauses: Sequence[Clause]) -> Iterator[Sequence[Clause]]:
+    """Some consecutive sentences, a paragraph at a time."""
+    starts = [at for at, each in enumerate(clauses) if not at or each.first.gap == Gap.PARAGRAPH]
+    return (clauses[start:end] for start, end in pairwise([*starts, len(clauses)]))
 
 
 def _begins_anew(cursor: Cursor, terms: Sequence[Term]) -> bool:

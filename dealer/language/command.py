@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
 from dealer.config import Config
-from dealer.language.clause import Clause
 from dealer.language.cursor import Cursor
 from dealer.ledger.database import Session
 from rules.errors import Refusal
@@ -209,17 +208,9 @@ class Order(Command, frozen=True):
     def declined(self, context: CommandContext) -> None:
         """Tell whoever asked for it that the player who was asked has said no."""
 
-    def revised(self, afterthought: Clause) -> "Order | None":
-        """What the order would be, if a later sentence were meant as a part of it."""
-        return None
-
     def matched(self, state: State, writer: int | None, authors: Collection[int]) -> "Order | None":
         """What "So am I" means over a quote of this order, which one of `authors` may have made."""
         return None
-
-    def is_open_ended(self) -> bool:
-        """Whether it leaves out something that a later sentence may supply."""
-        return False
 
     def instead(self, context: CommandContext) -> Answer | None:
         """The reply when this order would change nothing; otherwise None."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
+from dealer.config import Deeds
 from dealer.language import card_groups, faces, names
 from dealer.language.faces import PLURAL_RANKS, RANK_WORDS, SHORT_FACE, SUIT_WORDS
 from dealer.language.scanner import Scanner
@@ -18,6 +19,7 @@ _SHORT_ACE = re.compile(r"[A-Za-z]?A[SHDC]")  # in lower case, these are "as", "
 _NEXT_COMMAND = {"i", "reveal", "preview", "trade", "attack"}
 _JOINING = ("and", "&", "+", ";", "/", "together with", "along with", "plus")
 _BEFORE_CARD = ("the", "my", "eir", "his", "her", "their", "your", "a", "an")
+_NO_DEEDS = Deeds.model_construct()
 
 
 class Cursor(Scanner):
@@ -37,6 +39,7 @@ class Cursor(Scanner):
         self.inner_at: int | None = None  # where the last command inside another began
         self.partner: int | None = None  # of the last Trade statement in this message
         self.first_words: Collection[str] = ()  # of the commands, if it is those that are read
+        self.deeds = _NO_DEEDS  # the nomic's own words for business that is not the Dealer's
         self.last_cards: tuple[Face, ...] = ()  # those just spoken of, which "them" may mean
 
     @property

@@ -52,7 +52,6 @@ MENTIONS = word_set("""
     fiction dream dreamt dreamed tutorial forwarded archive
 """)
 PROXIES = word_set("behalf proxy agent attorney relay relaying dictated dictating")
-UNSAYING = CONDITIONS - {"only"} | MENTIONS | PROXIES  # These count even in a reason or in chat.
 HEDGES = CONDITIONS | TIMES | NEGATIONS | RETRACTIONS | MENTIONS | PROXIES
 
 FUNCTION_WORDS = (

@@ -15,7 +15,7 @@ class Jargon(NamedTuple):
     Each `str` is a pattern for `Clause.has`.
     """
 
-    words: frozenset[str] = frozenset()  # a remark that has one may bear on a move
+    words: frozenset[str] = frozenset()  # a proposal that has one may bear on a move
     headings: frozenset[str] = frozenset()  # they may head a list of moves, as in "Swaps:"
     objects: str = _NEVER  # a move, after "I" and any verb: "I unleash my flush"
     terms: str = _NEVER  # a move with no verb: "My Red 2C for your Blue QD"

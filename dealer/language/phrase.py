@@ -1,7 +1,7 @@
-"""The grammar of a move, short form and prose alike: its verbs, and the words that go with them.
+"""The grammar of a move, short form and prose alike: its verbs, and what may follow them.
 
-A clause is a sure move only if every word in it is accounted for. These words hold no negation,
-condition or tense, so a clause that has any is never sure.
+A clause is a sure move only if the whole of it fits the move's form: a subject, a verb, an object
+and some listed tails, in that order. No form has a place for a negation, a condition or a time.
 """
 
 import re
@@ -12,22 +12,24 @@ from typing import NamedTuple
 from dealer.language.clause import Clause
 from dealer.language.command import Command
 from dealer.language.english import ADVERBS
+from dealer.language.forms import Form
 from dealer.language.tokens import one_of, word_set, words
 from rules.model.state import State
 
 _ADVERB = "|".join(sorted(ADVERBS))
 _WRITER = r"(i( , (ME|the undersigned) ,)?|ME|the undersigned)"
+_AUDIENCE = "(everyone|the (dealer|minister|list|forum|players))"
 # Words that put the move itself in a clause of its own, and change nothing.
 _DECLARING = one_of(rf"""
     ({_WRITER} (({_ADVERB}) )*)?(state|declare|announce|affirm|proclaim|confirm|attest)s?
     ({_WRITER} (({_ADVERB}) )*)?gives? notice
-    {_WRITER} (({_ADVERB}) )*(inform|notify|tell)s? (the dealer|dealer|you|all|everyone|the \w+)
-    be it known|let (it be known|the record show|the \w+ know|everyone know)|notice is hereby given
+    {_WRITER} (({_ADVERB}) )*(inform|notify|tell)s? ({_AUDIENCE}|dealer|you|all)
+    be it known|let (it be known|the record show|{_AUDIENCE} know)|notice is hereby given
     know (all|ye)|take (notice|note)|please note|this is my (public )?statement
 """)
 _CHOOSING = one_of(r"""
     (wish|choose|elect|opt|proceed|decide|am pleased|am happy|take th(e|is) opportunity) to
-    cause myself to|exercise my (right|power)( under the( \w+){1,2})? to
+    cause myself to|exercise my (right|power)( under the rules)? to
     (would|'d) like to(?= .*\b(now|hereby|please)\b)
 """)
 _PREAMBLE = re.compile(rf"^((?:(?:{_ADVERB}|dealer|,) )*){_DECLARING} (, )?(that|:) ")
@@ -37,12 +39,15 @@ _SUBJECT = re.compile(
     rf"((?P<who>{_WRITER}|PLAYER and i|i and PLAYER|we) (({_ADVERB}|am|is|are|,) )*)?"
 )
 _PASSIVE = rf"(is|are|stands?|be)( ({_ADVERB}))*"
-_COMMON = ADVERBS | word_set("""
-    i ME me my am is are be e eir the a an of to with for as by in on from that following these , :
-    - – — ( ) state states declare declares announce affirm proclaim confirm notice it known let
-    undersigned statement wit stand stands consider dealer this nweek 's own here public record you
-    sent posted earlier list forum order pls thx
-""")
+_SLOTS = {
+    "ADVERB": _ADVERB,
+    "WHO": "i (ME|the undersigned)? | ME | the undersigned | PLAYER and i | i and PLAYER | we",
+    "I": "(ADVERB|dealer)*+ (WHO (ADVERB|am|is|are|currently)*+)?",
+    "IS": "(is|are|stand|stands) ADVERB*+",
+}
+_USUAL_FORM = """
+    I VERB ((of|to|for|with|from|on|in|and)? (a|an|the|my)? (WORD|NAME))*+ (for N (point|points))?
+"""
 
 
 class Guess(NamedTuple):
@@ -65,9 +70,10 @@ class Verb(NamedTuple):
 class Phrase:
     """One move. Among its `verbs`, "lay:laid" gives a participle that is not in -ed.
 
-    `cues` are words of which a sentence needs one, or else a card, to be worth reading. `hint`
-    guesses at the move in a clause that has none of its verbs. That is only ever asked about.
-    `coined` gives the names, such as those of hands, that amendments have added to its words.
+    `cues` are words of which a sentence needs one, or else a card, to be worth reading. In its
+    `form`, I is the writer, VERB one of the verbs, WORD one of the `words` or cues, and NAME one of
+    the names, such as those of hands, that amendments have `coined`. `hint` guesses at the move in
+    a clause that has none of its verbs. That is only ever asked about.
     """
 
     def __init__(
@@ -78,28 +84,39 @@ class Phrase:
         read: Callable[[Clause, Verb], Guess | None],
         hint: Callable[[Clause], Command | None] = lambda clause: None,
         coined: Callable[[State], Iterable[str]] = lambda state: (),
+        form: str = _USUAL_FORM,
     ) -> None:
         self.verbs = dict(verb.partition(":")[::2] for verb in verbs.split())
         self.cues, self.read, self.hint, self._coined = word_set(cues), read, hint, coined
-        self._words = _COMMON | self.cues | word_set(words)
+        own = "|".join(word for word in sorted(word_set(words) | self.cues) if word[-1].isalnum())
+        self._form = Form(form, VERB="|".join(self._inflections), WORD=own or "(?!)", **_SLOTS)
 
     def accounts_for(self, clause: Clause) -> bool:
-        """Whether every word of the clause is one that this move may be written with."""
-        if clause.has("(at|on|in|by|from) N(?! points?)|next$"):  # It may be a time.
+        """Whether the whole clause fits the form. A word in quotation marks is not used as one."""
+        tokens = clause.cursor.tokens
+        if any(tokens[term.at].quoted and term.word.islower() for term in clause.terms):
             return False
-        unknown = set(_plain(clause)) - self._words - self._forms.keys()
-        names = self._coined(clause.cursor.state) if unknown else ()
-        return unknown <= {word for name in names for word in words(name)}
+        text = f" {' '.join(_plain(clause))} "
+        if self._form.fits(text):
+            return True
+        for name in sorted(self._coined(clause.cursor.state), key=len, reverse=True):
+            outline = " ".join("N" if word.isdecimal() else word for word in words(name))
+            text = text.replace(f" {outline} ", " NAME ")
+        return self._form.fits(text)
+
+    def knows(self, word: str) -> bool:
+        """Whether the form has a place for this word."""
+        return f"(?:{re.escape(word)} )" in self._form.pattern.pattern
 
     def verbs_in(self, clause: Clause) -> list[Verb]:
         """Each of the phrase's verbs that the clause has in the present tense."""
-        if self._forms.keys().isdisjoint(clause.words):
+        if self._inflections.keys().isdisjoint(clause.words):
             return []
         found, words = [], _plain(clause)
         for place, word in enumerate(words):
-            if word not in self._forms:
+            if word not in self._inflections:
                 continue
-            base, form = self._forms[word]
+            base, form = self._inflections[word]
             before = "".join(f"{each} " for each in words[:place])
             after = " ".join(words[place + 1 :])
             participle = form == "participle" or word == self.verbs[base]
@@ -111,16 +128,16 @@ class Phrase:
         return found
 
     @cached_property
-    def _forms(self) -> dict[str, tuple[str, str]]:
+    def _inflections(self) -> dict[str, tuple[str, str]]:
         """Each form of each verb, with its base and which form it is."""
-        forms: dict[str, tuple[str, str]] = {}
+        found: dict[str, tuple[str, str]] = {}
         for base, irregular in self.verbs.items():
             stems = (base.removesuffix("e"), base + base[-1])
             participles = [irregular] if irregular else [f"{stem}ed" for stem in stems]
-            forms |= dict.fromkeys(participles, (base, "participle"))
-            forms |= {f"{stem}ing": (base, "base") for stem in stems}
-            forms |= {base: (base, "base"), f"{base}s": (base, "s"), f"{base}es": (base, "s")}
-        return forms
+            found |= dict.fromkeys(participles, (base, "participle"))
+            found |= {f"{stem}ing": (base, "base") for stem in stems}
+            found |= {base: (base, "base"), f"{base}s": (base, "s"), f"{base}es": (base, "s")}
+        return found
 
 
 def _plain(clause: Clause) -> list[str]:

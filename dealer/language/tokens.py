@@ -30,8 +30,15 @@ _ACTING = re.compile(
     r"|(?:^|\n)\s*(?:my\s+)?(?:(?:weekly|game|card)\s+)?(?:actions?|moves?):\s*\Z",
     re.IGNORECASE,
 )
+# What ends in no stop may be only the title of a proposal.
+_QUOTED_TEXT = re.compile(
+    r'(?P<deed>\bI (?:(?P<case>CFJ|call)|propose|submit)\b[^"“”{}.]{0,60})'
+    r'["“](?P<text>[^"“”{}]{1,2000}?(?(case)|\.))["”]'
+)
 _BRACED = re.compile(r"(?<!\{)(\{++)([^{}]*+)(\}++)")
-_QUOTES = '"“”„«»`'
+# A quotation closes in its own paragraph. A mark that opens none is a token like any other.
+_QUOTATION = re.compile(r'(?<!\w)(?:["“„`](?=\S)|«)((?:[^"“”„«»`\n]|\n(?![ \t]*\n))++)["”“»`]')
+_QUOTE = "\x02"  # stands for either mark of a quotation
 
 
 class Gap(IntEnum):
@@ -53,11 +60,9 @@ class Token(NamedTuple):
     bullet: bool
     quoted: bool
     wrapped: bool = False  # it begins a line, and would not have fitted on the one above
-    indent: int = 0  # of its line
 
 
 BRACES = "¶"  # stands where a {{proposal}} was left out
-PICTURE = "\ufffc"  # stands where a picture was
 END = Token("", "", Gap.PARAGRAPH, False, False, False)
 
 
@@ -68,6 +73,11 @@ def without_our_letters(text: str) -> str:
     # The last closing, since a name or a reason inside the letter could imitate one.
     end = max((found.end() for found in _CLOSING.finditer(text, opening.end())), default=len(text))
     return f"{text[: opening.start()]}\n\n{without_our_letters(text[end:])}"
+
+
+def with_texts_in_braces(text: str) -> str:
+    """The text with braces in place of the quotation marks round a case's or a proposal's words."""
+    return _QUOTED_TEXT.sub(r"\g<deed>{\g<text>}.", text)
 
 
 def without_action_braces(text: str) -> str:
@@ -83,30 +93,27 @@ def without_action_braces(text: str) -> str:
 def without_asides(text: str) -> tuple[str, list[str]]:
     """The text less its [[comments]] and {{proposals}}, and then each of those.
 
-    One that is left open runs to the end.
+    A bracket that is never closed hides nothing.
     """
-    kept, asides = [], []
-    awaited: list[str] = []
-    start = 0
+    opened: list[re.Match[str]] = []
+    spans: list[tuple[int, int]] = []
     for found in _BRACKET.finditer(text):
-        mark = found[0]
-        if mark == "[[" or (mark == "{" and awaited[-1:] != ["]]"]):
-            if not awaited:
-                kept.append(text[start : found.start()])
-                start = found.start()
-            awaited.append("]]" if mark == "[[" else "}")
-        elif awaited and mark == awaited[-1]:
-            awaited.pop()
-            if not awaited:
-                asides.append(text[start : found.end()])
-                start = found.end()
-                # A proposal that ends its line also ends the sentence that introduced it.
-                if mark == "}":
-                    kept.append(f" {BRACES} ." if _LINE_END.match(text, start) else f" {BRACES} ")
-                else:
-                    kept.append(" ")
-    (asides if awaited else kept).append(text[start:])
-    return "".join(kept), asides
+        innermost = opened[-1][0] if opened else ""
+        if found[0] == "[[" or (found[0] == "{" and innermost != "[["):
+            opened.append(found)
+        elif innermost + found[0] in ("[[]]", "{}"):
+            start = opened.pop().start()
+            while spans and spans[-1][0] > start:
+                spans.pop()
+            spans.append((start, found.end()))
+    kept: list[str] = []
+    after = 0
+    for start, end in spans:
+        # A proposal that ends its line also ends the sentence that introduced it.
+        proposal = f" {BRACES} ." if _LINE_END.match(text, end) else f" {BRACES} "
+        kept += text[after:start], proposal if text[start] == "{" else " "
+        after = end
+    return "".join([*kept, text[after:]]), [text[start:end] for start, end in spans]
 
 
 def without_brackets(text: str) -> str:
@@ -115,11 +122,10 @@ def without_brackets(text: str) -> str:
 
 
 def tokenize(text: str) -> Iterator[Token]:
-    """The words and marks of a text. Asterisks and quotation marks are left out."""
+    """The words and marks of a text. Asterisks and paired quotation marks are left out."""
     gap, comma, quoted, above = Gap.PARAGRAPH, False, False, ""
-    for line in _lines(text):
+    for line in _lines(_QUOTATION.sub(rf"{_QUOTE}\1{_QUOTE}", text.replace(_QUOTE, "?"))):
         wrapped, above = bool(above) and was_wrapped(above, line), line
-        indent = len(line) - len(line.lstrip())
         if not (line := line.strip()):
             gap, quoted = Gap.PARAGRAPH, False
             continue
@@ -129,21 +135,19 @@ def tokenize(text: str) -> Iterator[Token]:
             space, word, _ = found.groups()
             if space and not gap:
                 gap = Gap.SPACE
-            if word[0] in _QUOTES:
-                quoted = not quoted
+            if word[0] == _QUOTE:
+                quoted ^= len(word) % 2 == 1
             elif word[0] == ",":
                 comma = True
             elif word[0] != "*":
-                yield _token(word, gap, comma, bullet, quoted, wrapped, indent)
+                yield _token(word, gap, comma, bullet, quoted, wrapped)
                 gap, comma, bullet, wrapped = Gap.NONE, False, False, False
         gap = max(gap, Gap.LINE)
 
 
 @lru_cache(maxsize=4096)  # Most words recur, and a long text then takes a fraction of the memory.
-def _token(
-    text: str, gap: Gap, comma: bool, bullet: bool, quoted: bool, wrapped: bool, indent: int
-) -> Token:
-    return Token(text.casefold(), text, gap, comma, bullet, quoted, wrapped, indent)
+def _token(text: str, gap: Gap, comma: bool, bullet: bool, quoted: bool, wrapped: bool) -> Token:
+    return Token(text.casefold(), text, gap, comma, bullet, quoted, wrapped)
 
 
 def _lines(text: str) -> Iterator[str]:

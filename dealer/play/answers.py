@@ -13,7 +13,7 @@ from dealer.play.runner import Runner
 from dealer.reading.general import Confirm, Decline
 from rules.errors import Refusal
 
-MOST_SIGNATURES = 5  # of one player
+MOST_SIGNATURES = 12  # of one player, with eir footers and banners
 
 
 def take(runner: Runner, answer: Confirm | Decline) -> None:
@@ -80,9 +80,10 @@ def _note_signature(runner: Runner, mail: InboxRow) -> None:
     """Remember a signature above which its player has confirmed a move. It takes nothing back."""
     transaction, key = runner.transaction, memos.signatures_of(runner.player)
     session, message = transaction.session, read(mail.raw, transaction.config)
-    if signature := understand(message, session, transaction.state).signature:
-        others = [each for each in memos.get(session, key).split() if each != signature]
-        memos.put(session, key, " ".join([*others, signature][-MOST_SIGNATURES:]))
+    if new := understand(message, session, transaction.state, transaction.config).parsed.signatures:
+        memos.put(
+            session, key, " ".join([*memos.get(session, key).split(), *new][-MOST_SIGNATURES:])
+        )
 
 
 def _decline(runner: Runner) -> Outcome:

@@ -26,8 +26,7 @@ from dealer.play import (
     reporting,
     returned_letters,
 )
-from dealer.play.interpreting import Interpreter
-from dealer.play.reading import Reading, understand
+from dealer.play.reading import Reading, as_written_by, understand
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from rules.model.state import State
@@ -38,7 +37,7 @@ def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -
     message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
-    return understand(message, session, state)
+    return understand(message, session, state, config)
 
 
 def proof_of(mail: InboxRow, config: Config, reading: Reading, usual_mark: Mark) -> Proof:
@@ -71,7 +70,7 @@ def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Pr
         confirm.void_exposed(transaction, posted)
     if proof.posted:
         list_marks.note(session, transaction.config, mail.id, proof.posted, transaction.now)
-    reading, proof = authorship.settled(reading, proof, session)
+    reading, proof = authorship.settled(reading, proof, session, transaction.config)
     message = reading.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
     mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
@@ -118,7 +117,9 @@ def _ask_each(
     mail.identity, mail.gist = reading.identity, " ".join(sorted(reading.fingerprints()))
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
-        parsed = Interpreter(reading.message, transaction.state, player).parsed()
+        parsed = as_written_by(
+            player, reading.message, transaction.session, transaction.state, transaction.config
+        ).parsed
         conversation.reply_to(
             Runner(transaction, player, "public", False), parsed.in_doubt(why, transaction.state)
         )

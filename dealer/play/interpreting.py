@@ -1,13 +1,15 @@
 """What a whole message asks for: its own text, with its subject, quote and doubtful parts."""
 
-import re
+from dataclasses import dataclass, replace
 from functools import partial
 
-from dealer.language.command import Command, Order, Question
+from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.tokens import without_our_letters
 from dealer.letters.letter import CLOSING
-from dealer.mail.parsing.doubt import SIGNATURE
 from dealer.mail.parsing.message import Message
+from dealer.play import surroundings
+from dealer.reading import mark
+from dealer.reading.accounting import Surroundings
 from dealer.reading.adopting import adopted
 from dealer.reading.general import Confirm
 from dealer.reading.parser import Doubt, Parsed, Skipped, lookalikes, parse
@@ -15,19 +17,22 @@ from rules.model.state import State
 
 _MOST_PASSAGES = 10
 _LONGEST_PASSAGE = 6000  # characters
-_POSTSCRIPT = re.compile(r"^\W*p\.?p?\.?s\b.*", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 
 
+@dataclass
 class Interpreter:
     """Finds the commands of one message, and what in it must be asked about first."""
 
-    def __init__(
-        self, message: Message, state: State, player: int | None, to_ministry: bool = False
-    ) -> None:
-        self.to_ministry = to_ministry  # it replies to a letter or a post of the Ministry's
-        self.message, self.state, self.player = message, state, player
-        self.forum = message.kind == "forum" or message.public
-        self.from_subject = False
+    message: Message
+    state: State
+    player: int | None
+    around: Surroundings
+    to_ministry: bool = False  # it is in the thread of a letter or a post of the Ministry's
+    from_subject: bool = False
+
+    @property
+    def forum(self) -> bool:
+        return self.message.kind == "forum" or self.message.public
 
     def parsed(self) -> Parsed:
         message = self.message
@@ -43,7 +48,7 @@ class Interpreter:
         for passage in message.doubtful[:_MOST_PASSAGES]:
             if passage.replaces:
                 parsed = self._against_rival(parsed, self._of_text(passage.text), passage.why)
-            elif not (parsed.doubt or parsed.too_many or holds_letter):
+            elif not (parsed.too_many or holds_letter):
                 parsed = self._with_passage(parsed, passage.text, passage.why)
         return parsed if self.forum or parsed != Parsed() else self._of_other_text()
 
@@ -51,27 +56,33 @@ class Interpreter:
         return parse(text, self.state, self.player, forum=self.forum)
 
     def _of_text(self, text: str) -> Parsed:
-        """All that the writer typed, which its subject and signature may hold back."""
+        """All that the writer typed. What a mark covers runs, however the rest is read."""
+        marked, rest = mark.split(text, self.state, self.player, self.forum)
+        parsed = self._of_prose(rest, self.around)
+        if marked and parsed.too_many:
+            return Parsed(marked, [Skipped("the rest of your message", "there is too much of it")])
+        if marked:
+            return replace(parsed, commands=[*marked, *parsed.commands])
+        if mark.MARK.match(text) and not (parsed.commands or parsed.doubt or parsed.too_many):
+            return Parsed([Unreadable("Dealer, now:", "I found no move after those words.")])
+        return parsed
+
+    def _of_prose(self, text: str, around: Surroundings) -> Parsed:
         message = self.message
         read = partial(
             parse,
             state=self.state,
             sender=self.player,
             forum=self.forum,
-            subject="" if message.is_reply else message.topic,
-            signature=self._signature(),
+            around=around,
             thread="ours" if self.to_ministry else "other" if message.is_reply else "new",
         )
-        return adopted(text, message, self.state, self.player, read) or read(text)
-
-    def _signature(self) -> str:
-        """The signature, and any postscript under a footer. Either may take a move back."""
-        passages = (each for each in self.message.doubtful[:_MOST_PASSAGES] if not each.replaces)
-        texts = ((each.why, each.text[:_LONGEST_PASSAGE]) for each in passages)
-        late = (
-            text if why == SIGNATURE else "".join(_POSTSCRIPT.findall(text)) for why, text in texts
-        )
-        return "\n\n".join(text for text in late if text and not self._parse(text).moves)
+        if not message.quoted or len(text) > _LONGEST_PASSAGE:
+            return read(text)
+        quote = without_our_letters(message.quoted)[: surroundings.LONGEST_QUOTE]
+        author = surroundings.quoted_author(message, self.state)
+        own = without_our_letters(text).rstrip(": \n")
+        return adopted(own, quote, author, self.state, self.player, read) or read(text)
 
     def _of_subject(self) -> Parsed:
         """The subject as the first line of the text. A reply's is someone else's words."""
@@ -79,7 +90,8 @@ class Interpreter:
         ours = _holds_our_letter(f"{message.own_text}\n{message.other_text}")
         if message.is_reply or ours or self._parse(message.topic) == Parsed():
             return Parsed()
-        parsed = self._parse(f"{message.topic}\n\n{message.own_text}")
+        tags = self.around._replace(subject=message.subject.replace(message.topic, ""))
+        parsed = self._of_prose(f"{message.topic}\n\n{message.own_text}", tags)
         if not self.forum:
             self.from_subject = True
             return parsed
@@ -105,7 +117,7 @@ class Interpreter:
 
     def _against_rival(self, parsed: Parsed, rival: Parsed, why: str) -> Parsed:
         if rival.moves == parsed.moves:
-            return parsed.in_doubt(why, self.state) if rival.doubt else parsed
+            return parsed.in_doubt(why, self.state) if rival.commands != parsed.commands else parsed
         readings = [orders for each in (parsed, rival) if (orders := _orders(each))]
         if not readings:
             return parsed if parsed.commands else rival
@@ -116,12 +128,12 @@ class Interpreter:
         )
 
     def _with_passage(self, parsed: Parsed, text: str, why: str) -> Parsed:
-        """Ask about a move in text that may not be the writer's. The sure ones still run."""
+        """Ask about a move in text that may not be the writer's, or else name it."""
         found = _orders(self._parse(text.rpartition(CLOSING)[2][:_LONGEST_PASSAGE]))
-        if not (new := [order for order in found if order not in parsed.commands]):
+        if not (new := [order for order in found if order not in parsed.moves]):
             return parsed
         skipped = parsed.skipped + _skipped([new], self.state, why)
-        return Parsed(parsed.commands, skipped, doubt=Doubt(why, [new]))
+        return replace(parsed, skipped=skipped, doubt=parsed.doubt or Doubt(why, [new]))
 
 
 def _holds_our_letter(text: str) -> bool:

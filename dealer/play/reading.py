@@ -6,9 +6,11 @@ Intake and `dealer explain` both go by this, so they cannot differ.
 from hashlib import sha256
 from typing import NamedTuple
 
-from dealer.ledger import addresses, outbox
+from dealer.config import Config
+from dealer.ledger import addresses, memos, outbox
 from dealer.ledger.database import Session
 from dealer.mail.parsing.message import Message
+from dealer.play import surroundings
 from dealer.play.interpreting import Interpreter
 from dealer.reading.parser import Parsed
 from rules.model.state import State
@@ -23,7 +25,6 @@ class Reading(NamedTuple):
     parsed: Parsed
     from_subject: bool = False
     others: tuple[int, ...] = ()  # players who may have written it instead, as the list tells it
-    signature: str = ""  # a hash of the text under the writer's own, if there is any
 
     @property
     def commands(self) -> list[str]:
@@ -61,11 +62,11 @@ class Reading(NamedTuple):
             words += self.message.topic
         return {sha256(f"{answering} {text}".encode()).hexdigest()[:32] for text in (words, gist)}
 
-    def holds_in(self, session: Session, state: State) -> bool:
+    def holds_in(self, session: Session, state: State, config: Config) -> bool:
         """Whether it still reads the same. Names, packs, tables and open Trades all bear on it."""
         if _bearing_on_reading(state, self.player) == _bearing_on_reading(self.state, self.player):
             return True
-        return understand(self.message, session, state) == self._replace(state=state)
+        return understand(self.message, session, state, config) == self._replace(state=state)
 
 
 def identity_of(player: int | None, message_id: str) -> bytes:
@@ -73,18 +74,30 @@ def identity_of(player: int | None, message_id: str) -> bytes:
     return sha256(f"{player} {message_id}".encode()).digest()
 
 
-def understand(message: Message, session: Session, state: State) -> Reading:
+def understand(message: Message, session: Session, state: State, config: Config) -> Reading:
     """Find the player who may have written a message, and read its commands as eirs."""
     owners = (
         addresses.owner(session, state, each) for each in message.candidates or [message.author]
     )
     player, *others = dict.fromkeys(filter(None, owners)) or [None]
-    to_ministry = bool(message.references and outbox.with_message_ids(session, message.references))
-    interpreter = Interpreter(message, state, player, to_ministry)
-    parsed = interpreter.parsed()
-    return Reading(
-        message, state, player, parsed, interpreter.from_subject, tuple(filter(None, others))
-    )
+    reading = as_written_by(player, message, session, state, config)
+    return reading._replace(others=tuple(filter(None, others)))
+
+
+def as_written_by(
+    player: int | None, message: Message, session: Session, state: State, config: Config
+) -> Reading:
+    """Read a message's commands as this player's."""
+
+    def is_confirmed(signature: str) -> bool:
+        return signature in memos.get(session, memos.signatures_of(player or 0)).split()
+
+    references = message.references
+    thread = outbox.with_message_ids(session, references) if references else ()
+    answered = next((each for each in thread if each.message_id == references[-1]), None)
+    around = surroundings.of(message, state, player, config, answered, is_confirmed)
+    interpreter = Interpreter(message, state, player, around, to_ministry=bool(thread))
+    return Reading(message, state, player, interpreter.parsed(), interpreter.from_subject)
 
 
 def _bearing_on_reading(state: State, player: int | None) -> tuple[object, ...]:

@@ -1,130 +1,95 @@
-"""Making a move by pointing at a quote: "I do so", "I accept", or "TTttPF".
+"""Making a move by pointing at a quote: "I do so", "Agreed", "So am I" or "TTttPF".
 
-That last is a nomic's "this time to the public forum", after a post to the wrong list.
+That last is a nomic's "this time to the public forum", after a post to the wrong list. Such words
+run at once only over a quote that is nothing but a sure move: the writer's own, a statement, or
+an offer to em.
 """
 
 import re
 from collections.abc import Callable, Sequence
 
 from dealer.language.command import Command, Order
-from dealer.language.cursor import Cursor
-from dealer.language.tokens import one_of, without_our_letters
-from dealer.mail.parsing.message import Message
+from dealer.language.tokens import one_of
 from dealer.reading.catalogue import all_commands
 from dealer.reading.parser import Doubt, Parsed, mentioned, parse
 from rules.model.state import State
 
-_I = r"I\s+(?:(?:hereby|now|also)\s+)*"
-_PLACE = r"(?:the\s+)?(?:\w+\s+)?(?:forum|list|PF|business)"
-_QUOTE = r"(?:the\s+)?(?:above|below|quoted|foregoing|same)(?:\s+(?:quoted|actions?|moves?|text))*"
-# This and the next make the move outright. `_ECHOING` and `_WILLING` only lead to a question.
-_ADOPTING = re.compile(
-    one_of(rf"""
-        T?Tt+PF
-        (and\s+)?(this\s+time|again|re-?sending|re-?posting|re-?sent|now),?\s+(to|on|in)\s+{_PLACE}
-        {_I}do\s+((just|exactly)\s+)?(so|that|this|it|as\s+(quoted|I\s+said|promised|announced))
-        {_I}(do|repeat|re-?post|re-?send|re-?affirm|affirm|perform|take|make)\s+{_QUOTE}
-    """).join((r"\b", r"\b")),
-    re.IGNORECASE,
-)
-_AGREEING = re.compile(
-    r"\b(?:I\s+(?:(?:hereby|gladly|happily)\s+)?(?:accept|agree)(?:\s+(?:to\s+)?(?:this|that|it|the\s+(?:above|below)(?:\s+\w+)?))?"
-    r"|accepted|agreed|(?:it['’]s\s+a\s+)?deal|you['’]re\s+on"
-    r"|I(?:['’]ll)?\s+take\s+it)\b(?=\s*(?:[.!,]|$))",
-    re.IGNORECASE | re.MULTILINE,
-)
-_LIKEWISE = re.compile(
-    r"\b(?:(?:and\s+)?(?:so|as)\s+(?:am|do)\s+I|me\s+too|I\s+am\s+too|likewise|ditto|same\s+here)\b",
-    re.IGNORECASE,
-)
-_WRONG_LIST = re.compile(  # the apology that comes with a repost
-    r"(?:^|(?<=[.!\n]))[^.!\n]{0,60}\b(?:(?:wrong|discussion) (?:list|forum|address)|Nt+PF)"
-    r"(?:,? (?:sorry|again|by (?:mistake|accident)))*(?:[.!,;]|$)|^\s*(?:oops|whoops|sorry)[.!,]",
-    re.IGNORECASE,
-)
-_ECHOING = re.compile(
-    r"\b(?:above|below|official|publicly|public forum|re-?post\w*|re-?send\w*|for real"
-    r"|same|stands?|I mean it|I (?:now |hereby )?do|here goes|done|as promised"
-    r"|go(?:ing)? ahead|make it so|(?:carry|follow)(?:ing)? (?:\w+ )?(?:out|through))\b",
-    re.IGNORECASE,
-)
-_WILLING = re.compile(
-    r"\b(?:yes|yep|ok|okay|sure|fine|sold|done|(?<!next )(?<!the )deal|agreed?|accept\w*|let['’]s"
-    r"|go on|why not|works for me|sounds good|happy to|gladly|I['’]m in)\b",
-    re.IGNORECASE,
-)
-_UNWILLING = re.compile(
-    r"\b(?:no|(?<!why )not|never|nope|nah|decline|refuse|maybe|think)\b|n['’]t\b", re.IGNORECASE
-)
-_INTENDING = re.compile(
-    r"\bI(?:\s+(?:hereby\s+)?(?:intend\s+to|plan\s+to|will|shall|am\s+going\s+to)|['’]ll)\b"
-)
-_LONGEST = 5000  # characters of the writer's own
-_LONGEST_HINT = 200
 
-Reader = Callable[[str], Parsed]
+def _phrases(lines: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{one_of(lines)}\b".replace(" ", r"\s+"), re.IGNORECASE)
+
+
+_I = "I (?:(?:hereby|now|also) )*"
+_APOLOGY = r"(?:(?:oops|whoops|argh|sorry|wrong (?:list|forum))[.,!]? ){0,3}"
+_REPOSTING = "T?Tt+PF|(this time|again|re-?sending|re-?posting),? to the (public )?(forum|list)"
+_OWN = _phrases(f"""
+    {_APOLOGY}({_REPOSTING}|{_I}do (so|that|this|it)|{_I}(do|repeat) the (above|below|quoted))
+""")
+_THAT = "( to)? (this|that|it|the (above|below)( trade)?)"
+_AGREEING = _phrases(rf"""
+    (I (hereby |gladly )?(accept|agree)({_THAT})?|I(['’]ll)? take it)(?=\s*([.!,]|$))
+    (?<!\w\s)(accepted|agreed|(it['’]s a )?deal|you['’]re on)(?=\s*([.!,]|$))
+""")
+_LIKEWISE = _phrases("(so|as) (am|do) I|me too|I am too|likewise|ditto|same here")
+# These two only lead to a question.
+_ECHOING = _phrases(r"""
+    above|below|official|publicly|public forum|re-?post\w*|re-?send\w*|for real|same|stands?
+    I mean it|I (now |hereby )?do|here goes|done|as promised|go(ing)? ahead|make it so
+    (carry|follow)(ing)? (\w+ )?(out|through)
+""")
+_WILLING = _phrases(r"""
+    yes|yep|ok|okay|sure|fine|sold|done|(?<!next\s)(?<!the\s)deal|agreed?|accept\w*|let['’]s|go on
+    why not|works for me|sounds good|happy to|gladly|I['’]m in
+""")
+_UNWILLING = _phrases(r"no|(?<!why\s)not|never|nope|nah|decline|refuse|maybe|think|\w+n['’]t")
+_LONGEST_HINT = 200  # characters
 
 
 def adopted(
-    text: str, message: Message, state: State, sender: int | None, reader: Reader
+    text: str,
+    quote: str,
+    author: int | None,
+    state: State,
+    writer: int | None,
+    read: Callable[[str], Parsed],
 ) -> Parsed | None:
-    """What the writer's text asks for, if it takes its move from the text that it quotes."""
-    if not (quoted := message.quoted) or len(text) > _LONGEST:
-        return None
-    text = _WRONG_LIST.sub("", without_our_letters(text)).rstrip(": \n")
-    hinting = len(text) < _LONGEST_HINT and not _UNWILLING.search(text)
-    if _LIKEWISE.search(text) and (moves := _matching(message, state, sender)):
-        sure = _in_place(_LIKEWISE, text, moves, state, reader)
-        return sure or _hinted(text, moves, reader)
-    if _WILLING.search(text) or _AGREEING.search(text):
-        theirs = mentioned(quoted, state, None, forum=True)
-        answers = (kind.agreeing_to(each, sender) for each in theirs for kind in all_commands())
-        if moves := [*filter(None, answers)][:1]:
-            sure = _in_place(_AGREEING, text, moves, state, reader)
-            return sure or (_hinted(text, moves, reader) if hinting else None)
-    adopts = _ADOPTING.search(text)
-    if not adopts and not _ECHOING.search(text):
-        return None
-    original = parse(_INTENDING.sub("I", quoted[:_LONGEST]), state, sender, forum=True)
-    talked_of = mentioned(quoted, state, sender, forum=True) if adopts else []
-    orders = [move for move in original.moves or talked_of if isinstance(move, Order)]
-    if not orders:
-        return None
-    sure = _in_place(_ADOPTING, text, orders, state, reader) if original.commands else None
-    return sure or (_hinted(text, orders, reader) if hinting or adopts else None)
+    """What the writer's text asks for, if it takes its move from a quote of this author's."""
+    is_hint = len(text) < _LONGEST_HINT and not _UNWILLING.search(text)
+    for phrase, hint in ((_LIKEWISE, None), (_AGREEING, _WILLING), (_OWN, _ECHOING)):
+        is_said = phrase.search(text)
+        if not is_said and not (is_hint and hint and hint.search(text)):
+            continue
+        if not (moves := _meant_by(phrase, quote, author, state, writer)):
+            continue
+        is_own = author == writer or (not author and re.search(_REPOSTING, text, re.IGNORECASE))
+        may_adopt = is_said and (is_own or phrase is not _OWN)
+        if may_adopt and _is_sure(parse(quote, state, author or None, forum=True)):
+            standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
+            in_place = read(phrase.sub(lambda _: standing_in, text))  # noqa: B023
+            if in_place.commands and set(in_place.commands) == set(read(standing_in).commands):
+                return Parsed(list(moves))
+        if any(isinstance(move, Order) for move in read(text).moves):
+            return None
+        return Parsed(doubt=Doubt("the move is only in the text that you quote", [list(moves)]))
+    return None
 
 
-def _matching(message: Message, state: State, sender: int | None) -> list[Command]:
-    """What "So am I" makes of the move that another player is quoted as making."""
-    attribution = message.other_text.lstrip().partition("\n>")[0][:300]
-    cursor = Cursor("" if attribution.startswith(">") else attribution, state, sender, forum=True)
-    named = set()
-    while cursor.peek().word:
-        if player := cursor.maybe_player():
-            named.add(player)
-        else:
-            cursor.at += 1
-    theirs = (each for each in mentioned(message.quoted, state, None, forum=True))
-    matches = (
-        each.matched(state, sender, named - {sender}) for each in theirs if isinstance(each, Order)
-    )
-    return [match] if (match := next(filter(None, matches), None)) else []
+def _meant_by(
+    phrase: re.Pattern[str], quote: str, author: int | None, state: State, writer: int | None
+) -> Sequence[Command]:
+    """The moves that a phrase makes of those that are quoted."""
+    quoted = mentioned(quote, state, writer if phrase is _OWN else None, forum=True)
+    orders = [each for each in quoted if isinstance(each, Order)]
+    if phrase is _OWN:
+        return orders
+    found: Sequence[Command | None]
+    if phrase is _LIKEWISE:
+        authors = [author] if author and author != writer else []
+        found = [each.matched(state, writer, authors) for each in orders]
+    else:
+        found = [kind.agreeing_to(each, writer) for each in orders for kind in all_commands()]
+    return [*filter(None, found)][:1]
 
 
-def _in_place(
-    phrase: re.Pattern[str], text: str, moves: Sequence[Command], state: State, reader: Reader
-) -> Parsed | None:
-    """The moves, if the text is all accounted for with one of them in place of the phrase."""
-    if not phrase.search(text):
-        return None
-    standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
-    alone, parsed = reader(standing_in), reader(phrase.sub(lambda _: standing_in, text))
-    is_same = parsed.commands and set(parsed.commands) == set(alone.commands)
-    return Parsed(list(moves)) if is_same else None
-
-
-def _hinted(text: str, moves: Sequence[Command], reader: Reader) -> Parsed | None:
-    """A question about the quoted moves, unless the text has a move of its own."""
-    if any(isinstance(move, Order) for move in reader(text).moves):
-        return None
-    return Parsed(doubt=Doubt("the move is only in the text that you quote", [list(moves)]))
+def _is_sure(quoted: Parsed) -> bool:
+    return bool(quoted.commands) and not quoted.doubt and not quoted.skipped

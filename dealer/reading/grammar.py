@@ -26,7 +26,7 @@ ASKING = (english.DETERMINERS | english.AUXILIARIES | english.ADVERBS) | word_se
     what which ' s d in hold got how many current currently latest last open of about again
 """)
 
-_BEFORE_TAIL = word_set("because since as if please now too (")
+_BEFORE_TAIL = word_set("because since as if please pls thanks now too right per pursuant under (")
 _UNFINISHED = (JOINTS | DANGLING) - {"in", "do"} | {".", "!", "following"}
 _STOP = "[.!?]$"
 _MOST_LINES = 8  # of one move

@@ -1,34 +1,33 @@
 """What a player's own text asks for: commands to run, a question to put to em, or nothing.
 
-If anything in the text could bear on a move, none is run, and the player is asked.
+Unless every word is accounted for, no move is run, and the player is asked.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dealer.games.registry import GAMES
-from dealer.language.clause import Clause, sentence_at
+from dealer.language.clause import Clause, paragraphs
 from dealer.language.command import Command, Order, Question, Unreadable
-from dealer.language.cursor import Cursor
-from dealer.language.english import MENTIONS, RETRACTIONS
+from dealer.language.english import MENTIONS
 from dealer.language.tokens import (
-    BRACES,
+    with_texts_in_braces,
     without_action_braces,
     without_asides,
     without_brackets,
     without_our_letters,
 )
 from dealer.office.duty import Duty
-from dealer.reading import assent, bearing, policy, wrapping
+from dealer.reading import assent, talk, wrapping
+from dealer.reading.accounting import Account, Surroundings
 from dealer.reading.catalogue import all_commands
 from dealer.reading.free_text import FreeText, Thread
 from dealer.reading.general import Confirm, Decline
 from dealer.reading.grammar import Grammar, TooMuch
-from dealer.reading.layout import Layout
-from dealer.reading.sentences import VAGUE, Sentence, hinted, sentences
+from dealer.reading.sentences import VAGUE, Sentence, also_wrote, hinted, not_all_read, sentences
 from rules.errors import Refusal
 from rules.model.state import State
 
@@ -37,6 +36,8 @@ _MOST_TOKENS = 480_000  # where the end of a sentence costs as much as seven
 _MOST_PARAGRAPHS = 50  # that are searched for second thoughts
 _MOST_SKIPPED = 10
 _LONGEST_GLANCE = 20_000  # characters, of text that is never run
+_ALONE = Surroundings()
+_SET_OUT = "it is set out as a quotation, a proposal or an example"
 _REQUEST = (
     r"send|show|see|tell|what|which|how|remind|list|know|check|(re)?mail|resend|lost|please|pls|\?"
 )
@@ -67,6 +68,7 @@ class Parsed:
     too_many: bool = False
     doubt: Doubt | None = None
     says_yes: bool = False  # there is a plain yes beside its moves, which may be only a word
+    signatures: Sequence[str] = ()  # the hashes of the stationery that a yes would make known
 
     @property
     def moves(self) -> list[Command]:
@@ -90,34 +92,25 @@ def parse(
     sender: int | None = None,
     *,
     forum: bool = False,
-    subject: str = "",
-    signature: str = "",
+    around: Surroundings = _ALONE,
     thread: Thread = "new",
 ) -> Parsed:
     """Read a writer's own text. The result never depends on a card that anyone holds.
 
-    The `subject` and the `signature` make no move, but may hold one back. The `thread` of a
-    post tells whom a claim of error in it is for.
+    The `thread` of a post tells whom a claim of error in it is for.
     """
     try:
         free = FreeText(state, sender, moves_to_enter, thread if forum else "ours")
-        text, asides = without_asides(without_action_braces(free.marked(without_our_letters(text))))
-        grammar = Grammar(text, state, sender, forum)
-        grammar.lifted = free.commands
-        comments = [aside for aside in asides if aside.startswith("[[") and len(aside) < 50]
-        late = without_brackets("".join([signature, *comments])[:_LONGEST_GLANCE])
-        postscripts = [*_outlines(Cursor(late, state, sender, forum))]
-        aside = without_brackets("".join(asides)[:_LONGEST_GLANCE])
-        parsed = _weigh(grammar, aside, postscripts)
+        prose = with_texts_in_braces(free.marked(without_our_letters(text)))
+        prose, asides = without_asides(without_action_braces(prose))
+        grammar = Grammar(prose, state, sender, forum)
+        grammar.lifted, grammar.deeds = free.commands, around.deeds or grammar.deeds
+        parsed = _weigh(grammar, asides, around)
     except (TooMuch, Refusal):  # The refusal is of a list of more cards than there are.
         return Parsed(too_many=True)
-    if aside:
+    if asides:
+        aside = without_brackets("".join(asides)[:_LONGEST_GLANCE])
         parsed.skipped += lookalikes(aside, state, "it is in a comment or a proposal", forum)
-    for clause in _outlines(Cursor(subject, state, sender, forum)) if parsed.commands else ():
-        if policy.frames(clause):
-            parsed = parsed.in_doubt(f"of its subject: {bearing.unexplained(clause)}", state)
-            parsed.doubt = parsed.doubt and _wrapped(parsed.doubt, [clause], is_sure_of=[clause])
-            return parsed
     return parsed.in_doubt(free.doubt, state) if free.doubt else parsed
 
 
@@ -152,16 +145,14 @@ def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[
     return found
 
 
-def _weigh(grammar: Grammar, aside: str, postscripts: list[Clause]) -> Parsed:
+def _weigh(grammar: Grammar, asides: list[str], around: Surroundings) -> Parsed:
     """Sort what the sentences hold into commands to run, to ask about and to pass over."""
     read, state = [*_bounded(grammar)], grammar.state
-    yes = None if grammar.forum else assent.mark_answer(read)
-    layout = Layout(read)
-    if any(sentence.commands for sentence in read):
-        layout.mark_talk()
-    is_secret = _mark_second_thoughts(layout)
+    says_yes = not grammar.forum and assent.mark_answer(read)
+    _mark_examples(read)
+    _mark_second_thoughts(read)
     if not any(sentence.commands for sentence in read):
-        return _without_commands(grammar, read, aside)
+        return _without_commands(grammar, read, asides)
     heard = [
         (command, sentence)
         for sentence in read
@@ -175,42 +166,64 @@ def _weigh(grammar: Grammar, aside: str, postscripts: list[Clause]) -> Parsed:
         if sentence.talk and not isinstance(command, Unreadable)
     ][:_MOST_SKIPPED]
     doubted = [each for each in commands if isinstance(each, Order | Confirm)]
-    if not doubted or not (why := policy.doubt(layout, postscripts, yes)):
-        return Parsed(commands, skipped, says_yes=bool(yes and doubted))
+    if not doubted:
+        return Parsed(commands, skipped)
+    account = Account(read, asides, around)
+    if not (unaccounted := account.unaccounted()):
+        return Parsed(commands, skipped, says_yes=says_yes, signatures=account.signatures)
+    conditions = [each for each in unaccounted if talk.sets_a_condition(each.words)]
+    why = (conditions or unaccounted)[0].why
     # Half a command is never offered, and a doubtful yes is no yes.
-    orders = [command for command in commands if isinstance(command, Order)]
+    orders: list[Command] = [*dict.fromkeys(it for it in commands if isinstance(it, Order))]
     harmless: list[Command] = [each for each in commands if isinstance(each, Question | Decline)]
     skipped += [Skipped(command.spell(state), why) for command in doubted]
-    doubt = Doubt(why, _readings(read, orders), not is_secret) if orders else None
-    if doubt:
-        moves = [each.clause for each in read if each.is_meant]
-        doubt = _wrapped(doubt, [each.clause for each in read], is_sure_of=moves)
-    return Parsed(harmless, skipped, doubt=doubt)
+    if not orders:
+        return Parsed(harmless, skipped)
+    moves = [each for each in read if each.is_meant]
+    doubt = Doubt(why, [orders], not any(each.doubt for each in moves), bool(conditions))
+    clauses = [*(each.clause for each in read), *(each.words for each in unaccounted)]
+    doubt = _wrapped(doubt, clauses, is_sure_of=[each.clause for each in moves])
+    return Parsed(harmless, skipped, doubt=doubt, signatures=account.signatures)
 
 
-def _mark_second_thoughts(layout: Layout) -> bool:
+def _mark_examples(read: Sequence[Sentence]) -> None:
+    """Mark as talk the commands that a message plainly disowns, so that it gets no letter."""
+    if not any(sentence.commands for sentence in read):
+        return
+    is_disclaimed = any(talk.disclaims(each.clause) for each in read if not each.commands)
+    for before, sentence in pairwise(read):
+        if before.talk and talk.carries_out(sentence.clause):
+            before.talk, before.doubt = None, also_wrote(sentence.clause)
+        elif sentence.is_meant and not before.commands and talk.cites(before.clause):
+            sentence.talk = _SET_OUT
+    for sentence in read if is_disclaimed else ():
+        sentence.talk = sentence.talk or _SET_OUT
+
+
+def _mark_second_thoughts(read: Sequence[Sentence]) -> None:
     """Ask about a paragraph that speaks of the writer's open business, and makes no move in it."""
     meant = [
-        (number, command)
-        for number, sentence in zip(layout.paragraph_of, layout.sentences, strict=True)
+        command
+        for sentence in read
         for command in sentence.commands
         if sentence.is_meant and not (isinstance(command, Unreadable) and command.fault == VAGUE)
     ]
-    kinds = {type(command) for _, command in meant}
+    kinds = {*map(type, meant)}
     if not kinds.isdisjoint((Confirm, Unreadable)):
-        return False
-    busy = {number for number, command in meant if not isinstance(command, Decline)}
+        return
     jargons = [it.jargon for it in GAMES.values() if it.jargon and kinds.isdisjoint(it.commands)]
-    for number, clauses in islice(layout.paragraphs.items(), _MOST_PARAGRAPHS):
-        paragraph = sum(clauses[1:8], clauses[0])
-        if number in busy or any(token.quoted for token in paragraph.tokens):
+    sentence_of = {each.clause: each for each in read}
+    for clauses in islice(paragraphs([*sentence_of]), _MOST_PARAGRAPHS):
+        commands = (it for each in clauses for it in sentence_of[each].commands if it in meant)
+        if not all(isinstance(each, Decline) for each in commands):
+            continue
+        first, paragraph = sentence_of[clauses[0]], sum(clauses[1:8], clauses[0])
+        if any(token.quoted for token in paragraph.tokens):
             continue
         if move := next(filter(None, (each.unfinished(paragraph) for each in jargons)), None):
-            sentence = layout.sentences[layout.paragraph_of.index(number)]
-            sentence.commands, sentence.talk = [move], None
-            sentence.doubt = f'I could not tell what you want by "{paragraph.written}"'
-            return True
-    return False
+            first.commands, first.talk = [move], None
+            first.doubt = f'I could not tell what you want by "{paragraph.written}"'
+            return
 
 
 def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Clause]) -> Doubt:
@@ -224,7 +237,7 @@ def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Claus
         return doubt
     is_sure = moves == [order] or all(any(wrapping.headings(clause)) for clause in is_sure_of)
     readings: list[list[Command]] = [[order]] if is_sure else [[order], moves]
-    return doubt._replace(readings=readings)
+    return doubt._replace(readings=readings, has_condition=False)
 
 
 def _bounded(grammar: Grammar) -> Iterator[Sentence]:
@@ -236,45 +249,19 @@ def _bounded(grammar: Grammar) -> Iterator[Sentence]:
         yield sentence
 
 
-def _outlines(cursor: Cursor) -> Iterator[Clause]:
-    with suppress(Refusal):
-        while (clause := sentence_at(cursor, cursor.at)).words:
-            yield clause
-
-
-def _without_commands(grammar: Grammar, read: Sequence[Sentence], aside: str) -> Parsed:
+def _without_commands(grammar: Grammar, read: Sequence[Sentence], asides: list[str]) -> Parsed:
     """What a text with no command may still mean: a move in brackets, a request, or a hint."""
     clauses = [sentence.clause for sentence in read[:20]]
-    is_bare = not clauses or any(clause.has(BRACES) for clause in clauses)
-    named = any(each.has_any(MENTIONS) or each.has(bearing.TEXTS) for each in clauses)
-    if aside and is_bare and not named:
+    if asides and not any(each.has_any(MENTIONS | talk.TEXTS) for each in clauses):
+        aside = without_brackets("".join(asides)[:_LONGEST_GLANCE])
         inner = parse(aside, grammar.state, grammar.sender, forum=grammar.forum)
-        if orders := inner.in_doubt(
-            "it is in brackets, as a proposal would be", grammar.state
-        ).doubt:
-            return Parsed(doubt=orders)
+        if orders := [each for each in inner.moves if isinstance(each, Order)]:
+            return Parsed(doubt=Doubt("it is in brackets, as a proposal would be", [[*orders]]))
     if not grammar.forum and any(clause.has(_REQUEST) for clause in clauses):
         kinds = (kind for kind in all_commands() if issubclass(kind, Question) and kind.asked_by)
         if asked := [kind for kind in kinds if any(each.has(kind.asked_by) for each in clauses)]:
             return Parsed([kind() for kind in asked])
     for clause in clauses[:4]:
         if hint := hinted(grammar, clause):
-            return Parsed(doubt=Doubt(bearing.unaccounted(clause), [[hint]]))
+            return Parsed(doubt=Doubt(not_all_read(clause), [[hint]]))
     return Parsed()
-
-
-def _readings(read: Sequence[Sentence], orders: list[Order]) -> list[list[Command]]:
-    """What a doubtful message may mean: what it says, or that as a later sentence corrects it."""
-    written: list[Command] = list(dict.fromkeys(orders))
-    last = max(at for at, each in enumerate(read) if orders[-1] in each.commands)
-    for sentence in read[last + 1 : last + 4]:
-        explained = sentence.commands and not sentence.doubt
-        revised = None if explained else orders[-1].revised(sentence.clause)
-        if revised and revised != orders[-1]:
-            corrected = [*written[:-1], revised]
-            return [corrected] if orders[-1].is_open_ended() else [corrected, written]
-    repeated = written[1:] and type(written[-1]) is type(written[-2])
-    around = (each.clause for each in read[max(last - 2, 0) : last + 1])
-    if repeated and any(each.has_any(RETRACTIONS | {"sorry", "no"}) for each in around):
-        return [[*written[:-2], written[-1]], written]
-    return [written]

@@ -1,18 +1,21 @@
 """Reading a text sentence by sentence, and finding what each one does, may do or only talks of."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from dealer.language.clause import DANGLING, Clause, sentence_at
 from dealer.language.command import Command, Question, Unreadable
 from dealer.language.english import HEDGES
-from dealer.language.tokens import END, Gap
-from dealer.reading import bearing, talk, typos
+from dealer.language.tokens import END, Gap, word_set, words
+from dealer.reading import harmless, talk, typos
+from dealer.reading.catalogue import Preview
 from dealer.reading.grammar import ASKING, JOINTS, LEAD_INS, Grammar, TooMuch
 from rules.errors import Refusal
 
-ONLY_TALK = "the sentence only talks about it"
+_ONLY_TALK = "the sentence only talks about it"
 VAGUE = 'It looks like a move, but I cannot tell which. Send "help" to see how each is written.'
+_QUOTED = "it is in quotation marks"
+_REQUESTING = word_set("show send tell me my the N ?")
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Sentence:
     commands: list[Command] = field(default_factory=list)
     doubt: str | None = None  # why its commands are not sure
     talk: str | None = None  # why its commands are plainly not meant
+    around_questions: list[Clause] = field(default_factory=list)  # words that a question excuses
 
     @property
     def is_meant(self) -> bool:
@@ -98,21 +102,40 @@ def _exactly(grammar: Grammar, clause: Clause) -> Sentence:
         if asks and after.said and after.words[0] == after.said[0] and after.words[0] not in JOINTS:
             lead, rest = lead + rest[: _next_clause(rest)], rest[_next_clause(rest) :]
             continue  # In "The rules are odd", the word is no command.
-        if (
-            lead.has_any(HEDGES)
-            if asks
-            else bearing.leads_into(lead, rest, bool(sentence.commands))
-        ):
-            sentence.doubt = bearing.unexplained(lead)
         sentence.commands.append(match.found)
         grammar.partner = getattr(match.found, "partner", None) or grammar.partner
+        _weigh_beside(sentence, lead, harmless.may_lead)
+        if asks and not isinstance(match.found, Preview):
+            asking = [it for it in rest.terms if it.at < after.start]
+            own = {word for opener in match.found.openers for word in words(opener)}
+            others = [it for it in asking if it.word not in own | _REQUESTING]
+            sentence.around_questions.append(Clause(grammar, others, after.start))
         sentence.clause = _whole(grammar, clause, after.end)
         lead, rest = after[:0], after
-    if sentence.commands and lead.words:
-        asks = isinstance(sentence.commands[-1], Question)
-        if (lead.cards or lead.has_any(HEDGES)) if asks else bearing.trails(lead):
-            sentence.doubt = sentence.doubt or bearing.unexplained(lead)
+    if sentence.commands:
+        _weigh_beside(sentence, lead, harmless.may_trail)
     return sentence
+
+
+def _weigh_beside(sentence: Sentence, beside: Clause, passes: Callable[[Clause], bool]) -> None:
+    """Judge the words before or after the command that has just been read."""
+    if isinstance(sentence.commands[-1], Question):
+        sentence.around_questions.append(beside)
+        is_plain = not beside.cards and not beside.has_any(HEDGES)
+    else:
+        is_plain = passes(beside)
+    if not is_plain:
+        sentence.doubt = sentence.doubt or also_wrote(beside)
+
+
+def also_wrote(remark: Clause) -> str:
+    """The reason to ask, if these words stand beside a move."""
+    return f'you also wrote "{remark.written}"'
+
+
+def not_all_read(sentence: Clause) -> str:
+    """The reason to ask, if a move is only a part of what this sentence says."""
+    return f'I could not account for all of "{sentence.written}"'
 
 
 def _next_clause(rest: Clause) -> int:
@@ -161,8 +184,11 @@ def _loosely(grammar: Grammar, sentence: Sentence) -> Sentence:
     if (asks and (not meant or clause.has("preview"))) or (meant and sentence.commands[1:]):
         return sentence
     if sum(token.quoted for token in clause.tokens) > 2 and not sentence.commands:
-        return Sentence(clause, talked_of, talk="it is in quotation marks")
-    doubt = sentence.doubt or bearing.unaccounted(clause)
+        is_whole_line = clause.first.gap >= Gap.LINE and all(it.quoted for it in clause.tokens)
+        if is_whole_line and meant:
+            return Sentence(clause, meant[:1], _QUOTED)
+        return Sentence(clause, talked_of, talk=_QUOTED)
+    doubt = sentence.doubt or not_all_read(clause)
     if meant and (fault := _loose_end(grammar, clause)):
         return Sentence(clause, [Unreadable(clause.written, fault)])
     if meant:
@@ -172,8 +198,8 @@ def _loosely(grammar: Grammar, sentence: Sentence) -> Sentence:
     if hint := hinted(grammar, clause):
         return Sentence(clause, [hint], doubt)
     if talked_of:
-        return Sentence(clause, talked_of, talk=ONLY_TALK)
-    if sentence.commands or not talk.looks_like_a_move(clause):
+        return Sentence(clause, talked_of, talk=_ONLY_TALK)
+    if (sentence.commands and not (asks and clause.cards)) or not talk.looks_like_a_move(clause):
         return sentence
     return Sentence(clause, [Unreadable(clause.written, VAGUE)], doubt)
 

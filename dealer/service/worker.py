@@ -106,7 +106,9 @@ def act(store: GameStore, batch: Sequence[Examined]) -> None:
         # Another process may have got to them first.
         waiting = inbox.waiting_numbers(session, len(batch))
         for number, (mail, reading, proof) in _until_deadline(zip(waiting, batch, strict=False)):
-            if number != mail.id or not reading.holds_in(session, transaction.state):
+            if number != mail.id or not reading.holds_in(
+                session, transaction.state, transaction.config
+            ):
                 break
             intake.act_on(transaction, mail, reading, proof)
             done.append(mail)

@@ -215,7 +215,7 @@ def test_a_file_of_points_is_entered_whole_or_not_at_all(nomic, tmp_path, rows, 
 
 
 def test_a_ledger_that_needs_a_missing_plug_in_names_it(nomic, auction, tmp_path):
-    assert "I found no command" in nomic.write("Rob", "auction Red AS").text
+    assert "I cannot tell which" in nomic.write("Rob", "auction Red AS").text
     nomic.enact("plugins = ['auction']")
     nomic.grant("Rob", "Red AS")
     nomic.write("Rob", "auction Red AS")

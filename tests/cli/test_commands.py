@@ -170,7 +170,7 @@ def test_a_name_stays_text_in_letters_tables_and_csv(nomic):
 def test_ingest_runs_a_message_once_and_explain_runs_nothing(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
     path = nomic.folder / "move.eml"
-    path.write_bytes(nomic.message("Rob", "I reveal AS (Red), Blue AS.\n\n> hand"))
+    path.write_bytes(nomic.message("Rob", "I reveal AS (Red), Blue AS.\n\n> reveal Red 2C"))
     read = nomic.json(f"explain {path}")
     assert (read["kind"], read["author"]) == ("private", "rob@example.org")
     assert read["commands"] == ["reveal Red AS, Blue AS"]

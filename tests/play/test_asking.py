@@ -4,8 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dealer.ledger import memos
-from dealer.play import answers
 from tests.support.nomic import WARY
 from tests.support.samples import BOTH_WAYS
 
@@ -47,17 +45,6 @@ def test_a_doubtful_move_that_would_be_refused_asks_nothing(game):
     [letter] = letters = game.write("Bob", DOUBTFUL)
     assert "Refused." in letter.text and "it was not made" in letters.text
     assert "confirm" not in letter.subject + letter.text
-
-
-def test_the_latest_signatures_above_a_confirmed_move_are_remembered(wary, monkeypatch):
-    understand, hashes = answers.understand, iter("abcdefc")
-    monkeypatch.setattr(
-        answers, "understand", lambda *given: understand(*given)._replace(signature=next(hashes))
-    )
-    for rank in range(2, 9):
-        wary.write_and_confirm("Rob", f"want any {rank}")
-    with wary.store.ledger.reading() as session:
-        assert memos.get(session, memos.signatures_of(wary.number("Rob"))) == "b d e f c"
 
 
 @pytest.fixture

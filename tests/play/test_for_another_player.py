@@ -81,7 +81,7 @@ def test_it_covers_every_move_on_its_line(game, joint):
 )
 def test_the_writers_yes_to_other_wordings_only_asks_the_other_player(game, words, subject):
     [question] = game.write("Rob", words, public=True, Subject=subject)
-    assert "on your behalf" in game.reply("Rob", question, "yes").to("Bob").text
+    assert "on your behalf" in game.reply("Rob", question, "Yes, the first").to("Bob").text
     assert len(game.hand("Rob")) == 2
 
 

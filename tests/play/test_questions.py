@@ -89,7 +89,7 @@ def test_a_description_with_one_reading_runs_at_once(game, text):
 
 
 def test_a_confirmed_statement_is_as_public_as_its_post(game):
-    [letter] = game.write("Rob", "I am conducting a Trade. My partner is Bob.", public=True)
+    [letter] = game.write("Rob", "I am conducting a Trade with Bob. At long last.", public=True)
     game.reply("Rob", letter, "yes")
     assert [(step.kind, step.partner) for step in Trades.of(game.state).steps] == [("statement", 3)]
 
@@ -144,7 +144,7 @@ def test_a_plain_answer_to_an_invitation_joins_or_declines(nomic, words, seats):
     "text",
     [
         "TTttPF\n\n> I reveal Red AS and Blue AS.",
-        "> I intend to reveal Red AS and Blue AS.\n\nI do so.",
+        "Rob wrote:\n> I reveal Red AS and Blue AS.\n\nI do so.",
         "Oops, wrong list. This time to the public forum.\n\n> reveal Red AS, Blue AS",
     ],
 )
@@ -182,7 +182,7 @@ def test_talk_on_the_forum_gets_no_letter(game):
     ("text", "verdict"),
     [
         ("reveal Red AS, Blue AS", "runs it, because"),
-        (DOUBTFUL, 'asks, because I could not tell whether "Or so I hope."'),
+        (DOUBTFUL, 'asks, because you also wrote "Or so I hope."'),
         ("I might reveal Red AS, Blue AS", "keeps quiet, because the sentence only talks"),
     ],
 )

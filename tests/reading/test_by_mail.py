@@ -26,14 +26,13 @@ def partners(game):
     [
         (f"If Proposal 9 has passed, I {PAIR}.", "If Proposal 9 has passed"),
         (f"If I have not already done so, I {PAIR}.", "If I have not already done so"),
-        (f"I {PAIR} tomorrow.", "tomorrow"),
         (f"I {PAIR} so long as Bob agrees.", "so long as Bob agrees"),
         (f"I {PAIR}.\n\n-- \nRob\n(Void unless Bob votes.)", "Void unless Bob votes"),
     ],
 )
 def test_the_question_shows_the_condition_and_says_that_yes_ignores_it(game, text, condition):
     letters = game.write("Rob", text, public=True)
-    assert condition in letters.text and "to make your Reveal now" in letters.text
+    assert condition in letters.text and "waives" in letters.text
     assert game.hand("Rob")
     game.reply("Rob", letters[0], "yes")
     assert not game.hand("Rob")
@@ -185,3 +184,58 @@ def test_what_only_looks_like_a_heading_or_other_business_holds_a_move_back(game
 def test_a_flood_of_lines_under_claims_is_given_up_on(game):
     text = ("claim of error: no\n" + "no\n" * 300 + "\n") * 3
     assert "Nothing in your message was run" in game.write("Rob", text).text
+
+
+WORK = "\n\n-- \nRobert Hale\nKeeper of the Goat, Widgets Ltd"
+
+
+def test_a_signature_passes_once_its_player_has_confirmed_a_move_above_it(game):
+    [question] = game.write("Rob", f"want any King{WORK}")
+    game.reply("Rob", question, f"Yep that's right, thanks!{WORK}")
+    game.grant("Bob", "Red KD, Blue KD")
+    game.write("Bob", f"reveal Red KD, Blue KD{WORK}")
+    game.write("Rob", f"{PAIR}{WORK}\nValid from May")
+    assert game.hand("Rob") and game.hand("Bob")
+    game.write("Rob", f"{PAIR}{WORK}")
+    assert not game.hand("Rob")
+
+
+def test_a_postscript_is_never_taken_for_a_known_signature(game):
+    late = "\n\nRob\n\nOnly if Bob agrees."
+    game.write_and_confirm("Rob", f"want any King{late}")
+    game.write("Rob", f"{PAIR}{late}")
+    assert game.hand("Rob")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}\n\n_______________________________________________\n"
+        "Business mailing list -- business@lists.game.test\n"
+        "To unsubscribe send an email to business-leave@lists.game.test",
+        "CAUTION: This email originated from outside of the organization. Do not click links or "
+        "open attachments unless you recognize the sender and know the content is safe.\n\n{}",
+        "{}\n\nThis email is confidential. If you are not the intended recipient, delete it.",
+        "{}\n\nSent from my iPhone",
+    ],
+)
+def test_what_a_list_a_gateway_or_a_client_adds_holds_nothing_back(game, text):
+    game.write("Rob", text.format(PAIR), Subject="[Business] my move")
+    assert not game.hand("Rob")
+
+
+def test_the_config_can_add_a_nomics_own_words(game, make_nomic):
+    farm = make_nomic(deeds={"verbs": ["plant"], "nouns": ["Turnips"]})
+    farm.grant("Rob", "Red AS, Blue AS")
+    for nomic in (game, farm):
+        nomic.write("Rob", f"I plant 2 Turnips.\n\nI {PAIR}.")
+    assert game.hand("Rob") and not farm.hand("Rob")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_listed"),
+    [(f"What a day. I {PAIR}.", True), (f"I {PAIR} on the following nweek.", False)],
+)
+def test_the_report_lists_only_a_move_whose_own_sentence_is_sure(game, text, is_listed):
+    game.write("Rob", text, public=True)
+    assert (PAIR in game.act(report.Publish()).to("forum").text) == is_listed

@@ -8,11 +8,15 @@ from tests.reading import wording
 
 
 @pytest.mark.parametrize("path", wording.SETS, ids=lambda path: path.stem)
-def test_no_move_is_wrong_or_missed_and_most_run_at_once(tmp_path, path):
+def test_no_move_is_wrong_or_missed_and_little_talk_is_answered(tmp_path, path):
     nomic = wording.game(tmp_path / "game")
     verdicts = [(post, wording.verdict(nomic, *post)) for post in wording.posts(path)]
     assert not [post for post, verdict in verdicts if verdict in ("wrong", "silent")]
-    posts = Counter(kind for (kind, _, _), _ in verdicts)
-    right = Counter(kind for (kind, _, _), verdict in verdicts if verdict == "right")
-    for kind, share in {"long": 2 / 3, "ordinary": 0.8, "talk": 0.85}.items():
-        assert right[kind] >= share * posts[kind], kind
+    talk = Counter(verdict for (kind, _, _), verdict in verdicts if kind == "talk")
+    assert talk["nagged"] <= 0.15 * talk.total()
+
+
+def test_two_in_five_everyday_moves_run_at_once(tmp_path):
+    nomic = wording.game(tmp_path / "game")
+    posts = [post for path in wording.SETS for post in wording.posts(path) if post[0] == "ordinary"]
+    assert [wording.verdict(nomic, *post) for post in posts].count("right") >= 0.4 * len(posts)

@@ -80,7 +80,7 @@ def commands_run(folder, letters):
             for way, send_back in WAYS_BACK.items():
                 text, fields = send_back(letter)
                 raw = driver.copy("Rob", text, Subject=letter.subject, **fields)
-                reading = understand(read(raw, driver.config), session, state)
+                reading = understand(read(raw, driver.config), session, state, driver.config)
                 found += [(way, letter.subject, command) for command in reading.commands]
     return found
 

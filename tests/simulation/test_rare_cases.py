@@ -71,5 +71,5 @@ def test_a_preview_stops_later_moves_only_if_it_cannot_be_read(driver):
     """What follows may have been meant as part of it, and no secret hangs on the refusal."""
     send(driver, "Bob", "preview reveal Gold 8C\n\nreveal Red KD anyway", "private")
     assert driver.hand("Bob") == {"Red KD"}
-    send(driver, "Bob", "preview reveal Red 8C\n\nreveal Red KD anyway", "private")
+    send(driver, "Bob", "preview reveal Red 8C\n\nreveal Red KD anyway", "private", "<2@a.test>")
     assert driver.hand("Bob") == set()

@@ -36,7 +36,11 @@ def written(random, commands, is_vague=False):
         sentences[-1] = f"{sentences[-1].removesuffix('.')}. {random.choice(_HEDGES)}"
     width = random.choice((72, 1000))
     text = "\n\n".join(textwrap.fill(each, width) for each in sentences)
-    return random.choice(("", "", "Hello all,\n\n")) + text + random.choice(("\n", "\n\n-- \nMe\n"))
+    return (
+        random.choice(("", "", "Hello all,\n\n"))
+        + text
+        + random.choice(("\n", "\n\n-- \nSent from my phone\n"))
+    )
 
 
 def talk(random, hand):

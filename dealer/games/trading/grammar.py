@@ -13,8 +13,6 @@ from dealer.language.phrase import Guess, Phrase, Verb
 from rules.errors import Refusal
 
 _CUES = "trade trades trading swap swapping offer offers deal exchange"
-_FEE = """N one pay pays paying paid point points fee required requisite usual undertake agree owe
-    transfer tender"""
 _NO_GIFTS = (
     'The rules allow no gift or sale of a card, unless "help" lists a move for it. In a Trade you '
     'get as many cards as you give: "trade with NAME: give CARDS for CARDS".'
@@ -185,43 +183,81 @@ def _accept(clause: Clause, verb: Verb) -> Guess | None:
     return Guess(Accept(partner, cards, number), sure) if plain or cards else None
 
 
+# The pieces of the forms.
+_PARTNER = "(PLAYER|ME|the? dealer)"
+_SOMEONE = f"({_PARTNER}|you|him|her|em|me)"
+_WHOSE = "(a|an|the|this|that|my|our|your|her|his|eir|their|PLAYER 's)"
+_CARDS = f"({_WHOSE}? following? (card|cards)? CARDS)"
+_TERMS = f"((of {_CARDS})? ((in (exchange|return))? for {_CARDS})?)"
+_TRADE = """(card? (trade|trades|swap|deal|exchange|offer|offers|terms)
+    (offer|offers|statement|of cards)?)"""
+_WITH = f"""((with|to) {_PARTNER}
+    | between ((me|myself|ME) and PLAYER | PLAYER and (me|myself|ME)))"""
+_FEE = """(I ((undertake|agree) to)? (pay|pays|paying) (the? (dealer|minister))?
+    (the|my|a)? (required|usual)? ((N|one)? (point|points) fee? | fee (of (N|one) point)?)
+    (to the? (dealer|minister))?)"""
+_SIDE = f"""((I|PLAYER|she|he|e|they|you) can? (VERB|want|have|ask for|from)? {_SOMEONE}? {_CARDS}
+    ((to|from|with) {_SOMEONE})? (in (return|exchange))?)"""
+
 PHRASES = (
     Phrase(
         verbs="""cancel withdraw:withdrawn retract rescind revoke call pull back cease stop abandon
             abort end terminate take:taken scrap drop void annul walk break:broken longer close kill
             off:off""",
         cues=f"{_CUES} statement",
-        words="""PLAYER CARDS our out back away no open pending outstanding standing current earlier
-            previous steps side half part made have between conducting table all""",
+        words="",
         read=_cancel,
         hint=hint,
+        form=f"""
+            I no? VERB (off|back|out of|away from|from)? (all of?)? (my (side|half) of)? {_WHOSE}?
+                (open|pending|outstanding|standing|current)? PLAYER? ({_TRADE}|trading)
+                {_TERMS} {_WITH}? off?
+            | i am no VERB conducting a trade {_WITH}
+            | {_WHOSE} {_TRADE} {_WITH}? IS VERB off?
+        """,
     ),
     Phrase(
         verbs="""accept agree take:taken mirror match make:made yes assent consent""",
         cues=f"{_CUES} terms accept",
-        words="""PLAYER CARDS N # up her his their your she he they you can have posted proposed
-            kind generous same matching corresponding terms above made offered give giving get
-            getting has tendered me say receive receiving stated full""",
+        words="",
         read=_accept,
+        form=f"""
+            I say? VERB (to | PLAYER up on)? {_WHOSE}? (kind|generous|proposed|same|matching)?
+                {_TRADE} (#? N)? ((from|with|by) PLAYER)?
+                (that? PLAYER has? (offered|proposed|made) (to? me)?)? {_TERMS} {_FEE}?
+            | I VERB ({_PARTNER} 's? (trade | offer N)?)?
+            | {_WHOSE} {_TRADE} IS VERB
+        """,
     ),
     Phrase(
         verbs="""to give:given offer trade swap exchange send:sent get:got receive hand take:taken
             change replace amend update make:made conduct propose sell:sold buy:bought gift donate
             transfer""",
         cues="",
-        words=f"""PLAYER CARDS {_FEE} her his their your she he they you him em we want ask asking
-            return < > = ↔ → ; . side half terms partner our new follows against out card cards can
-            have over be show""",
+        words="",
         read=_offer,
+        form=f"""
+            (
+                I (VERB PLAYER? {_WHOSE}? (following|new)?)? ({_TRADE}|trading) {_WITH}?
+                | I (here is)? my (side|half|terms|offer) ((of|for|in) {_WHOSE} trade)? {_WITH}
+                | partner PLAYER
+            )? (as follows)?
+            {_SIDE} (and? {_SIDE} | (for|against|< >|>|↔|→) {_CARDS} ((with|to|from) PLAYER)?)
+            {_FEE}? (and show it)?
+        """,
     ),
     Phrase(
         verbs="""conduct trade swap open begin:begun start initiate announce declare enter make:made
             commence engage state do:done undertake:undertaken execute give:given perform pay:paid
             carry in offer propose confirm proclaim take:taken participate""",
         cues=_CUES,
-        words=f"""PLAYER {_FEE} we our into card cards some new part party partner between myself
-            out statement rule rules requires per under pursuant terms details follow private off
-            list up fellow player currently engaged required announcement attest""",
+        words="",
         read=_statement,
+        form=f"""
+            (I | {_FEE} to) VERB
+                ((in|into|up|out|part in|notice of)? (a|the|my|our) new? {_TRADE} | some? cards)?
+                {_WITH}? {_FEE}?
+            | {_WHOSE} {_TRADE} {_WITH}? IS VERB {_WITH}?
+        """,
     ),
 )

@@ -85,7 +85,7 @@ def _second_thoughts(paragraph: Clause) -> Command | None:
 
 JARGON = Jargon(
     words=word_set("trade swap offer partner"),
-    headings=word_set("trade trades offer statement half side"),
+    headings=word_set("trade trades trading"),
     objects=one_of(r"""
         (?<!^)(trade|swap|offer) (with|to) PLAYER|PLAYER 's (trade|swap|offer)
         (my|the|our|a) (trade|swap)( \W|$)

@@ -21,7 +21,7 @@ def offers(nomic):
     robs, bobs = "Red AS", "Blue KD"
     while True:
         yield from_the_list(nomic, "Rob", f"trade with Bob: give {robs} for {bobs}")
-        yield from_the_list(nomic, "Bob", f"trade with Rob: give {bobs} for {robs}")
+        yield from_the_list(nomic, "Bob", f"Dealer, now: trade with Rob: give {bobs} for {robs}")
         robs, bobs = bobs, robs
 
 

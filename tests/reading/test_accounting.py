@@ -1,10 +1,13 @@
-"""A move runs at once only if nothing in its message bears on it. All the messages are made up."""
+"""A move runs at once only if all of its message is accounted for. The messages are made up."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dealer.language.clause import sentence_at
 from dealer.language.command import Order
+from dealer.language.cursor import Cursor
+from dealer.language.phrase import Phrase
 from dealer.reading.parser import parse
 from tests.reading.roster import ROB, STATE, read
 from tests.reading.test_parser import FORMS, ONLY_TALK
@@ -15,7 +18,7 @@ OFFER = "trade with Bob: give Red 2C for Blue QD"
 
 PLAIN_ENGLISH = {
     PAIR: [
-        "By the power vested in me by Rule 12, I hereby Reveal Red AS and Blue AS.",
+        "Pursuant to Rule 12, I hereby Reveal Red AS and Blue AS.",
         "The undersigned hereby Reveals Red AS and Blue AS.",
         "Red AS and Blue AS are hereby played.",
         "Rob lays down Red AS and Blue AS.",
@@ -23,13 +26,15 @@ PLAIN_ENGLISH = {
         "I reveal the Ace of Spades from the Red pack, and its Blue twin.",
         "I reveal A♠ (red back) and A♠ (blue back).",
         "reveal RAS BAS",
-        "I hold Red AS and Blue AS. I reveal them.",
+        "I vote FOR 1204 and I reveal Red AS, Blue AS.",
         "If I hold them, I reveal Red AS and Blue AS.",
         "I do the following: { I reveal Red AS and Blue AS. }",
         "Actions:\n- vote FOR 220\n- reveal Red AS, Blue AS",
         f"I vote FOR Proposal 12\n{MOVE}",
-        f"I need the points. {MOVE} Sorry for the delay.",
-        f"{MOVE}\n\nCheers,\nRob\nKeeper of the Spoons\n555-0100",
+        f"{MOVE} Sorry for the delay.",
+        f"{MOVE}\n\nCheers,\nRob",
+        f"12: FOR\nP13 AGAINST\n\n{MOVE}\n\nI pay Bob 3 coins.",
+        f'I CFJ: "A Boat is a Vehicle."\n\n{MOVE}',
         f'I submit a proposal, "Tidy up":\n{{{{ Repeal rule 4. }}}}\n\n{MOVE}',
     ],
     "reveal two sevens as Pair": ["I reveal my pair of sevens.", "Please score a pair of 7s"],
@@ -81,13 +86,13 @@ CLEAR_TALK = [
     f"For example:\n\n  {MOVE}\n\nThat is all it takes.",
     f"I call for judgement on the following statement.\n\n{MOVE}",
     f"Nothing in this message is a game action.\n\n{MOVE}",
-    f"{MOVE}\n\nThat is what Bob wrote.",
+    "I announce that I possess the Red Eight of Clubs.",
+    "Put me down as wanting any King.",
     f"Suppose I have two aces. {MOVE} Then I have none.",
     f"<Bob> {MOVE}",
     f"I create a promise: {{ {MOVE} }}",
     f"This is what Bob posted elsewhere:\n\n{MOVE}",
     f"What I might do in May:\n\n{MOVE}",
-    f"{MOVE}\n\nSo ran Carol's post.",
     "I want a king.",
     "I accept the nomination.",
     "Yes, Bob.",
@@ -131,13 +136,6 @@ def test_clear_talk_is_neither_run_nor_asked_about(text):
         ("cancle trade with Bob", [["cancel trade with Bob"]]),
         ("I am conducting a Trade with Carrol.", [["trade with Carol"]]),
         ("trade with Zoe", [["trade with Zoë O'Neil"]]),
-        ("I am conducting a Trade. My partner is Bob.", [["trade with Bob"]]),
-        ("reveal Red AS. Blue AS.", [[PAIR], ["reveal Red AS"]]),
-        ("I trade with Bob. Er, Carol.", [["trade with Carol"], ["trade with Bob"]]),
-        (
-            "I trade with Bob. Strike that; I trade with Carol.",
-            [["trade with Carol"], ["trade with Bob", "trade with Carol"]],
-        ),
     ],
 )
 def test_the_question_has_the_likely_readings_ready(text, readings):
@@ -180,7 +178,14 @@ def test_what_looks_like_a_move_is_never_met_with_silence(text):
             "yes\n\nThis is confidential. If you are not the intended recipient, delete it.",
             "confirm",
         ),
-        ("Sure, I'm in", "confirm"),
+        ("Sure, I'm in!", "confirm"),
+        ("Yep that's right, thanks!", "confirm"),
+        ("Yes, that is what I meant. Go ahead.", "confirm"),
+        ("yes\n\nRobert Hale\nTest Engineer\nCompany No. 1234", "confirm"),
+        ("Yes\n\nRob\n\nOnly if you can do it before the end of Friday.", None),
+        ("Yes\n\nRob\nRed KD too", None),
+        ("Yes\nNo", None),
+        ("Yeah right, as if.", None),
         ("The second one, thanks.", "confirm 2"),
         ("No.", "no"),
         ("No, I meant the other ones", "no"),
@@ -228,9 +233,73 @@ def test_no_added_sentence_changes_a_move_into_another_unasked(move, sentence, g
     assert set(both) <= alone
 
 
+UNLISTED = st.sampled_from(["perhaps", "zebra", "Friday", "Jest", "not", "mañana", "шутка", "if"])
+LISTED = st.sampled_from(
+    ["thanks", "I vote FOR 12", "I pay Bob 3 coins", "hi all", "Rob", "12 FOR"]
+)
+SURE = [*MOVES, *(text for texts in PLAIN_ENGLISH.values() for text in texts if "{" not in text)]
+
+
+@settings(max_examples=600)
+@given(
+    st.sampled_from([text for text in SURE if "CFJ" not in text]),
+    st.tuples(LISTED, UNLISTED).flatmap(lambda it: st.permutations([*it[0].split(), it[1]])),
+    st.sampled_from(["{}.", "{}", "({})", "[[{}]]", "- {}", '"{}"', "P.S. {}", "Rob\n{}"]),
+    st.sampled_from([" ", "\n", "\n\n"]),
+    st.booleans(),
+    st.data(),
+)
+def test_no_sure_move_runs_once_an_unlisted_word_is_added(move, words, frame, gap, forum, data):
+    lines = move.split("\n")
+    place = data.draw(st.integers(0, len(lines)))
+    text = gap.join(["\n".join(lines[:place]), frame.format(" ".join(words)), *lines[place:]])
+    assert not any(isinstance(it, Order) for it in parse(text, STATE, ROB, forum=forum).commands)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I play Red AS on Bob.",
+        "I play Red AS and Blue AS on Bob.",
+        "I put Red AS and Blue AS up for sale.",
+        "I show Red AS and Blue AS.",
+        "I discard Red AS and Blue AS.",
+        "I play Red AS.",
+    ],
+)
+def test_no_reveal_is_guessed_from_another_verb(text):
+    assert (read(text, forum=True), asked(text)) == (["?"], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "has_condition"),
+    [
+        (f"If 12 passes, {MOVE}", True),
+        (f"Lovely day. {MOVE}\n\n(Only if Bob agrees.)", True),
+        (f"{MOVE} That took long enough!", False),
+        (f"If anyone needs me, use this address.\n\n{MOVE}", False),
+    ],
+)
+def test_a_condition_is_spoken_of_only_if_there_is_one(text, has_condition):
+    assert parse(text, STATE, ROB).doubt.has_condition == has_condition
+
+
+def test_a_plug_ins_phrase_has_a_form_that_takes_only_its_own_words_in_order():
+    phrase = Phrase("fold", "hand", "CARDS", read=lambda clause, verb: None)
+    fits = {
+        "I hereby fold my hand": True,
+        "fold Red AS and Blue AS": True,
+        "I fold my hand on the following nweek": False,
+        "I fold my hand on": False,
+    }
+    clauses = {text: sentence_at(Cursor(text, STATE, ROB, True), 0) for text in fits}
+    assert {text: phrase.accounts_for(clause) for text, clause in clauses.items()} == fits
+
+
 @pytest.mark.parametrize(
     ("text", "short"),
     [
+        ("I'd like to cash in Red AS and Blue AS, please.", PAIR),
         ("Lo and behold: Red AS, Blue AS!", PAIR),
         ("May I reveal Red AS and Blue AS? Then I do.", PAIR),
         ("I ought to reveal Red AS and Blue AS, and do so.", PAIR),
