@@ -20,7 +20,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from dealer.address import plain_address
-from dealer.files.text import parse_toml, read_text
+from dealer.files import parse_toml, read_text
 from rules.errors import Refusal, suggestion
 
 

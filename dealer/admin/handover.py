@@ -9,16 +9,22 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import tomli_w
+
 from dealer.admin import spreadsheet
 from dealer.config import Config
-from dealer.ledger import addresses, holds, memos, sqlite, upgrade
+from dealer.files import new_file, read_text
+from dealer.ledger import addresses, memos, sqlite, stoppages, upgrade
 from dealer.ledger.copying import copy_game
 from dealer.ledger.database import Ledger
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
 from rules.errors import Refusal
+from rules.model.ruleset import Ruleset
 from rules.model.state import State
-from rules.office.term import Rehost
+from rules.office.amendment import as_amendment
+from rules.office.report import Publish
+from rules.office.term import Rehost, Vacate
 
 GAME_FILE, ROSTER_FILE = "game.db", "roster.csv"
 _OF_THIS_HOST = (
@@ -35,7 +41,27 @@ _OF_THIS_HOST = (
 )
 
 
-def pack(transaction: Transaction, path: Path) -> None:
+def hand_over(store: GameWriter, folder: Path) -> None:
+    """Publish a last report, end the term, write the game to a folder, and stop play here."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (
+        new_file(folder / ROSTER_FILE) as players,
+        new_file(folder / "rules.toml") as rules,
+        new_file(folder / GAME_FILE) as ledger,
+        store.transaction() as transaction,
+    ):
+        transaction.act(Publish())
+        if transaction.state.term:
+            transaction.act(Vacate())
+        players.write_text(_roster_csv(transaction), encoding="utf-8")
+        rules.write_text(as_toml(transaction.state.ruleset), encoding="utf-8")
+        for entry, waiting in transaction.state.pending.items():
+            edits = tomli_w.dumps(waiting.edits)
+            (folder / f"pending-{entry}.toml").write_text(edits, encoding="utf-8")
+        _pack(transaction, ledger)
+
+
+def _pack(transaction: Transaction, path: Path) -> None:
     """Write the game to an empty file, and stop play on this host."""
     Ledger.create(path)
     with closing(Ledger(path)) as ledger, ledger.writing() as session:
@@ -56,20 +82,34 @@ def opened_handover(config: Config, file: Path) -> Iterator[Transaction]:
     with TemporaryDirectory(dir=config.game.ledger.parent, prefix=".handover-") as folder:
         scratch = Path(folder, GAME_FILE)
         sqlite.copy(file, scratch)
-        store = GameStore(config.with_ledger(scratch))
+        store = GameWriter(config.with_ledger(scratch))
         with closing(store.ledger), store.rehearsal() as game:
             if memos.get(game.session, memos.TAKEN_OVER) != str(game.state.entry):
                 raise Refusal(f"{file} is not from a handover. `dealer restore` takes a backup.")
             yield game
 
 
-def take_over(store: GameStore, game: Transaction) -> None:
+def is_as_handed_over(store: GameWriter, file: Path, nweek: int | None) -> bool:
+    """Whether this is a handover's roster, and nothing has been asked for that its game lacks."""
+    ours, beside = store.state(), file.with_name(GAME_FILE)
+    if file.name != ROSTER_FILE or not beside.exists() or ours.players:
+        return False
+    with opened_handover(store.config, beside) as game:
+        same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
+        return (
+            same_rules
+            and nweek in (None, game.state.nweek)
+            and read_text(file) == _roster_csv(game)
+        )
+
+
+def take_over(store: GameWriter, game: Transaction) -> None:
     """Go on with a handed-over game in a ledger that has no players, and tell the forum."""
     with store.transaction() as transaction:
         session = transaction.session
         check_unused(transaction.state)
         copy_game(game.session, session)
-        holds.trust_clock(session, transaction.now)
+        stoppages.trust_clock(session, transaction.now)
         transaction.head = game.head
         transaction.act(Rehost(game.head.seal.hex()))
 
@@ -80,7 +120,7 @@ def check_unused(state: State) -> None:
         raise Refusal("This ledger has players already. Take the game over on a new `dealer init`.")
 
 
-def roster_csv(transaction: Transaction) -> str:
+def _roster_csv(transaction: Transaction) -> str:
     """The players as a spreadsheet, for a Minister who will keep the game by hand."""
     state = transaction.state
     rows: list[tuple[object, ...]] = [("name", "address", "points", "nicknames", "active")]
@@ -90,3 +130,8 @@ def roster_csv(transaction: Transaction) -> str:
         active = "yes" if player.active else "no"
         rows.append((player.name, " ".join(theirs), state.points[number], nicknames, active))
     return spreadsheet.as_csv(rows)
+
+
+def as_toml(ruleset: Ruleset) -> str:
+    """The ruleset as an amendment that would give a new game the same rules."""
+    return tomli_w.dumps(as_amendment(ruleset), multiline_strings=True)

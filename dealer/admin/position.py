@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.model.action import Entry
 from rules.model.cards import in_order
 from rules.model.state import State
-from rules.office import manual, roster
+from rules.office import by_hand, roster
 
 
 class Loaded(NamedTuple):
@@ -24,9 +24,9 @@ class Loaded(NamedTuple):
 def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> Loaded:
     """Enrol each row's player, and give em eir points and cards."""
     entries = list(journal.entries(transaction.session))
-    earlier = manual.standing_position(entries)
+    earlier = by_hand.standing_position(entries)
     written_to = _withdraw(transaction, earlier, entries, rows) if earlier else {}
-    holdings: dict[int, manual.Holding] = {}
+    holdings: dict[int, by_hand.Holding] = {}
     for row in rows:
         try:
             player = _enrol(transaction, row)
@@ -36,9 +36,9 @@ def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> Loaded
                 transaction.state.check_may_hold(player)
         except Refusal as fault:
             raise Refusal(f"Nothing was loaded. Row {row.number}: {fault}") from None
-        holdings[player] = manual.Holding(player, row.points, in_order(row.cards))
+        holdings[player] = by_hand.Holding(player, row.points, in_order(row.cards))
     nweek = transaction.state.nweek if nweek is None else nweek
-    transaction.act(manual.OpenPosition(tuple(holdings.values()), nweek))
+    transaction.act(by_hand.OpenPosition(tuple(holdings.values()), nweek))
     _tell_again(transaction, written_to)
     return Loaded(list(holdings), is_replacement=bool(earlier))
 
@@ -60,8 +60,8 @@ def _withdraw(
 ) -> dict[int, str | None]:
     """Take an earlier import back. Returns its players, each with the address that it wrote to."""
     session = transaction.session
-    players = manual.players_in(earlier, transaction.state)
-    transaction.act(manual.WithdrawPosition())
+    players = by_hand.players_in(earlier, transaction.state)
+    transaction.act(by_hand.WithdrawPosition())
     unreached = _drop_unsent_letters(transaction, players, earlier.at)
     written_to = {p: None if p in unreached else addresses.of(session, p)[0] for p in players}
     _mend_roster(transaction, _enrolled_by_imports(entries, transaction.state), rows)
@@ -82,8 +82,8 @@ def _enrolled_by_imports(entries: list[Entry], state: State) -> list[int]:
     listed_at = {
         (player, entry.at)
         for entry in entries
-        if isinstance(entry.action, manual.OpenPosition)
-        for player in manual.players_in(entry, state)
+        if isinstance(entry.action, by_hand.OpenPosition)
+        for player in by_hand.players_in(entry, state)
     }
     return [player for player, at in joined_at.items() if (player, at) in listed_at]
 

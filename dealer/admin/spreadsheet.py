@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from dealer.admin.sheets.addresses import addresses_in
+from dealer.address import SHAPE
 from dealer.admin.sheets.grid import FORMULA, Cell
 from dealer.admin.sheets.headings import Field, Headings, Layout, heading_key
 from dealer.admin.sheets.source import Source
@@ -44,6 +45,17 @@ _LAYOUT = Layout(
 )
 _YES = ("yes", "y", "true", "t", "1", "active", "✓", "✔")
 _NO = ("no", "n", "false", "f", "0", "inactive", "✗", "✘")
+_ONE_ADDRESS = rf"""(?:mailto:)?({SHAPE})(?=[\s>()\],;:|/&"']|$)"""
+_PART_OF_CELL = re.compile(
+    rf"""
+      [\s,;|/&]+ | ::: | (?:and|or)\s            # between addresses. Google Contacts has :::
+    | (?:"[^"]*"\s* | ^[^@<(\[]* | [^@<(\[,;]*) [<(\[] \s*{_ONE_ADDRESS}\s* [>)\]]  # Ada <ada@…>
+    | ^[^@<]*\s < {_ONE_ADDRESS} $                   # the same, cut short
+    | ["']? {_ONE_ADDRESS} ["']? (?:\s*\((?:home|work|personal|phone|mobile)\))?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_REMARK = re.compile(r"\s*\([^()@]*\)$")
 
 
 class Row(NamedTuple):
@@ -169,3 +181,32 @@ def _cards_given_twice(rows: list[Row]) -> Iterator[str]:
             if card in first:
                 yield f"Row {row.number}: {card} is in row {first[card]} already."
             first.setdefault(card, row.number)
+
+
+def addresses_in(cell: Cell) -> list[str]:
+    """The addresses that a cell shows or, if it shows none, that it links to."""
+    linked = []
+    if cell.link.lower().startswith("mailto:"):
+        linked = _addresses_written(unquote(cell.link.partition("?")[0]))
+    if "@" not in cell.text and linked:
+        return linked
+    # A remark on a lone address cannot mean that another is to be used.
+    shown = _addresses_written(
+        _REMARK.sub("", cell.text) if cell.text.count("@") == 1 else cell.text
+    )
+    if unseen := [each for each in linked if each not in shown]:
+        raise Refusal(f"{cell.text!r} is a link to {unseen[0]}. Mend the link, or remove it.")
+    return shown
+
+
+def _addresses_written(text: str) -> list[str]:
+    found, place = [], 0
+    while place < len(text):
+        if not (part := _PART_OF_CELL.match(text, place)):
+            raise Refusal(
+                f"{text!r} is not a mail address. Write it with no spaces in it, as "
+                "ada@example.org or Ada <ada@example.org>."
+            )
+        found += [address.lower() for address in part.groups() if address]
+        place = part.end()
+    return found

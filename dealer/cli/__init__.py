@@ -1,5 +1,7 @@
 """The `dealer` command. A command's module is loaded only when it is run, to keep --help quick."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -16,36 +18,36 @@ from rules.errors import Refusal, suggestion
 # Each command is `module.function`, with its line in --help.
 COMMANDS = {
     "Setting up": {
-        "demo": ("demo.demo", "Watch a short game played by mail."),
-        "play": ("play.play", "Try a throwaway game against robots."),
-        "init": ("init.init", "Make the ledger and a config file."),
-        "check": ("check.check", "Try the config and the mail servers."),
-        "import": ("takeover.import_", "Take over a game from a spreadsheet or a handover."),
+        "demo": ("made_up_games.demo", "Watch a short game played by mail."),
+        "play": ("made_up_games.play", "Try a throwaway game against robots."),
+        "init": ("setting_up.init", "Make the ledger and a config file."),
+        "check": ("setting_up.check", "Try the config and the mail servers."),
+        "import": ("handover.import_", "Take over a game from a spreadsheet or a handover."),
         "player": ("roster.player", "Add, list, edit and remove players."),
         "minister": ("office.minister", "Appoint the Dealer or a deputy; answer claims."),
-        "completion": ("completion.completion", "Print the script for shell completion."),
+        "completion": ("terminal.completion", "Print the script for shell completion."),
     },
     "Running the game": {
         "serve": ("serve.serve", "Read mail, act on it and answer."),
         "nweek": ("office.nweek", "Begin the next nweek, or pause the schedule."),
-        "report": ("report.report", "Preview or publish the report."),
+        "report": ("publishing.report", "Preview or publish the report."),
         "deal": ("cards.deal", "Deal random cards."),
         "grant": ("cards.grant", "Give a player named cards."),
         "take": ("cards.take", "Take named cards from a player."),
         "points": ("cards.points", "Enter an outside change of points."),
         "hand": ("cards.hand", "Show or mail private hand reports."),
-        "say": ("say.say", "Enter commands for a player."),
+        "say": ("cards.say", "Enter commands for a player."),
         "rules": ("ruleset.rules", "Show or amend the ruleset."),
-        "site": ("site.site", "Write the public record as web pages."),
+        "site": ("publishing.site", "Write the public record as web pages."),
     },
     "Mail": {
         "status": ("status.status", "See whether all is well."),
         "mail": ("mail.mail", "List, show and retry messages and letters."),
-        "ingest": ("ingest.ingest", "Act on mail from files or a pipe."),
+        "ingest": ("mail.ingest", "Act on mail from files or a pipe."),
         "explain": ("explain.explain", "Show how a message would be read."),
     },
     "Checking and keeping": {
-        "state": ("state.state", "Show every hand and table."),
+        "state": ("log.state", "Show every hand and table."),
         "log": ("log.log", "Show the journal, entry by entry."),
         "audit": ("audit.audit", "Check the whole ledger."),
         "disclose": ("audit.disclose", "Write a file that players can check."),
@@ -110,6 +112,9 @@ def main(config: Path) -> None:
 
     New here? Try `dealer play` or `dealer demo`, then `dealer init`. Every --help has examples.
     """
+    # Nearly all that a command allocates is imported code, which is never garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be more than the locale can show.
         sys.stdout.reconfigure(errors="backslashreplace")
     # By default, SIGTERM would leave a half-written backup or other file lying hidden.

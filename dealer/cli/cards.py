@@ -1,5 +1,6 @@
-"""`dealer deal`, `grant`, `take`, `points` and `hand`: the Minister's work on cards and points."""
+"""`dealer deal`, `grant`, `take`, `points`, `hand` and `say`: the Minister's part in play."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,28 +8,35 @@ import click
 from dealer.admin import scoresheet
 from dealer.admin.sheets.source import Source
 from dealer.cli.access import (
+    Player,
     acting,
-    complete_player,
+    carry_out,
     open_store,
+    perform,
     player_argument,
     players_argument,
     reason_option,
 )
-from dealer.cli.duties import carry_out, perform
-from dealer.cli.sheets import encoding_option, sheet_option
-from dealer.cli.terminal import ask, show, warn, yes_option
-from dealer.cli.widgets import show_table
+from dealer.cli.terminal import (
+    ask,
+    encoding_option,
+    sheet_option,
+    show,
+    show_table,
+    warn,
+    yes_option,
+)
+from dealer.duties.cards import MOST_DEALT, Deal, Grant, SendHands, Take
+from dealer.duties.entering import Entered, Say
+from dealer.duties.points import EnterPoints
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
 from dealer.language.faces import rank_words, suit_words
-from dealer.office.cards import MOST_DEALT, Deal, Grant, SendHands, Take
-from dealer.office.points import EnterPoints
 from dealer.play.transaction import Transaction
+from dealer.reading.parser import moves_to_enter
 from rules.errors import Refusal, suggestion
-from rules.model.cards import listed
-from rules.model.state import State
+from rules.model.cards import Card, listed
 from rules.model.text import counted
-from rules.office import roster
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _all_option = click.option("--all", "everyone", is_flag=True, help="Every player.")
@@ -46,7 +54,7 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @click.option("--reason", default="", help="Why. It is published.")
 @yes_option
 def deal(
-    names: tuple[str, ...],
+    players: tuple[int, ...],
     everyone: bool,
     count: int,
     backs: tuple[str, ...],
@@ -62,34 +70,31 @@ def deal(
       dealer deal --all --count 5 --back Red --back Blue
       dealer deal Rob --suit hearts --reason "Proposal 1204"
     """
-    store = open_store()
-    state = store.state()
+    state = open_store().state()
     packs = {back.casefold(): back for back in state.ruleset.packs}
     duty = Deal(
-        _chosen(state, names, everyone),
+        _chosen(players, everyone),
         count,
         tuple(_one_of(back, "Back", packs) for back in backs),
         suit and _one_of(suit, "Suit", suit_words(state.ruleset)),
         rank and _one_of(rank, "Rank", rank_words(state.ruleset)),
         reason,
     )
-    perform(store, duty, yes=yes)
+    perform(duty, yes=yes)
 
 
 @click.command()
 @player_argument
 @click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 @reason_option
-def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
+def grant(player: int, cards: tuple[str, ...], reason: str) -> None:
     """Give a player cards that nobody holds. The report shows their Backs and the reason.
 
     \b
     Example:
       dealer grant Rob "Red AS" --reason "Proposal 1187"
     """
-    store = open_store()
-    state = store.state()
-    perform(store, Grant(roster.find(state, name), read_cards(", ".join(cards), state), reason))
+    perform(Grant(player, _cards(cards), reason))
 
 
 @click.command()
@@ -97,7 +102,7 @@ def grant(name: str, cards: tuple[str, ...], reason: str) -> None:
 @click.argument("cards", nargs=-1, metavar="[CARD]...")
 @click.option("--random", "count", type=click.IntRange(1, MOST_DEALT), help="So many, at random.")
 @reason_option
-def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> None:
+def take(player: int, cards: tuple[str, ...], count: int | None, reason: str) -> None:
     """Return a player's cards to the pool. The report shows how many, and the reason.
 
     \b
@@ -107,14 +112,11 @@ def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> N
     """
     if bool(cards) == bool(count):
         raise click.UsageError("Name the cards, or give --random.")
-    store = open_store()
-    state = store.state()
-    named = read_cards(", ".join(cards), state) if cards else ()
-    perform(store, Take(roster.find(state, name), named, reason, count or 0))
+    perform(Take(player, _cards(cards) if cards else (), reason, count or 0))
 
 
 @click.command()
-@click.argument("name", metavar="[PLAYER]", required=False, shell_complete=complete_player)
+@click.argument("player", required=False, type=Player())
 @click.option("--add", type=int, help="Points to add; negative to subtract.")
 @click.option("--set", "balance", type=int, help="The new balance.")
 @click.option("--changes", type=_FILE, help="A spreadsheet: name, change, and any reason.")
@@ -124,7 +126,7 @@ def take(name: str, cards: tuple[str, ...], count: int | None, reason: str) -> N
 @reason_option
 @yes_option
 def points(
-    name: str | None,
+    player: int | None,
     add: int | None,
     balance: int | None,
     changes: Path | None,
@@ -145,14 +147,12 @@ def points(
     if len([given for given in (add, balance, changes, totals) if given is not None]) != 1:
         raise click.UsageError("Give one of --add and --set, or of --changes and --totals.")
     file = changes or totals
-    if bool(name) == bool(file):
-        raise click.UsageError("Name a player with --add or --set, and none with a file.")
-    if file:
+    if file and not player:
         _enter_file(Source(file, encoding, sheet), bool(totals), reason, yes)
-        return
-    store = open_store()
-    player = roster.find(store.state(), name or "")
-    perform(store, _entering(player, add or balance or 0, balance is not None, reason))
+    elif player and not file:
+        perform(_entering(player, add or balance or 0, balance is not None, reason))
+    else:
+        raise click.UsageError("Name a player with --add or --set, and none with a file.")
 
 
 def _entering(player: int, number: int, is_total: bool, reason: str) -> EnterPoints:
@@ -198,7 +198,7 @@ def _enter(
 @players_argument
 @_all_option
 @click.option("--send", is_flag=True, help="Mail each report to its player instead.")
-def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
+def hand(players: tuple[int, ...], everyone: bool, send: bool) -> None:
     """Show private hand reports, or mail them.
 
     \b
@@ -207,9 +207,9 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
       dealer hand --all --send
     """
     store = open_store()
-    players = _chosen(store.state(), names, everyone)
+    players = _chosen(players, everyone)
     if send:
-        perform(store, SendHands(players))
+        perform(SendHands(players))
         return
     with store.rehearsal() as transaction:
         state, hand_report = transaction.state, Answer("general.hand")
@@ -219,11 +219,15 @@ def hand(names: tuple[str, ...], everyone: bool, send: bool) -> None:
     show("\n\n".join(draft.content() for draft in drafts))
 
 
-def _chosen(state: State, names: tuple[str, ...], everyone: bool) -> tuple[int, ...]:
+def _chosen(players: tuple[int, ...], everyone: bool) -> tuple[int, ...]:
     """The players who are named. None stands for them all."""
-    if bool(names) == everyone:
+    if bool(players) == everyone:
         raise click.UsageError("Name the players, or give --all.")
-    return tuple(dict.fromkeys(roster.find(state, name) for name in names))
+    return tuple(dict.fromkeys(players))
+
+
+def _cards(typed: tuple[str, ...]) -> tuple[Card, ...]:
+    return read_cards(", ".join(typed), open_store().state())
 
 
 def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
@@ -231,3 +235,26 @@ def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
         return meaning
     hint = suggestion(typed, meanings) or f" There are: {listed(dict.fromkeys(meanings.values()))}."
     raise Refusal(f"There is no {what} called {typed!r}.{hint}")
+
+
+@click.command()
+@player_argument
+@click.argument("text")
+@click.option("--public", is_flag=True, help="E said it on the forum.")
+@click.option("--reason", default="", help="Why you are entering it. It is published.")
+def say(player: int, text: str, public: bool, reason: str) -> None:
+    """Enter commands for a player, and print the reply.
+
+    If they change the game, the player gets the reply too, and the report says that you did this.
+
+    \b
+    Examples:
+      dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"
+      dealer say Bob "trade with Rob" --public
+    """
+    duty = Say(player, moves_to_enter(text, open_store().state(), player), public, reason)
+    _, [answer] = perform(duty, is_quiet=True)
+    assert isinstance(answer.it, Entered)
+    show(answer.it.reply)
+    if answer.it.is_refused:
+        sys.exit(1)

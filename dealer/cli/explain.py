@@ -11,11 +11,11 @@ from dealer.language.command import Order, Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
 from dealer.mail.transport.files import messages
-from dealer.office import list_marks
-from dealer.play import authorship
+from dealer.oversight import list_marks
+from dealer.play import understanding
 from dealer.play.conversation import TOO_MANY
-from dealer.play.reading import Reading, understand
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
+from dealer.play.understanding import Understood, understand
 
 
 @click.command()
@@ -39,61 +39,61 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
                 _show(path, facts)
 
 
-def _examined(store: GameStore, raw: bytes) -> tuple[Reading, Proof]:
-    with store.ledger.reading() as session:
-        reading = understand(
+def _examined(store: GameWriter, raw: bytes) -> tuple[Understood, Proof]:
+    with store.ledger.read_only() as session:
+        understood = understand(
             read(raw, store.config), session, store.head(session).state, store.config
         )
         proof = prove(
             raw,
-            reading.message,
+            understood.message,
             store.config,
             arrived=store.clock(),
             via_our_server=True,
-            subject_is_command=reading.from_subject,
+            subject_is_command=understood.from_subject,
             usual_mark=list_marks.usual_mark(session, store.config, store.clock()),
         )
-        return authorship.settled(reading, proof, session, store.config)
+        return understanding.settled(understood, proof, session, store.config)
 
 
-def _facts(reading: Reading, proof: Proof) -> dict[str, Any]:
-    message, state, commands = reading.message, reading.state, reading.parsed.commands
+def _facts(understood: Understood, proof: Proof) -> dict[str, Any]:
+    message, state, commands = understood.message, understood.state, understood.parsed.commands
     asks = None
-    if doubt := reading.parsed.doubt:
-        readings = [[each.spell(state) for each in some] for some in doubt.readings]
-        asks = {"why": doubt.why, "readings": readings}
+    if doubt := understood.parsed.doubt:
+        choices = [[each.spell(state) for each in some] for some in doubt.choices]
+        asks = {"why": doubt.why, "readings": choices}
     return {
         "kind": message.kind,
         "why": message.why,
         "public": message.public,
         "author": message.author,
-        "player": reading.player and state.name(reading.player),
+        "player": understood.player and state.name(understood.player),
         "proven": proof.proven,
         "proof": proof.how,
-        "fault": message.fault or (TOO_MANY if reading.parsed.too_many else None),
+        "fault": message.fault or (TOO_MANY if understood.parsed.too_many else None),
         "own_text": message.own_text,
-        "from_subject": reading.from_subject,
+        "from_subject": understood.from_subject,
         "commands": [each.spell(state) for each in commands if not isinstance(each, Unreadable)],
         "unreadable": [
             {"text": each.text, "why": each.fault}
             for each in commands
             if isinstance(each, Unreadable)
         ],
-        "skipped": [each._asdict() for each in reading.parsed.skipped],
-        "verdict": _verdict(reading, proof),
+        "skipped": [each._asdict() for each in understood.parsed.skipped],
+        "verdict": _verdict(understood, proof),
         "asks": asks,
     }
 
 
-def _verdict(reading: Reading, proof: Proof) -> str:
+def _verdict(understood: Understood, proof: Proof) -> str:
     """Whether the Dealer runs it, sends a code, asks or keeps quiet, and why."""
-    parsed = reading.parsed
+    parsed = understood.parsed
     if parsed.doubt:
         return f"asks, because {parsed.doubt.why}"
     if any(isinstance(each, Unreadable) for each in parsed.commands):
         return "answers that it cannot read a command"
     orders = [each for each in parsed.commands if isinstance(each, Order)]
-    if orders and not reading.player:
+    if orders and not understood.player:
         return "makes no move, because its author is no player"
     if any(order.code_only for order in orders):
         return "sends a code first, because such a command always needs one"
@@ -102,7 +102,7 @@ def _verdict(reading: Reading, proof: Proof) -> str:
     if parsed.commands:
         return "runs it, because every word of it is accounted for"
     why = parsed.skipped[0].why if parsed.skipped else "nothing in it looks like a command"
-    return f"{'runs nothing' if reading.wants_answer else 'keeps quiet'}, because {why}"
+    return f"{'runs nothing' if understood.wants_answer else 'keeps quiet'}, because {why}"
 
 
 def _show(path: Path, facts: dict[str, Any]) -> None:
@@ -117,8 +117,8 @@ def _show(path: Path, facts: dict[str, Any]) -> None:
     for command in facts["commands"] or ["none"]:
         show(f"  Command:  {command}{' (from the subject)' if facts['from_subject'] else ''}")
     if facts["asks"]:
-        for reading in facts["asks"]["readings"]:
-            show(f"  Perhaps:  {'; '.join(reading)}")
+        for choice in facts["asks"]["readings"]:
+            show(f"  Perhaps:  {'; '.join(choice)}")
     for label, key in (("Refused: ", "unreadable"), ("Skipped: ", "skipped")):
         for each in facts[key]:
             show(f"  {label} {each['text']}\n            {each['why']}")

@@ -1,16 +1,21 @@
-"""`dealer log`: shows the journal as an admin needs it to settle a dispute."""
+"""`dealer log` and `state`: the journal and the game, secrets included, to settle a dispute."""
+
+from typing import Any
 
 import click
 
 from dealer.admin.spreadsheet import as_csv
-from dealer.cli.access import complete_player, open_store
-from dealer.cli.terminal import json_option, show, show_json
-from dealer.office.log import COLUMNS, cards_of_any_time, rows, title
-from rules.office import roster
+from dealer.cli.access import Player, open_store
+from dealer.cli.terminal import json_option, show, show_json, show_table
+from dealer.games.description import Grid
+from dealer.games.registry import GAMES
+from dealer.ledger import journal
+from dealer.oversight.log import COLUMNS, cards_of_any_time, rows, title
+from rules.model.cards import listed
 
 
 @click.command()
-@click.option("--player", "name", shell_complete=complete_player, help="Only what concerns em.")
+@click.option("--player", type=Player(or_departed=True), help="Only what concerns em.")
 @click.option("--card", "typed", help="Only the life of this card.")
 @click.option(
     "--entry", "numbers", type=int, multiple=True, help="Only this entry, with its hashes."
@@ -19,7 +24,7 @@ from rules.office import roster
 @json_option
 @click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
 def log(
-    name: str | None,
+    player: int | None,
     typed: str | None,
     numbers: tuple[int, ...],
     nweek: int | None,
@@ -37,9 +42,8 @@ def log(
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
     store = open_store()
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
-        player = roster.find(state, name, or_departed=True) if name else None
         cards = cards_of_any_time(session, state, typed) if typed else ()
         found = list(rows(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek))
     if as_json:
@@ -54,3 +58,55 @@ def log(
             hashes = [f"SHA-256 of a message: {each}" for each in row["message_hashes"].split()]
             lines = [*row["events"], *hashes, f"seal: {row['seal']}"] if numbers else row["events"]
             show("\n      ".join([title(row), *lines]))
+
+
+@click.command()
+@click.option("--at", type=int, metavar="ENTRY", help="As it stood just after this entry.")
+@json_option
+def state(at: int | None, as_json: bool) -> None:
+    """Show the game as it stands, secrets included. This is for admins.
+
+    \b
+    Example:
+      dealer state --at 412 --json
+    """
+    store = open_store()
+    with store.ledger.read_only() as session:
+        now, seal = store.head(session) if at is None else journal.head_at(session, at)
+        secrets = journal.all_secrets(session)
+    facts: dict[str, Any] = {
+        "nweek": now.nweek,
+        "dealer": now.dealer and now.name(now.dealer),
+        "entry": now.entry,
+        "seal": seal.hex(),
+        "players": {
+            now.name(player): {"points": now.points[player], "hand": now.hand(player)}
+            for player in now.roster
+        },
+        "pending": [
+            {"entry": entry, "nweek": it.nweek, "reason": it.reason, "changes": it.sentences()}
+            for entry, it in now.pending.items()
+        ],
+    }
+    for game in GAMES.values():
+        facts |= game.facts(now, secrets.__getitem__)
+    if as_json:
+        show_json(facts)
+    else:
+        _show_state(facts)
+
+
+def _show_state(facts: dict[str, Any]) -> None:
+    show(f"Nweek {facts['nweek']}, entry {facts['entry']}. Dealer: {facts['dealer'] or 'none'}.\n")
+    rows = [(name, each["points"], listed(each["hand"])) for name, each in facts["players"].items()]
+    show_table(("Player", "Points", "Hand"), rows)
+    for it in facts["pending"]:
+        show(
+            f"\nPending for nweek {it['nweek']}, in entry {it['entry']}: {' '.join(it['changes'])}"
+        )
+    for game in GAMES.values():
+        for part in game.shown(facts):
+            if isinstance(part, Grid):
+                show_table(*part)
+            else:
+                show(part)

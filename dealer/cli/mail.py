@@ -1,25 +1,25 @@
-"""`dealer mail`: shows what became of messages and letters, and retries or dismisses them."""
+"""`dealer mail` and `ingest`: taking in messages, and seeing to those and to letters."""
 
 import sys
 from datetime import timedelta
+from itertools import chain
+from pathlib import Path
 
 import click
 
-from dealer.cli.access import complete_player, open_store
-from dealer.cli.duties import carry_out
-from dealer.cli.terminal import json_option, show, show_json
-from dealer.cli.widgets import show_table, working
+from dealer.cli.access import Player, carry_out, open_store, send
+from dealer.cli.terminal import json_option, log_to_stderr, show, show_json, show_table, working
+from dealer.duties.mail import SeeToMail
 from dealer.errors import TryLater
 from dealer.ledger import journal, outbox, pruning, sqlite
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.parsing.message import read
-from dealer.office import stuck_mail
-from dealer.office.mail import SeeToMail
-from dealer.play.store import GameStore
+from dealer.mail.transport.files import checked_messages
+from dealer.oversight import stuck_mail
+from dealer.play.store import GameWriter
 from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
 from rules.model.text import counted, utc
-from rules.office import roster
 
 _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
 
@@ -35,10 +35,10 @@ def mail() -> None:
 
 
 @mail.command("list")
-@click.option("--player", "name", shell_complete=complete_player, help="Only eirs.")
+@click.option("--player", type=Player(or_departed=True), help="Only eirs.")
 @click.option("--all", "everything", is_flag=True, help="Not only the latest 50.")
 @json_option
-def list_(name: str | None, everything: bool, as_json: bool) -> None:
+def list_(player: int | None, everything: bool, as_json: bool) -> None:
     """List messages with their proof, outcome and entries, then any letters not yet sent.
 
     \b
@@ -46,9 +46,8 @@ def list_(name: str | None, everything: bool, as_json: bool) -> None:
       dealer mail list --all --json
     """
     store = open_store()
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
-        player = roster.find(state, name, or_departed=True) if name else None
         listed = stuck_mail.listing(session, state, player, None if everything or as_json else 50)
     if as_json:
         show_json(listed)
@@ -73,7 +72,7 @@ def show_(number: str, raw: bool) -> None:
       dealer mail show L7
     """
     store = open_store()
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         found = stuck_mail.find(session, number)
         letters = [found] if isinstance(found, Letter) else outbox.answering(session, found.id)
         entries = journal.entries_by_mail(session).get(found.id, [])
@@ -154,7 +153,7 @@ def prune(days: int) -> None:
     show(f"Pruned {counted(messages, 'message')} and {counted(letters, 'letter')}.")
 
 
-def _see_to(store: GameStore, verb: str, numbers: tuple[str, ...]) -> list[InboxRow | Letter]:
+def _see_to(store: GameWriter, verb: str, numbers: tuple[str, ...]) -> list[InboxRow | Letter]:
     """Retry or dismiss what these numbers name, and return it."""
     with store.transaction() as transaction:
         chosen = [it for typed in numbers for it in stuck_mail.chosen(transaction.session, typed)]
@@ -163,9 +162,42 @@ def _see_to(store: GameStore, verb: str, numbers: tuple[str, ...]) -> list[Inbox
     return chosen
 
 
-def _fetch_again(store: GameStore, message: InboxRow) -> None:
+def _fetch_again(store: GameWriter, message: InboxRow) -> None:
     try:
         receiving.fetch_again(store, message)
     except (Refusal, TryLater) as error:
         advice = f"`dealer mail dismiss {message.id}` gives it up."
         raise type(error)(f"Message {message.id} was not fetched. {error} {advice}") from None
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+def ingest(paths: tuple[Path, ...]) -> None:
+    """Act on .eml files, an mbox, a Maildir, or - for a pipe, and send the replies.
+
+    An mbox may be compressed, as .gz, .bz2 or .xz. If any file is not mail, nothing is taken.
+    A message that has been seen before is not run again.
+
+    \b
+    Examples:
+      dealer ingest move.eml
+      dealer ingest - < move.eml
+    """
+    store = open_store()
+    if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
+        raise Refusal(f"There is no {missing[0]}. Nothing was taken.")
+    log_to_stderr()
+    try:
+        sources = [checked_messages(path) for path in paths]
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Nothing was taken.") from None
+    taken = 0
+    for fetched in chain(*sources):
+        with store.ledger.writing() as session:
+            receiving.keep(store, session, fetched, "ingest")
+        taken += 1
+    try:
+        worker.act_on_all(store)
+    finally:
+        send(store)
+    show(f"Took {counted(taken, 'message')}. `dealer mail list` shows what became of each.")

@@ -2,10 +2,14 @@
 
 import click
 
-from dealer.cli.access import complete_player, open_store, player_argument, reason_option
-from dealer.cli.duties import perform
+from dealer.cli.access import (
+    Player,
+    open_store,
+    perform,
+    reason_option,
+)
 from dealer.cli.terminal import yes_option
-from dealer.office import claims, nweeks, players, reports, term
+from dealer.duties import claims, nweeks, players, reports, term
 from dealer.service import once
 from rules.office import roster
 
@@ -21,7 +25,7 @@ def minister() -> None:
 
 
 @minister.command()
-@player_argument
+@click.argument("name", metavar="PLAYER", shell_complete=Player().shell_complete)
 @click.option("--salt-from", metavar="SOURCE", help="A public random value that is yet to come.")
 @click.option("--address", help="Eir address, if e is not a player yet. It admits em.")
 @yes_option
@@ -36,11 +40,10 @@ def appoint(name: str, salt_from: str | None, address: str | None, yes: bool) ->
       dealer minister appoint Orc --address orc@example.org
       dealer minister appoint Orc --salt-from "drand round 67000000"
     """
-    store = open_store()
-    state = store.state()
+    state = open_store().state()
     admission = [players.AddPlayer(name, (address,))] if address else []
     number = len(state.players) + 1 if address else roster.find(state, name)
-    perform(store, *admission, term.Appoint(number, salt_from or ""), yes=yes)
+    perform(*admission, term.Appoint(number, salt_from or ""), yes=yes)
 
 
 @minister.command()
@@ -53,7 +56,7 @@ def salt(value: str, yes: bool) -> None:
     Example:
       dealer minister salt 9f86d081884c7d65
     """
-    perform(open_store(), term.EnterSalt(value), yes=yes)
+    perform(term.EnterSalt(value), yes=yes)
 
 
 @minister.command()
@@ -65,13 +68,13 @@ def vacate(yes: bool) -> None:
     Example:
       dealer minister vacate
     """
-    perform(open_store(), term.Resign(), yes=yes)
+    perform(term.Resign(), yes=yes)
 
 
 @minister.command()
-@click.argument("name", metavar="[PLAYER]", required=False, shell_complete=complete_player)
+@click.argument("player", required=False, type=Player())
 @click.option("--none", "nobody", is_flag=True, help="Have no deputy from now on.")
-def deputy(name: str | None, nobody: bool) -> None:
+def deputy(player: int | None, nobody: bool) -> None:
     """Let a player report, advance, enter points and admit players, by mail. E sees no card.
 
     The forum is told of it, and of all that e does. It lasts until the term ends.
@@ -81,10 +84,9 @@ def deputy(name: str | None, nobody: bool) -> None:
       dealer minister deputy Bob
       dealer minister deputy --none
     """
-    if bool(name) == nobody:
+    if bool(player) == nobody:
         raise click.UsageError("Name a player, or give --none.")
-    store = open_store()
-    perform(store, term.NameDeputy(roster.find(store.state(), name) if name else None))
+    perform(term.NameDeputy(player))
 
 
 @minister.command()
@@ -96,7 +98,7 @@ def note(text: str) -> None:
     Example:
       dealer minister note "I am away until May"
     """
-    perform(open_store(), reports.Note(text))
+    perform(reports.Note(text))
 
 
 @minister.command()
@@ -109,7 +111,7 @@ def accept(claim: int, reason: str) -> None:
     Example:
       dealer minister accept 412
     """
-    perform(open_store(), claims.AnswerClaim(claim, accepted=True, reason=reason))
+    perform(claims.AnswerClaim(claim, accepted=True, reason=reason))
 
 
 @minister.command()
@@ -122,7 +124,7 @@ def deny(claim: int, reason: str) -> None:
     Example:
       dealer minister deny 412 --reason "The fee was due"
     """
-    perform(open_store(), claims.AnswerClaim(claim, accepted=False, reason=reason))
+    perform(claims.AnswerClaim(claim, accepted=False, reason=reason))
 
 
 @click.group()
@@ -136,11 +138,9 @@ def nweek() -> None:
 
 
 @nweek.command("next")
-@click.option(
-    "--except", "left_out", multiple=True, shell_complete=complete_player, help="Deal em nothing."
-)
+@click.option("--except", "left_out", multiple=True, type=Player(), help="Deal em nothing.")
 @yes_option
-def next_(left_out: tuple[str, ...], yes: bool) -> None:
+def next_(left_out: tuple[int, ...], yes: bool) -> None:
     """Act on waiting mail, publish the report, begin the next nweek, deal, and mail hands.
 
     It stands for the next scheduled advance.
@@ -149,9 +149,7 @@ def next_(left_out: tuple[str, ...], yes: bool) -> None:
     Example:
       dealer nweek next --except Bob --except Carol
     """
-    store = open_store()
-    numbers = tuple(roster.find(store.state(), name) for name in left_out)
-    perform(store, nweeks.NextNweek(numbers), yes=yes, first=once.catch_up)
+    perform(nweeks.NextNweek(left_out), yes=yes, first=once.catch_up)
 
 
 @nweek.command()
@@ -162,7 +160,7 @@ def pause() -> None:
     Example:
       dealer nweek pause
     """
-    perform(open_store(), nweeks.Pause(paused=True))
+    perform(nweeks.Pause(paused=True))
 
 
 @nweek.command()
@@ -175,4 +173,4 @@ def resume() -> None:
     Example:
       dealer nweek resume
     """
-    perform(open_store(), nweeks.Pause(paused=False))
+    perform(nweeks.Pause(paused=False))

@@ -7,14 +7,11 @@ import click
 
 from dealer import config
 from dealer.admin import restore as restoring
-from dealer.cli.access import acting, open_store, reason_option, send
-from dealer.cli.duties import in_shell, perform, rehearse
-from dealer.cli.terminal import ask, config_path, show, warn, yes_option
-from dealer.cli.widgets import show_table, working
-from dealer.ledger import holds, inbox, journal, memos, outbox, sqlite, upgrade
-from dealer.office import health, stuck_mail
-from dealer.office.undoing import Undo
-from rules.engine import game
+from dealer.cli.access import acting, in_shell, open_store, perform, reason_option, rehearse, send
+from dealer.cli.terminal import ask, config_path, show, show_table, warn, working, yes_option
+from dealer.duties.undoing import Undo
+from dealer.ledger import inbox, journal, outbox, sqlite, upgrade
+from dealer.oversight import health, stuck_mail
 from rules.errors import Refusal
 from rules.model.cards import listed
 from rules.model.text import counted, utc
@@ -38,13 +35,12 @@ def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
       dealer undo 412 --reason "Judgement 91: the Reveal was void"
       dealer undo 412 415 --nearest --reason "Judgement 92"
     """
-    store = open_store()
-    with store.reading() as transaction:
+    with open_store().read_only() as transaction:
         duty = Undo(entry, reason).in_full(in_shell(transaction))
     if duty.differences and not nearest and (yes or not sys.stdin.isatty()):
-        rehearse(store, duty)
+        rehearse(duty)
         raise Refusal("Nothing was done. To take the nearest remedy, give --nearest.")
-    perform(store, duty, yes=yes)
+    perform(duty, yes=yes)
 
 
 @click.command()
@@ -60,7 +56,7 @@ def backup(file: Path) -> None:
     # One level only: a longer path that is missing is more likely a disk that is not mounted.
     file.parent.mkdir(mode=0o700, exist_ok=True)
     with working("Copying"):
-        with store.ledger.reading() as session:
+        with store.ledger.read_only() as session:
             journal.check_whole(session)
         sqlite.copy(store.ledger.path, file)
     show(f"Wrote {file}.")
@@ -86,7 +82,7 @@ def restore(file: Path, yes: bool) -> None:
         replaced = restoring.restore(settings, file)
     store = open_store()
     send(store)
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
         last = next(
             event.entry
@@ -128,18 +124,13 @@ def vouch(ended: tuple[str, ...], yes: bool) -> None:
       dealer vouch --ended term --ended "table 3"
     """
     store = open_store()
-    with store.ledger.reading() as session:
-        if not holds.is_unvouched(session):
-            raise Refusal("No restore waits for your word.")
-        running = {it.name: it.commitment for it in game.in_play(store.head(session).state)}
-    if unknown := [name for name in ended if name not in running]:
-        raise Refusal(f"{unknown[0]!r} is not running. This is: {listed(running) or 'nothing'}.")
-    going_on = listed(name for name in running if name not in ended) or "nothing"
+    with store.ledger.read_only() as session:
+        going_on = listed(restoring.going_on(session, store.head(session).state, ended))
     ask(
-        f"Is every address in `dealer player list` right, and has none of this ended: {going_on}?",
+        f"Is every address in `dealer player list` right, and has none of this ended: "
+        f"{going_on or 'nothing'}?",
         yes,
     )
     with acting(store) as transaction:
-        memos.put(transaction.session, memos.UNVOUCHED, "")
-        restoring.end_again(transaction, [running[name] for name in ended])
+        restoring.vouch(transaction, ended)
     show("Deals, deadlines and private letters go on.")

@@ -2,14 +2,11 @@
 
 import click
 
-from dealer.cli.access import open_store, player_argument
-from dealer.cli.duties import perform
-from dealer.cli.terminal import json_option, show_json, yes_option
-from dealer.cli.widgets import show_table
+from dealer.cli.access import open_store, perform, player_argument
+from dealer.cli.terminal import json_option, show_json, show_table, yes_option
+from dealer.duties import players
+from dealer.duties.duty import Duty
 from dealer.ledger import addresses
-from dealer.office import players
-from dealer.office.duty import Duty
-from rules.office import roster
 
 
 @click.group()
@@ -37,7 +34,7 @@ def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ..
     Example:
       dealer player add Rob rob@example.org rob@phone.example --points 12
     """
-    perform(open_store(), players.AddPlayer(name, typed, points, nicknames))
+    perform(players.AddPlayer(name, typed, points, nicknames))
 
 
 @player.command("list")
@@ -50,7 +47,7 @@ def list_(as_json: bool) -> None:
       dealer player list --json
     """
     store = open_store()
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
         known = {number: addresses.of(session, number) for number in state.roster}
     records, rows = [], []
@@ -81,7 +78,7 @@ def list_(as_json: bool) -> None:
 @click.option("--active/--inactive", default=None, help="Deals pass over the inactive.")
 @yes_option
 def edit(
-    name: str,
+    player: int,
     new_name: str | None,
     typed: tuple[str, ...],
     more: tuple[str, ...],
@@ -95,30 +92,28 @@ def edit(
     Example:
       dealer player edit Rob --name Robert --nickname Rob --address new@example.org
     """
-    store = open_store()
-    number, duties = roster.find(store.state(), name), list[Duty]()
+    duties: list[Duty] = []
     if new_name or nicknames or active is not None:
         kept = tuple(filter(None, nicknames)) if nicknames else None
-        duties.append(players.EditPlayer(number, new_name or None, kept, active=active))
+        duties.append(players.EditPlayer(player, new_name or None, kept, active=active))
     if typed or more:
-        with store.ledger.reading() as session:
-            wanted = (*(typed or addresses.of(session, number)), *more)
-        duties.append(players.Readdress(number, wanted))
+        with open_store().ledger.read_only() as session:
+            wanted = (*(typed or addresses.of(session, player)), *more)
+        duties.append(players.Readdress(player, wanted))
     if not duties:
         raise click.UsageError("Say what to change.")
-    perform(store, *duties, yes=yes)
+    perform(*duties, yes=yes)
 
 
 @player.command()
 @player_argument
 @click.option("--reason", default="", help="Why. The next report has it as a note.")
 @yes_option
-def remove(name: str, reason: str, yes: bool) -> None:
+def remove(player: int, reason: str, yes: bool) -> None:
     """Take a player out of the game. Eir cards go back to the pool; eir history stays.
 
     \b
     Example:
       dealer player remove Rob
     """
-    store = open_store()
-    perform(store, players.RemovePlayer(roster.find(store.state(), name), reason), yes=yes)
+    perform(players.RemovePlayer(player, reason), yes=yes)

@@ -5,9 +5,9 @@ import click
 from dealer import config
 from dealer.cli.terminal import config_path, json_option, show, show_json
 from dealer.ledger import inbox, locks, outbox
-from dealer.ledger.kept_game import KeptGame
-from dealer.office import health
-from dealer.office.health import next_advance
+from dealer.ledger.game_reader import GameReader
+from dealer.oversight import health
+from dealer.oversight.health import next_advance
 from rules.model.text import utc
 from rules.office.deputy import deputy_of
 
@@ -21,10 +21,10 @@ def status(as_json: bool) -> None:
     Example:
       dealer status
     """
-    store = KeptGame(config.load(config_path()))
+    store = GameReader(config.load(config_path()))
     click.get_current_context().call_on_close(store.ledger.close)
     running = locks.daemon_is_running(store.config)
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state, seal = store.head(session)
         messages, letters = inbox.counts(session), outbox.counts(session)
         warnings = list(health.all_warnings(store.config, session, state, store.clock()))

@@ -1,12 +1,16 @@
 """The options, printing and asking that commands share. Players' text cannot steer the terminal."""
 
+import codecs
 import json
 import logging
 import sys
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from textwrap import indent
 
 import click
+from click.shell_completion import get_completion_class
 
 from rules.model.text import is_printable
 
@@ -62,3 +66,59 @@ def log_to_stderr() -> None:
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(logging.INFO)
     click.get_current_context().call_on_close(logger.handlers.clear)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table. A column of whole numbers is set to the right."""
+    from rich import box  # rich is slow to import, and most commands print no table.
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, heading in enumerate(headings):
+        numeric = bool(rows) and all(isinstance(row[place], int) for row in rows)
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    # Into a pipe, each row stays on one line.
+    console = Console(width=None if sys.stdout.isatty() else 10_000)
+    with console.capture() as capture:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def working(text: str) -> AbstractContextManager[object]:
+    """A spinner, for as long as slow work goes on."""
+    from rich.console import Console
+
+    return Console(stderr=True).status(text) if sys.stderr.isatty() else nullcontext()
+
+
+def _known_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is unknown. Try mac-roman or cp1250.") from None
+
+
+sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+encoding_option = click.option(
+    "--encoding", callback=_known_encoding, help="That of a text file which is not Unicode."
+)
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
+    """Print the script that completes commands, options and players' names.
+
+    \b
+    Example, for ~/.bashrc:
+      eval "$(dealer completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(ctx.find_root().command, {}, "dealer", "_DEALER_COMPLETE").source())

@@ -17,8 +17,8 @@ from rules.office.amendment import Amended
 from rules.office.stays import Matter
 from rules.office.term import Appointed, Vacated
 
-# How a command came. "bound" is the direct copy of a message that is on its way to the forum too.
-Channel = Literal["private", "bound", "public", "shell"]
+# How a command came. "cc_of_post" is the direct copy of a message that is on its way to the forum.
+Channel = Literal["private", "cc_of_post", "public", "shell"]
 
 
 class Answer(NamedTuple):
@@ -52,7 +52,7 @@ class OpenTransaction(Protocol):
         self,
         player: int,
         mail: int | None,
-        readings: Sequence[Sequence["Command"]],
+        choices: Sequence[Sequence["Command"]],
         *,
         doubted: bool,
     ) -> str: ...
@@ -71,7 +71,7 @@ class Post(NamedTuple):
 
 
 class Thread(Protocol):
-    """What the writer of a message had in front of em, from `dealer.play.thread`."""
+    """What the writer of a message had in front of em, from `dealer.play.codes`."""
 
     def quoted_cards(self) -> set[Card]: ...
     def replies_to(self, writer: int) -> set[str]: ...
@@ -110,9 +110,9 @@ class ForForum(str):
 class Ambiguous(Refusal):
     """An order that could mean any of a few things, among which the player is asked to choose."""
 
-    def __init__(self, why: str, readings: Sequence["Order"]) -> None:
+    def __init__(self, why: str, choices: Sequence["Order"]) -> None:
         super().__init__(why)
-        self.readings = readings
+        self.choices = choices
 
 
 class Command(Value, frozen=True):
@@ -128,7 +128,7 @@ class Command(Value, frozen=True):
         return cls()
 
     @classmethod
-    def answering(cls, turn_id: str, agrees: bool) -> "Command | None":
+    def by_yes_or_no(cls, turn_id: str, agrees: bool) -> "Command | None":
         """What a plain yes or no means in reply to the notice of this turn, if anything."""
         return None
 
@@ -158,7 +158,7 @@ class Order(Command, frozen=True):
     on_forum = True
     actor: ClassVar[Actor] = "player"
     can_be_wrapped: ClassVar[bool] = True  # it may be kept for later, or put to another player
-    deed: ClassVar[str] = "make your move"  # it completes the question "Shall I ...?"
+    shall_i: ClassVar[str] = "make your move"  # it completes the question "Shall I ...?"
 
     @property
     def code_only(self) -> bool:

@@ -48,6 +48,7 @@ _SLOTS = {
 _USUAL_FORM = """
     I VERB ((of|to|for|with|from|on|in|and)? (a|an|the|my)? (WORD|NAME))*+ (for N (point|points))?
 """
+_NEVER = "(?!)"
 
 
 class Guess(NamedTuple):
@@ -159,3 +160,20 @@ def _is_by_writer(before: str, form: str) -> bool:
     if who in ("ME", "the undersigned"):  # "Rob, reveal…" is said to Rob, and "Rob reveals…" by em.
         return "," not in before
     return form == "base"
+
+
+class Jargon(NamedTuple):
+    """A game's own words. They can make the Dealer ask what was meant, but never make a move.
+
+    Each `str` is a pattern for `Clause.has`.
+    """
+
+    words: frozenset[str] = frozenset()  # a proposal that has one may bear on a move
+    headings: frozenset[str] = frozenset()  # they may head a list of moves, as in "Swaps:"
+    objects: str = _NEVER  # a move, after "I" and any verb: "I unleash my flush"
+    terms: str = _NEVER  # a move with no verb: "My Red 2C for your Blue QD"
+    topics: str = _NEVER  # a move, if the writer and a player are named: "Bob and I have a swap on"
+    formulas: str = _NEVER  # a move, unless it is a question or a plan: "Consider our swap dead"
+    requests: str = _NEVER  # a sentence that has one is never only talk: "please cancel"
+    # The move that a paragraph may mean, if it speaks of business that its writer has open.
+    unfinished: Callable[[Clause], Command | None] = lambda paragraph: None

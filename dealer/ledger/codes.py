@@ -12,7 +12,7 @@ from sqlmodel import Session, col, insert, select
 from dealer.ledger.database import execute
 from dealer.ledger.schema import Code
 
-LIFE = timedelta(days=7)
+CODE_LIFE = timedelta(days=7)
 
 # No 0, 1, I, L or O, which get misread. The leading digit keeps a code from being a word.
 _DIGITS = "23456789"
@@ -47,7 +47,7 @@ def issue(
         _ISSUE,
         code=code,
         player=player,
-        expires=now + LIFE,
+        expires=now + CODE_LIFE,
         after_entry=after_entry,
         mail=mail,
         commands=commands,
@@ -73,7 +73,7 @@ def found_in(session: Session, text: str) -> list[Code]:
     return [rows[word] for word in words if word in rows]
 
 
-def unused_for(session: Session, mail: int) -> Code | None:
+def unused_code_for(session: Session, mail: int) -> Code | None:
     """The code that was sent about a message, unless it has been used."""
     query = select(Code).where(Code.mail == mail, col(Code.used).is_(False))
     return session.exec(query).first()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlmodel import Session, SQLModel, insert, select
 
-from dealer.files.atomic import put_in_place
+from dealer.files import put_in_place
 from dealer.ledger import sqlite, upgrade
 from dealer.ledger.database import execute
 from dealer.ledger.schema import APPEND_ONLY

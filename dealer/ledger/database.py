@@ -66,7 +66,7 @@ class Ledger:
         self._engine.dispose()
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
+    def read_only(self) -> Iterator[Session]:
         """A session that sees one consistent snapshot, and holds up no writer."""
         with self._session("BEGIN") as session:
             yield session

@@ -97,7 +97,7 @@ def add_time(session: Session, key: str, now: datetime) -> None:
 
 def note(ledger: Ledger, key: str, value: str) -> None:
     """Set a memo in a transaction of its own. It takes the write lock only if the value differs."""
-    with ledger.reading() as session:
+    with ledger.read_only() as session:
         if get(session, key) == value:
             return
     with ledger.writing() as session:

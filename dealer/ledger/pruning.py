@@ -38,7 +38,7 @@ def prune(ledger: Ledger, before: datetime) -> Pruned:
         func.coalesce(Letter.sent_at, Letter.due) < before,
         Letter.text != "",
     )
-    with ledger.reading() as session:
+    with ledger.read_only() as session:
         messages, letters = session.exec(idle).all(), session.exec(sent).all()
     for start in range(0, max(len(messages), len(letters)), _ROWS_AT_ONCE):
         some = slice(start, start + _ROWS_AT_ONCE)

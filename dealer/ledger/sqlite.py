@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from dealer.errors import TryLater
-from dealer.files.atomic import new_file
+from dealer.files import new_file
 from rules.errors import Refusal
 
 BUSY_SECONDS = 5.0

@@ -7,9 +7,13 @@ a piece off with control characters that no user's text can hold.
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from dealer.ledger import codes
+from rules.model.text import is_printable
+
 GLUE = "\xa0"  # a space at which no line breaks
 _MARK = "\x1e"
 _FIELD = "\x1f"
+LONGEST_QUOTED = 4000  # characters
 
 
 class Piece(NamedTuple):
@@ -130,3 +134,10 @@ def repeated(data: list[list[dict[str, Any]]]) -> str:
 
 def _marked(kind: str, text: str, note: str = "") -> str:
     return f"{_MARK}{kind}{_FIELD}{text}{_FIELD}{note}{_MARK}"
+
+
+def quotable(text: str) -> list[str]:
+    """The lines of someone's text, fit to quote in a letter: printable, short and with no code."""
+    lines = (" ".join(line.split()) for line in text[:LONGEST_QUOTED].splitlines())
+    plain = ("".join(filter(is_printable, line)) for line in lines)
+    return [codes.PATTERN.sub("(a code)", line).replace("===", "= = =") for line in plain if line]

@@ -19,12 +19,10 @@ from jinja2 import (
 )
 
 from dealer.config import Config
-from dealer.games.chapters import chapters, general_rules
-from dealer.games.registry import GAMES
+from dealer.games.registry import GAMES, chapters, general_rules
 from dealer.letters import pieces
 from dealer.letters.picture import picture
-from dealer.letters.pieces import Passage
-from dealer.letters.quoting import quotable
+from dealer.letters.pieces import Passage, quotable
 from rules.model.cards import in_order
 from rules.model.ranking import described
 from rules.model.state import State

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
-from dealer.language.command import Answer, Command, Order, Unreadable
-from dealer.ledger import journal, memos
+from dealer.commands.general import Confirm, Decline, YesOrNo
+from dealer.language.command import Answer, Channel, Command, Order, Unreadable
+from dealer.ledger import inbox, journal, memos
 from dealer.ledger.outcomes import Outcome
-from dealer.play import answers, confirm
-from dealer.play.held import ask_again, follows_up
+from dealer.ledger.schema import Code, InboxRow
+from dealer.mail.parsing.message import read
+from dealer.play import codes, reply
+from dealer.play.reply import ask_again, follows_up
 from dealer.play.runner import Runner
-from dealer.reading.general import Confirm, Decline
+from dealer.play.understanding import understand
 from dealer.reading.parser import MOST_COMMANDS, Doubt, Parsed
 from rules.engine import game, views
 from rules.errors import Refusal
 
 TOO_MANY = f"The message holds more than {MOST_COMMANDS} commands, or too much that looks like one."
 _UNREAD = {Outcome.UNREADABLE, Outcome.SKIPPED}
+MOST_SIGNATURES = 12  # of one player, with eir footers and banners
 
 
 def reply_to(runner: Runner, parsed: Parsed) -> None:
@@ -24,18 +29,22 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
     if parsed.too_many:
         past_limit(runner, TOO_MANY)
     runner.beside = parsed.moves
-    runner.asked_about = confirm.asked_about(transaction, runner.replying)
+    runner.asked_about = codes.asked_about(transaction, runner.replying)
     yes = [Confirm()] if _confirms_in_passing(runner, parsed) else []
     _run_all(runner, [*yes, *_without_stray_no(runner, parsed)])
-    if doubt := None if runner.held.fork else parsed.doubt:
+    if doubt := None if runner.awaiting.fork else parsed.doubt:
         _ask_about(runner, doubt)
     runner.ask_for_code(transaction.mail)
     for skipped in parsed.skipped:
         if not doubt or skipped.why != doubt.why:
             reply.say(Answer("general.skipped", skipped))
             runner.outcomes.append(Outcome.SKIPPED)
-    is_answer = yes or any(isinstance(each, Confirm | Decline) for each in parsed.commands)
-    if not is_answer and not runner.held and (code := runner.replying.live_code(transaction)):
+    says_yes_or_no = yes or any(isinstance(each, YesOrNo) for each in parsed.commands)
+    if (
+        not says_yes_or_no
+        and not runner.awaiting.has_any
+        and (code := runner.replying.live_code(transaction))
+    ):
         ask_again(reply, code, "I found no plain answer in your reply, so this still waits")
     elif {*runner.outcomes} <= _UNREAD and (notice := _notice_answered(runner)):
         reply.say(Answer("general.choose_again"))
@@ -51,28 +60,30 @@ def past_limit(runner: Runner, limit: str) -> None:
 
 def _run_all(runner: Runner, commands: Iterable[Command]) -> None:
     for command in commands:
-        if not isinstance(command, Confirm | Decline):
+        if not isinstance(command, YesOrNo):
             runner.run(command)
-        elif move := confirm.as_move(runner.transaction, command, runner.replying):
+        elif move := codes.as_move(runner.transaction, command, runner.replying):
             runner.run(move)
         else:
-            answers.take(runner, command)
+            _take_yes_or_no(runner, command)
 
 
 def _ask_about(runner: Runner, doubt: Doubt) -> None:
-    """Hold what the player may have meant. What is held already is sure, and may go alone."""
-    held = runner.held
-    if doubt.readings[1:] or held:
-        branches = [[_spelled_out(runner, it) for it in some] for some in doubt.readings]
-        held.offer([*branches, []] if held else branches, doubt.why)
+    """Hold what the player may have meant. What awaits a code already is sure, and may go alone."""
+    awaiting = runner.awaiting
+    if doubt.choices[1:] or awaiting.has_any:
+        branches = [[_spelled_out(runner, it) for it in some] for some in doubt.choices]
+        awaiting.offer([*branches, []] if awaiting.has_any else branches, doubt.why)
         runner.outcomes.append(Outcome.AWAITS_A_CHOICE)
     else:
-        held.doubt = doubt.why
-        _run_all(runner, doubt.readings[0])
+        awaiting.doubt = doubt.why
+        _run_all(runner, doubt.choices[0])
     if doubt.has_condition:
-        held.remarks.insert(0, Answer("general.condition_waived"))
-    if held and memos.is_first_advice(runner.transaction.session, runner.player, "the mark"):
-        held.remarks.append(Answer("general.use_mark"))
+        awaiting.remarks.insert(0, Answer("general.condition_waived"))
+    if awaiting.has_any and memos.is_first_advice(
+        runner.transaction.session, runner.player, "the mark"
+    ):
+        awaiting.remarks.append(Answer("general.use_mark"))
 
 
 def _notice_answered(runner: Runner) -> Answer | None:
@@ -107,7 +118,7 @@ def _without_stray_no(runner: Runner, parsed: Parsed) -> list[Command]:
     return [
         each
         for each in parsed.commands
-        if not isinstance(each, Decline) or confirm.as_move(transaction, each, replying)
+        if not isinstance(each, Decline) or codes.as_move(transaction, each, replying)
     ]
 
 
@@ -116,3 +127,92 @@ def _spelled_out(runner: Runner, command: Command) -> Command:
     with suppress(Refusal):
         return command.in_full(runner.context()) if isinstance(command, Order) else command
     return command
+
+
+def _take_yes_or_no(runner: Runner, said: YesOrNo) -> None:
+    """Act on a yes or a no."""
+    runner.reply.echo(said)
+    if runner.refused:
+        runner.stop(Answer("general.not_run"), Outcome.NOT_RUN)
+        return
+    try:
+        outcome = _confirm(runner, said) if isinstance(said, Confirm) else _decline(runner)
+        runner.outcomes.append(outcome)
+    except Refusal as refusal:
+        runner.stop(Answer("general.refused", refusal), Outcome.REFUSED)
+
+
+def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> None:
+    """Run what a code stands for, as though its message had been proven and came now."""
+    transaction = runner.transaction
+    commands = codes.redeem(transaction, code, choice)
+    original = inbox.find(transaction.session, code.mail)
+    channel = channel_of(original.kind, original.public) if original else "private"
+    is_own = original and original.player == runner.player
+    if channel == "cc_of_post" and not is_own:  # The list's copy will be run as its own writer's.
+        channel = "private"
+    confirmed = Runner(transaction, runner.player, channel, proven=True, by_code=by_code)
+    confirmed.origin, confirmed.beside = code.mail, commands
+    for command in commands:
+        confirmed.run(command)
+    reply.lift_stays(transaction, code)
+    confirmed.ask_for_code(code.mail or transaction.mail)
+    if original:
+        original.proven = True
+        original.outcomes += (Outcome.LATER_CONFIRMED,)
+    if original and is_own:
+        confirmed.leave_statements_with(original)
+        if by_code:
+            _note_signature(runner, original)
+        if not confirmed.refused:
+            original.held_until = None
+    runner.outcomes += confirmed.outcomes
+    runner.refused = runner.refused or confirmed.refused
+
+
+def channel_of(kind: str, public: bool) -> Channel:
+    """The way by which a message of this kind came."""
+    if public:
+        return "public"
+    return "cc_of_post" if kind == "forum" else "private"
+
+
+def _confirm(runner: Runner, said: Confirm) -> Outcome:
+    code = codes.chosen(runner.transaction, said.code, runner.replying)
+    runner.code_from = f"the answer to message {code.mail}"
+    choices = codes.choices_of(runner.transaction, code)
+    choice = said.choice or (1 if len(choices) == 1 else 0)
+    if not 1 <= choice <= len(choices):
+        reply.ask_again(runner.reply, code, "your reply chose none of these")
+        return Outcome.ASKED_AGAIN
+    redeem(runner, code, by_code=True, choice=choice)
+    return Outcome.CONFIRMED
+
+
+def _note_signature(runner: Runner, mail: InboxRow) -> None:
+    """Remember a signature above which its player has confirmed a move. It takes nothing back."""
+    transaction, key = runner.transaction, memos.signatures_of(runner.player)
+    session, message = transaction.session, read(mail.raw, transaction.config)
+    if new := understand(message, session, transaction.state, transaction.config).parsed.signatures:
+        memos.put(
+            session, key, " ".join([*memos.get(session, key).split(), *new][-MOST_SIGNATURES:])
+        )
+
+
+def _decline(runner: Runner) -> Outcome:
+    transaction = runner.transaction
+    code = runner.replying.live_code(transaction)
+    about = code.mail if code else runner.replying.about
+    was_listed = about and inbox.unlist(transaction.session, about, runner.player)
+    if not code:
+        runner.reply.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
+        return Outcome.DECLINED if was_listed else Outcome.NOTHING_TO_DO
+    code.void = "you said no"
+    context = replace(runner.context(), origin=code.mail)
+    for command in runner.asked_about:
+        if isinstance(command, Order):
+            command.declined(context)
+    runner.code_from = f"the answer to message {code.mail}"
+    runner.reply.say(Answer("general.declined"))
+    reply.lift_stays(transaction, code)
+    return Outcome.DECLINED

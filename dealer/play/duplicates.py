@@ -1,23 +1,26 @@
 """Running a message once, though it comes twice: straight to the Dealer, and through the list."""
 
+from dealer.commands import stored
 from dealer.language.command import Answer, Order
-from dealer.ledger import codes, inbox, journal
+from dealer.ledger import inbox, journal
+from dealer.ledger.codes import unused_code_for
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import read
-from dealer.play import answers, confirm, held, reminders
-from dealer.play.reading import Reading, understand
+from dealer.play import codes, conversation, reply
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
-from dealer.reading import stored
+from dealer.play.understanding import Understood, understand
 from dealer.reading.parser import parse
 from rules.errors import Refusal
 from rules.model.state import State
 
 
-def first_copy(transaction: Transaction, reading: Reading, answering: str = "") -> InboxRow | None:
+def first_copy(
+    transaction: Transaction, understood: Understood, replied_to: str = ""
+) -> InboxRow | None:
     """The earlier message that this one is a copy of, if there is one."""
-    for earlier in inbox.with_identity(transaction.session, reading.identity):
-        if reading.fingerprints(answering) & _fingerprints(transaction, earlier):
+    for earlier in inbox.with_identity(transaction.session, understood.identity):
+        if understood.fingerprints(replied_to) & _fingerprints(transaction, earlier):
             return earlier
     return None
 
@@ -35,19 +38,19 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
             if not _closed(runner, statement, after):
                 runner.run(statement)
         runner.ask_for_code(mail.id)
-        reminders.arrange(transaction, mail if runner.held else first)
-    code = codes.unused_for(transaction.session, first.id)
+        reply.arrange_reminder(transaction, mail if runner.awaiting.has_any else first)
+    code = unused_code_for(transaction.session, first.id)
     # Private mail does not prove a post, and proof of who wrote it does not settle what e meant.
     proves_first = mail.proven and (mail.kind == "forum" or not first.public)
     if not proves_first or first.proven or not code:
         return
     if not code.doubted:
         try:
-            answers.redeem(runner, code, by_code=False)
+            conversation.redeem(runner, code, by_code=False)
         except Refusal as refusal:
             runner.reply.say(Answer("general.refused", refusal))
-    elif code.player == runner.player and confirm.is_open(transaction, code):
-        held.stay(transaction, code.player, confirm.readings(transaction, code), code.expires)
+    elif code.player == runner.player and codes.is_open(transaction, code):
+        reply.stay(transaction, code.player, codes.choices_of(transaction, code), code.expires)
 
 
 def chase(transaction: Transaction) -> None:
@@ -58,7 +61,7 @@ def chase(transaction: Transaction) -> None:
         if not mail.player or mail.player not in transaction.state.roster:
             continue
         if mail.public:
-            reminders.remind(transaction, mail)
+            reply.remind(transaction, mail)
         else:
             _ask_to_post_again(transaction, mail, mail.player)
 

@@ -1,38 +1,43 @@
 """One message's way through: read it, prove its sender, run its commands, mark it done."""
 
 from dataclasses import replace
+from itertools import takewhile
 
+from dealer.address import domain, within
 from dealer.config import Config
-from dealer.language.command import Answer
-from dealer.ledger import inbox
+from dealer.language.command import Answer, Order
+from dealer.language.tokens import words
+from dealer.ledger import addresses, inbox, outbox, stoppages
 from dealer.ledger.database import Session
 from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow
+from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof, judge_post, prove
-from dealer.mail.parsing.message import read
-from dealer.office import list_marks
+from dealer.mail.parsing.headers import Headers, message_ids
+from dealer.mail.parsing.message import Message, read
+from dealer.oversight import list_marks
 from dealer.play import (
-    answers,
-    authorship,
-    autoreplies,
-    confirm,
+    codes,
     conversation,
     duplicates,
-    joining,
+    outsiders,
     passing_on,
-    readdressing,
-    reminders,
+    reply,
     reporting,
-    returned_letters,
+    understanding,
 )
-from dealer.play.reading import Reading, as_written_by, understand
+from dealer.play.dispatch import DAY
 from dealer.play.runner import Runner
+from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
+from dealer.play.understanding import Understood, as_written_by, understand
 from rules.model.state import State
 
+MOST_IDLE_REPLIES = 5
+_LONGEST_LINE = 300
 
-def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -> Reading:
+
+def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -> Understood:
     """Read a stored message: whose it is, and what it asks for."""
     message = read(mail.raw, config)
     if mail.fault:
@@ -40,10 +45,10 @@ def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -
     return understand(message, session, state, config)
 
 
-def proof_of(mail: InboxRow, config: Config, reading: Reading, usual_mark: Mark) -> Proof:
+def proof_of(mail: InboxRow, config: Config, understood: Understood, usual_mark: Mark) -> Proof:
     """Authenticate the sender. Uses DNS, so call it outside the write lock."""
-    message = reading.message
-    if not reading.wants_answer:
+    message = understood.message
+    if not understood.wants_answer:
         # Talk on the forum is checked only until it has shown how the list marks its posts.
         if usual_mark or not message.public or message.kind != "forum" or message.fault:
             return Proof(False, "")
@@ -57,86 +62,86 @@ def proof_of(mail: InboxRow, config: Config, reading: Reading, usual_mark: Mark)
         config,
         arrived=mail.arrived,
         via_our_server=mail.via_our_server,
-        subject_is_command=reading.from_subject,
+        subject_is_command=understood.from_subject,
         usual_mark=usual_mark,
     )
 
 
-def act_on(transaction: Transaction, mail: InboxRow, reading: Reading, proof: Proof) -> None:
+def act_on(transaction: Transaction, mail: InboxRow, understood: Understood, proof: Proof) -> None:
     """Do what a message asks, draft its letters, and record what became of it."""
     transaction.turn_to(mail.id)
-    session, posted = transaction.session, reading.message
+    session, posted = transaction.session, understood.message
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):
-        confirm.void_exposed(transaction, posted)
+        codes.void_exposed(transaction, posted)
     if proof.posted:
         list_marks.note(session, transaction.config, mail.id, proof.posted, transaction.now)
-    reading, proof = authorship.settled(reading, proof, session, transaction.config)
-    message = reading.message
+    understood, proof = understanding.settled(understood, proof, session, transaction.config)
+    message = understood.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
-    mail.author, mail.player, mail.subject = message.author, reading.player, message.subject
-    mail.commands = "\n".join(reading.commands)
+    mail.author, mail.player, mail.subject = message.author, understood.player, message.subject
+    mail.commands = "\n".join(understood.commands)
     mail.proven, mail.proof = proof.proven, proof.how
     fresh = inbox.accept_once(session, proof.signatures) if proof.proven else True
     if not fresh:
         mail.proven, mail.proof = False, "its signature has been accepted once already"
     mail.detail = ""
-    mail.outcomes = tuple(_handle(transaction, mail, reading))
+    mail.outcomes = tuple(_handle(transaction, mail, understood))
     inbox.conclude(session, mail)
 
 
-def _handle(transaction: Transaction, mail: InboxRow, reading: Reading) -> list[Outcome]:
-    message = reading.message
+def _handle(transaction: Transaction, mail: InboxRow, understood: Understood) -> list[Outcome]:
+    message = understood.message
     if message.digest:
         mail.status = "aside"
         return [Outcome.DIGEST]
-    outcome = returned_letters.note(transaction, mail, message)
+    outcome = _note_returned_letter(transaction, mail, message)
     if outcome:
         return [outcome]
-    if not reading.wants_answer:
+    if not understood.wants_answer:
         if message.kind == "forum":
             return [Outcome.TALK]
         mail.detail = message.why
         return [Outcome.NOT_READ]
-    outcome = readdressing.answered(transaction, mail, reading)
+    outcome = outsiders.from_new_address(transaction, mail, understood)
     if outcome:
         return [outcome]
-    if not reading.player:
-        return [joining.from_stranger(transaction, mail, reading)]
-    if reading.others:
-        return [_ask_each(transaction, mail, reading, [reading.player, *reading.others])]
-    return _converse(transaction, mail, reading, reading.player)
+    if not understood.player:
+        return [outsiders.from_stranger(transaction, mail, understood)]
+    if understood.others:
+        return [_ask_each(transaction, mail, understood, [understood.player, *understood.others])]
+    return _converse(transaction, mail, understood, understood.player)
 
 
 def _ask_each(
-    transaction: Transaction, mail: InboxRow, reading: Reading, players: list[int]
+    transaction: Transaction, mail: InboxRow, understood: Understood, players: list[int]
 ) -> Outcome:
     """Ask each player who may have written a post. Nothing moves until one of them says yes."""
-    if first := duplicates.first_copy(transaction, reading):
+    if first := duplicates.first_copy(transaction, understood):
         mail.detail = str(first.id)
         return Outcome.COPY
-    mail.identity, mail.gist = reading.identity, " ".join(sorted(reading.fingerprints()))
+    mail.identity, mail.gist = understood.identity, " ".join(sorted(understood.fingerprints()))
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
         parsed = as_written_by(
-            player, reading.message, transaction.session, transaction.state, transaction.config
+            player, understood.message, transaction.session, transaction.state, transaction.config
         ).parsed
         conversation.reply_to(
             Runner(transaction, player, "public", False), parsed.in_doubt(why, transaction.state)
         )
-        transaction.dispatch.answering, transaction.dispatch.budget = reading.message, "posted"
+        transaction.dispatch.answering, transaction.dispatch.budget = understood.message, "posted"
         transaction.turn_to(mail.id)
     return Outcome.AUTHOR_UNCLEAR
 
 
 def _converse(
-    transaction: Transaction, mail: InboxRow, reading: Reading, player: int
+    transaction: Transaction, mail: InboxRow, understood: Understood, player: int
 ) -> list[Outcome]:
-    message = reading.message
-    context = confirm.reply_context(transaction, message, player, proven=mail.proven)
-    first = duplicates.first_copy(transaction, reading, context.answering)
-    mail.identity = None if first else reading.identity
-    mail.gist = " ".join(sorted(reading.fingerprints(context.answering)))
-    channel = answers.channel_of(message.kind, message.public)
+    message = understood.message
+    context = codes.reply_context(transaction, message, player, proven=mail.proven)
+    first = duplicates.first_copy(transaction, understood, context.replied_to)
+    mail.identity = None if first else understood.identity
+    mail.gist = " ".join(sorted(understood.fingerprints(context.replied_to)))
+    channel = conversation.channel_of(message.kind, message.public)
     runner = Runner(transaction, player, channel, mail.proven, context)
     entry_before = transaction.state.entry
     if first:
@@ -144,16 +149,16 @@ def _converse(
     elif message.fault:
         conversation.past_limit(runner, message.fault)
     else:
-        conversation.reply_to(runner, reading.parsed)
+        conversation.reply_to(runner, understood.parsed)
         runner.leave_statements_with(mail)
-        reminders.arrange(transaction, mail)
+        reply.arrange_reminder(transaction, mail)
         reporting.note_if_unconfirmed(
-            mail, reading.parsed, runner.outcomes, transaction.state, transaction.now
+            mail, understood.parsed, runner.outcomes, transaction.state, transaction.now
         )
         if mail.held_until and not transaction.letters.reply(player).code:
             runner.reply.say(Answer("general.listed"))
         asked_again = bool(transaction.letters.reply(player).code)
-        if passing_on.is_for_a_human(transaction.state, reading, is_asked_again=asked_again):
+        if passing_on.is_for_a_human(transaction.state, understood, is_asked_again=asked_again):
             answer, passed = passing_on.pass_on(transaction, mail, message)
             runner.reply.say(answer)
             runner.outcomes.append(passed)
@@ -169,7 +174,105 @@ def _converse(
         mail.detail = str(first.id)
         return [Outcome.COPY, *runner.outcomes]
     if transaction.state.entry == entry_before:
-        suppressed = autoreplies.suppress_reply(runner, mail, message)
+        suppressed = _drop_reply_to_robot(runner, mail, message)
         if suppressed:
             return [Outcome.AUTO_REPLY]
     return runner.outcomes or [Outcome.NO_COMMAND]
+
+
+def waits_for_dns(store: GameWriter, number: int, understood: Understood, proof: Proof) -> bool:
+    """Whether a message is to be tried again later. This begins its wait, if it has not begun.
+
+    The messages that are in the inbox when a wait begins all share it.
+    """
+    if not proof.unanswered or not any(isinstance(each, Order) for each in understood.parsed.moves):
+        return False
+    now = store.clock()
+    with store.ledger.writing() as session:
+        if not _is_key_needed(session, store.config, understood, proof):
+            return False
+        [newest] = inbox.latest(session, 1)
+        stoppages.begin_dns_wait(session, number, newest.id, now)
+        return stoppages.waits_for_dns(session, number, now)
+
+
+def _is_key_needed(session: Session, config: Config, understood: Understood, proof: Proof) -> bool:
+    """Whether DNS failed for the player's domain or the list's. No other may hold up the game."""
+    authors = understood.message.candidates
+    senders = [each for each in authors if addresses.owner(session, understood.state, each)]
+    if senders and config.forum and understood.message.public:
+        senders.append(config.forum.address)
+    return any(within(domain(each), signer) for each in senders for signer in proof.unanswered)
+
+
+def _note_returned_letter(
+    transaction: Transaction, mail: InboxRow, message: Message
+) -> Outcome | None:
+    """If the message is one of our letters come back, record that, and return its outcome."""
+    session = transaction.session
+    if message.bounced and (letters := outbox.with_message_ids(session, message.bounced)):
+        for letter in letters:
+            letter.status, letter.error = "bounced", f"see message {mail.id}"
+        mail.detail = str(letters[0].id)
+        return Outcome.BOUNCE
+    if message.public and (post := _our_post(transaction, mail, message)):
+        post.came_back = transaction.now
+        mail.detail = str(post.id)
+        return Outcome.OUR_POST
+    return None
+
+
+def _our_post(transaction: Transaction, mail: InboxRow, message: Message) -> Letter | None:
+    """The letter of which a message from the list is the copy, if any."""
+    session, config = transaction.session, transaction.config
+    if not config.forum:
+        return None
+    ids = [message.message_id]
+    is_ours = message.kind == "own" or message.author == config.game.address
+    if is_ours:
+        ids += message_ids(Headers.of(mail.raw).get("x-microsoft-original-message-id"))
+    elif not message.message_id.endswith(f"@{domain(config.game.address)}>"):
+        return None
+    for letter in outbox.with_message_ids(session, ids):
+        if letter.recipient == config.forum.address:
+            return letter
+    if not is_ours:
+        return None
+    # The provider or the list has replaced the Message-ID, and left no trace of it.
+    awaited = outbox.posts_not_back(session, config.forum.address, transaction.now)
+    return next((post for post in awaited if _bare(post.subject) in message.subject), None)
+
+
+def _bare(subject: str) -> str:
+    """A subject without our tag, which a list with the same tag moves or drops."""
+    return subject.partition("] ")[2] or subject
+
+
+def _drop_reply_to_robot(runner: Runner, mail: InboxRow, message: Message) -> bool:
+    """Drop the reply if too many messages in a row have asked nothing new. True if dropped."""
+    by_hand = message.kind == "forum" or _opens_with_command(mail, message)
+    if by_hand and not message.presumed_automatic:
+        return False
+    transaction = runner.transaction
+    latest = inbox.latest(transaction.session, MOST_IDLE_REPLIES, mail.player)
+    earlier = [each for each in latest if each.arrived > mail.arrived - DAY]
+    last_asked = next((each.commands for each in earlier if each.commands), "")
+    mail.idle = not mail.commands or mail.commands == last_asked
+    streak = len(list(takewhile(lambda each: each.idle, [mail, *earlier])))
+    if streak == MOST_IDLE_REPLIES:
+        runner.reply.say(Answer("general.falling_silent"))
+    elif streak > MOST_IDLE_REPLIES:
+        transaction.letters.reply(runner.player).body.clear()
+    return streak > MOST_IDLE_REPLIES
+
+
+def _opens_with_command(mail: InboxRow, message: Message) -> bool:
+    """Whether a new message begins with a command on a line of its own, as no robot's does.
+
+    A new thread is no sign of a person: a ticket system opens one for each letter, with our
+    subject in its own, and a text that may well hold a word such as "help".
+    """
+    if message.is_reply or not mail.commands:
+        return False
+    first_line = (message.own_text or message.subject).partition("\n")[0][:_LONGEST_LINE]
+    return words(first_line.rstrip(".!? ")) == words(mail.commands.partition("\n")[0])

@@ -1,22 +1,28 @@
 """What a whole message asks for: its own text, with its subject, quote and doubtful parts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from dealer.commands.general import Confirm
+from dealer.config import Config
 from dealer.language.command import Command, Order, Question, Unreadable
-from dealer.language.tokens import without_our_letters
+from dealer.language.cursor import Cursor
+from dealer.language.tokens import mid_line, without_our_letters
+from dealer.ledger.schema import Letter
 from dealer.letters.letter import CLOSING
+from dealer.mail.parsing.doubt import BANNER, FOOTER, SIGNATURE
 from dealer.mail.parsing.message import Message
-from dealer.play import surroundings
 from dealer.reading import mark
 from dealer.reading.accounting import Surroundings
 from dealer.reading.adopting import adopted
-from dealer.reading.general import Confirm
 from dealer.reading.parser import Doubt, Parsed, Skipped, lookalikes, parse
 from rules.model.state import State
 
 _MOST_PASSAGES = 10
 _LONGEST_PASSAGE = 6000  # characters
+_LONGEST_QUOTE = 6000  # characters that are searched for a move
+_STATIONERY = (SIGNATURE, FOOTER, BANNER)
 
 
 @dataclass
@@ -79,8 +85,8 @@ class Interpreter:
         )
         if not message.quoted or len(text) > _LONGEST_PASSAGE:
             return read(text)
-        quote = without_our_letters(message.quoted)[: surroundings.LONGEST_QUOTE]
-        author = surroundings.quoted_author(message, self.state)
+        quote = without_our_letters(message.quoted)[:_LONGEST_QUOTE]
+        author = _quoted_author(message, self.state)
         own = without_our_letters(text).rstrip(": \n")
         return adopted(own, quote, author, self.state, self.player, read) or read(text)
 
@@ -118,13 +124,13 @@ class Interpreter:
     def _against_rival(self, parsed: Parsed, rival: Parsed, why: str) -> Parsed:
         if rival.moves == parsed.moves:
             return parsed.in_doubt(why, self.state) if rival.commands != parsed.commands else parsed
-        readings = [orders for each in (parsed, rival) if (orders := _orders(each))]
-        if not readings:
+        choices = [orders for each in (parsed, rival) if (orders := _orders(each))]
+        if not choices:
             return parsed if parsed.commands else rival
         return Parsed(
             _questions(parsed),
-            _skipped(readings, self.state, why),
-            doubt=Doubt(why, readings, True),
+            _skipped(choices, self.state, why),
+            doubt=Doubt(why, choices, True),
         )
 
     def _with_passage(self, parsed: Parsed, text: str, why: str) -> Parsed:
@@ -140,8 +146,8 @@ def _holds_our_letter(text: str) -> bool:
     return without_our_letters(text) != text
 
 
-def _skipped(readings: list[list[Command]], state: State, why: str) -> list[Skipped]:
-    return [Skipped(each.spell(state), why) for reading in readings for each in reading]
+def _skipped(choices: list[list[Command]], state: State, why: str) -> list[Skipped]:
+    return [Skipped(each.spell(state), why) for choice in choices for each in choice]
 
 
 def _orders(parsed: Parsed) -> list[Command]:
@@ -150,3 +156,60 @@ def _orders(parsed: Parsed) -> list[Command]:
 
 def _questions(parsed: Parsed) -> list[Command]:
     return [command for command in parsed.commands if isinstance(command, Question)]
+
+
+def surroundings_of(
+    message: Message,
+    state: State,
+    writer: int | None,
+    config: Config,
+    answered: Letter | None,
+    is_confirmed: Callable[[str], bool],
+) -> Surroundings:
+    """The surroundings of a message, which may have `answered` a letter of ours."""
+    forum = (config.forum.address, config.forum.list_id) if config.forum else ()
+    names = " ".join([config.game.name, *forum, answered.subject if answered else ""])
+    ours = _unspaced(answered.text) if answered else ""
+    doubtful = [each for each in message.doubtful if not each.replaces]
+    passages = (without_our_letters(it.text) for it in doubtful if it.why not in _STATIONERY)
+    around = Surroundings(
+        message.subject,
+        "" if answered else without_our_letters(message.quoted),
+        # A client that rewraps our letter may leave some of its lines with no quote mark.
+        [line for text in passages for line in text.splitlines() if _unspaced(line) not in ours],
+        [each.text for each in doubtful if each.why in _STATIONERY],
+        names,
+        config.deeds,
+        is_confirmed,
+    )
+    quotes_ours = not answered and around.quote != message.quoted and not around.quote.strip()
+    if quotes_ours or (around.quote and _is_card_business(around.quote, message, state, writer)):
+        return around._replace(subject="" if message.is_reply else around.subject, quote="")
+    return around
+
+
+def _quoted_author(message: Message, state: State) -> int | None:
+    """The one player whom the attribution of a message's quote names."""
+    attribution = message.other_text.lstrip().partition("\n>")[0][:300]
+    cursor = Cursor("" if attribution.startswith(">") else attribution, state, None, forum=True)
+    named = set()
+    while cursor.peek().word:
+        if player := cursor.maybe_player():
+            named.add(player)
+        else:
+            cursor.at += 1
+    return named.pop() if len(named) == 1 else None
+
+
+def _is_card_business(quote: str, message: Message, state: State, writer: int | None) -> bool:
+    """Whether a quote is nothing but a move, or has one that is made to the writer."""
+    unmarked = "\n".join(line.lstrip("> ") for line in quote[:_LONGEST_QUOTE].splitlines())
+    quoted = parse(unmarked, state, _quoted_author(message, state), forum=True)
+    if not quoted.doubt:
+        return bool(quoted.commands) and len(quote) <= _LONGEST_QUOTE
+    partners = (getattr(move, "partner", None) for move in quoted.moves)
+    return quoted.doubt.is_public and writer in partners
+
+
+def _unspaced(text: str) -> str:
+    return "".join(token.word for token in mid_line(text) if token.word.isalnum())

@@ -8,11 +8,11 @@ from dealer.language.tokens import tokenize, without_our_letters, word_set
 from dealer.ledger import addresses, inbox
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
-from dealer.letters.quoting import LONGEST, quotable
+from dealer.letters.pieces import LONGEST_QUOTED, quotable
 from dealer.mail.parsing.message import Message
 from dealer.play.dispatch import DAY
-from dealer.play.reading import Reading
 from dealer.play.transaction import Transaction
+from dealer.play.understanding import Understood
 from rules.model.state import State
 from rules.office import roster
 
@@ -27,21 +27,21 @@ _FOR_A_HUMAN = re.compile(
 )
 
 
-def is_for_a_human(state: State, reading: Reading, *, is_asked_again: bool) -> bool:
+def is_for_a_human(state: State, understood: Understood, *, is_asked_again: bool) -> bool:
     """Whether a player's private message says something that no command in it answers.
 
     `is_asked_again` is true of an unclear answer to a question of the Dealer's.
     """
-    message, parsed = reading.message, reading.parsed
-    if reading.player == state.dealer:
+    message, parsed = understood.message, understood.parsed
+    if understood.player == state.dealer:
         return False
     if message.kind != "private" or parsed.doubt or parsed.too_many:
         return False
-    text = _words_of(message)[:LONGEST]
+    text = _words_of(message)[:LONGEST_QUOTED]
     if not all(isinstance(each, Question | Unreadable) for each in parsed.commands):
         return False
     # "Help, I need a human" is read as a question too, and so is the subject "Points".
-    answered = parsed.commands and not (reading.from_subject and message.own_text.strip())
+    answered = parsed.commands and not (understood.from_subject and message.own_text.strip())
     if answered or is_asked_again:
         return bool(_FOR_A_HUMAN.search(text))
     names = {token.word for name in roster.names(state) for token in tokenize(name)}
@@ -67,7 +67,7 @@ def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple
         "number": mail.id,
         "subject": " ".join(quotable(message.topic)),
         "lines": quotable(text),
-        "cut": len(text) > LONGEST,
+        "cut": len(text) > LONGEST_QUOTED,
     }
     transaction.write(state.dealer, Answer("minister.passed", letter))
     return Answer("minister.passed_on", letter), Outcome.PASSED_ON

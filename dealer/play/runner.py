@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from dealer.commands import stored
 from dealer.language.command import (
     Ambiguous,
     Answer,
@@ -17,11 +18,9 @@ from dealer.language.command import (
 from dealer.ledger import inbox
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
-from dealer.play.confirm import ReplyContext
-from dealer.play.held import Held, follows_up
-from dealer.play.reply import Reply
+from dealer.play.codes import ReplyContext
+from dealer.play.reply import AwaitingCode, Reply, follows_up
 from dealer.play.transaction import Transaction
-from dealer.reading import stored
 from rules.errors import Refusal
 
 
@@ -40,7 +39,7 @@ class Runner:
     beside: Sequence[Command] = ()  # all the moves that it is to run
     asked_about: Sequence[Command] = ()  # the commands whose live code the message bears
     outcomes: list[Outcome] = field(default_factory=list)  # one for each command
-    held: Held = field(default_factory=Held)
+    awaiting: AwaitingCode = field(default_factory=AwaitingCode)
     code_from: str | None = None  # the letter whose code served as proof
     refused: bool = False  # once one order is, no later one is run
 
@@ -86,22 +85,22 @@ class Runner:
 
     def ask_for_code(self, mail: int | None) -> None:
         """If any command is held, end the reply with the code for it. `mail` is where it came."""
-        if self.held:
-            self.held.ask(self.reply, mail, self.context(), self.proven)
+        if self.awaiting.has_any:
+            self.awaiting.ask(self.reply, mail, self.context(), self.proven)
 
     def leave_statements_with(self, mail: InboxRow) -> None:
         """Store a message's public statements with it, to be made when the list's copy comes."""
         if self._statements:
             mail.statements += "".join(f"{statement}\n" for statement in self._statements)
-            if self.channel == "bound":
+            if self.channel == "cc_of_post":
                 mail.chase_at = self.transaction.now + inbox.LIST_DELAY
 
     def _answer(self, question: Question) -> None:
         """Answer a question. A refusal stops no later order, since that could reveal a secret."""
-        if self.reply.answer(question, self.context(), self.held.count_orders()):
+        if self.reply.answer(question, self.context(), self.awaiting.count_orders()):
             self.outcomes.append(Outcome.ANSWERED)
-            if self.held:
-                self.held.commands.append(question)
+            if self.awaiting.has_any:
+                self.awaiting.commands.append(question)
         elif Outcome.PASSED_OVER not in self.outcomes:
             self.outcomes.append(Outcome.PASSED_OVER)
 
@@ -114,12 +113,12 @@ class Runner:
             self.outcomes.append(self._obey(order, context))
         except Ambiguous as choice:
             self.reply.drop_echo()
-            self.held.offer([[each] for each in choice.readings], str(choice))
+            self.awaiting.offer([[each] for each in choice.choices], str(choice))
             self.outcomes.append(Outcome.AWAITS_A_CHOICE)
         except Refusal as refusal:
             self.stop(Answer("general.refused", refusal), Outcome.REFUSED)
-            if self.held.doubt and not self.held:
-                self.reply.say(Answer("general.perhaps_unmeant", self.held.doubt))
+            if self.awaiting.doubt and not self.awaiting.has_any:
+                self.reply.say(Answer("general.perhaps_unmeant", self.awaiting.doubt))
             if advice := order.advice(context):
                 self.reply.say(advice)
 
@@ -127,19 +126,22 @@ class Runner:
         try:
             return order.in_full(context)
         except Refusal:
-            if self.held:  # What is missing may come from a command that is still to run.
+            if (
+                self.awaiting.has_any
+            ):  # What is missing may come from a command that is still to run.
                 return order
             raise
 
     def _obey(self, order: Order, context: CommandContext) -> Outcome:
-        held = self.held
+        awaiting = self.awaiting
+        is_behind_others, is_doubted = awaiting.has_any, bool(awaiting.doubt)
         # A statement that is noted now is made by the list's copy, with no question asked.
-        must_ask = held or (held.doubt and self.channel == "bound")
+        must_ask = is_behind_others or (is_doubted and self.channel == "cc_of_post")
         if not must_ask and (answer := order.instead(context)):
             outcome = Outcome.NOTHING_TO_DO
-        elif held or held.doubt or not self._is_authorised(order, context):
-            held.remarks += order.warnings(context, is_next=not held)
-            held.commands.append(order)
+        elif is_behind_others or is_doubted or not self._is_authorised(order, context):
+            awaiting.remarks += order.warnings(context, is_next=not is_behind_others)
+            awaiting.commands.append(order)
             self.reply.drop_echo()
             return Outcome.AWAITS_A_CODE
         else:

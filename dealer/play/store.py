@@ -5,31 +5,31 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 
 from dealer.config import Config
-from dealer.files.atomic import new_file
-from dealer.ledger import holds, memos
+from dealer.files import new_file
+from dealer.ledger import memos, stoppages
 from dealer.ledger.database import Ledger, Session, discard
-from dealer.ledger.kept_game import KeptGame, wall_clock
+from dealer.ledger.game_reader import GameReader, wall_clock
 from dealer.play.transaction import Transaction
 from rules.model.ruleset import Ruleset
 from rules.office.amendment import Found
 
 
-class GameStore(KeptGame):
+class GameWriter(GameReader):
     """A kept game that can be changed, by transactions."""
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         with self._locked() as session:
             transaction = Transaction(self.config, session, self.head(session), self.clock())
-            holds.note_time(session, transaction.now)
+            stoppages.note_time(session, transaction.now)
             yield transaction
             transaction.post_letters()
         self._head = transaction.head  # The commit has succeeded, so the new state can be kept.
 
     @contextmanager
-    def reading(self) -> Iterator[Transaction]:
+    def read_only(self) -> Iterator[Transaction]:
         """A transaction in which actions can be decided, but not carried out. It takes no lock."""
-        with self.ledger.reading() as session:
+        with self.ledger.read_only() as session:
             yield Transaction(self.config, session, self.head(session), self.clock())
 
     @contextmanager
@@ -51,7 +51,7 @@ def create_game(
     """Make the ledger, with its first entry."""
     with new_file(config.game.ledger) as path:
         Ledger.create(path)
-        store = GameStore(config.with_ledger(path), clock)
+        store = GameWriter(config.with_ledger(path), clock)
         with store.transaction() as transaction:
             transaction.act(Found(ruleset or Ruleset()))
             memos.put(transaction.session, memos.FOUNDED, transaction.now)

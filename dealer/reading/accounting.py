@@ -7,18 +7,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from dealer.commands.catalogue import Preview
+from dealer.commands.general import Confirm
+from dealer.commands.wrapping import Wrapping
 from dealer.config import Deeds
+from dealer.duties.claims import ClaimError
+from dealer.duties.duty import Duty
 from dealer.language.clause import Clause, outlines
 from dealer.language.command import Order, Unreadable
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, excerpt, mid_line, without_brackets
-from dealer.office.claims import ClaimError
-from dealer.office.duty import Duty
 from dealer.reading import assent, harmless, stationery
-from dealer.reading.catalogue import Preview
-from dealer.reading.general import Confirm
 from dealer.reading.sentences import VAGUE, Sentence, also_wrote
-from dealer.reading.wrapping import Wrapping
 
 _ADDRESS = re.compile(r"(?<!\S)<?(?:https?://\S*|[^\s@]++@\S*)")
 _TAG = re.compile(r"\[[^\[\]]*\]")

@@ -8,9 +8,9 @@ an offer to em.
 import re
 from collections.abc import Callable, Sequence
 
+from dealer.commands.catalogue import all_commands
 from dealer.language.command import Command, Order
 from dealer.language.tokens import one_of
-from dealer.reading.catalogue import all_commands
 from dealer.reading.parser import Doubt, Parsed, mentioned, parse
 from rules.model.state import State
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from dealer.commands.general import Confirm, Decline
 from dealer.language.clause import Clause
 from dealer.language.command import Command, Order, Unreadable
 from dealer.language.forms import Form, unpunctuated
 from dealer.language.tokens import one_of
 from dealer.reading import harmless
-from dealer.reading.general import Confirm, Decline
 from dealer.reading.sentences import Sentence, also_wrote
 
 _YES_WORDS = one_of("""

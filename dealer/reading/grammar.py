@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dealer.commands import catalogue, wrapping
+from dealer.duties.form import MarkedCursor
 from dealer.games.registry import GAMES
 from dealer.language import english
 from dealer.language.clause import DANGLING, Clause, sentence_at
 from dealer.language.command import Command, Question, Unreadable
 from dealer.language.phrase import Guess, Verb
 from dealer.language.tokens import Gap, word_set, words
-from dealer.office.form import MarkedCursor
-from dealer.reading import catalogue, wrapping
 from rules.errors import Refusal
 from rules.model.state import State
 

@@ -9,6 +9,10 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from dealer.commands import wrapping
+from dealer.commands.catalogue import all_commands
+from dealer.commands.general import Confirm, Decline
+from dealer.duties.duty import Duty
 from dealer.games.registry import GAMES
 from dealer.language.clause import Clause, paragraphs
 from dealer.language.command import Command, Order, Question, Unreadable
@@ -20,12 +24,9 @@ from dealer.language.tokens import (
     without_brackets,
     without_our_letters,
 )
-from dealer.office.duty import Duty
-from dealer.reading import assent, talk, wrapping
+from dealer.reading import assent, talk
 from dealer.reading.accounting import Account, Surroundings
-from dealer.reading.catalogue import all_commands
 from dealer.reading.free_text import FreeText, Thread
-from dealer.reading.general import Confirm, Decline
 from dealer.reading.grammar import Grammar, TooMuch
 from dealer.reading.sentences import VAGUE, Sentence, also_wrote, hinted, not_all_read, sentences
 from rules.errors import Refusal
@@ -54,7 +55,7 @@ class Doubt(NamedTuple):
     """A question for the writer: why the Dealer is not sure, and each thing that e may mean."""
 
     why: str  # completes "I ask because ..."
-    readings: list[list[Command]]
+    choices: list[list[Command]]
     is_public: bool = False  # each move's own sentence is sure, so a report may list it
     has_condition: bool = False  # the writer may have set one, which a yes would waive
 
@@ -73,7 +74,7 @@ class Parsed:
     @property
     def moves(self) -> list[Command]:
         """What the writer most likely means to do, whether or not it is sure."""
-        likely = self.doubt.readings[0] if self.doubt else []
+        likely = self.doubt.choices[0] if self.doubt else []
         return [each for each in (*self.commands, *likely) if not isinstance(each, Question)]
 
     def in_doubt(self, why: str, state: State) -> "Parsed":
@@ -232,12 +233,12 @@ def _wrapped(doubt: Doubt, clauses: Sequence[Clause], is_sure_of: Sequence[Claus
     Said in a sentence that it `is_sure_of`, that is said of the moves. Otherwise it only may be.
     """
     found = {heading.order for clause in clauses for heading in wrapping.headings(clause)}
-    [moves, *others] = doubt.readings
+    [moves, *others] = doubt.choices
     if len(found) != 1 or others or not (order := found.pop().around(moves)):
         return doubt
     is_sure = moves == [order] or all(any(wrapping.headings(clause)) for clause in is_sure_of)
-    readings: list[list[Command]] = [[order]] if is_sure else [[order], moves]
-    return doubt._replace(readings=readings, has_condition=False)
+    choices: list[list[Command]] = [[order]] if is_sure else [[order], moves]
+    return doubt._replace(choices=choices, has_condition=False)
 
 
 def _bounded(grammar: Grammar) -> Iterator[Sentence]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from dealer.commands.catalogue import Preview
 from dealer.language.clause import DANGLING, Clause, sentence_at
 from dealer.language.command import Command, Question, Unreadable
 from dealer.language.english import HEDGES
 from dealer.language.tokens import END, Gap, word_set, words
 from dealer.reading import harmless, talk, typos
-from dealer.reading.catalogue import Preview
 from dealer.reading.grammar import ASKING, JOINTS, LEAD_INS, Grammar, TooMuch
 from rules.errors import Refusal
 

@@ -9,7 +9,7 @@ from dealer.games.registry import GAMES
 from dealer.language import english
 from dealer.language.clause import Clause
 from dealer.language.faces import PLURAL_RANKS
-from dealer.language.jargon import Jargon
+from dealer.language.phrase import Jargon
 from dealer.language.tokens import one_of, word_set
 
 _PAST = word_set("was were had did ago last")

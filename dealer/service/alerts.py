@@ -11,10 +11,10 @@ from dealer.language.command import Answer
 from dealer.ledger import addresses, journal, memos, outbox
 from dealer.ledger.database import Session
 from dealer.letters import public
-from dealer.letters.quoting import quotable
-from dealer.office import health, owed_draws
+from dealer.letters.pieces import quotable
+from dealer.oversight import health
 from dealer.play.dispatch import Dispatch
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from rules.model.state import State
 from rules.office.deputy import deputy_of
 
@@ -31,14 +31,14 @@ class Told(msgspec.Struct):
     cases: int
 
 
-def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
+def alert_minister(store: GameWriter, grace: timedelta = _GRACE) -> bool:
     """Queue a letter about the troubles that the Minister has not heard of. True if any.
 
     A mailbox that is out of reach is no trouble until it has been so for the `grace`.
     """
     now = store.clock()
     outage = _note_outage(store, now)
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
         if not state.dealer:
             return False
@@ -69,7 +69,7 @@ def alert_minister(store: GameStore, grace: timedelta = _GRACE) -> bool:
     return bool(new)
 
 
-def tell_of_damage(store: GameStore, damage: Damaged) -> None:
+def tell_of_damage(store: GameWriter, damage: Damaged) -> None:
     """Queue a letter to the Minister about a damaged record, once. It needs no state."""
     with store.ledger.writing() as session:
         minister = journal.last_appointed(session)
@@ -80,9 +80,9 @@ def tell_of_damage(store: GameStore, damage: Damaged) -> None:
             dispatch.to_outsider(letter, addresses.of(session, minister)[0])
 
 
-def _note_outage(store: GameStore, now: datetime) -> timedelta:
+def _note_outage(store: GameWriter, now: datetime) -> timedelta:
     """Note when the mailbox went out of reach, or that it is back. Returns how long it has been."""
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         is_lost = bool(memos.get(session, memos.IMAP_FAULT))
         since = min(memos.moment(session, memos.MAILBOX_LOST) or now, now)
     memos.note(store.ledger, memos.MAILBOX_LOST, since.isoformat() if is_lost else "")
@@ -97,7 +97,7 @@ def _troubles(
     yield "clock", list(health.clock_leap(session, now))
     yield "set aside", list(health.messages_set_aside(session, state))
     yield "report", list(health.overdue_report(config, session, state, now))
-    yield "beacon", owed_draws.long_overdue(session, state, now)
+    yield "beacon", health.overdue_rounds(session, state, now)
     failing: dict[str, list[str]] = {}
     for letter in outbox.unsent(session):
         if letter.status in ("failed", "bounced"):

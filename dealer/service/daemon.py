@@ -9,21 +9,12 @@ from datetime import datetime
 from functools import partial
 
 from dealer.errors import TryLater
-from dealer.ledger import holds, memos
+from dealer.ledger import memos, stoppages
 from dealer.mail.transport.imap import Mailbox
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import Sender
-from dealer.play.store import GameStore
-from dealer.service import (
-    alerts,
-    beacon_draws,
-    housekeeping,
-    once,
-    receiving,
-    schedule,
-    sending,
-    worker,
-)
+from dealer.play.store import GameWriter
+from dealer.service import alerts, beacon, clock, once, receiving, sending, worker
 from dealer.site.publishing import Publisher
 
 log = logging.getLogger("dealer")
@@ -55,7 +46,7 @@ class _Every:
 class Daemon:
     """Runs the game's threads until `stop` is set."""
 
-    def __init__(self, store: GameStore, since: datetime | None = None) -> None:
+    def __init__(self, store: GameWriter, since: datetime | None = None) -> None:
         self.store, self.since = store, since
         self.stop = threading.Event()
         self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
@@ -111,7 +102,7 @@ class Daemon:
     def _keep_pruning(self) -> None:
         while not self.stop.is_set():
             with suppress(TryLater):
-                housekeeping.prune_old_mail(self.store)
+                clock.prune_old_mail(self.store)
             self.stop.wait(PRUNE_SECONDS)
 
     def _keep_drawing(self) -> None:
@@ -119,8 +110,8 @@ class Daemon:
 
     def _draw(self) -> bool:
         """Make the draws whose rounds of the beacon are out. True if more may be due."""
-        beacon_draws.publish_schedule(self.store)
-        made = beacon_draws.draw_due(self.store)
+        beacon.publish_schedule(self.store)
+        made = beacon.draw_due(self.store)
         if made:
             self._letters_wait.set()
         return made
@@ -148,16 +139,16 @@ class Daemon:
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only on those up to which mail has been read."""
-        schedule.note_time(self.store)
+        clock.note_time(self.store)
         read_until = self.store.clock()
         if self.store.config.listen:
-            with self.store.ledger.reading() as session:
-                read_until = holds.heard_until(session, read_until)
+            with self.store.ledger.read_only() as session:
+                read_until = stoppages.heard_until(session, read_until)
         if self.store.config.imap:
             if not self._mailbox or not self._mailbox.read_until:
                 return
             read_until = min(read_until, self._mailbox.read_until)
-        if schedule.keep_time(self.store, read_until):
+        if clock.keep_time(self.store, read_until):
             self._letters_wait.set()
 
     def _send(self) -> bool:

@@ -6,18 +6,18 @@ from datetime import datetime, timedelta
 
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import journal, locks, memos
-from dealer.play.store import GameStore
-from dealer.service import alerts, beacon_draws, housekeeping, receiving, schedule, sending, worker
+from dealer.play.store import GameWriter
+from dealer.service import alerts, beacon, clock, receiving, sending, worker
 from dealer.site.publishing import Publisher
 from rules.errors import Refusal
 
 
 @contextmanager
-def serving(store: GameStore) -> Iterator[None]:
+def serving(store: GameWriter) -> Iterator[None]:
     """Be the one process that serves a game, if its record is sound. If not, tell the Minister."""
     with locks.daemon_lock(store.config), locks.sending(store.config):
         try:
-            with store.ledger.reading() as session:
+            with store.ledger.read_only() as session:
                 journal.check_whole(session)
                 store.head(session)
             yield
@@ -28,25 +28,25 @@ def serving(store: GameStore) -> Iterator[None]:
             raise
 
 
-def serve_once(store: GameStore, since: datetime | None = None) -> None:
+def serve_once(store: GameWriter, since: datetime | None = None) -> None:
     """Fetch, act, keep time and send. Letters are sent even if the mailbox is out of reach."""
     with serving(store):
         try:
-            schedule.note_time(store)
-            beacon_draws.draw_all(store)  # Waiting mail may need the cards that a draw holds.
+            clock.note_time(store)
+            beacon.draw_all(store)  # Waiting mail may need the cards that a draw holds.
             began = store.clock()
             catch_up(store, since)
-            schedule.keep_time(store, read_until=began if store.config.imap else None)
+            clock.keep_time(store, read_until=began if store.config.imap else None)
         finally:
-            beacon_draws.draw_all(store)
+            beacon.draw_all(store)
             alerts.alert_minister(store, grace=timedelta())  # There may be no next run.
             sending.send_all(store)
-        housekeeping.prune_old_mail(store)
+        clock.prune_old_mail(store)
         if fault := Publisher(store).refresh():
             raise Refusal(fault)
 
 
-def catch_up(store: GameStore, since: datetime | None = None) -> None:
+def catch_up(store: GameWriter, since: datetime | None = None) -> None:
     """Fetch new mail, and act on all that is waiting, even if the fetch fails."""
     try:
         if store.config.imap:

@@ -12,13 +12,13 @@ from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
 from dealer.mail.transport.fetched import Fetched, Place
 from dealer.mail.transport.imap import Mailbox, Position
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from rules.errors import Refusal
 
 log = logging.getLogger("dealer")
 
 
-def receive(store: GameStore, raw: bytes, source: str, via_our_server: bool = True) -> int:
+def receive(store: GameWriter, raw: bytes, source: str, via_our_server: bool = True) -> int:
     """Commit a message and return its number. It is then safe to acknowledge."""
     with store.ledger.writing() as session:
         return inbox.receive(
@@ -26,7 +26,7 @@ def receive(store: GameStore, raw: bytes, source: str, via_our_server: bool = Tr
         )
 
 
-def keep(store: GameStore, session: Session, fetched: Fetched, source: str) -> None:
+def keep(store: GameWriter, session: Session, fetched: Fetched, source: str) -> None:
     """Store a fetched message. It is set aside if it is incomplete, or older than a restore."""
     if len(fetched.raw) > MESSAGE_BYTES:  # Its headers are enough to refuse it by.
         fetched = Fetched(fetched.raw[: HEADER_BYTES // 2], fetched.arrived, TOO_LARGE)
@@ -49,7 +49,7 @@ def keep(store: GameStore, session: Session, fetched: Fetched, source: str) -> N
         log.warning("message %d is not run: %s", number, aside.value.format(fetched.fault))
 
 
-def fetch_again(store: GameStore, mail: InboxRow) -> None:
+def fetch_again(store: GameWriter, mail: InboxRow) -> None:
     """Fetch a message that was passed over, and leave it waiting to be acted on."""
     assert mail.place
     if not store.config.imap:
@@ -67,13 +67,13 @@ def fetch_again(store: GameStore, mail: InboxRow) -> None:
 
 
 def mailbox(
-    store: GameStore, since: datetime | None = None, arrived: Callable[[], None] = lambda: None
+    store: GameWriter, since: datetime | None = None, arrived: Callable[[], None] = lambda: None
 ) -> Mailbox:
     """The game's mailbox, which calls `arrived` after each batch that it stores.
 
     With `since`, the folders are read afresh from that date.
     """
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         founded = memos.moment(session, memos.FOUNDED)
     assert founded
     return Mailbox(store.config, _Store(store, bool(since), arrived), since or founded)
@@ -82,13 +82,13 @@ def mailbox(
 class _Store:
     """Keeps a mailbox's mail in the ledger, in the same commit that moves its folder's position."""
 
-    def __init__(self, store: GameStore, afresh: bool, arrived: Callable[[], None]) -> None:
+    def __init__(self, store: GameWriter, afresh: bool, arrived: Callable[[], None]) -> None:
         assert store.config.imap
         self.store, self.imap, self.arrived = store, store.config.imap, arrived
         self.unread = set(self.imap.folders) if afresh else set()
 
     def position(self, folder: str) -> Position | None:
-        with self.store.ledger.reading() as session:
+        with self.store.ledger.read_only() as session:
             saved = memos.get(session, self._key(folder))
         if not saved or folder in self.unread:
             return None
@@ -105,7 +105,7 @@ class _Store:
 
     def is_player(self, address: str) -> bool:
         state = self.store.state()
-        with self.store.ledger.reading() as session:
+        with self.store.ledger.read_only() as session:
             return addresses.owner(session, state, address) is not None
 
     def _key(self, folder: str) -> str:

@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing, contextmanager
 
 from dealer.errors import TryLater
 from dealer.ledger import inbox, locks
-from dealer.mail.transport import imap_lookups
+from dealer.mail.transport import imap_envelope
 from dealer.mail.transport.compose import compose, new_message_id
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.listener import listening
 from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from dealer.service import receiving
 from rules.errors import Refusal
 
@@ -20,7 +20,7 @@ _LOOK_SECONDS = 1
 _TEXT = "This is a test of the Dealer's mail, sent by `dealer check --send`. It needs no answer.\n"
 
 
-def prove(store: GameStore, recipient: str, seconds: float) -> None:
+def prove(store: GameWriter, recipient: str, seconds: float) -> None:
     """Write to the game's address or the forum's. Raises unless the letter is back in time."""
     if not store.config.smtp:
         raise Refusal("No test letter can be sent: there is no [smtp].")
@@ -34,7 +34,7 @@ def prove(store: GameStore, recipient: str, seconds: float) -> None:
             time.sleep(_LOOK_SECONDS)
 
 
-def _send(store: GameStore, recipient: str, word: str) -> None:
+def _send(store: GameWriter, recipient: str, word: str) -> None:
     raw = compose(
         store.config,
         recipient=recipient,
@@ -52,21 +52,21 @@ def _send(store: GameStore, recipient: str, word: str) -> None:
 
 
 @contextmanager
-def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
+def _watching_for(store: GameWriter, word: str) -> Iterator[Callable[[], bool]]:
     """Yields a function that says whether a message with this word has reached the Dealer."""
     config = store.config
     imap = ImapSession(config.imap) if config.imap else None
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         last = max((each.id for each in inbox.latest(session, 1)), default=0)
 
     def keep(raw: bytes, via_our_server: bool) -> None:
         receiving.receive(store, raw, "listener", via_our_server)
 
     def has_arrived() -> bool:
-        with store.ledger.reading() as session:
+        with store.ledger.read_only() as session:
             if inbox.any_holds(session, word.encode(), after=last):
                 return True
-        folder = imap_lookups.folder_holding(imap, config, word) if imap else None
+        folder = imap_envelope.folder_holding(imap, config, word) if imap else None
         if folder and config.imap and folder not in config.imap.folders:
             raise Refusal(
                 f"The test letter went to the spam folder {folder!r}. "
@@ -82,7 +82,7 @@ def _watching_for(store: GameStore, word: str) -> Iterator[Callable[[], bool]]:
         yield has_arrived
 
 
-def _missing(store: GameStore, recipient: str, seconds: float) -> str:
+def _missing(store: GameWriter, recipient: str, seconds: float) -> str:
     """The error text for a test letter that has not come back, with its likeliest cause."""
     late = f"The test letter to {recipient} was sent, but has not come back in {seconds:g} seconds."
     if recipient != store.config.game.address:

@@ -15,7 +15,7 @@ from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.mail.transport.compose import compose
 from dealer.mail.transport.smtp import LetterDeferred, LetterInterrupted, LetterRejected, Sender
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 
 log = logging.getLogger("dealer")
 
@@ -30,13 +30,13 @@ class _Stuck(Exception):
         self.letter, self.cause = letter, cause
 
 
-def send_batch(store: GameStore, sender: Sender, stop: Event | None = None) -> int:
+def send_batch(store: GameWriter, sender: Sender, stop: Event | None = None) -> int:
     """Send some of the letters that are due, and return how many were taken up.
 
     If the account or the connection is at fault, they stay due, and TryLater says why. Once
     `stop` is set, no more are begun.
     """
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         letters = budget.next_letters(store.config, session, store.clock(), BATCH)
     try:
         _send_each(store, sender, takewhile(lambda _: not (stop and stop.is_set()), letters))
@@ -45,7 +45,7 @@ def send_batch(store: GameStore, sender: Sender, stop: Event | None = None) -> i
     return len(letters)
 
 
-def send_all(store: GameStore) -> None:
+def send_all(store: GameWriter) -> None:
     """Send every letter that is due, and record for `dealer status` how the server fared."""
     try:
         with closing(Sender(store.config)) as sender:
@@ -57,7 +57,7 @@ def send_all(store: GameStore) -> None:
     memos.note(store.ledger, memos.SMTP_FAULT, "")
 
 
-def send_unless_running(store: GameStore) -> None:
+def send_unless_running(store: GameWriter) -> None:
     """Send every letter that is due, unless a daemon is running, which will."""
     while not locks.daemon_is_running(store.config):
         with suppress(Timeout), locks.sending(store.config).acquire(timeout=0.5):
@@ -65,7 +65,7 @@ def send_unless_running(store: GameStore) -> None:
             return
 
 
-def _send_each(store: GameStore, sender: Sender, letters: Iterable[Letter]) -> list[int]:
+def _send_each(store: GameWriter, sender: Sender, letters: Iterable[Letter]) -> list[int]:
     """Send letters in order, record what became of each, and return the numbers of those sent."""
     sent: list[int] = []
     try:
@@ -87,10 +87,10 @@ def _send_each(store: GameStore, sender: Sender, letters: Iterable[Letter]) -> l
     return sent
 
 
-def _get_past(store: GameStore, sender: Sender, stuck: _Stuck) -> None:
+def _get_past(store: GameWriter, sender: Sender, stuck: _Stuck) -> None:
     """Find whether an interrupted letter or the server is at fault, and defer the one or pause."""
     letter, now = stuck.letter, store.clock()
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         others = outbox.others_due(session, now, letter, _OTHERS_TO_TRY)
         others = budget.affordable(store.config, session, now, others)
     # With no other letter to try, go by whether this one has been found at fault before.
@@ -104,7 +104,7 @@ def _get_past(store: GameStore, sender: Sender, stuck: _Stuck) -> None:
         _record_refusal(store, letter, error, try_again=True)
 
 
-def _send_one_of(store: GameStore, sender: Sender, letters: Sequence[Letter]) -> bool:
+def _send_one_of(store: GameWriter, sender: Sender, letters: Sequence[Letter]) -> bool:
     """Try letters until the server takes one, and return whether it did."""
     for letter in letters:
         with suppress(_Stuck):
@@ -114,7 +114,7 @@ def _send_one_of(store: GameStore, sender: Sender, letters: Sequence[Letter]) ->
     return False
 
 
-def _record_refusal(store: GameStore, letter: Letter, error: str, *, try_again: bool) -> None:
+def _record_refusal(store: GameWriter, letter: Letter, error: str, *, try_again: bool) -> None:
     log.warning("letter %d was not taken; `dealer status` says why", letter.id)
     with store.ledger.writing() as session:
         outbox.mark_refused(session, letter.id, error, store.clock() if try_again else None)

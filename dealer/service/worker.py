@@ -9,7 +9,7 @@ import signal
 import time
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -20,11 +20,10 @@ from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof
-from dealer.office import health, list_marks
-from dealer.play import dns_faults, intake
-from dealer.play.reading import Reading
-from dealer.play.store import GameStore
-from dealer.service import crashes
+from dealer.oversight import health, list_marks
+from dealer.play import intake
+from dealer.play.store import GameWriter
+from dealer.play.understanding import Understood
 
 log = logging.getLogger("dealer")
 
@@ -41,7 +40,7 @@ class Examined(NamedTuple):
     """A message that has been read, with the result of checking its sender."""
 
     mail: InboxRow
-    reading: Reading
+    understood: Understood
     proof: Proof
 
 
@@ -49,22 +48,22 @@ class _Failed(Exception):
     """Some messages met a bug. The text says where, and holds no card."""
 
 
-def act_on_all(store: GameStore) -> None:
+def act_on_all(store: GameWriter) -> None:
     """Act on every message that waits."""
     while act_on_batch(store):
         pass
 
 
-def act_on_batch(store: GameStore, most: int = BATCH) -> int:
+def act_on_batch(store: GameWriter, most: int = BATCH) -> int:
     """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         if not inbox.waiting_numbers(session, 1):
             return 0
     with locks.working(store.config):
-        with store.ledger.reading() as session:
+        with store.ledger.read_only() as session:
             waiting = inbox.waiting(session, most)
-        if waiting[1:] and not crashes.count(store.config, waiting[0].id):
-            with suppress(_Failed), crashes.counted(store.config, waiting[0].id):
+        if waiting[1:] and not crash_count(store.config, waiting[0].id):
+            with suppress(_Failed), counting_crashes(store.config, waiting[0].id):
                 _try(store, waiting)
                 return len(waiting)
         for _ in waiting:  # One at a time, a message that is at fault shows itself.
@@ -72,45 +71,45 @@ def act_on_batch(store: GameStore, most: int = BATCH) -> int:
     return len(waiting)
 
 
-def examine(store: GameStore, waiting: Sequence[InboxRow]) -> list[Examined]:
+def examine(store: GameWriter, waiting: Sequence[InboxRow]) -> list[Examined]:
     """Read and prove each message. These are the slow steps, and need no write lock.
 
     It stops short of a move that waits for DNS, and raises TryLater if that is the first.
     """
     config = store.config
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         state = store.head(session).state
         readings = [
             intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
         ]
-        posts = any(reading.message.public for reading in readings)
+        posts = any(understood.message.public for understood in readings)
         usual_mark = list_marks.usual_mark(session, config, store.clock()) if posts else Mark.NONE
     batch: list[Examined] = []
-    for mail, reading in _until_deadline(zip(waiting, readings, strict=False)):
-        proof = intake.proof_of(mail, config, reading, usual_mark)
-        if dns_faults.is_held_up(store, mail.id, reading, proof):
+    for mail, understood in _until_deadline(zip(waiting, readings, strict=False)):
+        proof = intake.proof_of(mail, config, understood, usual_mark)
+        if intake.waits_for_dns(store, mail.id, understood, proof):
             if not batch:
                 raise TryLater(health.dns_wait(mail.id))
             break
-        batch.append(Examined(mail, reading, proof))
+        batch.append(Examined(mail, understood, proof))
         if proof.posted:
             usual_mark = max(usual_mark, proof.posted.mark)
     return batch
 
 
-def act(store: GameStore, batch: Sequence[Examined]) -> None:
+def act(store: GameWriter, batch: Sequence[Examined]) -> None:
     """Act on a batch in one commit. It stops at a message that must be read again."""
     done: list[InboxRow] = []
     with store.transaction() as transaction:
         session = transaction.session
         # Another process may have got to them first.
         waiting = inbox.waiting_numbers(session, len(batch))
-        for number, (mail, reading, proof) in _until_deadline(zip(waiting, batch, strict=False)):
-            if number != mail.id or not reading.holds_in(
+        for number, (mail, understood, proof) in _until_deadline(zip(waiting, batch, strict=False)):
+            if number != mail.id or not understood.holds_in(
                 session, transaction.state, transaction.config
             ):
                 break
-            intake.act_on(transaction, mail, reading, proof)
+            intake.act_on(transaction, mail, understood, proof)
             done.append(mail)
     for mail in done:
         level = logging.INFO if mail.status == "done" else logging.WARNING
@@ -127,7 +126,7 @@ def _until_deadline(items: Iterable[T]) -> Iterator[T]:
             return
 
 
-def _try(store: GameStore, waiting: Sequence[InboxRow]) -> None:
+def _try(store: GameWriter, waiting: Sequence[InboxRow]) -> None:
     """Act on messages. Raises `_Failed` for any error that one of them may have caused."""
     try:
         act(store, examine(store, waiting))
@@ -139,15 +138,15 @@ def _try(store: GameStore, waiting: Sequence[InboxRow]) -> None:
         raise _Failed(f"it raised {type(error).__name__} at {place}") from None
 
 
-def _act_on_oldest(store: GameStore) -> None:
+def _act_on_oldest(store: GameWriter) -> None:
     """Act on one message, and set it aside if it fails."""
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         if not (waiting := inbox.waiting(session, 1)):
             return
     [mail] = waiting
-    is_suspect = crashes.count(store.config, mail.id) >= MOST_CRASHES
+    is_suspect = crash_count(store.config, mail.id) >= MOST_CRASHES
     try:
-        with crashes.counted(store.config, mail.id):
+        with counting_crashes(store.config, mail.id):
             if not is_suspect:
                 _try(store, [mail])
             elif all(_kills_a_process(store.config, mail.id) for _ in range(_TRIALS)):
@@ -175,8 +174,8 @@ def _kills_a_process(config: Config, number: int) -> bool:
 
 def _act_apart(config: Config, number: int) -> None:
     try:
-        store = GameStore(config)
-        with store.ledger.reading() as session:
+        store = GameWriter(config)
+        with store.ledger.read_only() as session:
             waiting = [mail for mail in inbox.waiting(session, 1) if mail.id == number]
         if waiting:
             _try(store, waiting)
@@ -186,9 +185,37 @@ def _act_apart(config: Config, number: int) -> None:
         _set_aside(store, number, str(failure))
 
 
-def _set_aside(store: GameStore, number: int, fault: str) -> None:
+def _set_aside(store: GameWriter, number: int, fault: str) -> None:
     with store.ledger.writing() as session:
         mail = inbox.get(session, number)
         if mail.status == "waiting":
             mail.mark("aside", Outcome.FAULT, detail=fault)
     log.error("message %d is set aside: %s", number, fault)
+
+
+def crash_count(config: Config, mail: int) -> int:
+    """How many times in a row the worker has crashed in a batch that began with this message.
+
+    It is kept in a file that a crash leaves behind. In the ledger it would cost every batch a
+    second write to the disk. Only the holder of the working lock may use it.
+    """
+    with suppress(OSError, ValueError):
+        number, crashes = map(int, _crash_file(config).read_text().split())
+        return crashes if number == mail else 0
+    return 0
+
+
+@contextmanager
+def counting_crashes(config: Config, mail: int) -> Iterator[None]:
+    """Record a crash in advance, and erase the count if the block ends without one."""
+    crashes = crash_count(config, mail) + 1
+    with suppress(OSError):  # A full disk is the ledger's to report.
+        _crash_file(config).write_text(f"{mail} {crashes}")
+    try:
+        yield
+    finally:
+        _crash_file(config).unlink(missing_ok=True)
+
+
+def _crash_file(config: Config) -> Path:
+    return config.game.ledger.with_name(f".{config.game.ledger.name}.in-hand")

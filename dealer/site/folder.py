@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from dealer.files.atomic import scratch_for
+from dealer.files import scratch_for
 from rules.errors import Refusal
 
 # Every page begins so, which is how a later run knows its own.

@@ -4,11 +4,11 @@ import time
 from pathlib import Path
 
 from dealer.ledger import journal
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from dealer.site.folder import write
 from dealer.site.pages import pages
 from rules.engine import views
-from rules.engine.record import public_record
+from rules.engine.public_record import public_record
 from rules.errors import Refusal
 
 # A long game's site is slow to write, so the daemon then rests for this many times as long.
@@ -16,7 +16,7 @@ _REST = 10
 _RETRY_SECONDS = 60
 
 
-def publish(store: GameStore, folder: Path) -> tuple[int, int]:
+def publish(store: GameWriter, folder: Path) -> tuple[int, int]:
     """Write every page. Returns how many there are, and the last entry that they cover."""
     game = store.config.game
     for secret in (game.ledger, game.maildir):
@@ -25,7 +25,7 @@ def publish(store: GameStore, folder: Path) -> tuple[int, int]:
                 f"Publishing {folder} would publish {secret}, and every hand with it. "
                 f"Give the pages a folder of their own, such as {folder / 'site'}."
             )
-    with store.ledger.reading() as session:
+    with store.ledger.read_only() as session:
         record = public_record(journal.sealed(session))
     written = pages(record, store.config)
     write(folder, written)
@@ -35,7 +35,7 @@ def publish(store: GameStore, folder: Path) -> tuple[int, int]:
 class Publisher:
     """Keeps the site in the config's folder up to date."""
 
-    def __init__(self, store: GameStore) -> None:
+    def __init__(self, store: GameWriter) -> None:
         self._store = store
         self._entry = 0  # the last that the site accounts for
         self._rests_until = 0.0
@@ -55,7 +55,7 @@ class Publisher:
 
     def _has_news(self) -> bool:
         """Only public events count, or watching the site would show when a secret move was made."""
-        with self._store.ledger.reading() as session:
+        with self._store.ledger.read_only() as session:
             for entry in journal.entries(session, self._entry + 1):
                 if any(views.news([entry])):
                     return True

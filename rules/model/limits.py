@@ -10,19 +10,19 @@ class Uses(RuleState, frozen=True):
 
     made: dict[tuple[int, str], dict[int, int]] = {}
 
-    def this_nweek(self, state: State, player: int, deed: str) -> int:
-        return list(self.made.get((player, deed), {}).values()).count(state.nweek)
+    def this_nweek(self, state: State, player: int, limit_key: str) -> int:
+        return list(self.made.get((player, limit_key), {}).values()).count(state.nweek)
 
-    def ever(self, player: int, deed: str) -> int:
-        return len(self.made.get((player, deed), ()))
+    def ever(self, player: int, limit_key: str) -> int:
+        return len(self.made.get((player, limit_key), ()))
 
 
-def used(state: State, player: int, deed: str, *, for_ever: bool = False) -> State:
+def used(state: State, player: int, limit_key: str, *, for_ever: bool = False) -> State:
     """Return the state with one more use counted. Past nweeks are forgotten, unless `for_ever`."""
     made = Uses.of(state).made
-    earlier = made.get((player, deed), {}).items()
+    earlier = made.get((player, limit_key), {}).items()
     kept = {entry: nweek for entry, nweek in earlier if for_ever or nweek == state.nweek}
-    return Uses({**made, (player, deed): {**kept, state.entry: state.nweek}}).into(state)
+    return Uses({**made, (player, limit_key): {**kept, state.entry: state.nweek}}).into(state)
 
 
 def given_back(state: State, undone: int) -> State:
@@ -34,15 +34,15 @@ def given_back(state: State, undone: int) -> State:
     return Uses(made).into(state)
 
 
-def is_spent(state: State, player: int, deed: str, per_nweek: int) -> bool:
+def is_spent(state: State, player: int, limit_key: str, per_nweek: int) -> bool:
     """Whether a player has reached a limit for this nweek. A limit of 0 is none."""
-    return 0 < per_nweek <= Uses.of(state).this_nweek(state, player, deed)
+    return 0 < per_nweek <= Uses.of(state).this_nweek(state, player, limit_key)
 
 
-def check_limit(state: State, player: int, deed: str, per_nweek: int) -> None:
-    """Refuse a player who has reached a limit for this nweek. `deed` follows "You may"."""
-    if is_spent(state, player, deed, per_nweek):
+def check_limit(state: State, player: int, limit_key: str, per_nweek: int) -> None:
+    """Refuse a player who has reached a limit for this nweek. `limit_key` follows "You may"."""
+    if is_spent(state, player, limit_key, per_nweek):
         raise Refusal(
-            f"You may {deed} only {times(per_nweek)} each nweek, and have reached that limit. "
+            f"You may {limit_key} only {times(per_nweek)} each nweek, and have reached that limit. "
             f"Wait for nweek {state.nweek + 1}."
         )

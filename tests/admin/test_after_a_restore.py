@@ -7,7 +7,7 @@ import pytest
 
 from dealer.admin import restore as restoring
 from dealer.service import sending
-from rules.office.manual import Adjust
+from rules.office.by_hand import Adjust
 from tests.admin.test_restore import ACES, REVEAL, back_up, restore, sent, set_aside, with_aces
 from tests.support.games import letters, mover, save_mbox, start_table
 

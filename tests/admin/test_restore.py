@@ -12,7 +12,7 @@ import pytest
 from dealer.admin import restore as restoring
 from dealer.ledger import sqlite
 from dealer.ledger.locks import daemon_lock
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from dealer.service.receiving import receive
 from tests.service.durability.trading import TRUSTING_THE_LIST, offers
 from tests.support.daemons import eventually, hand_over, serving
@@ -217,7 +217,7 @@ def test_nobody_is_timed_out_by_the_age_of_the_backup(nomic):
     nomic.store.ledger.close()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            restoring, "GameStore", partial(GameStore, clock=lambda: nomic.clock() + timedelta(9))
+            restoring, "GameWriter", partial(GameWriter, clock=lambda: nomic.clock() + timedelta(9))
         )
         restore(nomic, backup)
     nomic.wait(days=9)

@@ -7,6 +7,7 @@ from msgspec import json
 
 from dealer.ledger import journal
 from rules.engine import audit, codec
+from rules.engine.undo import Undo
 from rules.model.transfers import Moved, Paid
 from rules.office.dealing import Dealt
 from rules.office.report import Reported
@@ -153,7 +154,7 @@ ODD_VALUES = [
 
 
 def test_no_forged_value_crashes_the_audit_or_gets_a_face_printed(long_game):
-    with long_game.nomic.store.ledger.reading() as session:
+    with long_game.nomic.store.ledger.read_only() as session:
         links = journal.links(session)
     vault = secrets(long_game.nomic)
 
@@ -179,3 +180,11 @@ def is_readable(body):
         return bool(codec.decode(body))
     except codec.Undecodable:
         return False
+
+
+def test_an_undo_with_the_retired_tag_is_judged_by_the_state_that_it_leaves(played):
+    played.cli("undo 12 --reason void --yes")
+    rewrite(played, 14, lambda it: it.but(action=Undo(12, "void"), events=it.events[:-1]))
+    assert "No faults" in played.cli("audit")
+    rewrite(played, 14, with_event(Paid, points=0))
+    assert "has another outcome" in faults(played)[14]

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from dealer.service import alerts, beacon_draws, sending
+from dealer.service import alerts, beacon, sending
 from dealer.service.daemon import Daemon
 from rules.office import waiting
 from tests.support.daemons import eventually
@@ -25,7 +25,7 @@ FAULTS = {
 
 def serve(nomic, **later):
     nomic.ahead += timedelta(**later or {"seconds": 10})
-    beacon_draws.draw_all(nomic.store)
+    beacon.draw_all(nomic.store)
 
 
 def to_rob(nomic, since):

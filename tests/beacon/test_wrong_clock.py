@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from dealer.service import beacon_draws
+from dealer.service import beacon
 from rules.office import waiting
 from rules.office.dealing import Deal
 from rules.office.nweek import MendClock
@@ -22,7 +22,7 @@ def test_a_distant_round_is_replaced_in_public_once_the_clock_is_right(bound):
     assert [f"round {draw.round} " in notice for draw in distant] == [True, True]
     assert all(draw.due > bound.state.at for draw in waiting.draws(bound.state)[::2])
     bound.ahead = timedelta(seconds=10)
-    beacon_draws.draw_all(bound.store)
+    beacon.draw_all(bound.store)
     assert (len(bound.hand("Rob")), len(bound.hand("Bob")), bound.table().turn) == (1, 1, 1)
     assert bound.table().deadline > bound.clock() + timedelta(days=1)
     assert "No faults" in bound.cli("audit")
@@ -47,7 +47,7 @@ def test_a_schedule_that_was_published_by_a_fast_clock_still_fixes_rounds(make_b
     date = datetime.now(UTC).replace(microsecond=0) + timedelta(days=2)
     nomic = make_bound(schedule={"every_days": 7, "first": date})
     nomic.ahead = YEAR
-    beacon_draws.publish_schedule(nomic.store)
+    beacon.publish_schedule(nomic.store)
     nomic.ahead = timedelta()
     nomic.wait()
     nomic.wait(days=3)
@@ -70,7 +70,7 @@ def test_the_reply_that_waited_for_a_distant_round_goes_as_soon_as_the_draw_is_m
 def test_a_letter_of_a_fast_clock_goes_though_its_round_comes_before_the_mending(make_bound):
     date = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=1)
     nomic = make_bound(schedule={"every_days": 7, "first": date})
-    beacon_draws.publish_schedule(nomic.store)
+    beacon.publish_schedule(nomic.store)
     nomic.wait(days=25)
     nomic.ahead = timedelta(hours=2)
     [letter] = bring_rounds(nomic).to("Rob")

@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack
 from functools import partial
 
-from dealer.ledger import journal, snapshots
+from dealer.ledger import game_reader, journal
 from rules.engine.audit import audit
 from tests.benchmarks import history, play, robots
 from tests.benchmarks.commands import mix_rate
@@ -39,7 +39,7 @@ def measure(plan):
         def status(size):
             return seconds(run, *command(games[size], "status"))
 
-        snapshots.path_beside(games[large].config.game.ledger).unlink()
+        game_reader.snapshot_path(games[large].config.game.ledger).unlink()
         yield Figure(f"status with no snapshot, at {large:,}", status(large), "s")
         yield from _compared("status", each(plan.size(7, quick=2), status), "s", 1.3)
         start = each(plan.size(3, quick=1), lambda size: _start_up(games[size], sink))
@@ -67,7 +67,7 @@ def _compared(name, costs, unit, most):
 def _audit(game):
     """Not by `dealer audit`: Python's start-up would swamp the small ledger's figure."""
     start = time.perf_counter()
-    with game.store.ledger.reading() as session:
+    with game.store.ledger.read_only() as session:
         result = audit(journal.links(session), journal.all_secrets(session), [])
     elapsed = time.perf_counter() - start
     assert not result.faults and not result.undecided, result.faults[:3]

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 
 from dealer.ledger import journal
 from rules.model.cards import listed
-from rules.office import dealing, manual
+from rules.office import by_hand, dealing
 from tests.benchmarks.wire import message_id
 from tests.support.nomic import Nomic, address_of
 from tests.support.samples import free_port, mail, post
@@ -21,7 +21,7 @@ _FOOTER = b"_" * 47 + b"\r\nBusiness mailing list\r\n"
 def new_game(folder, sink, **sections):
     listen = {"protocol": "lmtp", "port": free_port()}
     game = Nomic(folder, ("Orc", *PLAYERS), smtp=sink.settings, **{"listen": listen} | sections)
-    game.act(*(manual.Adjust(game.number(name), 100_000, "for fees") for name in PLAYERS))
+    game.act(*(by_hand.Adjust(game.number(name), 100_000, "for fees") for name in PLAYERS))
     fill_hands(game)
     return game
 
@@ -66,7 +66,7 @@ class Mix:
 
     def check(self):
         """A refusal is a reply too, and a cheaper one."""
-        with self._game.store.ledger.reading() as session:
+        with self._game.store.ledger.read_only() as session:
             entries = list(journal.entries(session, self._first_entry))
         kinds = Counter(event.label for entry in entries for event in entry.events)
         assert kinds["trading.traded"] == kinds["pooker.revealed"] == len(self.messages) // 7, kinds

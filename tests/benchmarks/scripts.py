@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from dealer.service import schedule
+from dealer.service import clock
 from rules.games.scripts.settings import rules
 from tests.benchmarks.figures import Figure, medians, seconds
 from tests.support.nomic import Nomic
@@ -57,4 +57,4 @@ def _timed(game, name, text):
 
 def _turn(game):
     with game.store.transaction() as transaction:
-        schedule.next_nweek(transaction, "minister")
+        clock.next_nweek(transaction, "minister")

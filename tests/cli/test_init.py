@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from dealer import config
 from dealer.cli import main
-from dealer.cli.interview import Interview
+from dealer.cli.setting_up import Interview
 from dealer.providers import letters_per_day
 
 

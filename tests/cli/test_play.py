@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from dealer.cli import main
-from dealer.cli.practice import Practice
+from dealer.cli.made_up_games import Practice
 from tests.support.games import moves_in
 from tests.support.nomic import flat
 

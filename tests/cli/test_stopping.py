@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dealer.files import atomic
+from dealer import files
 
 FORMAT_1 = Path(__file__).parents[1] / "released/format-1.db"
 
@@ -17,7 +17,7 @@ def stopped(nomic, monkeypatch):
 
     def run(line):
         with monkeypatch.context() as patch:
-            patch.setattr(atomic, "_flush", lambda _: signal.raise_signal(signal.SIGTERM))
+            patch.setattr(files, "_flush", lambda _: signal.raise_signal(signal.SIGTERM))
             nomic.cli(line, status=75)
         return list(nomic.folder.rglob(".*"))
 

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from rules.games.market.events import Board
+from rules.games.market.board import Board
 from rules.office import nweek, term
 
 
 def board(nomic):
-    return [f"{it.claim.verb} {it.claim.wares}" for it in Board.of(nomic.state).adverts]
+    return [f"{it.claim.verb} {it.claim.in_words}" for it in Board.of(nomic.state).adverts]
 
 
 @pytest.mark.parametrize(

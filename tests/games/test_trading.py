@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from rules.games.trading.events import Trades
-from rules.office import manual, nweek, term
+from rules.office import by_hand, nweek, term
 from tests.support.games import trade
 
 ROBS = "trade with Bob: give Red AS, Fish 2C for Red KD, Blue 7H"
@@ -84,7 +84,7 @@ def test_the_partner_hears_what_to_do_but_never_the_offer(game):
 def test_every_failure_looks_the_same_to_the_partner(make_nomic):
     mismatch, lacks_card, lacks_fee = games = [dealt(make_nomic()) for _ in range(3)]
     lacks_card.cli("take Bob 'Red KD' --reason x")
-    lacks_fee.act(manual.Adjust(3, -10, "x"))
+    lacks_fee.act(by_hand.Adjust(3, -10, "x"))
     notices = set()
     for game in games:
         take(game, STEPS[:3])
@@ -97,9 +97,9 @@ def test_every_failure_looks_the_same_to_the_partner(make_nomic):
 
 
 def test_a_failed_trade_is_tried_again_only_by_a_step(game):
-    game.act(manual.Adjust(3, -10, "x"))
+    game.act(by_hand.Adjust(3, -10, "x"))
     take(game)
-    game.act(manual.Adjust(3, 1, "x"))
+    game.act(by_hand.Adjust(3, 1, "x"))
     assert not settled(game)
     game.write("Bob", BOBS)
     assert settled(game)

@@ -3,7 +3,7 @@
 import pytest
 
 from dealer.ledger import sqlite
-from rules.office.manual import Adjust
+from rules.office.by_hand import Adjust
 from tests.support.forging import tamper
 
 FLIP = "UPDATE journal SET body = CAST(replace(body, ':5', ':7') AS BLOB) WHERE number = 7"

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from dealer.ledger import journal, snapshots
+from dealer.ledger import game_reader, journal
 from dealer.ledger.journal import Head
-from dealer.play.store import GameStore
-from rules.engine import game, snapshot
+from dealer.play.store import GameWriter
+from rules.engine import codec, game
 from rules.office.debts import is_owing
 
 
@@ -29,26 +29,26 @@ def folded(monkeypatch):
 def file(nomic, monkeypatch):
     """The snapshot of a game in which Rob holds an Ace."""
     nomic.grant("Rob", "Red AS")
-    monkeypatch.setattr(snapshots, "EVERY_ENTRIES", nomic.state.entry)
+    monkeypatch.setattr(game_reader, "SNAPSHOT_EVERY", nomic.state.entry)
     start_up(nomic)
-    return snapshots.path_beside(nomic.config.game.ledger)
+    return game_reader.snapshot_path(nomic.config.game.ledger)
 
 
 def start_up(nomic):
-    store = GameStore(nomic.config)
+    store = GameWriter(nomic.config)
     with closing(store.ledger):
         return store.state()
 
 
 def test_every_state_of_a_long_game_comes_back_exactly_unless_a_draw_is_owed(long_game):
     state = Head().state
-    with long_game.nomic.store.ledger.reading() as session:
+    with long_game.nomic.store.ledger.read_only() as session:
         entries = list(journal.entries(session))
     for entry in entries:
         state = game.fold(state, entry)
-        body = snapshot.encode(state)
+        body = codec.encode_state(state)
         assert body or is_owing(state), entry.number
-        assert not body or repr(snapshot.decode(body)) == repr(state)
+        assert not body or repr(codec.decode_state(body)) == repr(state)
 
 
 def test_start_up_folds_only_what_is_newer_than_the_snapshot(nomic, file, folded):
@@ -78,8 +78,8 @@ def test_one_that_is_altered_is_ignored_and_made_again(nomic, file, folded, spoi
 def test_one_from_before_a_restore_is_not_taken_for_the_entry_that_now_has_its_number(nomic):
     nomic.cli(f"backup {nomic.folder / 'backup.db'}")
     nomic.grant("Rob", "Red AS")
-    with nomic.store.ledger.reading() as session:
-        snapshots.save(nomic.config.game.ledger, nomic.store.head(session))
+    with nomic.store.ledger.read_only() as session:
+        game_reader.save_snapshot(nomic.config.game.ledger, nomic.store.head(session))
     lost = nomic.state
     nomic.store.ledger.close()
     nomic.cli(f"restore {nomic.folder / 'backup.db'} --yes")
@@ -89,7 +89,7 @@ def test_one_from_before_a_restore_is_not_taken_for_the_entry_that_now_has_its_n
 
 
 def test_one_that_other_code_made_is_ignored(nomic, file, folded, monkeypatch):
-    monkeypatch.setattr(snapshots, "_RULES_CODE", b"a later release")
+    monkeypatch.setattr(game_reader, "_RULES_CODE", b"a later release")
     start_up(nomic)
     assert folded[0] == 1
 

@@ -17,7 +17,7 @@ def game(make_nomic):
 
 
 def queued(game):
-    with game.store.ledger.reading() as session:
+    with game.store.ledger.read_only() as session:
         return [letter for letter in outbox.unsent(session) if letter.mail]
 
 

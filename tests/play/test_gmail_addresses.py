@@ -14,7 +14,7 @@ def game(nomic):
 
 
 def owner(game, address):
-    with game.store.ledger.reading() as session:
+    with game.store.ledger.read_only() as session:
         return addresses.owner(session, game.state, address)
 
 

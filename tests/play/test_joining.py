@@ -3,12 +3,12 @@
 import pytest
 
 from dealer.ledger import addresses
-from dealer.play.joining import MOST_EACH_DAY
+from dealer.play.outsiders import MOST_EACH_DAY
 from rules.office import nweek, roster, term
 
 
 def addresses_of(nomic, name):
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         return addresses.of(session, nomic.number(name))
 
 

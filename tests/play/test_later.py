@@ -3,7 +3,7 @@
 import pytest
 
 from rules.office import nweek
-from rules.office.later import MOST_EACH, Later
+from rules.office.kept_moves import MOST_EACH, Later
 from tests.support import relay
 from tests.support.nomic import WARY
 from tests.support.samples import BOTH_WAYS

@@ -4,7 +4,7 @@ import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.auth import proof
-from dealer.office import health
+from dealer.oversight import health
 from dealer.service import receiving, worker
 from rules.games.trading.events import Trades
 from tests.support import signing
@@ -25,8 +25,8 @@ def stated(game):
 
 
 def warnings(game):
-    with game.store.ledger.reading() as session:
-        return " ".join(health.warnings(game.config, session, game.state, game.clock()))
+    with game.store.ledger.read_only() as session:
+        return " ".join(health.mail_warnings(game.config, session, game.state, game.clock()))
 
 
 @pytest.fixture

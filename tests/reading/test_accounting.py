@@ -106,7 +106,7 @@ CLEAR_TALK = [
 def asked(text, forum=True):
     """The short forms in each reading that the Dealer would offer."""
     doubt = parse(text, STATE, ROB, forum=forum).doubt
-    return [[each.spell(STATE) for each in reading] for reading in doubt.readings] if doubt else []
+    return [[each.spell(STATE) for each in reading] for reading in doubt.choices] if doubt else []
 
 
 @pytest.mark.parametrize(

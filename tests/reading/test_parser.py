@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dealer.reading.catalogue import all_commands, openers
+from dealer.commands.catalogue import all_commands, openers
 from dealer.reading.parser import parse
 from tests.reading.roster import ROB, STATE, read
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from dealer.language.command import Order
 from dealer.mail.parsing.message import read
-from dealer.play.reading import understand
+from dealer.play.understanding import understand
 from tests.support.nomic import Nomic
 
 SETS = sorted((Path(__file__).parent / "wording").glob("*.txt"))
@@ -37,7 +37,7 @@ def verdict(nomic, kind, moves, text):
     """One of "right", "asked", "nagged", "silent" and "wrong"."""
     subject, body = re.fullmatch(r"(?:Subject: (.*?)\n)?(.*)", text, re.DOTALL).groups("a note")
     message = read(nomic.message("Rob", body, public=True, Subject=subject), nomic.config)
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         parsed = understand(message, session, nomic.state, nomic.config).parsed
     made = "; ".join(it.spell(nomic.state) for it in parsed.commands if isinstance(it, Order))
     if made:

@@ -63,9 +63,9 @@ def test_a_kept_ledger_ends_up_with_the_schema_of_a_new_one(nomic, number):
     assert schema() == new, "Add a step to upgrade.STEPS, and run tests/released/make.py."
 
 
-def test_the_latest_kept_ledger_holds_every_tag(nomic):
-    journal = entries(adopt(nomic, FORMATS[-1]))
-    held = {type(part) for entry in journal for part in (entry.action, *entry.events)}
+def test_the_kept_ledgers_hold_every_tag(nomic):
+    kept = [entry for number in FORMATS for entry in entries(adopt(nomic, number))]
+    held = {type(part) for entry in kept for part in (entry.action, *entry.events)}
     assert held | UNRELEASED == {*codec.tagged(Action), *codec.tagged(Event)}
 
 

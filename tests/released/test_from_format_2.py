@@ -27,7 +27,7 @@ def test_the_words_of_old_outcomes_are_understood_or_else_kept_whole(tmp_path):
     with closing(sqlite3.connect(path)) as connection, connection:
         for number, words in enumerate(OUTCOMES, 1):
             connection.execute("UPDATE mail SET outcome = ? WHERE id = ?", [words, number])
-    with closing(Ledger(path)) as ledger, ledger.reading() as session:
+    with closing(Ledger(path)) as ledger, ledger.read_only() as session:
         upgraded = [inbox.get(session, number) for number in range(1, len(OUTCOMES) + 1)]
     assert [(mail.outcomes, mail.detail) for mail in upgraded] == list(OUTCOMES.values())
     assert upgraded[-1].outcome == "done, it raised {KeyError}"

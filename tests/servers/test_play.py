@@ -22,7 +22,7 @@ def dealt_with(game, subject, copies=1):
     """Waits until the Dealer has finished with so many messages whose subject holds these words."""
 
     def done():
-        with game.store.ledger.reading() as session:
+        with game.store.ledger.read_only() as session:
             found = [each for each in session.exec(select(InboxRow)) if subject in each.subject]
         return found if len(found) >= copies else None
 
@@ -30,7 +30,7 @@ def dealt_with(game, subject, copies=1):
 
 
 def reveals_by(game, name):
-    with game.store.ledger.reading() as session:
+    with game.store.ledger.read_only() as session:
         events = [event for entry in journal.entries(session) for event in entry.events]
     return [
         each for each in events if isinstance(each, Revealed) and each.player == game.number(name)

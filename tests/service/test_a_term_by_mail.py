@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from dealer import config
 from dealer.cli import main
 from dealer.ledger import journal
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from rules.engine.audit import audit
 from tests.support.daemons import hand_over, serving, text_of
 from tests.support.forging import FACE
@@ -120,8 +120,8 @@ def test_a_whole_term_is_held_by_mail(host, sink):
         the_game_begins(game)
         a_dispute(game, a_holiday(game))
         the_term_ends(game)
-    store = GameStore(host.config)
-    with store.ledger.reading() as session:
+    store = GameWriter(host.config)
+    with store.ledger.read_only() as session:
         result = audit(journal.links(session), journal.all_secrets(session))
     store.ledger.close()
     assert (result.faults, result.undecided) == ([], [])

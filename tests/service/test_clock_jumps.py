@@ -6,7 +6,7 @@ import pytest
 
 from dealer.ledger import outbox
 from dealer.service import sending
-from rules.office import manual
+from rules.office import by_hand
 from tests.support.games import start_table, take_turn
 
 YEAR = timedelta(days=365)
@@ -33,7 +33,7 @@ def test_it_does_so_however_busy_the_game_was_then_or_before_the_daemon_looked(
 ):
     game.wait(days=25)
     nweek, game.ahead = game.state.nweek, game.ahead if busy_while_wrong else timedelta()
-    game.act(*[manual.Adjust(game.number("Rob"), 1, "a test")] * 200)
+    game.act(*[by_hand.Adjust(game.number("Rob"), 1, "a test")] * 200)
     game.ahead = timedelta()
     assert "clock was wrong" in game.wait().to("forum").text
     game.wait(days=3)

@@ -5,7 +5,7 @@ import os
 from datetime import UTC, datetime, timedelta
 
 from dealer.play import intake
-from dealer.play.store import GameStore
+from dealer.play.store import GameWriter
 from dealer.service import receiving, worker
 
 
@@ -23,7 +23,7 @@ def work(config, word, trial):
     """Dies on any message with that word. A trial in a new process does so only if told to."""
     die_on(word)
     worker._act_apart = trial or worker._act_apart
-    worker.act_on_all(GameStore(config))
+    worker.act_on_all(GameWriter(config))
 
 
 def statuses_after_restarts(nomic, texts, word, trial=None):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dealer.service import schedule
+from dealer.service import clock
 from dealer.service.daemon import Daemon
 from tests.support.daemons import eventually
 from tests.support.huge_mailbox import huge_mailbox
@@ -114,8 +114,8 @@ def test_the_daemon_ends_no_nweek_until_the_mailbox_answers_again(nomic, proxy):
 
 
 def test_a_deadline_since_the_mailbox_was_last_read_waits(nomic):
-    assert not schedule.keep_time(nomic.store, read_until=nomic.clock() - timedelta(hours=1))
-    assert schedule.keep_time(nomic.store, read_until=nomic.clock())
+    assert not clock.keep_time(nomic.store, read_until=nomic.clock() - timedelta(hours=1))
+    assert clock.keep_time(nomic.store, read_until=nomic.clock())
 
 
 @pytest.mark.parametrize("folder", ["Junk", "Junk Email", "[Gmail]/Spam"])

@@ -97,7 +97,7 @@ def test_a_reply_is_matched_although_the_provider_replaced_the_message_id(make_n
     reply = read(
         nomic.message("Rob", "yes", In_Reply_To=REPLACED, References=references), nomic.config
     )
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         assert [each.id for each in outbox.replied_to(session, reply.references)] == [letter.id]
 
 

@@ -73,7 +73,7 @@ def _listening(ledger, listener, *moments):
 
 @contextmanager
 def _pragma(ledger, name, value):
-    with ledger.reading() as session:
+    with ledger.read_only() as session:
         connection = session.connection().connection.driver_connection
     [[usual]] = connection.execute(f"PRAGMA {name}")
     connection.execute(f"PRAGMA {name} = {value}")

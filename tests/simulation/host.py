@@ -7,9 +7,9 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from dealer.errors import TryLater
-from dealer.ledger import holds
+from dealer.ledger import stoppages
 from dealer.mail.transport.fetched import Fetched
-from dealer.service import beacon_draws, housekeeping, receiving, schedule, sending, worker
+from dealer.service import beacon, clock, receiving, sending, worker
 from tests.simulation import faults
 from tests.support import signing
 
@@ -31,7 +31,7 @@ class Host:
         """Cuts the product off from the network, the wall clock, and chance in its secrets."""
         stand_ins = {
             "dealer.mail.auth.proof.dns_lookup": signing.lookup,
-            "dealer.service.relays._ask": self.relay.ask,
+            "dealer.service.beacon._ask": self.relay.ask,
             "dealer.service.sending.Sender": lambda _: self.server,
             "dealer.service.worker.BATCH_SECONDS": inf,
             "dealer.play.transaction.secrets": SimpleNamespace(token_bytes=Random(0).randbytes),
@@ -71,14 +71,14 @@ class Host:
 
     def go_on_after_a_leap(self):
         """No deadline passes until the Minister has said that the clock is right."""
-        assert not self.persist("keeping time", schedule.keep_time)
+        assert not self.persist("keeping time", clock.keep_time)
         with self.driver.store.transaction() as transaction:
-            holds.trust_clock(transaction.session, transaction.now)
+            stoppages.trust_clock(transaction.session, transaction.now)
 
     def keep_time(self):
-        self.persist("keeping time", schedule.note_time)
+        self.persist("keeping time", clock.note_time)
         self.persist("keeping time", _draw)
-        self.persist("keeping time", schedule.keep_time)
+        self.persist("keeping time", clock.keep_time)
         self.persist("keeping time", _draw)
 
     def send(self):
@@ -95,13 +95,13 @@ class Host:
         self.persist("sending", send)
 
     def prune(self):
-        self.persist("pruning", housekeeping.prune_old_mail)
+        self.persist("pruning", clock.prune_old_mail)
 
 
 def _draw(store):
-    beacon_draws.publish_schedule(store)
+    beacon.publish_schedule(store)
     try:
-        while beacon_draws.draw_due(store):
+        while beacon.draw_due(store):
             pass
     except TryLater as error:
         if "No relay gave" not in str(error):

@@ -8,7 +8,7 @@ import pytest
 from wcwidth import wcswidth
 
 from dealer.mail.parsing.message import read
-from dealer.play.reading import understand
+from dealer.play.understanding import understand
 from tests.simulation.driver import Driver
 from tests.simulation.openings import FOUNDERS
 from tests.simulation.setting import Setting
@@ -74,7 +74,7 @@ def commands_run(folder, letters):
     driver, found = Driver(folder, Setting("nothing")), []
     for player in FOUNDERS:
         driver.minister("join", player, 10)
-    with closing(driver.store.ledger) as ledger, ledger.reading() as session:
+    with closing(driver.store.ledger) as ledger, ledger.read_only() as session:
         state = driver.store.head(session).state
         for letter in novel(letters):
             for way, send_back in WAYS_BACK.items():

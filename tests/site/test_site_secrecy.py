@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from dealer.ledger import journal
-from rules.engine.record import public_record
+from rules.engine.public_record import public_record
 from rules.model.cards import Card
-from rules.office import dealing, manual, nweek, report
+from rules.office import by_hand, dealing, nweek, report
 from tests.site.games import open_table, play, reveal
 from tests.site.reading import site_of
 from tests.support.nomic import Nomic
@@ -44,7 +44,7 @@ def test_games_that_differ_only_in_hidden_faces_have_the_same_site(make_nomic, m
         nomic.write("Bob", f"trade with Rob: give Fish {bobs} for Fish {robs}")
         assert f"Fish {bobs}" in nomic.hand("Rob")
         nomic.write("Carol", "trade with Rob: give Fish 9S for Fish 3C")  # held in one game only
-        nomic.act(manual.Take(3, (Card(f"Fish {robs}"),), "a fine"))
+        nomic.act(by_hand.Take(3, (Card(f"Fish {robs}"),), "a fine"))
         play(nomic, open_table(nomic, 2, 3), turns=4)
         nomic.act(report.Publish(), nweek.Begin())
     assert games[0].hand("Carol") != games[1].hand("Carol")
@@ -65,7 +65,7 @@ def test_what_awaits_its_report_adds_only_bare_seals(nomic):
     nomic.write("Rob", "trade with Bob: give Corporate 2C for Red 3D")
     nomic.act(
         dealing.Deal((2, 3), 5, suit="H", reason="Hearts week"),
-        manual.Take(2, (Card("Fish 7H"),), "A fine"),
+        by_hand.Take(2, (Card("Fish 7H"),), "A fine"),
     )
     after = site_of(nomic)
     bare = "".join(f"Entry {number}, seal HASH " for number in range(entry + 4, entry, -1))
@@ -75,7 +75,7 @@ def test_what_awaits_its_report_adds_only_bare_seals(nomic):
 
 
 def test_reasons_appear_with_the_report_that_lists_them(nomic):
-    nomic.act(manual.Adjust(2, 5, "Best proposal"))
+    nomic.act(by_hand.Adjust(2, 5, "Best proposal"))
     nomic.grant("Rob", "Red AS, Blue AS")
     nomic.cli('say Rob "reveal Red AS, Blue AS" --reason "Sent by pigeon"')
     reasons = ("Best proposal", "a test", "Sent by pigeon")
@@ -91,7 +91,7 @@ def test_reasons_appear_with_the_report_that_lists_them(nomic):
 
 def test_a_running_table_keeps_its_secret_and_its_drawn_card(nomic):
     number = open_table(nomic, 2, 3)
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         secrets = journal.all_secrets(session)
     drawn = nomic.table().drawn(secrets[nomic.table().commitment])
     site = site_of(nomic)
@@ -109,7 +109,7 @@ def test_the_pages_are_never_handed_a_hidden_card(nomic):
     nomic.write("Rob", "trade with Bob: give Fish 7H for Corporate 2C")
     reveal(nomic, 3, "Red AS, Blue AS")
     nomic.act(report.Publish(), nweek.Begin())
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         handed = repr(public_record(journal.sealed(session)))
     named = set(re.findall(r"(?:Red|Blue|Fish|Corporate) \w{1,2}[SHDC]\b", handed))
     assert named == {"Red AS", "Blue AS"}

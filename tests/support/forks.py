@@ -9,7 +9,7 @@ import pymap.main  # noqa: F401
 import pytest  # noqa: F401
 
 import dealer.cli.cards
-import dealer.cli.ingest
+import dealer.cli.mail
 import dealer.cli.serve  # noqa: F401
 from dealer.letters.render import templates
 

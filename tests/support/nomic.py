@@ -14,10 +14,10 @@ from dealer import config
 from dealer.cli import main
 from dealer.language.cursor import read_cards
 from dealer.ledger import addresses, outbox
-from dealer.play.store import GameStore, create_game
-from dealer.service import receiving, schedule, worker
+from dealer.play.store import GameWriter, create_game
+from dealer.service import clock, receiving, worker
 from rules.games.attack_poker.events import Tables
-from rules.office import amendment, manual, roster, term
+from rules.office import amendment, by_hand, roster, term
 from tests.support.samples import DEALER, FORUM, LIST_ID, mail, post
 
 TRUSTING = {"dkim": False, "trust": ["private"]}
@@ -74,7 +74,7 @@ class Nomic:
         self.config = config.load(self.config_path)
         self.ahead, self._ids, self._seen = timedelta(), count(1), 0
         self._found(players)
-        self.store = GameStore(self.config, self.clock)
+        self.store = GameWriter(self.config, self.clock)
         if players:
             with self.store.transaction() as transaction:
                 transaction.act(term.Appoint(1, transaction.commit_to_secret()))
@@ -89,7 +89,7 @@ class Nomic:
             ledger.write_bytes(_FOUNDED[key])
             return
         create_game(self.config, self.clock)
-        store = GameStore(self.config, self.clock)
+        store = GameWriter(self.config, self.clock)
         with closing(store.ledger), store.transaction() as transaction:
             for number, name in enumerate(players, 1):
                 transaction.act(roster.Join(name, points=10))
@@ -103,7 +103,7 @@ class Nomic:
 
     def restart(self):
         self.store.ledger.close()
-        self.store = GameStore(self.config, self.clock)
+        self.store = GameWriter(self.config, self.clock)
 
     @property
     def state(self):
@@ -123,7 +123,7 @@ class Nomic:
 
     def letters(self):
         """Those that have been queued since the last look."""
-        with self.store.ledger.reading() as session:
+        with self.store.ledger.read_only() as session:
             letters = Letters(outbox.after(session, self._seen))
         self._seen = letters[-1].id if letters else self._seen
         return letters
@@ -135,7 +135,7 @@ class Nomic:
         return self.letters()
 
     def grant(self, name, cards):
-        return self.act(manual.Grant(self.number(name), read_cards(cards, self.state), "a test"))
+        return self.act(by_hand.Grant(self.number(name), read_cards(cards, self.state), "a test"))
 
     def amend(self, reason="Proposal 7", **changes):
         return self.act(amendment.Amend(amendment.amended(self.state.ruleset, changes), reason))
@@ -176,7 +176,7 @@ class Nomic:
 
     def wait(self, **duration):
         self.ahead += timedelta(**duration)
-        schedule.keep_time(self.store)
+        clock.keep_time(self.store)
         return self.letters()
 
     def cli(self, line, *, status=0, typed=None):

@@ -6,8 +6,10 @@ import pytest
 
 from rules.engine import game
 from rules.errors import Refusal
+from rules.games.pooker.scoring import Showdown
 from rules.model import chance
 from rules.model.cards import Card
+from rules.model.ranking import contained
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
 from rules.office import amendment, roster, term
@@ -49,3 +51,9 @@ class Pure:
     def refuses(self, action, because):
         with pytest.raises(Refusal, match=because):
             self.do(action)
+
+
+def scored(hand, rules):
+    """Up to five cards as a Showdown, by plain counting, with no part played by the matcher."""
+    best = max(contained(hand, rules.ace_low), key=rules.scores.of, default=None)
+    return Showdown(hand, best, rules.scores.of(best))

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from py_arkworks_bls12381 import G1Point, G2Point, Scalar
 
-from dealer.service import beacon_draws
+from dealer.service import beacon
 from rules.office import waiting
 
 SECRET = 20270104
@@ -58,5 +58,5 @@ class Relay:
 def bring_rounds(nomic):
     """Makes every draw that is owed, with no relay, and returns the letters."""
     while awaited := waiting.draws(nomic.state):
-        beacon_draws.make(nomic.store, awaited[0], sign(awaited[0].round))
+        beacon.make(nomic.store, awaited[0], sign(awaited[0].round))
     return nomic.letters()

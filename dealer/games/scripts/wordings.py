@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from dealer.games.moves.naming import is_reserved, ways_to_say
+from dealer.games.moves.commands import is_reserved, ways_to_say
 from dealer.language.tokens import words
 from rules.errors import Refusal
 from rules.games.scripts.amending import SLOT, as_form, form

@@ -5,7 +5,7 @@ from dealer.games.trading.commands import Cancel, Statement
 from dealer.language.clause import Clause
 from dealer.language.command import Command
 from dealer.language.english import FUNCTION_WORDS, NEGATIONS, RETRACTIONS
-from dealer.language.jargon import Jargon
+from dealer.language.phrase import Jargon
 from dealer.language.tokens import one_of, word_set
 from rules.games.trading.events import Trades
 

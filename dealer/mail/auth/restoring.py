@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from dealer.mail.auth import body_guesses, field_guesses
-from dealer.mail.auth.body_guesses import Body, with_crlf
+from dealer.mail.auth import guesses
 from dealer.mail.auth.dkim import Signature, canonical_field
+from dealer.mail.auth.guesses import Body, with_crlf
 from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.mime import Part
@@ -44,24 +44,24 @@ def restored(post: Part, signature: Signature, author: str, keys: Keys) -> bytes
     most_guesses = _FEWEST_BODY_GUESSES + _MOST_BODY_BYTES // (1 + len(post.body))
     bodies = (
         body
-        for body in islice(body_guesses.guesses(post), most_guesses)
+        for body in islice(guesses.at_body(post), most_guesses)
         if signature.body_hash(with_crlf(body.data)) == signature.tags.get("bh")
     )
     for body in islice(bodies, _MOST_BODIES):
-        guesses = field_guesses.guesses(post.headers, body, author)
-        fields = _signed_fields(post, guesses, signature, keys)
+        guessed = guesses.at_fields(post.headers, body, author)
+        fields = _signed_fields(post, guessed, signature, keys)
         if fields is None:
             continue
         unsigned = [name for name in _CONTENT_FIELDS if name not in signature.covered]
         if "content-type" in unsigned and not _looks_like_its_type(body):
             return None
-        fields += [_field(name, guesses[name][0]) for name in unsigned]
+        fields += [_field(name, guessed[name][0]) for name in unsigned]
         return b"".join([_signature_field(post, signature), *fields, b"\r\n", with_crlf(body.data)])
     return None
 
 
 def _signed_fields(
-    post: Part, guesses: dict[str, field_guesses.Guesses], signature: Signature, keys: Keys
+    post: Part, guesses: dict[str, guesses.Guesses], signature: Signature, keys: Keys
 ) -> list[bytes] | None:
     """The fields that the signature covers, from the top down, if some guesses fit it."""
     try:
@@ -90,7 +90,7 @@ def _combinations(slots: list[dict[bytes, bytes]]) -> Iterator[tuple[bytes, ...]
 
 
 def _choices(
-    post: Part, guesses: dict[str, field_guesses.Guesses], signature: Signature
+    post: Part, guesses: dict[str, guesses.Guesses], signature: Signature
 ) -> Iterator[list[bytes]]:
     """The guesses at each field that `h=` names. Fields of one name are signed bottom up."""
     seen: Counter[str] = Counter()

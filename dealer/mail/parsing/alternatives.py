@@ -11,8 +11,8 @@ from functools import cached_property
 
 from dealer.mail.parsing import doubt, own_text
 from dealer.mail.parsing.doubt import PICTURE, Doubtful, SortedText
-from dealer.mail.parsing.emphasis import without_marks
 from dealer.mail.parsing.html import Rendering
+from dealer.mail.parsing.own_text import without_marks
 
 # Plain text writes out the target of a link and the number of a list's item, and HTML does not.
 _SPELLED_OUT = re.compile(r"[<(\[](?:https?|mailto|tel):[^\s<>()\[]*+|\n[ >]*+\d{1,2}[.)] ")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from html import unescape
 
-from dealer.mail.parsing import doubt, limits, style_sheets
+from dealer.mail.parsing import doubt, html_roles, limits
 from dealer.mail.parsing.charsets import tidy
 from dealer.mail.parsing.html_roles import BLOCKS, PARAGRAPHS, VOID, Role, attributes_of, role
 
@@ -63,7 +63,7 @@ class _Element:
 
 def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
     """Render a page as its reader saw it. After so many tags, the rest is in doubt."""
-    page = _Page(style_sheets.hiding(html))
+    page = _Page(html_roles.hiding(html))
     tags = 0
     for token in _TOKEN.finditer(html):
         if token[0].startswith("<"):
@@ -87,7 +87,7 @@ def _unescaped(text: str) -> str:
 class _Page:
     """The text of a page so far, and the elements that are open."""
 
-    def __init__(self, sheet: style_sheets.Hiding) -> None:
+    def __init__(self, sheet: html_roles.Hiding) -> None:
         self._role = cache(partial(role, sheet=sheet))
         self._doubts: dict[int, str] = {}
         self._in_wrapper: dict[int, str] = {}

@@ -7,7 +7,7 @@ import lzma
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from datetime import UTC, datetime
 from functools import partial
@@ -17,7 +17,6 @@ from typing import Any, BinaryIO
 
 from dealer.mail.parsing.headers import Headers
 from dealer.mail.parsing.limits import MEBIBYTE, MESSAGE_BYTES
-from dealer.mail.transport import mbox
 from dealer.mail.transport.fetched import Fetched, without_bom
 from rules.errors import Refusal
 
@@ -39,6 +38,12 @@ _NOT_MAIL = {
 _HIDDEN_ADDRESS = re.compile(r"\S(?: \S{1,4} |\(a\))[\w-]+\.\w")
 
 log = logging.getLogger(__name__)
+_FROM_LINE = re.compile(rb"(?:\xef\xbb\xbf)?From(?:[ \t](?![ \t]*:)|\r?\n)")
+
+_TIME = re.compile(rb"\d:\d\d")
+_ESCAPED_FROM = re.compile(rb">+From ")
+_USUAL_FIELDS = ("to", "date", "subject", "message-id")
+_MOST_BYTES = MESSAGE_BYTES + 2  # with the blank line that follows a message
 
 
 def messages(path: Path) -> Iterator[Fetched]:
@@ -112,9 +117,9 @@ def _split(file: BinaryIO, *, may_be_mbox: bool) -> Iterator[bytes]:
     first = next((line for line in map(without_bom, lines) if line.strip()), None)
     if first is None:
         return
-    if mbox.FROM_LINE.match(first):
+    if _FROM_LINE.match(first):
         if may_be_mbox:
-            yield from mbox.split(lines)
+            yield from _split_mbox(lines)
             return
         first = without_bom(next(lines, b""))
     yield (first + file.read(MESSAGE_BYTES + 1))[: MESSAGE_BYTES + 1]
@@ -136,7 +141,7 @@ def _check(path: Path, found: Iterator[Fetched]) -> None:
             f"{name} is a list's public archive, which hides the writers' addresses. "
             "Ask the list's owner for its own mbox."
         )
-    if not _may_be_mbox(path) and len([*islice(mbox.split(first.raw.splitlines(True)), 2)]) > 1:
+    if not _may_be_mbox(path) and len([*islice(_split_mbox(first.raw.splitlines(True)), 2)]) > 1:
         advice = f"{name} seems to hold several messages. If it is an mbox, save it as NAME.mbox."
         if path != PIPE:
             raise Refusal(advice)
@@ -150,3 +155,48 @@ def _name_other_files(folder: Path) -> None:
     others = sorted({*folder.glob("[!.]*")} - {*_files(folder)})
     if others and not _is_maildir(folder):
         log.warning("Not read, since they are not .eml files: %s", ", ".join(map(str, others)))
+
+
+def _split_mbox(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """The messages in the lines after an mbox's first. A huge one is cut just past the limit.
+
+    `mailbox.mbox` would split at every line that begins "From ", even at "From now on".
+    """
+    stretches = _stretches(lines)
+    _, message = next(stretches)
+    for from_line, text in stretches:
+        if _begins_message(from_line, Headers.of(without_bom(bytes(text)))):
+            yield _less_separator(message)
+            message = text
+        elif len(message) <= _MOST_BYTES:
+            message += from_line + text
+    yield _less_separator(message)
+
+
+def _stretches(lines: Iterable[bytes]) -> Iterator[tuple[bytes, bytearray]]:
+    """Each line that begins with "From ", and the text from there to the next."""
+    from_line, text = b"", bytearray()
+    for line in lines:
+        if _FROM_LINE.match(line):
+            yield from_line, text
+            from_line, text = line, bytearray()
+        elif len(text) <= _MOST_BYTES:
+            text += line[1:] if _ESCAPED_FROM.match(line) else line
+    yield from_line, text
+
+
+def _begins_message(from_line: bytes, below: Headers) -> bool:
+    """Whether a From line separates two messages. Programs write anything on it, or nothing."""
+    if from_line.rstrip().endswith(b":"):  # "From the archive:", above a pasted message
+        return False
+    usual = sum(name in below for name in _USUAL_FIELDS)
+    if _TIME.search(from_line):
+        return "from" in below or usual > 0
+    return "from" in below and usual > 0
+
+
+def _less_separator(message: bytearray) -> bytes:
+    """A message without the blank line that an mbox puts after it."""
+    if message.endswith((b"\n\n", b"\n\r\n")):
+        message = message.removesuffix(b"\n").removesuffix(b"\r")
+    return without_bom(bytes(message))[: MESSAGE_BYTES + 1]

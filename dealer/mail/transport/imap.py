@@ -13,7 +13,7 @@ from typing import Protocol
 from dealer.config import Config
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
-from dealer.mail.transport import imap_lookups
+from dealer.mail.transport import imap_envelope
 from dealer.mail.transport.fetched import Fetched, Place
 from dealer.mail.transport.imap_envelope import ENVELOPE, OPENING, headers_of, is_ours, recipients
 from dealer.mail.transport.imap_session import WHOLE, ImapSession, Items, content
@@ -122,7 +122,7 @@ class Mailbox:
         """How often each List-Id occurs on the latest mail."""
         session = ImapSession(self._settings)
         with session.connected():
-            return imap_lookups.list_ids(session, self._settings.folders)
+            return imap_envelope.list_ids(session, self._settings.folders)
 
     def _catch_up(self, session: ImapSession) -> None:
         """Store all the new mail of every folder, in order of arrival."""

@@ -10,11 +10,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from imapclient import IMAPClient, SocketTimeout
-from imapclient.exceptions import IMAPClientError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
 from dealer.config import Imap
 from dealer.errors import TryLater
-from dealer.mail.transport import account, imap_faults
+from dealer.mail.transport import account
 from dealer.mail.transport.fetched import Place, without_bom
 from rules.errors import Refusal
 
@@ -31,6 +31,19 @@ _FETCH_TRIES = 3
 _SEARCH_WINDOW = 50_000  # imaplib cannot read a line of over about 160,000 UIDs
 _SPAM_NAME = re.compile(r"(?:.*[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
 _FAILURES = (OSError, IMAPClientError)
+
+# Faults of the account or the connection, which no one message can cause.
+# The codes are RFC 5530's, and the words Gmail's and Microsoft's.
+_GENERAL = {
+    r"\[OVERQUOTA\]|bandwidth": "the account is over its quota",
+    r"\[(?:LIMIT|THROTTLED)\]|throttled|too many": "the account is throttled, after too much use",
+    r"\[INUSE\]": "another program has locked the mailbox",
+    r"authenticated but not connected": (
+        "it took the login, but could not open the mailbox. If this lasts, check imap.user, "
+        "and that IMAP is turned on for it"
+    ),
+}
+_BUSY = re.compile(r"\[SERVERBUG\]|unavailable|temporar|try again|system error", re.IGNORECASE)
 
 
 class ImapSession:
@@ -111,9 +124,9 @@ class ImapSession:
         try:
             answer = self._client.fetch(uids, items)
         except _FAILURES as error:
-            if imap_faults.general_cause(error):
+            if _general_cause(error):
                 raise
-            if imap_faults.hung_up(error):  # as Dovecot does on a damaged message
+            if _hung_up(error):  # as Dovecot does on a damaged message
                 self._reconnect()
             return {}
         if items == WHOLE:  # No message is empty, though a server in trouble may say so.
@@ -218,7 +231,7 @@ class ImapSession:
             else:
                 client.plain_login(settings.user, secret)
         except IMAPClientError as error:
-            if imap_faults.will_pass(error):
+            if _will_pass(error):
                 raise
             raise Refusal(account.bad_login(settings, "imap", str(error))) from None
 
@@ -236,8 +249,8 @@ class ImapSession:
         except ssl.SSLCertVerificationError as error:
             raise Refusal(account.bad_certificate(self._settings, "imap", error)) from None
         except _FAILURES as error:
-            cause = imap_faults.general_cause(error)
-            if not cause and imap_faults.hung_up(error):
+            cause = _general_cause(error)
+            if not cause and _hung_up(error):
                 raise TryLater(
                     account.unreachable(self._settings, "imap", self._port, error)
                 ) from None
@@ -252,7 +265,7 @@ class ImapSession:
         try:
             yield
         except IMAPClientError as error:
-            if imap_faults.will_pass(error):
+            if _will_pass(error):
                 raise
             raise Refusal(advice) from None
 
@@ -261,3 +274,20 @@ def content(items: Items) -> bytes | None:
     """The bytes of a message's one BODY[...] item, whose name servers spell in different ways."""
     found = next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
     return without_bom(found) if found else found
+
+
+def _general_cause(error: BaseException) -> str | None:
+    """The cause, if the error shows that the account or the connection is at fault."""
+    found = (cause for sign, cause in _GENERAL.items() if re.search(sign, str(error), re.I))
+    return next(found, None)
+
+
+def _hung_up(error: BaseException) -> bool:
+    """Whether the connection is lost. imapclient turns a hang-up at login into a LoginError."""
+    causes = (error, error.__context__)
+    return any(isinstance(cause, OSError | IMAPClientAbortError) for cause in causes)
+
+
+def _will_pass(error: BaseException) -> bool:
+    """Whether a refused login or folder is a temporary fault, and not a wrong setting."""
+    return _hung_up(error) or bool(_general_cause(error) or _BUSY.search(str(error)))

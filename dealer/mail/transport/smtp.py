@@ -1,14 +1,18 @@
 """Sends letters through the SMTP server, or to the Maildir if the config names none."""
 
 import base64
+import secrets
 import smtplib
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from dealer.address import domain
 from dealer.config import Config, Smtp
 from dealer.errors import TryLater
-from dealer.mail.transport import account, maildir, smtp_faults
+from dealer.files import put_in_place
+from dealer.mail.transport import account, smtp_faults
 from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted, LetterRejected
 from rules.errors import Refusal
 
@@ -34,7 +38,7 @@ class Sender:
         settings = self._config.smtp
         if settings is None:
             with self._writing_maildir():
-                maildir.deliver(self._config.game.maildir, raw)
+                _deliver_to_maildir(self._config.game.maildir, raw)
             return
         try:
             self._submit(settings, recipient, raw)
@@ -49,7 +53,7 @@ class Sender:
         settings, address = self._config.smtp, self._config.game.address
         if settings is None:
             with self._writing_maildir():
-                maildir.create(self._config.game.maildir)
+                _create_maildir(self._config.game.maildir)
             return
         self.close()
         with self._connecting(settings):
@@ -149,3 +153,22 @@ def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> Non
         code, words = client.docmd("")
     if code != _LOGGED_IN:
         raise smtplib.SMTPAuthenticationError(code, words)
+
+
+def _create_maildir(maildir: Path) -> None:
+    """Make the Maildir's folders, for their owner only, unless they exist."""
+    for folder in (maildir, maildir / "tmp", maildir / "new", maildir / "cur"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def _deliver_to_maildir(maildir: Path, raw: bytes) -> None:
+    """Add a letter. Unlike `mailbox.Maildir.add`, it keeps the file private to its owner."""
+    _create_maildir(maildir)
+    seconds, nanoseconds = divmod(time.time_ns(), 10**9)
+    scratch = maildir / "tmp" / f"{seconds}.{nanoseconds:09}R{secrets.token_hex(8)}.dealer"
+    try:
+        scratch.touch(mode=0o600, exist_ok=False)
+        scratch.write_bytes(raw.replace(b"\r\n", b"\n"))
+        put_in_place(scratch, maildir / "new" / scratch.name)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -20,7 +20,7 @@ class Made(Event, frozen=True, tag="moves.made/1"):
     partner: int | None
 
     def apply(self, state: State) -> State:
-        return limits.used(state, self.player, deed(self.move), for_ever=True)
+        return limits.used(state, self.player, limit_key(self.move), for_ever=True)
 
     def told(self) -> Iterable[int | None]:
         return self.player, self.partner
@@ -81,6 +81,6 @@ class FellShort(PlayerEvent, frozen=True, tag="moves.fell_short/1"):
     found: int
 
 
-def deed(move: str) -> str:
+def limit_key(move: str) -> str:
     """What a limit on this move counts."""
     return f'make the move "{move}"'

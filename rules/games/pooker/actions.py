@@ -30,7 +30,7 @@ class Revealed(PlayerEvent, frozen=True, tag="pooker.revealed/1"):
         return POOKER
 
     def apply(self, state: State) -> State:
-        return limits.used(state, self.player, _deed(self.title))
+        return limits.used(state, self.player, _limit_key(self.title))
 
 
 class RevealedIn(Revealed, frozen=True, tag="pooker.revealed/2"):
@@ -70,7 +70,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
         game = self.scoring(state)
         state.in_office()
         state.check_may_hold(self.player)
-        limits.check_limit(state, self.player, _deed(game.title), game.rules.per_nweek)
+        limits.check_limit(state, self.player, _limit_key(game.title), game.rules.per_nweek)
         check_size(self.cards, game.most_cards)
         check_different(self.cards)
         check_backs(self.cards, game.rules.backs, f"Revealed in {game.title}")
@@ -156,5 +156,5 @@ def likely_game(ruleset: Ruleset, cards: tuple[Card, ...], named: str | None) ->
     return games[0].title if games else POOKER
 
 
-def _deed(title: str) -> str:
+def _limit_key(title: str) -> str:
     return f"Reveal in {title}"

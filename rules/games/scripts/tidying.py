@@ -9,9 +9,8 @@ from rules.games.scripts.settings import rules
 from rules.model.action import Decision
 from rules.model.belongings import can_hold, carried, count_of, counters
 from rules.model.cards import Card
-from rules.model.records import Pile, Tally
 from rules.model.ruleset import Ruleset
-from rules.model.state import Event, RuleState, State
+from rules.model.state import Event, Pile, RuleState, State, Tally
 from rules.office.amendment import Amended
 from rules.office.nweek import ClockMended
 from rules.office.roster import Left

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dealer.reading import stored
+from dealer.commands import stored
 from dealer.reading.parser import parse
 from rules.errors import Refusal
 from tests.support.scripts import enact, makes, refused

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from dealer.mail.transport import files, mbox
+from dealer.mail.transport import files
 from rules.errors import Refusal
 from tests.support.samples import mail
 
@@ -115,7 +115,7 @@ def test_a_piped_message_cannot_carry_a_second(monkeypatch):
 @pytest.mark.parametrize("start", [b"", ENVELOPE])
 def test_a_huge_message_is_cut_just_past_the_limit(tmp_path, monkeypatch, start):
     monkeypatch.setattr(files, "MESSAGE_BYTES", 200)
-    monkeypatch.setattr(mbox, "MESSAGE_BYTES", 200)
+    monkeypatch.setattr(files, "MESSAGE_BYTES", 200)
     (tmp_path / "huge").write_bytes(start + ONE + b"\n" * 1000)
     assert list(map(len, raws(tmp_path / "huge"))) == [201]
 

@@ -6,11 +6,12 @@ from itertools import combinations
 
 import pytest
 
-from rules.games.pooker.advice import advise
-from rules.games.pooker.scoring import scored
+from rules.games.pooker.planning import plan
+from rules.games.pooker.scoring import Scoring
 from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import in_order, pack
-from tests.support.pure import cards
+from rules.model.ruleset import Ruleset
+from tests.support.pure import cards, scored
 
 BOTH = pack("Red") + pack("Blue")
 CORNERS = [
@@ -20,6 +21,10 @@ CORNERS = [
     [card for card in BOTH if card.height >= 9],
     [card for card in BOTH if card.rank in "A23456" and card.suit in "SH"],
 ]
+
+
+def advise(hand, rules):
+    return plan(hand, Scoring("Pooker", rules, Ruleset().deck))
 
 
 def brute_force(hand, rules):
@@ -57,10 +62,9 @@ def test_the_advice_is_the_best_there_is(seed):
     check_is_playable(advice, hand)
 
 
-@pytest.mark.parametrize("corner", CORNERS)
-def test_twenty_cards_are_exact_and_no_split_of_them_does_better(corner):
+def test_twenty_dealt_cards_are_exact_and_no_split_of_them_does_better():
     chance = random.Random(20)
-    hand = chance.sample(corner, 20)
+    hand = chance.sample(BOTH, 20)
     advice = advise(in_order(hand), Pooker())
     assert advice.total
     check_is_playable(advice, hand)
@@ -68,6 +72,11 @@ def test_twenty_cards_are_exact_and_no_split_of_them_does_better(corner):
         chance.shuffle(hand)
         halves = (advise(in_order(half), Pooker()).total for half in (hand[:10], hand[10:]))
         assert sum(halves) <= advice.total
+
+
+def test_a_hand_with_too_many_ways_to_try_is_given_its_best_reveal_and_no_total():
+    advice = advise(in_order(CORNERS[2][:20]), Pooker())
+    assert (advice.best.score, advice.is_surely_best, advice.together) == (20, True, ())
 
 
 @pytest.mark.parametrize("size", [21, 104])

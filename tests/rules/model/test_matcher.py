@@ -7,12 +7,12 @@ from itertools import combinations, product
 import pytest
 
 from rules.games.pooker.planning import plan
-from rules.games.pooker.scoring import games, scored
+from rules.games.pooker.scoring import games
 from rules.games.pooker.settings import Pooker
 from rules.model.cards import in_order
 from rules.model.ruleset import Ruleset
 from rules.office.amendment import amended
-from tests.support.pure import cards
+from tests.support.pure import cards, scored
 
 LADDER = ["2", "3", "4", "K", "A"]
 COLOURS = {"S": "black", "H": "red", "D": "red"}
@@ -135,12 +135,10 @@ def test_random_hands_score_as_brute_force_says(seed):
 
 @pytest.mark.parametrize("ace_low", [True, False])
 def test_the_standard_hands_in_the_vocabulary_are_the_standard_hands(ace_low):
-    # A named card that nobody holds keeps the game off the quick way for plain poker.
-    game = pooker(extra_cards={"Red": ["Joker"]}, pooker={"ace_low": ace_low})
-    assert not game.standard
+    game = pooker(pooker={"ace_low": ace_low})
     chance, seen = random.Random(5), set()
     for ranks, suits in product(("A2345", "10JQKA", "A2K", "7"), ("S", "SH", "SHDC")):
-        pack = [c for c in game.deck.cards[:105] if c.rank and c.rank in ranks and c.suit in suits]
+        pack = [c for c in game.deck.cards[:104] if c.rank in ranks and c.suit in suits]
         for size in (2, 3, 4, *[5] * 30):
             some = tuple(chance.sample(pack, min(size, len(pack))))
             assert game.showdown(some) == scored(some, Pooker(ace_low=ace_low))

@@ -8,12 +8,12 @@ from math import comb, prod
 import pytest
 import treys
 
-from rules.games.pooker.scoring import games, scored
+from rules.games.pooker.scoring import games
 from rules.games.pooker.settings import Pooker, Scores
 from rules.model.cards import FACES, RANKS, Card, Face
 from rules.model.ranking import Ranking, described, strength
 from rules.model.ruleset import Ruleset
-from tests.support.pure import cards
+from tests.support.pure import cards, scored
 
 ONE_PACK = (0, 4, 36, 624, 3744, 5108, 10200, 54912, 123552, 1098240, 1302540)
 TWO_PACKS = (728, 128, 1152, 87360, 244608, 261840, 326400, 3075072, 5374512, 40909440, 41681280)

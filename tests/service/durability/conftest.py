@@ -1,7 +1,7 @@
 import pytest
 
 from dealer.service import sending
-from rules.office.manual import Adjust
+from rules.office.by_hand import Adjust
 from tests.service.durability.trading import TRUSTING_THE_LIST
 from tests.support.samples import free_port
 

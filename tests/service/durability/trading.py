@@ -26,7 +26,7 @@ def offers(nomic):
 
 
 def is_quiet(nomic):
-    with nomic.store.ledger.reading() as session:
+    with nomic.store.ledger.read_only() as session:
         return not inbox.waiting_numbers(session, 1) and not outbox.unsent(session)
 
 

@@ -1,0 +1,70 @@
+"""Commands as JSON, for the ledger. What was understood is stored, and never read again from text.
+
+A command is stored under its topic's template and its class, as in `general.Hand`, so those
+names are part of the ledger's format.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from dealer.commands.catalogue import topics
+from dealer.language.command import Command
+from rules.errors import Refusal
+from rules.model.cards import Card, Face, as_stored
+
+
+def dumps(commands: Iterable[Command]) -> str:
+    """The commands as one line of JSON."""
+    return json.dumps([_as_data(command) for command in commands])
+
+
+def loads(text: str) -> list[Command]:
+    """The commands that `dumps` wrote. Refuses one whose game has gone."""
+    return [_from_data(data) for data in json.loads(text)]
+
+
+def template_of(command: Command) -> str:
+    """The name of the template that has the command's letters."""
+    return next(topic.template for topic in topics().values() if type(command) in topic.commands)
+
+
+def _as_data(command: Command) -> dict[str, Any]:
+    data: dict[str, Any] = {"is": f"{template_of(command)}.{type(command).__name__}"}
+    for name, value in msgspec.structs.asdict(command).items():
+        data[name] = _plain(value)
+    return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Command):
+        return _as_data(value)
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return msgspec.to_builtins(value, enc_hook=as_stored)
+
+
+def _from_data(data: dict[str, Any]) -> Command:
+    kinds = {
+        f"{topic.template}.{kind.__name__}": kind
+        for topic in topics().values()
+        for kind in topic.commands
+    }
+    if data["is"] not in kinds:
+        raise Refusal("That command is no longer part of the game. Nothing was done.")
+    kind = kinds[data["is"]]
+    fields = (field for field in msgspec.structs.fields(kind) if field.name in data)
+    return kind(**{field.name: _value(data[field.name], field.type) for field in fields})
+
+
+def _value(data: Any, kind: Any) -> Any:
+    if kind == tuple[Command, ...]:
+        return tuple(map(_from_data, data))
+    return _from_data(data) if kind is Command else msgspec.convert(data, kind, dec_hook=_card)
+
+
+def _card(kind: type[Face], name: str) -> Face:
+    """A field for faces may hold whole cards, if the player wrote their Backs."""
+    return Card(name) if " " in name else kind(name)

@@ -1,0 +1,123 @@
+"""The duties that change nothing: status, log, hand and audit."""
+
+from collections import deque
+from typing import Self
+
+from dealer.duties.duty import Enquiry
+from dealer.duties.form import Form
+from dealer.language.command import Answer, CommandContext
+from dealer.language.cursor import with_backs
+from dealer.ledger import journal
+from dealer.letters.pieces import quotable
+from dealer.oversight import auditing, health, log
+from rules.model.cards import Card, listed
+from rules.model.state import State
+from rules.office.deputy import deputy_of
+
+_MOST_ENTRIES = 30
+
+
+class Status(Enquiry, frozen=True):
+    """Asks what needs the Minister."""
+
+    verbs = ("status",)
+    usage = {"minister status": "whether anything needs you"}
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        form.take("?")
+        return cls()
+
+    def look_up(self, context: CommandContext) -> Answer:
+        config, state = context.config, context.state
+        warnings = health.all_warnings(config, context.session, state, context.now)
+        facts = {
+            "due": health.next_advance(config, state),
+            "deputy": deputy_of(state),
+            "warnings": [line for text in warnings for line in quotable(health.by_mail(text))],
+        }
+        return Answer("minister.status", facts)
+
+
+class SeeLog(Enquiry, frozen=True):
+    """Asks for the latest entries that concern a player, a card or an nweek, or for one entry."""
+
+    verbs = ("log",)
+    usage = {"minister log Rob": "the latest entries; or: log 41, log nweek 3, log Red AS"}
+
+    player: int | None = None
+    entry: int | None = None
+    nweek: int | None = None
+    cards: tuple[Card, ...] = ()
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        is_a_word = form.peek().word.isalpha() and not form.sees("nweek", "entry")
+        is_a_name = is_a_word and not form.card_ahead(1) and not form.is_done()
+        player = form.maybe_player() or (form.player() if is_a_name else None)
+        cards = with_backs(form.maybe_cards())
+        nweek = form.entry() if form.take("nweek") else None
+        return cls(player, None if form.is_done() else form.entry(), nweek, cards)
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return (
+            "log",
+            state.name(self.player) if self.player else "",
+            listed(self.cards),
+            "" if self.nweek is None else f"nweek {self.nweek}",
+            "" if self.entry is None else f"entry {self.entry}",
+        )
+
+    def look_up(self, context: CommandContext) -> Answer:
+        rows = log.rows(
+            context.session,
+            context.state,
+            player=self.player,
+            cards=self.cards,
+            numbers=() if self.entry is None else (self.entry,),
+            nweek=self.nweek,
+        )
+        latest = deque(rows, _MOST_ENTRIES)
+        entries = [quotable("\n".join([log.title(row), *row["events"]])) for row in latest]
+        return Answer("minister.log", {"entries": entries, "cut": len(latest) == _MOST_ENTRIES})
+
+
+class SeeHand(Enquiry, frozen=True):
+    """Asks for the cards and points of one player, or of all."""
+
+    verbs = ("hand", "state")
+    usage = {"minister hand Rob at 41": "eir cards and points, then or now; or: hand all"}
+
+    player: int | None
+    at: int | None = None  # an entry
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        form.take("of")
+        is_all = form.verb == "state" or form.take("all")
+        return cls(None if is_all else form.player(), form.entry() if form.take("at") else None)
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        whose = state.name(self.player) if self.player else "all"
+        return "hand", whose, "" if self.at is None else f"at {self.at}"
+
+    def look_up(self, context: CommandContext) -> Answer:
+        then = context.state
+        if self.at is not None:
+            then = journal.head_at(context.session, self.at).state
+        hands = {
+            player: (then.points.get(player, 0), then.hand(player))
+            for player in ([self.player] if self.player else then.roster)
+        }
+        return Answer("minister.hand", {"hands": hands, "at": self.at})
+
+
+class Audit(Enquiry, frozen=True):
+    """Checks the whole ledger."""
+
+    verbs = ("audit",)
+    usage = {"minister audit": "check every seal, card and point"}
+
+    def look_up(self, context: CommandContext) -> Answer:
+        _, lines = auditing.audit(context.session)
+        return Answer("minister.audited", lines)

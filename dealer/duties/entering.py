@@ -1,0 +1,85 @@
+"""The duty of entering a player's commands for em."""
+
+from typing import NamedTuple, Self
+
+from dealer.duties.duty import DECK_KEYS, Duty
+from dealer.duties.form import Form, because
+from dealer.language.command import Answer, Command, CommandContext, Order, Question
+from rules.errors import Refusal
+from rules.model.state import State
+
+
+class Entered(NamedTuple):
+    """What came of commands that were entered for a player."""
+
+    player: int
+    entries: range
+    reply: str  # the text of eir letter
+    is_refused: bool
+
+
+class Say(Duty, frozen=True):
+    """Runs commands as a player's. If they change the game, e is told, and so is the report."""
+
+    verbs = ("say",)
+    usage = {
+        "minister say Rob reveal Red AS, Blue AS because e wrote to me": "enter a move for em",
+        "minister say Rob publicly trade with Bob": "one that e made on the forum",
+    }
+    rests_on = DECK_KEYS
+
+    player: int
+    commands: tuple[Command, ...]
+    public: bool = False
+    reason: str = ""
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        form.take("for")
+        player = form.player()
+        public = bool(form.take("publicly", "in public", "on the forum"))
+        return cls(player, form.moves_of(player), public, form.text())
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        commands = "; ".join(command.spell(state) for command in self.commands)
+        where = "publicly" if self.public else ""
+        return "say", state.name(self.player), where, commands, because(self.reason)
+
+    def rehearse(self, context: CommandContext) -> None:
+        self.check_authority(context)
+        if self.player == context.player and context.channel != "shell":
+            raise Refusal("Send your own moves as any player does.")
+
+    def carry_out(self, context: CommandContext) -> Answer:
+        self.rehearse(context)
+        transaction, is_refused = context.transaction, False
+        for command in self.commands:
+            try:
+                self._enter(command, self._as_player(context))
+            except Refusal as refusal:
+                transaction.write(self.player, Answer("general.refused", refusal))
+                is_refused = True
+                break
+        entries = range(context.state.entry + 1, transaction.state.entry + 1)
+        reply = transaction.letter_to(self.player, is_sent=bool(entries))
+        return Answer("minister.said", Entered(self.player, entries, reply, is_refused))
+
+    def _as_player(self, context: CommandContext) -> CommandContext:
+        return CommandContext(
+            context.transaction,
+            self.player,
+            "public" if self.public else "private",
+            entered_for=self.reason,
+        )
+
+    def _enter(self, command: Command, theirs: CommandContext) -> None:
+        if isinstance(command, Order):
+            command = command.in_full(theirs)
+        theirs.transaction.write(self.player, Answer("general.echo", command.spell(theirs.state)))
+        assert isinstance(command, Order | Question)
+        if isinstance(command, Question):
+            answer: Answer | None = command.answer(theirs)
+        else:
+            answer = command.instead(theirs) or command.carry_out(theirs)
+        if answer:
+            theirs.transaction.write(self.player, answer)

@@ -1,1 +1,0 @@
-"""Reading the files that people type, and writing files safely."""

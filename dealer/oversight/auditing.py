@@ -1,0 +1,126 @@
+"""Auditing the ledger, and what an audit has found, in sentences that name no card's face."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from dealer.ledger import inbox, journal, memos
+from dealer.ledger.database import Session
+from rules.engine import audit as checks
+from rules.engine.audit import Audit, Finding, SavedLetter
+from rules.model.action import BringRound, Entry
+from rules.model.beacon import QUICKNET_KEY
+from rules.model.text import counted
+from rules.office.dealing import Dealt
+from rules.office.term import Appointed, Rehosted, Restored, Salted
+
+
+def audit(session: Session, saved: Sequence[SavedLetter] = ()) -> tuple[Audit, list[str]]:
+    """Check the whole ledger, against any saved letters. Returns the result, and that in words."""
+    # SQLite lets any column hold any type.
+    vault = {k: v for k, v in journal.all_secrets(session).items() if isinstance(v, bytes)}
+    result = checks.audit(journal.links(session), vault, saved)
+    result.faults += _changed_messages(session, result.entries)
+    result.faults += _losses(result, journal.highest_number(session))
+    lines = []
+    if last := _taken_over_at(session):
+        lines.append(f"The messages behind entries 1-{last} stayed with an earlier host.")
+    if result.undecided:
+        lines.append(f"Not decided again, since they rest on a fault: {ranges(result.undecided)}.")
+    return result, [*lines, *verdict(result)]
+
+
+def _losses(result: Audit, highest: int) -> Iterator[Finding]:
+    """A fault for each thing that a disclosure may leave out, but that this ledger has lost."""
+    if result.links and highest > (last := result.links[-1].number):
+        yield Finding(last + 1, f"It is missing: the journal once ran to {highest}.")
+    for number, commitment in result.commitments():
+        if commitment not in result.secrets:
+            yield Finding(number, "The secret that it committed to is missing.")
+
+
+def _changed_messages(session: Session, entries: Iterable[Entry]) -> Iterator[Finding]:
+    """A fault for each entry whose message has been changed, swapped or lost."""
+    hashes = inbox.hashes(session)
+    kept, elsewhere = set(hashes.values()), _taken_over_at(session)
+    filed = {
+        entry: hashes.get(mail)
+        for mail, numbers in journal.entries_by_mail(session).items()
+        for entry in numbers
+    }
+    for entry in entries:
+        if not entry.messages or (entry.number <= elsewhere and entry.number not in filed):
+            continue
+        if filed.get(entry.number) != entry.messages[0] or not kept.issuperset(entry.messages):
+            yield Finding(entry.number, "The message that it sealed has been changed or lost.")
+
+
+def _taken_over_at(session: Session) -> int:
+    """The last entry that was made on an earlier host, which has kept its messages. Else 0."""
+    return int(memos.get(session, memos.TAKEN_OVER) or 0)
+
+
+def drawn_again(result: Audit) -> int:
+    """How many dealt cards were found to follow from their secret."""
+    undecided = set(result.undecided)
+    events = (event for number, event in result.events() if number not in undecided)
+    return sum(len(event.cards) for event in events if isinstance(event, Dealt))
+
+
+def verdict(result: Audit, doubt: str | None = None) -> Iterator[str]:
+    """The remarks, the faults and the conclusion. `doubt` is what could not be checked."""
+    yield from _remarks(result)
+    for entry, text in sorted(result.lost):
+        yield f"Lost entry {entry}: {text}"
+    if result.lost and not doubt:
+        doubt = "the saved mail tells of entries that a restore lost"
+    for fault in sorted(result.faults, key=lambda fault: fault.entry):
+        yield f"Entry {fault.entry}: {fault.text}"
+    if result.faults:
+        yield f"FAILED, with {counted(len(result.faults), 'fault')}."
+        return
+    decided, dealt = len(result.entries) - len(set(result.undecided)), drawn_again(result)
+    last = result.links[-1]
+    yield f"The chain is sound up to entry {last.number}, seal {last.seal.hex()}"
+    yield f"Entries decided again by the rules: {decided}. Dealt cards drawn again: {dealt}."
+    if seen := [number for witness in result.witnesses for number, _ in witness.seals]:
+        seals = counted(len(set(seen)), "seal")
+        yield f"The saved mail agrees on {seals}, and vouches for all up to entry {max(seen)}."
+    else:
+        yield "No saved mail was checked, so a history that was rewritten and resealed would pass."
+    yield f"No faults were found, but {doubt}." if doubt else "No faults."
+
+
+def _remarks(result: Audit) -> Iterator[str]:
+    """Sentences about what the audit cannot judge, and its reader must."""
+    yield from _rounds(result)
+    source = None
+    for number, event in result.events():
+        match event:
+            case Appointed():
+                source = event.salt_from
+            case Salted():
+                named = f"its source, {source}" if source else "its source"
+                yield f"Compare the salt of entry {number} with {named}: {event.salt}"
+            case Rehosted():
+                yield f"The game moved to a new host at entry {number}."
+            case Restored():
+                yield f"A backup was restored at entry {number}. Check that the forum was told so."
+
+
+def _rounds(result: Audit) -> Iterator[str]:
+    """How many of the beacon's signatures were checked, and under whose key."""
+    actions = (entry.action for entry in result.entries)
+    keys = Counter(action.public_key for action in actions if isinstance(action, BringRound))
+    for key, count in keys.items():
+        whose = (
+            "drand's quicknet" if key == QUICKNET_KEY else f"a key that is not quicknet's, {key}"
+        )
+        yield f"Checked {counted(count, 'signature')} of the beacon, under {whose}."
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """Numbers in order, as in "1-7, 9"."""
+    runs = groupby(enumerate(numbers), lambda placed: placed[1] - placed[0])
+    spans = ([number for _, number in run] for _, run in runs)
+    return ", ".join(f"{s[0]}-{s[-1]}" if s[1:] else str(s[0]) for s in spans) or "none"

@@ -1,0 +1,229 @@
+"""Finds what is wrong with the office, the beacon and the mail, in words for the Minister."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from dealer import providers
+from dealer.config import Config
+from dealer.ledger import inbox, journal, memos, outbox, stoppages
+from dealer.ledger.database import Session
+from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Letter
+from dealer.letters import budget
+from dealer.oversight import list_marks, stuck_mail
+from rules.engine import game
+from rules.model.cards import listed
+from rules.model.state import State
+from rules.model.text import counted, utc
+from rules.office import waiting
+from rules.office.claims import Claims
+
+_MOST_NAMED = 20
+_REPORT_GRACE = timedelta(hours=6)  # past its scheduled time
+_STALLED = timedelta(minutes=1)
+_UNSCHEDULED_NWEEK = timedelta(days=10)
+_LONG_OVERDUE = timedelta(minutes=10)
+
+
+def all_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
+    """Everything that needs the Minister. It refuses if the record is damaged."""
+    journal.check_whole(session)
+    if stoppages.is_handed_over(session):
+        yield "The game was handed over, so nothing more is entered on this host."
+        return
+    yield from unvouched(session, state)
+    yield from clock_leap(session, now)
+    if not state.term:
+        yield "There is no Dealer: `dealer minister appoint NAME`."
+    elif source := waiting.salt_source(state):
+        yield f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
+    yield from _beacon_warnings(session, state)
+    yield from overdue_report(config, session, state, now)
+    for entry, claim in Claims.of(state).standing.items():
+        words = claim.text or memos.get(session, memos.words_of_claim(entry))
+        yield (
+            f'Claim of error {entry}, by {state.name(claim.player)}, awaits you: "{words}" '
+            f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
+        )
+    yield from mail_warnings(config, session, state, now)
+
+
+def next_advance(config: Config, state: State) -> datetime | None:
+    """When the daemon will begin the next nweek. None if it is paused or has no schedule."""
+    if not config.schedule or state.clock.paused:
+        return None
+    return config.schedule.after(state.clock.kept_until)
+
+
+def unvouched(session: Session, state: State) -> Iterator[str]:
+    """A warning, if a restore has left deals and private letters waiting for the Minister."""
+    if stoppages.is_unvouched(session):
+        running = listed(each.name for each in game.in_play(state)) or "nothing"
+        yield (
+            "Deals, deadlines and private letters wait, since the restore could not learn what has "
+            "happened since the backup. Check the addresses in `dealer player list`, and whether "
+            f"any of this has ended since: {running}. Then run `dealer vouch`."
+        )
+
+
+def clock_leap(session: Session, now: datetime) -> Iterator[str]:
+    """A warning, if the clock has leapt."""
+    if seen := stoppages.leapt_from(session, now):
+        yield (
+            f"The host's clock has leapt from {utc(seen)} to {utc(now)}, so every deadline waits. "
+            "If the clock is wrong, put it right. If it is right, `dealer nweek resume` goes on."
+        )
+
+
+def by_mail(advice: str) -> str:
+    """The same advice, with each command as it is written in a mail and not in a shell."""
+    advice = advice.replace("`dealer nweek next", "`minister next nweek")
+    advice = advice.replace("`dealer nweek resume", "`minister resume")
+    return advice.replace("`dealer minister ", "`minister ").replace(
+        "`dealer mail", "`minister mail"
+    )
+
+
+def overdue_report(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
+    """A warning, if the schedule is held up or, without one, no report has come for ten days."""
+    if not state.term or state.clock.paused or stoppages.leapt_from(session, now):
+        return
+    last = state.clock.reported_at or memos.moment(session, memos.FOUNDED) or now
+    scheduled = next_advance(config, state)
+    due = scheduled + _REPORT_GRACE if scheduled else last + _UNSCHEDULED_NWEEK
+    if now >= due:
+        yield (
+            f"The report is overdue: it was due by {utc(scheduled or due)}. "
+            "`dealer nweek next` publishes it, and deals."
+        )
+
+
+def mailbox_fault(session: Session) -> Iterator[str]:
+    """A warning, if the mailbox is out of reach."""
+    if fault := memos.get(session, memos.IMAP_FAULT):
+        yield f"{fault} No mail is lost, and deadlines wait."
+
+
+def letter_fault(letter: Letter) -> str:
+    """What went wrong with a letter."""
+    return f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
+
+
+def mail_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
+    """Everything about the mail that the Minister should know."""
+    yield from mailbox_fault(session)
+    yield from messages_set_aside(session, state)
+    yield from _stalled_messages(session, now)
+    yield from list_marks.warnings(session, now)
+    yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
+    yield from _floods(session, now)
+    for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
+        yield letter_fault(letter)
+    if not memos.get(session, memos.IMAP_FAULT):  # The list's copies may lie in the mailbox.
+        yield from _posts_not_back(config, session, now)
+
+
+def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    """Why letters are waiting through no fault of their own."""
+    fault = memos.get(session, memos.SMTP_FAULT)
+    if fault and (queued := outbox.counts(session).get("queued")):
+        yield f"{fault} {counted(queued, 'letter')} will be tried again."
+    if held := budget.held_back(config, session, now):
+        yield (
+            f"The daily budget of {providers.letters_per_day(config)} letters "
+            f"(limits.letters_per_day) is holding back {counted(held, 'letter')}. "
+            "Turns, reports and codes go first, and the rest as the last 24 hours make room."
+        )
+
+
+def messages_set_aside(session: Session, state: State) -> Iterator[str]:
+    """A warning for each of the first messages that wait for the Minister."""
+    aside = inbox.set_aside(session)
+    for each in aside[:_MOST_NAMED]:
+        sender = stuck_mail.sender(session, state, each) or "an unknown sender"
+        advice = f"See `dealer mail show {each.id}`."
+        if Outcome.DIGEST not in each.outcomes:
+            advice += (
+                f" Deadlines wait until you run it with `dealer mail retry {each.id}`, or give it "
+                f"up with `dealer mail dismiss {each.id}`."
+            )
+        cause = each.outcome.rstrip(".")
+        yield f"Message {each.id} is set aside: {cause}. It is from {sender}. {advice}"
+    if aside[1:]:
+        yield f"In all, {len(aside)} messages are set aside. `dealer mail retry all` runs them."
+
+
+def dns_wait(number: int) -> str:
+    """What to tell the Minister of a message that waits for DNS."""
+    return (
+        f"Message {number} is saved, and waits because DNS gives no answer for a DKIM key that it "
+        f"needs. It is tried again for up to {stoppages.DNS_WAIT.seconds // 60} minutes. Later "
+        "mail and deadlines wait with it."
+    )
+
+
+def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
+    for oldest in inbox.waiting(session, 1):
+        if stoppages.waits_for_dns(session, oldest.id, now):
+            yield dns_wait(oldest.id)
+        elif oldest.arrived < now - _STALLED:
+            yield (
+                f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "
+                "The daemon is stopped, stalled or far behind."
+            )
+
+
+def _stalled_letters(session: Session, now: datetime) -> Iterator[str]:
+    for oldest in outbox.due(session, now - _STALLED, 1):
+        yield (
+            f"Letter L{oldest.id} was due at {utc(oldest.due)}, and has not gone. "
+            "The daemon is stopped, or the mail server is slow or silent."
+        )
+
+
+def _floods(session: Session, now: datetime) -> Iterator[str]:
+    for recipient, count in list(outbox.delayed_replies(session, now).items())[:_MOST_NAMED]:
+        yield (
+            f"So much mail has come in the name of {recipient} that limits.replies_per_hour is "
+            f"holding back {counted(count, 'letter')}. It may be forged: see `dealer mail list`."
+        )
+
+
+def _posts_not_back(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    if not config.forum or not config.smtp:
+        return
+    # Gmail shows the list's copy only if the list changes its Message-ID.
+    if providers.hides_own_posts(config) and not outbox.any_came_back(session):
+        return
+    for post in outbox.posts_not_back(session, config.forum.address, now)[-_MOST_NAMED:]:
+        if post.sent_at and post.sent_at <= now - inbox.LIST_DELAY:
+            yield (
+                f"Letter L{post.id}, posted {utc(post.sent_at)}, has not come back from the list. "
+                "It may be held for a moderator, or the Dealer not subscribed to its own posts. "
+                f"`dealer mail retry L{post.id}` posts it again; `dealer mail dismiss` ends this."
+            )
+
+
+def owed_draws(state: State) -> Iterator[str]:
+    """A sentence for each draw that is owed, with its round."""
+    draws = Counter((each.what, each.round, each.due) for each in waiting.draws(state))
+    for (what, number, due), count in draws.items():
+        times = f" ({count} times)" if count > 1 else ""
+        yield (
+            f"Owed: {what}{times}, by round {number} of the beacon, "
+            f"due at {due:%Y-%m-%d %H:%M:%S} UTC. `dealer serve` fetches it."
+        )
+
+
+def _beacon_warnings(session: Session, state: State) -> Iterator[str]:
+    """What is owed, and why its round has not been had."""
+    yield from owed_draws(state)
+    if waiting.draws(state) and (fault := memos.get(session, memos.BEACON_FAULT)):
+        yield f"{fault} No other round is used, and turn clocks wait."
+
+
+def overdue_rounds(session: Session, state: State, now: datetime) -> list[str]:
+    """What waits for the beacon, but only once a round is so late that a human should look."""
+    is_late = any(now > each.due + _LONG_OVERDUE for each in waiting.draws(state))
+    return list(_beacon_warnings(session, state)) if is_late else []

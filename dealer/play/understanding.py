@@ -1,0 +1,124 @@
+"""A message as the Dealer understands it: whose it is, and what it asks for.
+
+Intake and `dealer explain` both go by this, so they cannot differ.
+"""
+
+from dataclasses import replace
+from hashlib import sha256
+from typing import NamedTuple
+
+from dealer.config import Config
+from dealer.ledger import addresses, memos, outbox
+from dealer.ledger.database import Session
+from dealer.mail.auth.proof import Proof
+from dealer.mail.parsing.message import Message
+from dealer.play import interpreting
+from dealer.play.interpreting import Interpreter
+from dealer.reading.parser import Parsed
+from rules.model.state import State
+
+
+class Understood(NamedTuple):
+    """A message with its player and its commands, as they stood in one state of the game."""
+
+    message: Message
+    state: State  # that in which it was read
+    player: int | None
+    parsed: Parsed
+    from_subject: bool = False
+    others: tuple[int, ...] = ()  # players who may have written it instead, as the list tells it
+
+    @property
+    def commands(self) -> list[str]:
+        """The short form of each command, with those that are only likely."""
+        likely = self.parsed.doubt.choices[0] if self.parsed.doubt else []
+        return [command.spell(self.state) for command in (*self.parsed.commands, *likely)]
+
+    @property
+    def wants_answer(self) -> bool:
+        """Whether its writer gets a reply. On the forum, only what may be a move does."""
+        if self.message.kind == "private":
+            return True
+        parsed = self.parsed
+        unread = self.message.kind == "forum" and (parsed.too_many or self.message.fault)
+        return bool(self.player and (parsed.commands or parsed.doubt or unread))
+
+    @property
+    def identity(self) -> bytes:
+        return identity_of(self.player, self.message.identity)
+
+    @property
+    def gist(self) -> list[str]:
+        """Its moves that may be posted, or else all its commands, spelled out."""
+        moves = self.parsed.moves
+        return [each.spell(self.state) for each in moves if each.on_forum] or self.commands
+
+    def fingerprints(self, replied_to: str = "") -> set[str]:
+        """Hashes of its words and of its gist. Copies of a message share at least one.
+
+        A list may change the words, and a change of names between two copies the gist. `replied_to`
+        tells one "yes" from another, since some clients give every message the same Message-ID.
+        """
+        words, gist = " ".join(self.message.own_text.split()), "\n".join(self.gist)
+        if self.from_subject or not words:
+            words += self.message.topic
+        return {sha256(f"{replied_to} {text}".encode()).hexdigest()[:32] for text in (words, gist)}
+
+    def holds_in(self, session: Session, state: State, config: Config) -> bool:
+        """Whether it still reads the same. Names, packs, tables and open Trades all bear on it."""
+        if _bearing_on_reading(state, self.player) == _bearing_on_reading(self.state, self.player):
+            return True
+        return understand(self.message, session, state, config) == self._replace(state=state)
+
+
+def identity_of(player: int | None, message_id: str) -> bytes:
+    """What the ledger knows a player's message by, whichever way it came."""
+    return sha256(f"{player} {message_id}".encode()).digest()
+
+
+def understand(message: Message, session: Session, state: State, config: Config) -> Understood:
+    """Find the player who may have written a message, and read its commands as eirs."""
+    owners = (
+        addresses.owner(session, state, each) for each in message.candidates or [message.author]
+    )
+    player, *others = dict.fromkeys(filter(None, owners)) or [None]
+    understood = as_written_by(player, message, session, state, config)
+    return understood._replace(others=tuple(filter(None, others)))
+
+
+def as_written_by(
+    player: int | None, message: Message, session: Session, state: State, config: Config
+) -> Understood:
+    """Read a message's commands as this player's."""
+
+    def is_confirmed(signature: str) -> bool:
+        return signature in memos.get(session, memos.signatures_of(player or 0)).split()
+
+    references = message.references
+    thread = outbox.with_message_ids(session, references) if references else ()
+    answered = next((each for each in thread if each.message_id == references[-1]), None)
+    around = interpreting.surroundings_of(message, state, player, config, answered, is_confirmed)
+    interpreter = Interpreter(message, state, player, around, to_ministry=bool(thread))
+    return Understood(message, state, player, interpreter.parsed(), interpreter.from_subject)
+
+
+def _bearing_on_reading(state: State, player: int | None) -> tuple[object, ...]:
+    known = [part if part.public else part.known_to(player or 0) for part in state.parts.values()]
+    return state.players, state.ruleset, state.dealer, known
+
+
+def settled(
+    understood: Understood, proof: Proof, session: Session, config: Config
+) -> tuple[Understood, Proof]:
+    """The reading and the proof, using only the text that verified and the author who signed it."""
+    message = proof.message or understood.message
+    if proof.author and {message.author, *message.candidates} != {proof.author}:
+        message = replace(message, author=proof.author, candidates=(proof.author,))
+    if message is not understood.message:
+        understood = understand(message, session, understood.state, config)
+    if proof.proven and not proof.author and message.candidates[1:]:
+        # A trusted list vouches for its likeliest author, but others' addresses can be typed in.
+        likeliest = addresses.owner(session, understood.state, message.candidates[0])
+        if understood.others or likeliest != understood.player:
+            proof = Proof(False, "the list leaves more than one author possible")
+    return understood, proof
