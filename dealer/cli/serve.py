@@ -1,5 +1,6 @@
 """`dealer serve`: runs the daemon, or does its work once."""
 
+import gc
 import logging
 import signal
 from datetime import UTC, datetime
@@ -40,6 +41,8 @@ def serve(once: bool, since: datetime | None) -> None:
     running, listen, imap = daemon.Daemon(store, since), store.config.listen, store.config.imap
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: running.stop.set())
+    gc.freeze()  # The code is all loaded, and from now on garbage must not pile up.
+    gc.set_threshold(5000)
     with running.running():
         if listen:
             log.info("listening for %s on %s:%d", listen.protocol.upper(), listen.host, listen.port)

@@ -89,6 +89,9 @@ class Ruleset(dict[str, Any]):
         # The given order is kept, since a sealed amendment lists its changes in that order.
         super().__init__(values | defaults)
 
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(self.packs)
+
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Make one from plain data, or raise a `msgspec.ValidationError` that names the key."""
