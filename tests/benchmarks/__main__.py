@@ -11,12 +11,23 @@ import click
 
 import dealer
 import rules
-from tests.benchmarks import backlog, commands, launch, ledger, memory, reading, scripts, stress
+from tests.benchmarks import (
+    backlog,
+    commands,
+    everyday,
+    launch,
+    ledger,
+    memory,
+    reading,
+    scripts,
+    stress,
+)
 from tests.benchmarks.figures import Plan
 from tests.servers.processes import Missing
 
 PARTS = {
     "commands": commands,
+    "everyday": everyday,
     "memory": memory,
     "stress": stress,
     "ledger": ledger,
@@ -32,13 +43,18 @@ PARTS = {
 @click.option("--quick", is_flag=True, help="Small sizes and few rounds, for a rough idea.")
 @click.option("--peer/--no-peer", default=True, help="Whether to measure Mailman too.")
 @click.option(
+    "--against",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of another release, which the part `commands` measures side by side.",
+)
+@click.option(
     "--disk",
     default="/var/tmp",
     show_default=True,
     type=click.Path(exists=True, file_okay=False),
     help="Where the ledgers go. It must be a real disk, which /tmp often is not.",
 )
-def main(parts, quick, peer, disk):
+def main(parts, quick, peer, against, disk):
     """Measure the parts that are named, or else all of them."""
     for package in (dealer, rules):  # as an install does, even where Python writes no bytecode
         compileall.compile_dir(package.__path__[0], quiet=1)
@@ -48,7 +64,7 @@ def main(parts, quick, peer, disk):
         click.echo(f"\n{PARTS[name].__doc__}")
         with tempfile.TemporaryDirectory(prefix="dealer-bench-", dir=disk) as folder:
             try:
-                for figure in PARTS[name].measure(Plan(Path(folder), quick, peer)):
+                for figure in PARTS[name].measure(Plan(Path(folder), quick, peer, against)):
                     click.echo(figure)
             except Missing as missing:
                 raise click.ClickException(str(missing)) from None

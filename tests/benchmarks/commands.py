@@ -7,7 +7,7 @@ from tests.benchmarks import play, robots
 from tests.benchmarks.figures import Figure, mebibytes, medians
 from tests.benchmarks.wire import Sink
 
-FLOOR, PEER = "floor", "Mailman"
+FLOOR, PEER, OTHER = "floor", "Mailman", "other"
 
 
 def measure(plan):
@@ -17,6 +17,9 @@ def measure(plan):
             "trusted": play.new_game(plan.folder / "trusted", sink, auth=play.TRUST_ALL),
             "signed": play.new_game(plan.folder / "signed", sink, auth={"dkim": True}),
         }
+        if plan.against:
+            folder, signed = plan.folder / OTHER, {"dkim": True}
+            games[OTHER] = play.new_game(folder, sink, plan.against, auth=signed)
         dealers = {kind: stack.enter_context(robots.dealer(games[kind], sink)) for kind in games}
         floor = stack.enter_context(robots.floor(plan.folder))
         peer = stack.enter_context(robots.peer(sink)) if plan.with_peer else None
@@ -34,7 +37,7 @@ def measure(plan):
             (FLOOR, "time"): lambda: floor.latency(floor.questions(singles)),
         }
         for kind, game in games.items():
-            dealer, hand, mix = dealers[kind], f"Dealer, {kind} hand", f"Dealer, {kind} mix"
+            dealer, hand, mix = dealers[kind], f"{kind} hand", f"{kind} mix"
             trials[hand, "rate"] = partial(_hand_rate, game, dealer, batch)
             trials[hand, "time"] = partial(_hand_latency, dealer, singles)
             trials[mix, "rate"] = partial(mix_rate, game, dealer, plan.size(3, quick=1))
@@ -82,6 +85,9 @@ def _figures(results):
     time = {name: value for (name, kind), value in results.items() if kind == "time"}
     yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
     yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
+    for load in ("hand", "mix") if f"{OTHER} mix" in rate else ():
+        ratio = rate[f"signed {load}"] / rate[f"{OTHER} {load}"]
+        yield Figure(f"signed {load}: rate against the other release", ratio, "times")
     for name in (name for name in rate if name not in (FLOOR, PEER)):
         yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times")
         if PEER in rate:

@@ -1,11 +1,14 @@
 """What a part of the benchmark is given, how it takes medians, and the rows that it gives back."""
 
 import math
+import resource
 import statistics
 import time
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from tests.servers.processes import run
 
 LINEAR = 1.5  # the most that the cost of one item may grow with the number of items
 
@@ -14,6 +17,7 @@ class Plan(NamedTuple):
     folder: Path
     quick: bool
     with_peer: bool
+    against: Path | None  # the source of another release, to be measured beside this one
 
     def size(self, full, *, quick):
         return quick if self.quick else full
@@ -46,6 +50,13 @@ def seconds(job, *arguments):
     start = time.perf_counter()
     job(*arguments)
     return time.perf_counter() - start
+
+
+def cpu_seconds(*line):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*line)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def interleaved(rounds, trials):

@@ -1,12 +1,13 @@
 """The game that is measured, and the mail that its players send."""
 
-from collections import Counter
+import shlex
+import sys
 from itertools import cycle, islice
 
-from dealer.ledger import journal
 from rules.model.cards import listed
-from rules.office import by_hand, dealing
 from tests.benchmarks.wire import message_id
+from tests.servers.processes import run
+from tests.support.daemons import command, eventually
 from tests.support.nomic import Nomic, address_of
 from tests.support.samples import free_port, mail, post
 from tests.support.signing import sign
@@ -18,21 +19,51 @@ _TRADES_EACH = 4  # between two deals
 _FOOTER = b"_" * 47 + b"\r\nBusiness mailing list\r\n"
 
 
-def new_game(folder, sink, **sections):
-    listen = {"protocol": "lmtp", "port": free_port()}
-    game = Nomic(folder, ("Orc", *PLAYERS), smtp=sink.settings, **{"listen": listen} | sections)
-    game.act(*(by_hand.Adjust(game.number(name), 100_000, "for fees") for name in PLAYERS))
+class OtherGame(Nomic):
+    """A game of another release. Only that release's own `dealer` command touches its ledger."""
+
+    def __init__(self, source, folder, **sections):
+        super().__init__(folder, (), **sections)
+        self.store.ledger.close()
+        self.config.game.ledger.unlink()
+        # Its bytecode is kept with the game, so that nothing is written in its checkout.
+        python = [sys.executable, "-P", "-X", f"pycache_prefix={folder / 'bytecode'}"]
+        self.python = ["env", "-u", "PYTHONDONTWRITEBYTECODE", f"PYTHONPATH={source}", *python]
+        self.cli("init")
+
+    def cli(self, line):
+        return run(*self.python, *command(self, *shlex.split(line))[1:])
+
+
+def new_game(folder, sink, source=None, **sections):
+    """A game of this release, or else of the one whose `source` is given."""
+    sections = {
+        "smtp": sink.settings,
+        "listen": {"protocol": "lmtp", "port": free_port()},
+    } | sections
+    game = OtherGame(source, folder, **sections) if source else Nomic(folder, (), **sections)
+    rows = (f"{name},{address_of(name)},100000" for name in ("Orc", *PLAYERS))
+    (roster := folder / "roster.csv").write_text("\n".join(["name,address,points", *rows]))
+    game.cli(f"import {roster} --yes")
+    game.cli("minister appoint Orc")
     fill_hands(game)
     return game
 
 
 def fill_hands(game):
-    """It writes no letters, which the daemon would be sending while it is timed."""
-    with game.store.transaction() as transaction:
-        for player in dealing.everyone(transaction.state):
-            if (short := HAND - len(transaction.state.hand(player))) > 0:
-                transaction.act(dealing.Deal((player,), short, ("Red", "Blue")))
-        transaction.letters.drafts.clear()
+    """Deals every hand full, and returns the hands once the letters that tell of it have gone."""
+    short = {}
+    for name, hand in _hands(game).items():
+        short.setdefault(HAND - len(hand), []).append(name)
+    for count in filter(None, short):
+        game.cli(f"deal {' '.join(short[count])} --count {count} --back Red --back Blue --yes")
+    eventually(lambda: "queued" not in game.json("status")["letters"])
+    return _hands(game)
+
+
+def _hands(game):
+    players = game.json("state")["players"]
+    return {name: sorted(players[name]["hand"]) for name in PLAYERS}
 
 
 def written(name, text, form=mail, **fields):
@@ -53,10 +84,8 @@ class Mix:
     """In every seven messages: a Trade's two statements and two offers, a Reveal, two hands."""
 
     def __init__(self, game):
-        fill_hands(game)
+        self._game, self._hands = game, fill_hands(game)
         self._write = write = signed if game.config.auth.dkim else written
-        self._game, self._first_entry = game, game.state.entry + 1
-        self._hands = {name: sorted(game.hand(name)) for name in PLAYERS}
         self.messages = []
         for turn in range(_TRADES_EACH):
             for pair in zip(PLAYERS[::2], PLAYERS[1::2], strict=True):
@@ -66,10 +95,7 @@ class Mix:
 
     def check(self):
         """A refusal is a reply too, and a cheaper one."""
-        with self._game.store.ledger.read_only() as session:
-            entries = list(journal.entries(session, self._first_entry))
-        kinds = Counter(event.label for entry in entries for event in entry.events)
-        assert kinds["trading.traded"] == kinds["pooker.revealed"] == len(self.messages) // 7, kinds
+        assert _hands(self._game) == {name: sorted(hand) for name, hand in self._hands.items()}
 
     def _trade(self, one, other):
         cards = {name: self._hands[name].pop(0) for name in (one, other)}

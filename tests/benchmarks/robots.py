@@ -75,6 +75,8 @@ def dealer(game, sink):
         record = signing.lookup("test._domainkey.example.org").decode()
         line[1:3] = Path(__file__).with_name("keyed.py"), record
         questions = partial(questions, write=play.signed)
+    if isinstance(game, play.OtherGame):
+        line[:1] = game.python
     with running(line, game.folder / "daemon.log", port) as process:
         yield Robot(process, port, DEALER, sink, questions)
 
