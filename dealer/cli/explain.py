@@ -15,7 +15,7 @@ from dealer.oversight import list_marks
 from dealer.play import understanding
 from dealer.play.conversation import TOO_MANY
 from dealer.play.store import GameWriter
-from dealer.play.understanding import Understood, understand
+from dealer.play.understanding import Understood
 
 
 @click.command()
@@ -40,20 +40,11 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _examined(store: GameWriter, raw: bytes) -> tuple[Understood, Proof]:
+    config, now = store.config, store.clock()
     with store.ledger.read_only() as session:
-        understood = understand(
-            read(raw, store.config), session, store.head(session).state, store.config
-        )
-        proof = prove(
-            raw,
-            understood.message,
-            store.config,
-            arrived=store.clock(),
-            via_our_server=True,
-            subject_is_command=understood.from_subject,
-            usual_mark=list_marks.usual_mark(session, store.config, store.clock()),
-        )
-        return understanding.settled(understood, proof, session, store.config)
+        message, mark = read(raw, config), list_marks.usual_mark(session, config, now)
+        proof = prove(raw, message, config, arrived=now, via_our_server=True, usual_mark=mark)
+        return understanding.as_proven(message, proof, session, store.head(session).state, config)
 
 
 def _facts(understood: Understood, proof: Proof) -> dict[str, Any]:

@@ -39,6 +39,7 @@ _SAME_IDENTITY = (
 )
 _OLDEST = _WAITING.limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
+_NEXT = _WAITING.with_only_columns(func.min(InboxRow.id))
 _DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
 _SPENT = select(SpentSignature.digest).where(SpentSignature.digest == bindparam("digest"))
 _SPEND = insert(SpentSignature)
@@ -156,9 +157,9 @@ def waiting(session: Session, most: int) -> list[InboxRow]:
     return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
 
 
-def waiting_numbers(session: Session, most: int) -> list[int]:
-    """The numbers of the oldest waiting messages."""
-    return [row.id for row in execute(session, _OLDEST_SIZES, most=most).all()]
+def oldest_waiting(session: Session) -> int | None:
+    """The number of the message that is to be acted on next, if any waits."""
+    return execute(session, _NEXT).scalar()
 
 
 def conclude(session: Session, mail: InboxRow) -> None:

@@ -168,6 +168,8 @@ class Dispatch:
     def to_players(self, letters: PrivateDrafts, state: State) -> None:
         """Queue the private letters that have anything in them."""
         for player, drafts in letters.drafts.items():
+            if not addresses.of(self.session, player):  # E has left, and another has eir address.
+                continue
             for draft in drafts:
                 if draft.body:
                     self._to_player(draft, player, state, player == letters.replying_to)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from dealer.address import domain, within
 from dealer.config import Config
 from dealer.language.command import Answer, Order
 from dealer.language.tokens import words
 from dealer.ledger import addresses, inbox, outbox, stoppages
-from dealer.ledger.database import Session
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.auth.posts import Mark
-from dealer.mail.auth.proof import Proof, judge_post, prove
+from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.headers import Headers, message_ids
 from dealer.mail.parsing.message import Message, read
 from dealer.oversight import list_marks
@@ -24,58 +24,56 @@ from dealer.play import (
     passing_on,
     reply,
     reporting,
-    understanding,
 )
 from dealer.play.dispatch import DAY
 from dealer.play.runner import Runner
-from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
-from dealer.play.understanding import Understood, as_written_by, understand
-from rules.model.state import State
+from dealer.play.understanding import Understood, as_proven, as_written_by
 
 MOST_IDLE_REPLIES = 5
 _LONGEST_LINE = 300
 
 
-def reading_of(mail: InboxRow, config: Config, session: Session, state: State) -> Understood:
-    """Read a stored message: whose it is, and what it asks for."""
+class Arrival(NamedTuple):
+    """A stored message, parsed and proven. Nothing in it depends on the state of the game."""
+
+    mail: InboxRow
+    message: Message
+    proof: Proof
+
+
+def examine(mail: InboxRow, config: Config, usual_mark: Mark) -> Arrival:
+    """Parse a message and prove its sender. It may ask DNS, so call it outside the write lock."""
     message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
-    return understand(message, session, state, config)
-
-
-def proof_of(mail: InboxRow, config: Config, understood: Understood, usual_mark: Mark) -> Proof:
-    """Authenticate the sender. Uses DNS, so call it outside the write lock."""
-    message = understood.message
-    if not understood.wants_answer:
-        # Talk on the forum is checked only until it has shown how the list marks its posts.
-        if usual_mark or not message.public or message.kind != "forum" or message.fault:
-            return Proof(False, "")
-        verdict = judge_post(
-            mail.raw, message, config, arrived=mail.arrived, via_our_server=mail.via_our_server
-        )
-        return Proof(False, "", posted=verdict)
-    return prove(
+    if message.kind not in ("private", "forum") and not message.presumed_automatic:
+        return Arrival(mail, message, Proof(False, ""))
+    proof = prove(
         mail.raw,
         message,
         config,
         arrived=mail.arrived,
         via_our_server=mail.via_our_server,
-        subject_is_command=understood.from_subject,
         usual_mark=usual_mark,
     )
+    return Arrival(mail, message, proof)
 
 
-def act_on(transaction: Transaction, mail: InboxRow, understood: Understood, proof: Proof) -> None:
-    """Do what a message asks, draft its letters, and record what became of it."""
+def act_on(transaction: Transaction, arrival: Arrival) -> bool:
+    """Do what a message asks, and record what became of it. False if it must wait for DNS."""
+    (mail, posted, proof), session = arrival, transaction.session
+    understood, proof = as_proven(posted, proof, session, transaction.state, transaction.config)
+    # Talk gets no answer even if its List-Id is not believed, and it spends no signature.
+    if not (talk := understood._replace(message=posted)).wants_answer:
+        understood, proof = talk, Proof(False, "", posted=proof.posted)
+    if _waits_for_dns(transaction, mail.id, understood, proof):
+        return False
     transaction.turn_to(mail.id)
-    session, posted = transaction.session, understood.message
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):
         codes.void_exposed(transaction, posted)
     if proof.posted:
         list_marks.note(session, transaction.config, mail.id, proof.posted, transaction.now)
-    understood, proof = understanding.settled(understood, proof, session, transaction.config)
     message = understood.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
     mail.author, mail.player, mail.subject = message.author, understood.player, message.subject
@@ -87,6 +85,7 @@ def act_on(transaction: Transaction, mail: InboxRow, understood: Understood, pro
     mail.detail = ""
     mail.outcomes = tuple(_handle(transaction, mail, understood))
     inbox.conclude(session, mail)
+    return True
 
 
 def _handle(transaction: Transaction, mail: InboxRow, understood: Understood) -> list[Outcome]:
@@ -180,29 +179,26 @@ def _converse(
     return runner.outcomes or [Outcome.NO_COMMAND]
 
 
-def waits_for_dns(store: GameWriter, number: int, understood: Understood, proof: Proof) -> bool:
-    """Whether a message is to be tried again later. This begins its wait, if it has not begun.
+def _waits_for_dns(
+    transaction: Transaction, number: int, understood: Understood, proof: Proof
+) -> bool:
+    """Whether a move must wait, in its place in the order, while DNS fails to give it a key.
 
-    The messages that are in the inbox when a wait begins all share it.
+    This begins its wait, if that has not begun. The messages in the inbox by then all share it.
     """
-    if not proof.unanswered or not any(isinstance(each, Order) for each in understood.parsed.moves):
+    if not proof.unanswered or not any(isinstance(it, Order) for it in understood.parsed.moves):
         return False
-    now = store.clock()
-    with store.ledger.writing() as session:
-        if not _is_key_needed(session, store.config, understood, proof):
-            return False
-        [newest] = inbox.latest(session, 1)
-        stoppages.begin_dns_wait(session, number, newest.id, now)
-        return stoppages.waits_for_dns(session, number, now)
-
-
-def _is_key_needed(session: Session, config: Config, understood: Understood, proof: Proof) -> bool:
-    """Whether DNS failed for the player's domain or the list's. No other may hold up the game."""
+    session, forum = transaction.session, transaction.config.forum
     authors = understood.message.candidates
-    senders = [each for each in authors if addresses.owner(session, understood.state, each)]
-    if senders and config.forum and understood.message.public:
-        senders.append(config.forum.address)
-    return any(within(domain(each), signer) for each in senders for signer in proof.unanswered)
+    # Only a player's domain or the list's may hold up the game.
+    senders = [each for each in authors if addresses.owner(session, transaction.state, each)]
+    if senders and forum and proof.posted:
+        senders.append(forum.address)
+    if not any(within(domain(each), signer) for each in senders for signer in proof.unanswered):
+        return False
+    [newest] = inbox.latest(session, 1)
+    stoppages.begin_dns_wait(session, number, newest.id, transaction.now)
+    return stoppages.waits_for_dns(session, number, transaction.now)
 
 
 def _note_returned_letter(

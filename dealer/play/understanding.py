@@ -64,12 +64,6 @@ class Understood(NamedTuple):
             words += self.message.topic
         return {sha256(f"{replied_to} {text}".encode()).hexdigest()[:32] for text in (words, gist)}
 
-    def holds_in(self, session: Session, state: State, config: Config) -> bool:
-        """Whether it still reads the same. Names, packs, tables and open Trades all bear on it."""
-        if _bearing_on_reading(state, self.player) == _bearing_on_reading(self.state, self.player):
-            return True
-        return understand(self.message, session, state, config) == self._replace(state=state)
-
 
 def identity_of(player: int | None, message_id: str) -> bytes:
     """What the ledger knows a player's message by, whichever way it came."""
@@ -102,23 +96,19 @@ def as_written_by(
     return Understood(message, state, player, interpreter.parsed(), interpreter.from_subject)
 
 
-def _bearing_on_reading(state: State, player: int | None) -> tuple[object, ...]:
-    known = [part if part.public else part.known_to(player or 0) for part in state.parts.values()]
-    return state.players, state.ruleset, state.dealer, known
-
-
-def settled(
-    understood: Understood, proof: Proof, session: Session, config: Config
+def as_proven(
+    message: Message, proof: Proof, session: Session, state: State, config: Config
 ) -> tuple[Understood, Proof]:
-    """The reading and the proof, using only the text that verified and the author who signed it."""
-    message = proof.message or understood.message
-    if proof.author and {message.author, *message.candidates} != {proof.author}:
+    """Understand only the text that verified, as its signer's. The proof is cut to fit that."""
+    message = proof.message or message
+    if proof.author:
         message = replace(message, author=proof.author, candidates=(proof.author,))
-    if message is not understood.message:
-        understood = understand(message, session, understood.state, config)
+    understood = understand(message, session, state, config)
+    if understood.from_subject and proof.subject_flaw:
+        proof = replace(proof, proven=False, how=proof.subject_flaw)
     if proof.proven and not proof.author and message.candidates[1:]:
         # A trusted list vouches for its likeliest author, but others' addresses can be typed in.
-        likeliest = addresses.owner(session, understood.state, message.candidates[0])
+        likeliest = addresses.owner(session, state, message.candidates[0])
         if understood.others or likeliest != understood.player:
             proof = Proof(False, "the list leaves more than one author possible")
     return understood, proof

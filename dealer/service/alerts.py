@@ -77,7 +77,8 @@ def tell_of_damage(store: GameWriter, damage: Damaged) -> None:
             memos.put(session, memos.DAMAGE_TOLD, damage)
             letter = public.damage(store.config, str(damage))
             dispatch = Dispatch(store.config, session, store.clock(), None)
-            dispatch.to_outsider(letter, addresses.of(session, minister)[0])
+            for address in addresses.of(session, minister)[:1]:  # One who has left may have none.
+                dispatch.to_outsider(letter, address)
 
 
 def _note_outage(store: GameWriter, now: datetime) -> timedelta:

@@ -11,19 +11,17 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from dealer.config import Config
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import inbox, locks
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
-from dealer.mail.auth.posts import Mark
-from dealer.mail.auth.proof import Proof
 from dealer.oversight import health, list_marks
 from dealer.play import intake
+from dealer.play.intake import Arrival
 from dealer.play.store import GameWriter
-from dealer.play.understanding import Understood
 
 log = logging.getLogger("dealer")
 
@@ -34,14 +32,6 @@ _TRIALS = 2
 _TRIAL_SECONDS = 120
 
 T = TypeVar("T")
-
-
-class Examined(NamedTuple):
-    """A message that has been read, with the result of checking its sender."""
-
-    mail: InboxRow
-    understood: Understood
-    proof: Proof
 
 
 class _Failed(Exception):
@@ -57,7 +47,7 @@ def act_on_all(store: GameWriter) -> None:
 def act_on_batch(store: GameWriter, most: int = BATCH) -> int:
     """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
     with store.ledger.read_only() as session:
-        if not inbox.waiting_numbers(session, 1):
+        if not inbox.oldest_waiting(session):
             return 0
     with locks.working(store.config):
         with store.ledger.read_only() as session:
@@ -71,50 +61,35 @@ def act_on_batch(store: GameWriter, most: int = BATCH) -> int:
     return len(waiting)
 
 
-def examine(store: GameWriter, waiting: Sequence[InboxRow]) -> list[Examined]:
-    """Read and prove each message. These are the slow steps, and need no write lock.
-
-    It stops short of a move that waits for DNS, and raises TryLater if that is the first.
-    """
-    config = store.config
+def _examine(store: GameWriter, waiting: Sequence[InboxRow]) -> Iterator[Arrival]:
+    """Parse and prove each message. That may ask DNS, and needs no write lock."""
     with store.ledger.read_only() as session:
-        state = store.head(session).state
-        readings = [
-            intake.reading_of(mail, config, session, state) for mail in _until_deadline(waiting)
-        ]
-        posts = any(understood.message.public for understood in readings)
-        usual_mark = list_marks.usual_mark(session, config, store.clock()) if posts else Mark.NONE
-    batch: list[Examined] = []
-    for mail, understood in _until_deadline(zip(waiting, readings, strict=False)):
-        proof = intake.proof_of(mail, config, understood, usual_mark)
-        if intake.waits_for_dns(store, mail.id, understood, proof):
-            if not batch:
-                raise TryLater(health.dns_wait(mail.id))
-            break
-        batch.append(Examined(mail, understood, proof))
-        if proof.posted:
-            usual_mark = max(usual_mark, proof.posted.mark)
-    return batch
+        usual_mark = list_marks.usual_mark(session, store.config, store.clock())
+    for mail in _until_deadline(waiting):
+        yield (arrival := intake.examine(mail, store.config, usual_mark))
+        if posted := arrival.proof.posted:
+            usual_mark = max(usual_mark, posted.mark)
 
 
-def act(store: GameWriter, batch: Sequence[Examined]) -> None:
-    """Act on a batch in one commit. It stops at a message that must be read again."""
+def _act(store: GameWriter, batch: Sequence[Arrival]) -> None:
+    """Act on a batch in one commit. Raises TryLater if its first message waits for DNS."""
     done: list[InboxRow] = []
+    held_up = None
     with store.transaction() as transaction:
-        session = transaction.session
-        # Another process may have got to them first.
-        waiting = inbox.waiting_numbers(session, len(batch))
-        for number, (mail, understood, proof) in _until_deadline(zip(waiting, batch, strict=False)):
-            if number != mail.id or not understood.holds_in(
-                session, transaction.state, transaction.config
-            ):
+        for arrival in _until_deadline(batch):
+            # The Minister may have dismissed it by now, or let an older one be run.
+            if inbox.oldest_waiting(transaction.session) != arrival.mail.id:
                 break
-            intake.act_on(transaction, mail, understood, proof)
-            done.append(mail)
+            if not intake.act_on(transaction, arrival):
+                held_up = arrival.mail.id
+                break
+            done.append(arrival.mail)
     for mail in done:
         level = logging.INFO if mail.status == "done" else logging.WARNING
         sender = transaction.state.name(mail.player) if mail.player else "no player"
         log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
+    if held_up and not done:
+        raise TryLater(health.dns_wait(held_up))
 
 
 def _until_deadline(items: Iterable[T]) -> Iterator[T]:
@@ -129,7 +104,7 @@ def _until_deadline(items: Iterable[T]) -> Iterator[T]:
 def _try(store: GameWriter, waiting: Sequence[InboxRow]) -> None:
     """Act on messages. Raises `_Failed` for any error that one of them may have caused."""
     try:
-        act(store, examine(store, waiting))
+        _act(store, list(_examine(store, waiting)))
     except (TryLater, Damaged):
         raise
     except Exception as error:

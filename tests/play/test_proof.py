@@ -266,3 +266,9 @@ def test_a_copy_is_known_though_a_name_in_it_has_passed_to_another_player(nomic)
     nomic.write("Rob", OFFER, public=True, **BOTH_WAYS)
     assert {step.partner for step in Trades.of(nomic.state).steps} == {3}
     assert steps(nomic) == ["offer", "statement"]
+
+
+@pytest.mark.parametrize(("covered", "runs"), [(signing.COVERED, True), (("from", "to"), False)])
+def test_a_move_in_the_subject_needs_a_signature_that_covers_the_subject(signed, covered, runs):
+    letters = signed.deliver(signing.sign(signed.message("Rob", "", Subject=PAIR), covered=covered))
+    assert (revealed(signed), "[confirm" in letters.to("Rob")[0].subject) == (runs, not runs)

@@ -35,9 +35,10 @@ def test_a_code_that_comes_twice_in_one_batch_is_used_once(wary):
 
 
 def test_a_message_that_raises_takes_no_other_down_with_it(nomic, monkeypatch):
-    def act_on(transaction, mail, *rest, act_on=intake.act_on):
-        act_on(transaction, mail, *rest)
-        assert mail.id != 2
+    def act_on(transaction, arrival, act_on=intake.act_on):
+        is_done = act_on(transaction, arrival)
+        assert arrival.mail.id != 2
+        return is_done
 
     monkeypatch.setattr(intake, "act_on", act_on)
     hands = {"Rob": "Red AS, Blue AS", "Bob": "Red 2H, Blue 2H", "Carol": "Red 3C, Blue 3C"}

@@ -10,8 +10,8 @@ from dealer.service import receiving, worker
 
 
 def die_on(word):
-    honest = intake.reading_of
-    intake.reading_of = lambda mail, *rest: os._exit(9) if word in mail.raw else honest(mail, *rest)
+    honest = intake.examine
+    intake.examine = lambda mail, *rest: os._exit(9) if word in mail.raw else honest(mail, *rest)
 
 
 def poisoned_trial(config, number):

@@ -27,6 +27,7 @@ class Proof:
     message: Message | None = None  # to be used in place of the one that was read, if given
     posted: Verdict | None = None  # given if the message bears the forum's List-Id
     unanswered: tuple[str, ...] = ()  # if it falls short, the domains for which DNS failed
+    subject_flaw: str = ""  # why it does not prove a command in the subject, if it does not
 
 
 def prove(
@@ -36,7 +37,6 @@ def prove(
     *,
     arrived: datetime,
     via_our_server: bool,
-    subject_is_command: bool = False,
     usual_mark: Mark = Mark.NONE,
     lookup: Lookup | None = None,
 ) -> Proof:
@@ -54,17 +54,9 @@ def prove(
     if message.public:
         proof = _with_list_id(evidence, message, usual_mark)
     else:
-        proof = _of_private_mail(evidence, message, subject_is_command)
+        proof = _of_private_mail(evidence, message)
     is_complete = proof.proven and (not proof.posted or proof.posted.is_post)
     return proof if is_complete else replace(proof, unanswered=tuple(keys.unanswered))
-
-
-def judge_post(
-    raw: bytes, message: Message, config: Config, *, arrived: datetime, via_our_server: bool
-) -> Verdict:
-    """Judge whether the list carried a message, without proving its author. This may ask DNS."""
-    evidence = Evidence(raw, config, Keys(dns_lookup), arrived, via_our_server=via_our_server)
-    return posts.judge(evidence, message.author, Mark.NONE)
 
 
 def _by_trust(message: Message, config: Config) -> Proof | None:
@@ -87,8 +79,7 @@ def _with_list_id(evidence: Evidence, message: Message, usual_mark: Mark) -> Pro
     else:
         kind = "private" if message.kind == "forum" else message.kind
         message = replace(message, public=False, kind=kind)
-        # The subject of private mail may be a command, and nobody has yet looked for one there.
-        proof = _of_private_mail(evidence, message, subject_is_command=True)
+        proof = _of_private_mail(evidence, message)
     if not verdict.is_post:
         why = f"its List-Id is not believed: {verdict.why_not}"
         unposted = replace(proof.message or message, public=False, why=why)
@@ -96,12 +87,20 @@ def _with_list_id(evidence: Evidence, message: Message, usual_mark: Mark) -> Pro
     return replace(proof, posted=verdict)
 
 
-def _of_private_mail(evidence: Evidence, message: Message, subject_is_command: bool) -> Proof:
-    """Prove mail that no list has touched: by trust, our server's findings or its signature."""
+def _of_private_mail(evidence: Evidence, message: Message) -> Proof:
+    """Prove mail that no list has touched: with its subject if that can be, and else without."""
     if proof := _by_trust(message, evidence.config):
         return proof
     if why := evidence.why_unprovable():
         return Proof(False, why)
+    whole = _by_evidence(evidence, message, subject_is_command=True)
+    if whole.proven:
+        return whole
+    text_alone = _by_evidence(evidence, message, subject_is_command=False)
+    return replace(text_alone, subject_flaw=whole.how)
+
+
+def _by_evidence(evidence: Evidence, message: Message, subject_is_command: bool) -> Proof:
     from_domain = domain(message.author)
     if method := evidence.server_method(from_domain, subject_is_command=subject_is_command):
         how = f"{method}=pass for {from_domain} at {evidence.config.auth.authserv_id}"

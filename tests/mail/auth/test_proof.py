@@ -36,12 +36,11 @@ FINDINGS = {
 }
 
 
-def prove(raw, *, via_our_server=True, subject_is_command=False, lookup=signing.lookup, **auth):
+def prove(raw, *, via_our_server=True, lookup=signing.lookup, **auth):
     config = configured(auth=auth)
     options = {
         "arrived": datetime.now(UTC),
         "via_our_server": via_our_server,
-        "subject_is_command": subject_is_command,
         "lookup": lookup,
     }
     return proof.prove(raw, read(raw, config), config, **options)
@@ -107,8 +106,10 @@ def test_what_a_signature_does_not_prove(raw, why):
 
 
 def test_a_subject_that_is_the_command_must_be_signed():
-    assert prove(sign(mail()), subject_is_command=True).proven
-    assert not prove(sign(mail(), covered=["from", "to"]), subject_is_command=True).proven
+    without = sign(mail(), covered=["from", "to"])
+    assert prove(without).proven and "Subject" in prove(without).subject_flaw
+    for raw in (sign(mail()), sign(without), sign(sign(mail()), covered=["from", "to"])):
+        assert prove(raw).proven and not prove(raw).subject_flaw
 
 
 def test_a_replay_cannot_pass_for_a_new_signature():

@@ -174,3 +174,14 @@ def test_an_undo_takes_back_the_score_of_the_day(game):
     game.amend(pooker={"scores": {"Pair": 9}})
     undo(game, 9)
     assert game.points("Rob") == 10
+
+
+def test_an_entry_is_undone_though_its_player_has_left_and_another_has_eir_address(nomic):
+    nomic.cli("points Rob --add 5 --reason prize")
+    entry = nomic.state.entry
+    nomic.cli("player remove Rob --yes")
+    nomic.cli("player add Erin rob@example.org")
+    nomic.letters()
+    nomic.cli(f"undo {entry} --reason void --yes")
+    assert nomic.state.points[2] == 10
+    assert not nomic.letters().to("Rob")

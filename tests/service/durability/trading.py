@@ -27,7 +27,7 @@ def offers(nomic):
 
 def is_quiet(nomic):
     with nomic.store.ledger.read_only() as session:
-        return not inbox.waiting_numbers(session, 1) and not outbox.unsent(session)
+        return not inbox.oldest_waiting(session) and not outbox.unsent(session)
 
 
 def assert_traded(nomic, times):
