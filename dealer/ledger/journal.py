@@ -95,6 +95,16 @@ def entries(session: Session, first: int = 1) -> Iterator[Entry]:
     return (entry for entry, _ in sealed(session, first))
 
 
+def since(session: Session, number: int) -> list[Entry]:
+    """The entries after a recent one. Each is decoded once in a session, however many ask."""
+    known: list[Entry] = session.info.setdefault(JournalRow, [])
+    if known and known[0].number <= number + 1:
+        known += entries(session, known[-1].number + 1)
+    else:
+        known[:] = entries(session, number + 1)
+    return [each for each in known if each.number > number]
+
+
 def entry(session: Session, number: int) -> Entry:
     """One entry. Refuses if it is missing or damaged."""
     if not (row := execute(session, _ONE, number=number).first()):

@@ -158,7 +158,7 @@ def _is_outdated(transaction: Transaction, code: Code, commands: Sequence[Comman
 
 
 def _events_since(transaction: Transaction, code: Code) -> Iterator[Event]:
-    for entry in journal.entries(transaction.session, code.after_entry + 1):
+    for entry in journal.since(transaction.session, code.after_entry):
         yield from entry.events
 
 

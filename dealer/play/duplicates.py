@@ -98,6 +98,6 @@ def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:
 
 def _closed(runner: Runner, statement: Order, after: int) -> bool:
     """Whether the statement's business has ended since. It must not then open another."""
-    since = journal.entries(runner.transaction.session, after + 1)
+    since = journal.since(runner.transaction.session, after)
     events = (event for entry in since for event in entry.events)
     return any(statement.closed_by(event, runner.player) for event in events)
