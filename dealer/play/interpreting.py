@@ -11,7 +11,7 @@ from dealer.language.cursor import Cursor
 from dealer.language.tokens import mid_line, without_our_letters
 from dealer.ledger.schema import Letter
 from dealer.letters.letter import CLOSING
-from dealer.mail.parsing.doubt import BANNER, FOOTER, SIGNATURE
+from dealer.mail.parsing.doubt import BANNER, FOOTER, ONE_FORM, SIGNATURE
 from dealer.mail.parsing.message import Message
 from dealer.reading import mark
 from dealer.reading.accounting import Surroundings
@@ -22,7 +22,7 @@ from rules.model.state import State
 _MOST_PASSAGES = 10
 _LONGEST_PASSAGE = 6000  # characters
 _LONGEST_QUOTE = 6000  # characters that are searched for a move
-_STATIONERY = (SIGNATURE, FOOTER, BANNER)
+_STATIONERY = (SIGNATURE, FOOTER, BANNER, ONE_FORM)  # The last may be "view this in HTML".
 
 
 @dataclass

@@ -16,7 +16,7 @@ from dealer.duties.duty import Duty
 from dealer.language.clause import Clause, outlines
 from dealer.language.command import Order, Unreadable
 from dealer.language.cursor import Cursor
-from dealer.language.tokens import Gap, excerpt, mid_line, without_brackets
+from dealer.language.tokens import Gap, Token, excerpt, mid_line, without_brackets
 from dealer.reading import assent, harmless, stationery
 from dealer.reading.sentences import VAGUE, Sentence, also_wrote
 
@@ -84,7 +84,7 @@ class Account:
         heading = None
         for sentence in filter(lambda each: each.is_meant, self.body):
             clause = sentence.clause
-            if heading and clause.first.gap >= Gap.LINE and _is_one_line(heading):
+            if heading and _begins_a_line(clause.first) and _is_one_line(heading):
                 heading = None
             for command in sentence.commands:
                 if heading and _is_bare(command):
@@ -166,4 +166,9 @@ def _is_bare(command: object) -> bool:
 
 
 def _is_one_line(clause: Clause) -> bool:
-    return all(token.gap < Gap.LINE for token in clause.tokens[1:])
+    return not any(map(_begins_a_line, clause.tokens[1:]))
+
+
+def _begins_a_line(token: Token) -> bool:
+    """Whether the writer put it on a new line, and not eir mail client."""
+    return token.gap >= Gap.LINE and (token.bullet or not token.wrapped)

@@ -45,6 +45,7 @@ _HEADINGS = one_of("""
     i (hereby|now|also)* (do|perform|take|make) (the following|these) (actions|things)? (in order)?
     i (hereby|now|also)* (act|vote) as follows | i hereby
     my? (card|game|weekly|other)? (action|actions|move|moves|votes|business|cards|HEADING)
+    for? this nweek
 """)
 _FROM_A_CLIENT = one_of("""
     sent (from|via|with|using) my? (APP|DEVICE)+ ((for|on) (APP|DEVICE))? (secure email)?
