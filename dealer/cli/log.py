@@ -12,6 +12,7 @@ from dealer.games.registry import GAMES
 from dealer.ledger import journal
 from dealer.oversight.log import COLUMNS, cards_of_any_time, rows, title
 from rules.model.cards import listed
+from rules.model.text import run_on
 
 
 @click.command()
@@ -89,7 +90,7 @@ def state(at: int | None, as_json: bool) -> None:
         ],
     }
     for game in GAMES.values():
-        facts |= game.facts(now, secrets.__getitem__)
+        facts |= game.facts(now if at else now.but(at=store.clock()), secrets.__getitem__)
     if as_json:
         show_json(facts)
     else:
@@ -101,9 +102,7 @@ def _show_state(facts: dict[str, Any]) -> None:
     rows = [(name, each["points"], listed(each["hand"])) for name, each in facts["players"].items()]
     show_table(("Player", "Points", "Hand"), rows)
     for it in facts["pending"]:
-        show(
-            f"\nPending for nweek {it['nweek']}, in entry {it['entry']}: {' '.join(it['changes'])}"
-        )
+        show(f"\nPending for nweek {it['nweek']}, in entry {it['entry']}: {run_on(it['changes'])}")
     for game in GAMES.values():
         for part in game.shown(facts):
             if isinstance(part, Grid):

@@ -13,6 +13,7 @@ from dealer.ledger import memos
 from rules.engine import trial
 from rules.errors import Refusal
 from rules.model.action import Action
+from rules.model.budget import Budget, OverBudget
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State
 from rules.office import amendment
@@ -31,13 +32,16 @@ class Proposal(NamedTuple):
     action: Action
     old: Ruleset
     new: Ruleset
+    budget: Budget  # what is left of it, for examples and a trial
 
     def in_english(self) -> dict[str, object]:
         """The new rules as sentences, with examples and warnings, and the values that change."""
         values = [(it.key, it.old, it.new) for it in difference(self.old, self.new)]
+        with self.budget:
+            said = [*remarks(self.old, self.new), *trial.warnings(self.old, self.new)]
         return {
             "sentences": self.new.changes_from(self.old),
-            "remarks": [*remarks(self.old, self.new), *trial.warnings(self.old, self.new)],
+            "remarks": said,
             "changed": [row for row in values if "null" not in row and "{" not in "".join(row)],
         }
 
@@ -71,8 +75,8 @@ class Amend(Duty, frozen=True):
         return "amend", when, because(self.reason)
 
     def instead(self, context: CommandContext) -> Answer | None:
-        _, old, new = self._proposal(context)
-        return Answer("minister.rules_already") if old == new else None
+        proposal = self._proposal(context)
+        return Answer("minister.rules_already") if proposal.old == proposal.new else None
 
     def asking(self, context: CommandContext) -> Asks:
         return Asks.ALWAYS if self._retires_held_cards(context) else self.asks
@@ -184,14 +188,21 @@ def _read_proposal(
     """Read an amendment for now, or for a later nweek. `source` names it in a Refusal."""
     edits = _edits(toml, source)
     old = state.ruleset if nweek is None else amendment.expected(state, nweek)
+    budget = Budget()
     try:
-        new = amended(old, edits)
+        with budget:
+            new = amended(old, edits)
+    except OverBudget:
+        raise Refusal(
+            f"{source} takes too much work to check. Split it into smaller amendments, or give "
+            "its scripts fewer lines, events and loops inside loops."
+        ) from None
     except Refusal as refusal:
         raise Refusal(f"{refusal}{_pointer(toml, str(refusal))}") from None
     action = (
         amendment.Amend(new, reason) if nweek is None else amendment.Schedule(nweek, edits, reason)
     )
-    return Proposal(action, old, new)
+    return Proposal(action, old, new, budget)
 
 
 def _misfit_warnings(after: State) -> list[str]:

@@ -5,9 +5,8 @@ from typing import Self
 from dealer.duties.duty import DECK_KEYS, Duty
 from dealer.duties.form import Form, because
 from dealer.games.scripts import arguments
-from dealer.games.scripts.arguments import Argument
+from dealer.games.scripts.arguments import Argument, wordings
 from dealer.games.scripts.commands import values_of
-from dealer.games.scripts.wordings import wordings
 from dealer.language.command import CommandContext
 from dealer.language.tokens import words
 from rules.games.scripts import actions

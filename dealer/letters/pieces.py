@@ -52,8 +52,17 @@ def echo(text: str) -> str:
 
 
 def item(text: str) -> str:
-    """An item of a bulleted list."""
-    return _marked("item", " ".join(filter(None, text.split("\n"))))
+    """An item of a bulleted list. It ends at any piece in the text, and the rest follows it."""
+    words, mark, rest = text.partition(_MARK)
+    return _marked("item", " ".join(filter(None, words.split("\n")))) + mark + rest
+
+
+def clause(text: str) -> str:
+    """A rule in English. Its further lines are items under it, and then its script, as it is."""
+    first, *others = text.split("\n")
+    items = [item(it) for it in others if not it.startswith(" ")]
+    script = [line(it.expandtabs(4).rstrip()) for it in others if it.startswith(" ")]
+    return "\n\n".join([first + "".join(items), "".join(script), ""]) if others else first
 
 
 def command(text: str, note: str = "") -> str:

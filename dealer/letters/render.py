@@ -66,6 +66,7 @@ templates = Environment(
 )
 templates.filters |= {
     "cards": pieces.cards,
+    "clause": pieces.clause,
     "in_order": in_order,
     "counted": counted,
     "joined": joined,

@@ -94,6 +94,11 @@ def verdict(result: Audit, doubt: str | None = None) -> Iterator[str]:
 def _remarks(result: Audit) -> Iterator[str]:
     """Sentences about what the audit cannot judge, and its reader must."""
     yield from _rounds(result)
+    if result.on_trust:
+        yield (
+            "These entries judge an amendment, or end a rule's run, as only an earlier release "
+            f"would. Check that they are that old: {ranges(result.on_trust)}."
+        )
     source = None
     for number, event in result.events():
         match event:

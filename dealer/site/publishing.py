@@ -27,7 +27,7 @@ def publish(store: GameWriter, folder: Path) -> tuple[int, int]:
             )
     with store.ledger.read_only() as session:
         record = public_record(journal.sealed(session))
-    written = pages(record, store.config)
+    written = pages(record, store.config, store.clock())
     write(folder, written)
     return len(written), record.game.entry
 

@@ -5,6 +5,7 @@ import hmac
 import json
 from collections.abc import Iterable
 
+from rules.model.budget import spend
 from rules.model.cards import Card
 
 _compact = json.JSONEncoder(separators=(",", ":")).encode
@@ -17,6 +18,7 @@ def commitment(secret: bytes) -> str:
 
 def lot(secret: bytes, *words: str | int) -> bytes:
     """A pseudo-random value for these words. Of several things, that with the lowest is drawn."""
+    spend(4)
     return hmac.digest(secret, _compact(words).encode(), "sha256")
 
 

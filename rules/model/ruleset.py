@@ -17,7 +17,10 @@ from rules.model.values import Values as Values
 
 Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
 Clauses = Iterator[tuple[str, str]]
-"""Rules in English. Each sentence has a key that stays the same when the rule is amended."""
+"""Rules in English. Each has a key that stays the same when the rule is amended.
+
+One may go on in further lines. Those that are indented are a script, to be shown as they are.
+"""
 
 STANDARD_PACKS = ("Red", "Blue", "Fish", "Corporate")
 
@@ -124,11 +127,14 @@ class Ruleset(dict[str, Any]):
     def changes_from(self, old: "Ruleset") -> list[str]:
         """What differs from an older ruleset, in English."""
         was, now = old.clauses(), self.clauses()
-        sentences = [
-            f"{sentence} (Before: {was[key]})" if key in was else sentence
-            for key, sentence in now.items()
-            if sentence != was.get(key)
-        ]
+        sentences = []
+        for key, sentence in now.items():
+            if key not in was:
+                sentences.append(sentence)
+            elif sentence != was[key] and "\n" in sentence:
+                sentences += [sentence, f"Before: {was[key]}"]
+            elif sentence != was[key]:
+                sentences.append(f"{sentence} (Before: {was[key]})")
         sentences += [f"Repealed: {sentence}" for key, sentence in was.items() if key not in now]
         return sentences or ["Nothing changes in play."]
 

@@ -30,9 +30,10 @@ secret = true
 do = "deal(me.sleeve, 1)"
 
 [rules.fumble]
+reveals = ["my hand"]
 do = '''
 deal(me, 1)
-n = players[99]
+n = range(3000000)
 '''
 
 [rules.snub]

@@ -1,16 +1,19 @@
 """The actions that run a rule: a player's move, the Minister's command, an event and a timer."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 
 from rules.errors import Refusal, suggestion
 from rules.games.scripts import events
 from rules.games.scripts.evaluating import Fault
 from rules.games.scripts.events import Ran, Runs
 from rules.games.scripts.running import Run, WouldDraw
-from rules.games.scripts.settings import MOST_TYPED, Arguments, Rule, rules, standstill
+from rules.games.scripts.settings import MOST_TYPED, Arguments, Rule, label_in, rules, standstill
 from rules.model.action import Action, Decision, Deed, Move
 from rules.model.cards import Card
+from rules.model.deck import is_among
 from rules.model.registry import is_forbidden
 from rules.model.state import Event, State
 from rules.model.text import one_line
@@ -18,6 +21,8 @@ from rules.model.transfers import check_different, check_exist, check_held
 from rules.office.dealing import Dealt
 from rules.office.debts import Owed, must_wait, next_round
 from rules.office.lottery import Picked
+
+_FEW_STEPS = 10_000
 
 
 class Make(Move, frozen=True, tag="scripts.make/1"):
@@ -37,10 +42,10 @@ class Make(Move, frozen=True, tag="scripts.make/1"):
             raise Refusal("The Dealer makes no moves.")
         if self.player in _of_kind(rule, self.arguments, "other player"):
             raise Refusal("Name a player other than yourself.")
-        own = own_cards(rule, self.arguments)
+        own = _own_cards(rule, self.arguments)
         check_different(own)
         check_held(state, self.player, own)
-        if not is_forbidden(decision, Deed("move", self.player, own, move=self.rule)):
+        if not is_forbidden(decision, as_deed(self.player, self.rule, rule, self.arguments)):
             run(decision, Ran(self.rule, "move", self.player, {"me": self.player} | self.arguments))
 
 
@@ -83,9 +88,8 @@ class Ring(Action, frozen=True, tag="scripts.ring/1"):
 
     def decide(self, decision: Decision) -> None:
         state = decision.state
-        timer = next(iter(Runs.of(state).in_order()), None)
-        is_due = timer and timer.number == self.number and timer.due <= events.seconds(state.at)
-        if not timer or not is_due or standstill(state):
+        timer = next(iter(Runs.of(state).due(state.at)), None)
+        if not timer or timer.number != self.number or standstill(state):
             return
         decision.record(events.TimerSpent(timer))
         if rules(state.ruleset)[timer.rule].enabled:
@@ -127,18 +131,20 @@ def run(decision: Decision, ran: Ran, reason: str = "", now: datetime | None = N
     for event in (ran, *_news(decision.state, ran, reason)):
         scratch.record(event)
     running = Run(scratch, ran, now or decision.state.at)
+    if take_old_failure(decision, running):
+        return
+    waits = running.checked.script.draws and must_wait(decision)
     try:
         running.go()
     except WouldDraw:
         pass
     except Fault as fault:
-        decision.record(ran)
-        _use_up_draws(decision, scratch.events)
-        record_fault(decision, running, fault)
-        return
-    finally:
-        decision.steps += running.steps
-    if running.script.draws and must_wait(decision):
+        if not waits:
+            decision.record(ran)
+            _use_up_draws(decision, scratch.events)
+            record_fault(decision, running, fault)
+            return
+    if waits:
         owed = RunOwed(next_round(decision), ran.rule, ran.on, ran.player, ran.arguments, reason)
         decision.record(owed)
     else:
@@ -153,10 +159,41 @@ def record_fault(decision: Decision, running: Run, fault: Fault) -> None:
     decision.record(events.Explained(rule, running.line, str(fault), dealer, running.mover))
 
 
-def own_cards(rule: Rule, arguments: Arguments) -> tuple[Card, ...]:
+def take_old_failure(decision: Decision, running: Run, *then: Event) -> bool:
+    """In an audit, take a run's failure from its entry, if an earlier release could have failed it.
+
+    Those failed a run at any slip, and at far fewer steps. `then` must come next in the entry.
+    """
+    ran, rest = running.ran, decision.recorded[len(decision.events) :]
+    begun = list(takewhile(lambda it: it == ran or isinstance(it, Picked), rest))
+    match rest[len(begun) : len(begun) + 2 + len(then)]:
+        case [events.Failed(ran.rule), events.Explained(), *after] as ending if after == [*then]:
+            again = Run(replace(running.decision, events=[], recorded=()), ran, running.now)
+            with suppress(Refusal, Fault, WouldDraw):
+                again.go()
+            if again.has_slipped or again.steps > _FEW_STEPS:
+                for event in (*begun, *ending):
+                    decision.record(event)
+                return True
+    return False
+
+
+def as_deed(player: int, name: str, rule: Rule, arguments: Arguments) -> Deed:
+    """A rule's move, as the rules that come before it and after it are told of it."""
+    targets = _named_players(rule, arguments)
+    return Deed("move", player, _own_cards(rule, arguments), move=name, targets=targets)
+
+
+def _own_cards(rule: Rule, arguments: Arguments) -> tuple[Card, ...]:
     """The cards of eirs that the mover has named."""
     named = _of_kind(rule, arguments, "my card", "my cards")
     return tuple(card for cards in named if isinstance(cards, tuple) for card in cards)
+
+
+def _named_players(rule: Rule, arguments: Arguments) -> tuple[int, ...]:
+    """The players whom a command names."""
+    named = _of_kind(rule, arguments, "player", "other player")
+    return tuple(dict.fromkeys(each for each in named if isinstance(each, int)))
 
 
 def _news(state: State, ran: Ran, reason: str) -> list[Event]:
@@ -164,8 +201,7 @@ def _news(state: State, ran: Ran, reason: str) -> list[Event]:
     rule = rules(state.ruleset)[ran.rule]
     if ran.on not in ("move", "minister"):
         return []
-    named = _of_kind(rule, ran.arguments, "player", "other player")
-    players = tuple(dict.fromkeys(each for each in named if isinstance(each, int)))
+    players = _named_players(rule, ran.arguments)
     if ran.on == "minister":
         return [events.Commanded(ran.rule, () if rule.secret else players, reason)]
     if rule.secret:
@@ -208,6 +244,9 @@ def _check_argument(state: State, name: str, kind: str, value: object) -> None:
                 raise Refusal(f"There is no {back} Pack.")
         case "card" | "my card" | "my cards", tuple(cards) if kind == "my cards" or len(cards) == 1:
             check_exist(state, cards)
+        case _, (Card() as card,) if label := label_in(kind):
+            if not is_among(card, (label,)):
+                raise Refusal(f"{card} does not fit. Name a card that is {label}.")
         case _:
             raise _amended(name)
 
@@ -217,7 +256,7 @@ def _amended(name: str) -> Refusal:
 
 
 def _of_kind(rule: Rule, arguments: Arguments, *wanted: str) -> list[object]:
-    return [arguments[name] for name, kind in rule.args.items() if kind in wanted]
+    return [arguments[name] for name, kind in rule.kinds.items() if kind in wanted]
 
 
 def _me(arguments: Arguments) -> int:

@@ -1,29 +1,57 @@
 """Checks the names and the kinds in a script's expressions, before its rule is enacted."""
 
 import ast
+from functools import lru_cache
 
 from rules.errors import suggestion
 from rules.games.pooker.scoring import games
-from rules.games.scripts import kinds
-from rules.games.scripts.kinds import CARD, CARDS, NUMBER, PLAYER, TEST, TEXT, TEXTS, Kind
+from rules.games.scripts import syntax
 from rules.games.scripts.settings import called, rules
-from rules.games.scripts.syntax import IN_PLACE_OF, ScriptError, literal, name_of
+from rules.games.scripts.syntax import (
+    CARD,
+    CARDS,
+    IN_PLACE_OF,
+    NUMBER,
+    PLAYER,
+    TEST,
+    TEXT,
+    TEXTS,
+    Kind,
+    ScriptError,
+    items_of,
+    literal,
+    name_of,
+)
 from rules.model.belongings import CounterRules, PileRules, counters, piles
-from rules.model.cards import SUITS
+from rules.model.cards import SUITS, Card
+from rules.model.deck import Deck
 from rules.model.ruleset import Ruleset
+from rules.office.merging import key_of
 
 _AS_IN_PYTHON = ("len", "sum", "any", "all", "abs", "range", "min", "max", "sorted")
 FUNCTIONS = (*_AS_IN_PYTHON, "only", "score", "pick")
 EFFECTS = ("require", "move", "deal", "pay", "tell", "later")
+MOST_WORK = 50_000  # expressions looked at, since a loop inside a loop is looked at again and again
 
 
 class Expressions:
     """Finds the kind of each expression, or raises a ScriptError."""
 
     def __init__(self, ruleset: Ruleset, names: dict[str, Kind]) -> None:
-        self.ruleset, self.names = ruleset, names
+        self.ruleset, self.names, self.work = ruleset, names, 0
+        self.kinds: dict[ast.AST, Kind] = {}
+        self.stores: dict[ast.AST, str] = {}  # the counter or the pile that each `x.name` means
+        self.as_cards: set[ast.AST] = set()  # where names of cards stand for the cards
 
-    def kind(self, node: ast.expr) -> Kind:  # noqa: C901 - one case for each kind
+    def kind(self, node: ast.expr) -> Kind:
+        """The kind of an expression."""
+        self.work += 1
+        if self.work > MOST_WORK:
+            raise ScriptError(node, "It is too intricate to check. Use fewer loops inside loops.")
+        self.kinds[node] = self._kind(node)
+        return self.kinds[node]
+
+    def _kind(self, node: ast.expr) -> Kind:  # noqa: C901 - one case for each kind
         match node:
             case ast.Constant(value):
                 return TEXT if isinstance(value, str) else NUMBER
@@ -36,10 +64,10 @@ class Expressions:
             case ast.JoinedStr(parts):
                 for part in parts:
                     if isinstance(part, ast.FormattedValue) and self.kind(part.value).item == TEST:
-                        raise kinds.mismatch(part.value, TEST, "something to write")
+                        raise syntax.mismatch(part.value, TEST, "something to write")
                 return TEXT
             case ast.List(items) | ast.Tuple(items):
-                return self._list(items)
+                return self._alike({item: self._item(item) for item in items}).listed
             case ast.ListComp() | ast.GeneratorExp():
                 return self._comprehension(node)
             case ast.UnaryOp(ast.Not(), operand):
@@ -54,7 +82,7 @@ class Expressions:
                 return found[0] if len(set(found)) == 1 else TEST
             case ast.IfExp(test, first, second):
                 self.kind(test)
-                return self._alike(self.kind(first), second)
+                return self._alike({it: self.kind(it) for it in (first, second)})
             case ast.Compare(left, ops, others):
                 for first, sign, second in zip([left, *others], ops, others, strict=False):
                     self._comparison(first, sign, second)
@@ -65,22 +93,41 @@ class Expressions:
 
     def expect(self, node: ast.expr, wanted: Kind) -> Kind:
         """Check that an expression is of this kind. One card may stand for a list of them."""
-        found = self.kind(node)
-        if not kinds.joined(found, wanted) and (found, wanted) != (CARD, CARDS):
-            raise kinds.mismatch(node, found, wanted)
+        found = self.beside(wanted, node, self.kind(node))
+        if not syntax.joined(found, wanted) and (found, wanted) != (CARD, CARDS):
+            raise syntax.mismatch(node, found, wanted)
         return wanted
+
+    def beside(self, other: Kind, node: ast.expr, found: Kind) -> Kind:
+        """The kind of a value that is to go with another. Beside a card, text is a card's name."""
+        if other.item != CARD or found.item != TEXT:
+            return found
+        for item in items_of(node):
+            if isinstance(name := literal(item), str):
+                cards = cards_called(self.ruleset.deck, name)
+                if cards[1:]:
+                    cure = f'For all that fit, write only(me.hand, "{name}").'
+                    raise ScriptError(item, f"{name!r} is no one card. Give its Back. {cure}")
+                if not cards:
+                    self.check_known(item, list(self.ruleset.deck.cards), "card")
+        self.as_cards.add(node)
+        self.kinds[node] = CARDS if found.is_list else CARD
+        return self.kinds[node]
 
     def arithmetic(self, first: Kind, left: ast.expr, op: ast.operator, right: ast.expr) -> Kind:
         """The kind of a sum or the like. Lists and texts can be added too."""
+        second = self.kind(right)
+        first, second = self.beside(second, left, first), self.beside(first, right, second)
         if isinstance(op, ast.Add) and (first.is_list or first == CARD):
-            second = kinds.as_list(self.kind(right), right)
-            if both := kinds.joined(first.listed, second):
+            second = syntax.as_list(second, right)
+            if both := syntax.joined(first.listed, second):
                 return both
-            raise kinds.mismatch(right, second, first.listed)
+            raise syntax.mismatch(right, second, first.listed)
         wanted = TEXT if isinstance(op, ast.Add) and first in TEXTS else NUMBER
-        if not kinds.joined(first, wanted):
-            raise kinds.mismatch(left, first, wanted)
-        return self.expect(right, wanted)
+        for node, found in ((left, first), (right, second)):
+            if not syntax.joined(found, wanted):
+                raise syntax.mismatch(node, found, wanted)
+        return wanted
 
     def call(self, node: ast.Call) -> Kind:  # noqa: C901 - one case for each kind
         """The kind that a function gives."""
@@ -91,7 +138,7 @@ class Expressions:
             case _ if node.keywords:
                 raise ScriptError(node, "Only later takes arguments by name. Leave it out.")
             case "len" | "any" | "all", [items]:
-                kinds.as_list(self.kind(items), items)
+                syntax.as_list(self.kind(items), items)
             case "sum", [items]:
                 self.expect(items, NUMBER.listed)
             case "sorted", [items]:
@@ -111,7 +158,7 @@ class Expressions:
                     self.check_known(title, list(games(self.ruleset)), "Showdown game")
             case "pick", [items, count]:
                 self.expect(count, NUMBER)
-                return kinds.as_list(self.kind(items), items)
+                return syntax.as_list(self.kind(items), items)
             case _:
                 raise misused(node, name)
         return NUMBER
@@ -119,10 +166,10 @@ class Expressions:
     def labels(self, nodes: list[ast.expr]) -> None:
         """Check labels, such as "Fish" or card.rank. One that is written out must exist."""
         for node in nodes:
-            if (found := self.kind(node)).item not in (*TEXTS, CARD, NUMBER, kinds.UNKNOWN):
-                raise kinds.mismatch(node, found, 'a label, such as "Hearts",')
+            if (found := self.kind(node)).item not in (*TEXTS, CARD, NUMBER, syntax.UNKNOWN):
+                raise syntax.mismatch(node, found, 'a label, such as "Hearts",')
             known = self.ruleset.deck.label_words
-            for label in (str(it) for it in map(literal, _items(node)) if it is not None):
+            for label in (str(it) for it in map(literal, items_of(node)) if it is not None):
                 if label.casefold() not in known:
                     hint = suggestion(label, known.values())
                     raise ScriptError(node, f"No card fits the label {label!r}.{hint}")
@@ -145,20 +192,21 @@ class Expressions:
         if not (name := called(every, node.attr)):
             return None
         if name_of(node.value) != "game":
-            if node.attr in kinds.OF_A_CARD and self.kind(node.value) == CARD:
+            if node.attr in syntax.OF_A_CARD and self.kind(node.value) == CARD:
                 return None
             self.expect(node.value, PLAYER)
         if (every[name].of == "game") != (name_of(node.value) == "game"):
             whose = "the game's. Write game" if every[name].of == "game" else "a player's. Write me"
             raise ScriptError(node, f"{node.attr} is {whose}.{node.attr}, or the like.")
+        self.stores[node] = name
         return every[name]
 
     def _name(self, node: ast.Name) -> Kind:
-        if found := self.names.get(node.id) or kinds.OF_NAMES.get(node.id):
+        if found := self.names.get(node.id) or syntax.OF_NAMES.get(node.id):
             return found
-        if node.id in kinds.RESERVED:
+        if node.id in syntax.RESERVED:
             raise ScriptError(node, f"{node.id} cannot stand here.")
-        hint = suggestion(node.id, [*self.names, *kinds.RESERVED])
+        hint = suggestion(node.id, [*self.names, *syntax.RESERVED])
         if called(counters(self.ruleset) | piles(self.ruleset), node.id):
             hint = f" Say whose it is, as in me.{node.id} or game.{node.id}."
         given = ", ".join(self.names) or "none"
@@ -174,11 +222,13 @@ class Expressions:
             case CounterRules(per=per):
                 raise ScriptError(node, f"Say for which {per}, as in {ast.unparse(node)}[{per}].")
         owner = None if name_of(node.value) == "game" else self.kind(node.value)
+        if owner == TEXT and node.attr in syntax.OF_A_CARD:
+            owner = self.beside(CARD, node.value, TEXT)
         if node.attr == "points" and self.ruleset.points.changes_only:
             raise ScriptError(node, "The Dealer keeps no totals, so a rule cannot read .points.")
-        known = {PLAYER: kinds.OF_A_PLAYER, CARD: kinds.OF_A_CARD, None: {}}.get(owner, {})
-        if owner == kinds.UNKNOWN:
-            known = kinds.OF_A_PLAYER | kinds.OF_A_CARD
+        known = {PLAYER: syntax.OF_A_PLAYER, CARD: syntax.OF_A_CARD, None: {}}.get(owner, {})
+        if owner == syntax.UNKNOWN:
+            known = syntax.OF_A_PLAYER | syntax.OF_A_CARD
         if node.attr not in known:
             kept = [*counters(self.ruleset), *piles(self.ruleset)]
             cure = f" To make a counter, add [counters.{node.attr}]."
@@ -193,7 +243,7 @@ class Expressions:
         if isinstance(counter, CounterRules) and counter.per:
             self.expect(node.slice, CARD if counter.per == "card" else PLAYER)
             return NUMBER
-        whole = kinds.as_list(self.kind(node.value), node.value)
+        whole = syntax.as_list(self.kind(node.value), node.value)
         if not isinstance(node.slice, ast.Slice):
             self.expect(node.slice, NUMBER)
             return whole.item
@@ -203,16 +253,10 @@ class Expressions:
             raise ScriptError(node, "The step of a slice must be written out, and cannot be 0.")
         return whole
 
-    def _list(self, items: list[ast.expr]) -> Kind:
-        kind = self._item(items[0]) if items else kinds.UNKNOWN
-        for item in items[1:]:
-            kind = self._alike(kind, item)
-        return kind.listed
-
     def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Kind:
         outer, self.names = self.names, dict(self.names)
         for part in node.generators:
-            self.bind(part.target, kinds.as_list(self.kind(part.iter), part.iter).item)
+            self.bind(part.target, syntax.as_list(self.kind(part.iter), part.iter).item)
             for test in part.ifs:
                 self.kind(test)
         kind, self.names = self._item(node.elt), outer
@@ -227,10 +271,14 @@ class Expressions:
             raise ScriptError(node, "No list holds a list. Join lists with +, or use a second for.")
         return kind
 
-    def _alike(self, kind: Kind, node: ast.expr) -> Kind:
-        if both := kinds.joined(kind, found := self.kind(node)):
-            return both
-        raise kinds.mismatch(node, found, kind)
+    def _alike(self, parts: dict[ast.expr, Kind]) -> Kind:
+        """The kind that all these values have."""
+        kind = next((it for it in parts.values() if it.item == CARD), None)
+        for node, found in parts.items():
+            if not (both := syntax.joined(kind or found, self.beside(kind or found, node, found))):
+                raise syntax.mismatch(node, found, kind)
+            kind = both
+        return kind or syntax.UNKNOWN
 
     def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
         if not isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
@@ -238,28 +286,28 @@ class Expressions:
             self.expect(right, NUMBER)
             return
         first, second = self.kind(left), self.kind(right)
+        first, second = self.beside(second, left, first), self.beside(first, right, second)
         if isinstance(op, ast.In | ast.NotIn):
-            second = kinds.as_list(second, right).item
+            second = syntax.as_list(second, right).item
         for kind, written in ((first, right), (second, left)):
             self._check_spelling(kind.item, written)
-        names_a_card = {first.item, second.item} == {CARD, TEXT} and first.is_list == second.is_list
-        if not (kinds.joined(first, second) or names_a_card) or TEST in (first.item, second.item):
-            hint = ' A Rank is text, such as "7".' if kinds.RANK in (first, second) else ""
+        if not syntax.joined(first, second) or TEST in (first.item, second.item):
+            hint = ' A Rank is text, such as "7".' if syntax.RANK in (first, second) else ""
             raise ScriptError(left, f"This compares {first} with {second}.{hint}")
 
     def _check_spelling(self, kind: Kind, node: ast.expr) -> None:
         """Refuse text that could never equal a value of this kind, such as "King" for a Rank."""
-        deck = self.ruleset.deck
+        deck, moves = self.ruleset.deck, [*rules(self.ruleset), *self.ruleset["moves"]]
         known = {
-            kinds.RANK: ["", *deck.ranks],
-            kinds.SUIT: ["", *(SUITS.get(suit, suit) for suit in deck.colours)],
-            kinds.BACK: list(deck.packs),
-            kinds.RULE: [*rules(self.ruleset), *self.ruleset["moves"]],
-            CARD: list(deck.cards),
+            syntax.RANK: ["", *deck.ranks],
+            syntax.SUIT: ["", *(SUITS.get(suit, suit) for suit in deck.colours)],
+            syntax.BACK: list(deck.packs),
+            syntax.RULE: moves,
+            syntax.CAUSE: ["", "nweek", "join", "minister", *moves],
         }
-        for item in _items(node):
+        for item in items_of(node):
             if kind in known and isinstance(literal(item), str):
-                self.check_known(item, known[kind], "move" if kind == kinds.RULE else kind.name)
+                self.check_known(item, known[kind], "move" if kind == syntax.RULE else kind.name)
 
 
 _FORMS = {
@@ -284,5 +332,14 @@ def misused(node: ast.Call, name: str) -> ScriptError:
     return ScriptError(node, f"There is no function called {ast.unparse(node.func)[:40]}.{hint}")
 
 
-def _items(node: ast.expr) -> list[ast.expr]:
-    return node.elts if isinstance(node, ast.List | ast.Tuple) else [node]
+def cards_called(deck: Deck, name: str) -> list[Card]:
+    """The card of this name or, if it has no Back, all the cards with this face."""
+    return _cards_by_name(deck).get(key_of(name[:200]), [])
+
+
+@lru_cache(maxsize=32)
+def _cards_by_name(deck: Deck) -> dict[str, list[Card]]:
+    by_face: dict[str, list[Card]] = {}
+    for card in deck.cards:
+        by_face.setdefault(key_of(card.face), []).append(card)
+    return by_face | {key_of(card): [card] for card in deck.cards}

@@ -1,10 +1,12 @@
 """A rule as an amendment writes it: its event, its arguments and its script."""
 
+import re
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
+from rules.games.scripts.syntax import parse
 from rules.model.cards import Card
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
@@ -12,11 +14,12 @@ from rules.model.values import Values
 from rules.office.merging import key_of
 
 KEY = "rules"
+SLOT = re.compile(r"\{([^{}]*)\}")  # an argument's place in a wording
 MOST_TYPED = 1_000_000  # the largest number that a command may give
 
-ArgKind = Literal["player", "other player", "number", "back", "card", "my card", "my cards"]
+ARG_KINDS = ("player", "other player", "number", "back", "card", "my card", "my cards")
 Arguments = dict[str, int | str | tuple[Card, ...]]
-"""The values that a run begins with. A player is a number, and one card a tuple of one."""
+"""What a run begins with. A player is a number, players are "2 5", and a card is a tuple of one."""
 
 # The events that a rule may be on, with what each gives its script besides any arguments.
 GIVEN: dict[str, dict[str, str]] = {
@@ -25,15 +28,17 @@ GIVEN: dict[str, dict[str, str]] = {
     "timer": {},
     "nweek ends": {},
     "nweek begins": {},
-    "before move": {"me": "player", "rule": "rule", "cards": "my cards"},
-    "after move": {"me": "player", "rule": "rule", "cards": "my cards"},
+    "before move": {"me": "player", "rule": "rule", "cards": "my cards", "targets": "players"},
+    "after move": {"me": "player", "rule": "rule", "cards": "my cards", "targets": "players"},
     "before reveal": {"me": "player", "cards": "my cards", "points": "number"},
     "after reveal": {"me": "player", "cards": "my cards", "points": "number"},
     "before trade": {"me": "player", "other": "player", "cards": "my cards"},
     "after trade": {"me": "player", "other": "player", "cards": "my cards"},
     "before deal": {"me": "player"},
-    "after deal": {"me": "player", "cards": "my cards"},
+    "after deal": {"me": "player", "cards": "my cards", "cause": "cause"},
+    "after join": {"me": "player"},
 }
+_IF_READ = {"targets", "cause"}  # A script may also use these words for values of its own.
 COMMANDS = ("move", "minister")
 WITH_ARGS = (*COMMANDS, "timer")
 
@@ -54,7 +59,20 @@ class Rule(Values, frozen=True, omit_defaults=True):
 
     def names(self, event: str) -> dict[str, str]:
         """The names that its script begins with at an event, each with its kind."""
-        return GIVEN[event] | (self.args if event in WITH_ARGS else {})
+        script = parse(self.do)
+        unread = _IF_READ - (script.words - script.sets)
+        given = {name: kind for name, kind in GIVEN[event].items() if name not in unread}
+        return given | (self.kinds if event in WITH_ARGS else {})
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The kind of each argument, with "my card" for any such as "my Smack"."""
+        return {name: "my card" if label_in(kind) else kind for name, kind in self.args.items()}
+
+
+def label_in(kind: str) -> str:
+    """The label in a kind of argument such as "my Smack", or else ""."""
+    return "" if kind in ARG_KINDS else kind.removeprefix("my ")
 
 
 def rules(ruleset: Ruleset) -> dict[str, Rule]:

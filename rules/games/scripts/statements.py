@@ -1,54 +1,75 @@
 """Checks a script's statements: what they set, their effects, and the order of chance."""
 
 import ast
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from rules.games.scripts import kinds
+from rules.games.scripts import syntax
 from rules.games.scripts.expressions import EFFECTS, Expressions, misused
-from rules.games.scripts.kinds import CARDS, NUMBER, PLAYER, TEXT, Kind
-from rules.games.scripts.settings import COMMANDS, Rule, rules
-from rules.games.scripts.syntax import ScriptError, name_of, parse
-from rules.model.belongings import CounterRules, PileRules
+from rules.games.scripts.settings import COMMANDS, rules
+from rules.games.scripts.syntax import (
+    CARDS,
+    NUMBER,
+    PLAYER,
+    TEXT,
+    Kind,
+    ScriptError,
+    name_of,
+    parse,
+)
+from rules.model.belongings import CounterRules, PileRules, counters, piles
+from rules.model.deck import Deck
 from rules.model.ruleset import Ruleset
-
-MOST_WORK = 50_000  # expressions looked at, since a loop inside a loop is looked at again and again
-
-
-class Work:
-    """The count of expressions that one check of a script has looked at."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def add(self, node: ast.AST) -> None:
-        """Count one more, and refuse the script if that is too many."""
-        self.count += 1
-        if self.count > MOST_WORK:
-            raise ScriptError(node, "It is too intricate to check. Use fewer loops inside loops.")
+from rules.office.merging import key_of
 
 
-def check(rule: Rule, event: str, ruleset: Ruleset) -> None:
-    """Raise a ScriptError unless a rule's script makes sense at this event."""
-    _Statements(ruleset, rule, event).block(parse(rule.do).body)
+def checked_script(name: str, event: str, ruleset: Ruleset) -> "Checked":
+    """A rule's script at one event. It is checked again only if something that it uses changes."""
+    rule, kept = rules(ruleset)[name], counters(ruleset) | piles(ruleset)
+    words = {*map(key_of, parse(rule.do).words)}
+    stores = [(key, it) for key, it in kept.items() if key_of(key) in words]
+    timers = [(key, it.args) for key, it in rules(ruleset).items() if "later" in words]
+    games = [ruleset[key] for key in ("pooker", "showdowns") if "score" in words]
+    uses = repr((rule, stores, timers, games, ruleset.hand_limit))
+    return _checked(_Occasion(name, event, uses, ruleset.deck, ruleset))
 
 
-class _Statements(Expressions):
-    def __init__(self, ruleset: Ruleset, rule: Rule, event: str) -> None:
-        given = {name: kinds.OF_ARGUMENTS[kind] for name, kind in rule.names(event).items()}
-        super().__init__(ruleset, given)
-        self.event = event
+@dataclass(frozen=True)
+class _Occasion:
+    name: str
+    event: str
+    uses: str
+    deck: Deck
+    ruleset: Ruleset = field(compare=False)
+
+
+@lru_cache(maxsize=2048)
+def _checked(occasion: _Occasion) -> "Checked":
+    return Checked(occasion.name, occasion.event, occasion.ruleset)
+
+
+class Checked(Expressions):
+    """A rule's script that makes sense at an event. To make one that does not is a ScriptError."""
+
+    def __init__(self, name: str, event: str, ruleset: Ruleset) -> None:
+        self.name, self.event, self.rule = name, event, rules(ruleset)[name]
+        self.script, self.given = parse(self.rule.do), self.rule.names(event)
+        super().__init__(ruleset, {key: syntax.OF_ARGUMENTS[it] for key, it in self.given.items()})
         self.has_drawn = False  # on some way to here
-        self.work = Work()
+        self.after_a_draw: set[ast.Call] = set()  # the effects that a pick or a deal may precede
+        self.counters_set: set[ast.expr] = set()
+        self.block(self.script.body)
 
     def block(self, body: list[ast.stmt]) -> None:
         for statement in body:
             self._statement(statement)
 
-    def kind(self, node: ast.expr) -> Kind:
-        self.work.add(node)
-        return super().kind(node)
+    def sort_of(self, place: ast.expr) -> str:
+        """The name of the pile or the counter that this is, or else "pool" or "hand"."""
+        return "pool" if name_of(place) == "pool" else self.stores.get(place, "hand")
 
     def bind(self, target: ast.expr, kind: Kind) -> None:
-        if (name := name_of(target)) in (*kinds.RESERVED, "me"):
+        if (name := name_of(target)) in (*syntax.RESERVED, "me"):
             raise ScriptError(target, f"{name} cannot be set. Choose a name of your own.")
         super().bind(target, kind)
 
@@ -63,7 +84,8 @@ class _Statements(Expressions):
     def _statement(self, node: ast.stmt) -> None:
         match node:
             case ast.Assign([ast.Name() as target], value):
-                self._set_name(target, self.kind(value))
+                was = self.names.get(target.id, syntax.UNKNOWN)
+                self._set_name(target, self.beside(was, value, self.kind(value)))
             case ast.AugAssign(ast.Name() as target, op, value):
                 self._set_name(target, self.arithmetic(self.kind(target), target, op, value))
             case ast.Assign([target], value) | ast.AugAssign(target, _, value):
@@ -79,7 +101,7 @@ class _Statements(Expressions):
                 raise ScriptError(node, "This line does nothing. Set a name to it, or delete it.")
 
     def _set_name(self, target: ast.Name, kind: Kind) -> None:
-        if not (both := kinds.joined(self.names.get(target.id, kind), kind)):
+        if not (both := syntax.joined(self.names.get(target.id, kind), kind)):
             was = self.names[target.id]
             raise ScriptError(target, f"{target.id} is {was}, and cannot become {kind}.")
         self.bind(target, both)
@@ -93,6 +115,7 @@ class _Statements(Expressions):
                 target, f"Only counters and the script's own names can be set. {cure}"
             )
         self._check_may_act(target)
+        self.counters_set.add(named)
         self.expect(value, NUMBER)
 
     def _branches(self, node: ast.If) -> None:
@@ -103,13 +126,13 @@ class _Statements(Expressions):
         self.names, self.has_drawn = before, had_drawn
         self.block(node.orelse)
         both = {
-            name: kinds.joined(first[name], it) for name, it in self.names.items() if name in first
+            name: syntax.joined(first[name], it) for name, it in self.names.items() if name in first
         }
         self.names = {name: kind for name, kind in both.items() if kind}
         self.has_drawn = self.has_drawn or first_drew
 
     def _loop(self, node: ast.For) -> None:
-        item = kinds.as_list(self.kind(node.iter), node.iter).item
+        item = syntax.as_list(self.kind(node.iter), node.iter).item
         settled = None
         while settled != (self.names, self.has_drawn):  # A later round may know a list's kind.
             settled = dict(self.names), self.has_drawn
@@ -146,11 +169,13 @@ class _Statements(Expressions):
                 if self.event == "move" and name_of(payer) == "me":
                     self._check_may_refuse(node)
             case "tell", [to, words]:
-                if name_of(to) != "forum" and self.kind(to).item not in (PLAYER, kinds.UNKNOWN):
-                    raise kinds.mismatch(to, self.kind(to), "a player, or the forum,")
+                if name_of(to) != "forum" and self.kind(to).item not in (PLAYER, syntax.UNKNOWN):
+                    raise syntax.mismatch(to, self.kind(to), "a player, or the forum,")
                 self.expect(words, TEXT)
             case _:
                 raise misused(node, name)
+        if self.has_drawn:
+            self.after_a_draw.add(node)
 
     def _deal(self, node: ast.Call) -> Kind:
         if len(node.args) < 2 or node.keywords or name_of(node.args[0]) == "pool":
@@ -163,20 +188,20 @@ class _Statements(Expressions):
     def _later(self, node: ast.Call, written: ast.expr) -> None:
         timers = {name: rule for name, rule in rules(self.ruleset).items() if "timer" in rule.on}
         name = self.check_known(written, list(timers), 'rule with on = "timer"')
-        wanted = timers[name].args
+        wanted = timers[name].kinds
         if sorted(each.arg or "" for each in node.keywords) != sorted(wanted):
             listed = ", ".join(f"{each}=…" for each in wanted) or "no arguments"
             raise ScriptError(node, f'The timer "{name}" takes {listed}.')
         for each in node.keywords:
-            self.expect(each.value, kinds.OF_ARGUMENTS[wanted[each.arg or ""]])
+            self.expect(each.value, syntax.OF_ARGUMENTS[wanted[each.arg or ""]])
 
     def _place(self, node: ast.expr) -> None:
         """Check an end of a move: a player or eir hand, a pile, or the pool."""
         if name_of(node) == "pool" or isinstance(self.belonging(node), PileRules):
             return
         player = node.value if isinstance(node, ast.Attribute) and node.attr == "hand" else node
-        if not kinds.joined(found := self.kind(player), PLAYER):
-            raise kinds.mismatch(node, found, "a player, a pile or pool")
+        if not syntax.joined(found := self.kind(player), PLAYER):
+            raise syntax.mismatch(node, found, "a player, a pile or pool")
 
     def _check_may_act(self, node: ast.expr) -> None:
         if self.event.startswith("before"):

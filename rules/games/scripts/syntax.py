@@ -1,8 +1,9 @@
-"""Parsing a script, and refusing any Python that is not part of the rule language."""
+"""The rule language itself: the Python that a script may have, and the kinds of its values."""
 
 import ast
 import sys
 import warnings
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from textwrap import dedent
 from typing import NamedTuple
@@ -63,6 +64,9 @@ class Script(NamedTuple):
 
     body: list[ast.stmt]
     draws: dict[ast.Call, int]  # each call of pick or deal, with its place among them
+    words: frozenset[str]  # every name in it, and every word after a dot
+    sets: frozenset[str]  # the names that it sets
+    size: int  # in nodes
 
 
 @lru_cache(maxsize=256)
@@ -82,19 +86,54 @@ def parse(text: str) -> Script:
     except (RecursionError, MemoryError):
         raise _too_deep(1) from None
     _check(tree, source, line=1, depth=0)
-    draws = (node for node in ast.walk(tree) if is_call(node, "pick", "deal"))
-    calls = [node for node in draws if isinstance(node, ast.Call)]
-    return Script(tree.body, {call: place for place, call in enumerate(calls)})
+    nodes, draws = list(ast.walk(tree)), calls([tree], "pick", "deal")
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    attributes = (node.attr for node in nodes if isinstance(node, ast.Attribute))
+    return Script(
+        tree.body,
+        draws={call: place for place, call in enumerate(draws)},
+        words=frozenset((*map(name_of, names), *attributes)),
+        sets=frozenset(name.id for name in names if isinstance(name.ctx, ast.Store)),
+        size=len(nodes),
+    )
 
 
-def is_call(node: ast.AST, *names: str) -> bool:
-    """Whether this is a call of one of these functions or effects."""
-    return isinstance(node, ast.Call) and name_of(node.func) in names
+def calls(trees: Iterable[ast.AST], *names: str) -> list[ast.Call]:
+    """Every call of these functions or effects."""
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return [node for node in nodes if isinstance(node, ast.Call) and name_of(node.func) in names]
+
+
+def comparisons(test: ast.expr) -> Iterator[tuple[ast.expr, ast.cmpop, ast.expr]]:
+    """The comparisons that all hold if a test does. A lone value is compared with 0."""
+    match test:
+        case ast.BoolOp(ast.And(), parts):
+            for part in parts:
+                yield from comparisons(part)
+        case ast.Compare(ast.Call(ast.Name("len"), [items]), [sign], [ast.Constant(least)]) if (
+            type(sign),
+            least,
+        ) in ((ast.Gt, 0), (ast.GtE, 1)):
+            yield from comparisons(items)
+        case ast.Compare(first, signs, others):
+            yield from zip([first, *others], signs, others, strict=False)
+        case _:
+            yield test, ast.NotEq(), ast.Constant(0)
+
+
+def items_of(node: ast.expr) -> list[ast.expr]:
+    """The items of a list that is written out, or else the expression alone."""
+    return node.elts if isinstance(node, ast.List | ast.Tuple) else [node]
 
 
 def name_of(node: ast.AST) -> str:
     """The name that an expression is, or "" if it is anything more."""
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def player_in(place: ast.expr) -> ast.expr:
+    """The `p` of `p.hand` or `p.vault`, or else the place itself."""
+    return place.value if isinstance(place, ast.Attribute) else place
 
 
 def literal(node: ast.AST | None) -> object:
@@ -159,3 +198,81 @@ def _suits_every_python(text: ast.JoinedStr, source: str) -> bool:
 
 def _too_deep(line: int) -> ScriptError:
     return ScriptError(line, f"It nests over {DEEPEST} deep. Break it up into shorter lines.")
+
+
+class Kind(NamedTuple):
+    """A kind of value, or a list of them."""
+
+    name: str
+    is_list: bool = False
+
+    def __str__(self) -> str:
+        if self.is_list:
+            return f"a list of {self.name}s" if self.name else "a list"
+        return _PHRASES.get(self.name, f"a {self.name}")
+
+    @property
+    def item(self) -> "Kind":
+        return Kind(self.name)
+
+    @property
+    def listed(self) -> "Kind":
+        return Kind(self.name, is_list=True)
+
+
+NUMBER, TEXT, PLAYER, CARD = Kind("number"), Kind("text"), Kind("player"), Kind("card")
+RANK, SUIT, BACK, RULE = Kind("Rank"), Kind("Suit"), Kind("Back"), Kind("move's name")
+CAUSE = Kind("cause")  # of a deal
+TEST = Kind("test")  # true or false, and good for nothing else
+UNKNOWN = Kind("")  # an item of []
+CARDS = CARD.listed
+TEXTS = (TEXT, RANK, SUIT, BACK, RULE, CAUSE)
+
+_PHRASES = {"text": "text", "test": "a test of unlike things"}
+
+OF_ARGUMENTS = {
+    "player": PLAYER,
+    "other player": PLAYER,
+    "number": NUMBER,
+    "back": BACK,
+    "card": CARD,
+    "my card": CARD,
+    "my cards": CARDS,
+    "players": PLAYER.listed,
+    "rule": RULE,
+    "cause": CAUSE,
+}
+OF_NAMES = {
+    "players": PLAYER.listed,
+    "dealer": PLAYER,
+    "nweek": NUMBER,
+    "now": NUMBER,
+    "pool": CARDS,
+}
+OF_A_PLAYER = {"points": NUMBER, "hand": CARDS, "active": NUMBER, "room": NUMBER, "joined": NUMBER}
+OF_A_CARD = {"back": BACK, "rank": RANK, "suit": SUIT, "colour": TEXT, "number": NUMBER}
+RESERVED = (*OF_NAMES, "game", "bank", "forum")
+
+
+def joined(first: Kind, second: Kind) -> Kind | None:
+    """The kind that two values both have, or None if there is none."""
+    if first.is_list != second.is_list:
+        return None
+    if first == second or not second.name:
+        return first
+    if not first.name:
+        return second
+    are_texts = first.item in TEXTS and second.item in TEXTS
+    return Kind(TEXT.name, first.is_list) if are_texts else None
+
+
+def as_list(kind: Kind, node: ast.AST) -> Kind:
+    """The kind as a list, since one card may stand for a list of cards. It refuses any other."""
+    if not kind.is_list and kind not in (CARD, UNKNOWN):
+        raise mismatch(node, kind, "a list")
+    return kind.listed
+
+
+def mismatch(node: ast.AST, found: Kind, wanted: object) -> ScriptError:
+    """The error for a value of the wrong kind."""
+    return ScriptError(node, f"{ast.unparse(node)[:60]} is {found}, where {wanted} is needed.")

@@ -1,11 +1,15 @@
 """`check proposal`: any player may try an amendment, and learns nothing hidden by it."""
 
+import re
+
 import pytest
 
+from rules.model import budget
 from tests.support.scripts import refused
 
 ALMS = '''[rules.alms]
 text = "Whoever has the fewest points may ask for alms."
+reveals = ["my hand"]
 do = """
 least = min([p.points for p in players])
 
@@ -23,7 +27,7 @@ def test_the_answer_is_what_the_minister_would_be_shown(wary):
     shown = wary.write("Orc", f"minister amend because P3\n{ALMS}").text
     answer = check(wary, f"{ALMS}\n\nThanks,\nRob")
     assert answer.partition("be told: ")[2].partition(" ===")[0] in shown
-    assert "nobody can learn" in answer or "own hand" in answer
+    assert "everyone can learn something of the mover's own hand" in answer
 
 
 def test_a_script_that_a_phone_has_wrapped_and_curled_reads_the_same(nomic):
@@ -33,7 +37,7 @@ def test_a_script_that_a_phone_has_wrapped_and_curled_reads_the_same(nomic):
 
 
 def test_it_is_the_same_whatever_the_real_hands_are(make_nomic):
-    toml = 'removed_cards = ["K"]\n[rules.x]\ndo = "pay(bank, me, me.hand[7].number)"'
+    toml = 'removed_cards = ["K"]\n[rules.x]\ndo = "move(me.hand[7], me, pool)"'
     poor, rich = make_nomic(), make_nomic()
     rich.grant("Bob", "Red KH, Blue KH")
     assert check(poor, toml) == check(rich, toml)
@@ -70,16 +74,77 @@ def test_points_without_end_are_warned_of(nomic, toml):
 
 
 @pytest.mark.parametrize(
-    ("script", "lesson"),
+    ("script", "words"),
     [
-        ("me.marks[card] = 1", "everyone can learn something of the mover's own hand"),
-        ("deal(me, 4, card.rank)", "learns something of the pool"),
-        ("move(card, me, pool)", "nobody can learn anything"),
+        ("me.marks[card] = 1", "everyone can learn something of the cards named"),
+        (
+            "move(card, me, pool)",
+            'from the mover\'s hand to the pool. * By the rule "x", nobody',
+        ),
+        ("require(me.hand)", "hidden from em, except that the mover passes its tests"),
+        (
+            "deal(other, 2)",
+            'deal 2 cards to OTHER\'s hand. * By the rule "x", its deals show something',
+        ),
+        ("move(other.hand, other, pool)", "later deals can show something of what it sends"),
+        (
+            "pay(other, players[0], 3)",
+            "move 3 points from OTHER to a particular player",
+        ),
+        ("for me2 in players: tell(me2, 'Hi')", "write to any player"),
+        ("for other in players: pay(other, me, 1)", "from any player to the mover"),
     ],
 )
-def test_the_answer_says_what_can_be_learnt_even_with_no_reveals(nomic, script, lesson):
-    toml = f'counters.marks.per = "card"\n[rules.mark]\nargs.card = "my card"\ndo = "{script}"'
-    assert lesson in check(nomic, toml)
+def test_the_answer_says_what_the_script_can_do_whatever_its_text_says(nomic, script, words):
+    keys = 'text = "Nothing."\nargs = { card = "my card", other = "player" }'
+    assert words in check(nomic, f'counters.marks.per = "card"\n[rules.x]\n{keys}\ndo = "{script}"')
+
+
+def test_the_trial_warns_of_a_slip(nomic):
+    answer = check(nomic, '[rules.x]\ndo = "pay(players[7], me, 1)"')
+    assert "at line 1, an index was beyond the end" in answer
+
+
+def test_a_script_is_shown_in_its_own_lines_everywhere(nomic, tmp_path):
+    script = "if me.points:  # ⏎ · n = 1\n    pay(me, bank, 1)\n\n    pay(bank, me, 1)"
+    toml = f"[rules.x]\ndo = '''\n{script}'''"
+    (file := tmp_path / "x.toml").write_text(toml)
+    shown = [nomic.cli(f"rules amend {file} --reason P1 --at-nweek 2 --yes")]
+    shown += [nomic.cli(each) for each in ("rules pending", "state", "report", "log")]
+    nomic.cli("nweek next")
+    nomic.cli(f"site {tmp_path / 'site'}")
+    shown += [nomic.cli(each) for each in ("rules show --english", "report")]
+    for text in shown:
+        assert re.search(r"\n( +)if me.points:  # ⏎ · n = 1\n\1    pay\(me, bank, 1\)\n", text), (
+            text
+        )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"do": "n = 1  # ⏎ pay(bank, me, 9)"},
+        {"args": {"who": "other player"}},
+        {"reveals": ["room"]},
+        {"secret": True},
+    ],
+)
+def test_no_change_to_a_rule_passes_as_nothing(nomic, change):
+    nomic.amend(rules={"x": {"do": "n = 1  #\npay(bank, me, 9)", "args": {"who": "player"}}})
+    text = nomic.amend(rules={"x": change}).text
+    assert "Nothing changes" not in text and "Before:" in text
+
+
+def test_a_proposal_has_one_budget_for_its_check_and_its_trial(nomic, monkeypatch):
+    monkeypatch.setattr(budget, "STEPS_FOR_A_PROPOSAL", 40_000)
+    assert "too much work to check" in check(nomic, f"rules.x.do = '''{'n = 1 + 1;' * 700}'''")
+    groups = ", ".join(['{ count = 2, total = 5, different = ["suit", "rank"] }'] * 8)
+    for toml in (
+        "rules.x.do = 'for n in range(99): n = score(players[0].sleeve[:0])'",
+        f"[pooker]\nbacks = 'Red'\nwild = '2'\nhands.Hard = {{ score = 1, groups = [{groups}] }}",
+    ):
+        answer = check(nomic, f"piles.sleeve.face_up = true\n{toml}")
+        assert "could be enacted" in answer and "too much work to try in full" in answer
 
 
 def test_a_player_has_twenty_checks_a_day(nomic):

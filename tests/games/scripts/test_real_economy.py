@@ -115,6 +115,7 @@ def test_22_two_cards_make_a_third(game):
         '''
         [rules.fuse]
         args = { one = "my card", two = "my card" }
+        reveals = ["pool"]
         do = """
         require(1 <= one.number <= 10 and 1 <= two.number <= 10, "Only number cards.")
         pay(me, bank, 6)

@@ -25,16 +25,26 @@ def giving(nomic):
     assert "Refused" in refused(nomic, "Rob", "transfer 6 Bob")
 
 
-@recipe("A card with a power, and a time limit")
-def stun(nomic):
-    nomic.grant("Rob", "Red Stun")
-    nomic.grant("Bob", "Blue Stun, Red 2H, Blue 2H")
-    makes(nomic, "Rob", "I play Stun on Bob.")
-    assert "no Stun" in refused(nomic, "Rob", "stun Carol")
-    for move in ("stun Rob", "reveal Red 2H, Blue 2H"):
-        assert "You are stunned" in refused(nomic, "Bob", move)
+@recipe("A card with a power, and a shield against it")
+def smack(nomic):
+    nomic.grant("Rob", "Red Smack, Blue Smack")
+    nomic.grant("Bob", "Blue Shield")
+    makes(nomic, "Rob", "I play Red Smack on Bob.")
+    makes(nomic, "Bob", "I play my Shield.")
+    assert "Bob is shielded" in refused(nomic, "Rob", "I play Smack on Bob.")
     nomic.wait(hours=48)
-    makes(nomic, "Bob", "reveal Red 2H, Blue 2H")
+    makes(nomic, "Rob", "I play Smack on Bob.")
+    assert (nomic.points("Rob"), nomic.points("Bob"), nomic.state.holders) == (14, 6, {})
+
+
+@recipe("After a deal")
+def pairs(nomic):
+    nomic.amend(dealing={"backs": ["Fish"]}, removed_cards=["Fish 7"])
+    nomic.grant("Rob", "Red 7H, Red 7S, Blue 7D")
+    nomic.cli("deal Rob --back Fish")
+    assert len(nomic.hand("Rob")) == 4
+    nomic.cli("nweek next")
+    assert len([card for card in nomic.hand("Rob") if card.rank == "7"]) == 1
 
 
 @recipe("A demand with a deadline")
@@ -82,6 +92,7 @@ def reward(nomic):
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(nomic, title):
     assert "Warning" not in nomic.enact(RECIPES[title])
+    assert all(rule.text for rule in nomic.state.ruleset["rules"].values())
     nomic.letters()
     PLAYS[title](nomic)
     assert "No faults" in nomic.cli("audit")

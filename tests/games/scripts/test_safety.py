@@ -46,21 +46,51 @@ def test_a_script_outside_the_language_is_refused(nomic, script, words):
 @pytest.mark.parametrize(
     ("line", "why"),
     [
-        ("n = [a for a in range(900) for b in range(900)]", "over 100,000 steps"),
-        ("n = players[9]", "an index was beyond the end"),
-        ("n = 1 // (nweek - 1)", "divided by zero"),
-        ("pay(bank, me, -nweek)", "negative"),
-        ("n = 1000000 * 1000000 * 2", "beyond a trillion"),
+        ("n = range(3000000)", "over 2,000,000 steps"),
+        ("for n in range(3000): pay(bank, me, 1)", "over 5,000 things"),
     ],
 )
-def test_a_fault_undoes_the_run_and_only_the_minister_hears_why(game, line, why):
+def test_a_failure_undoes_the_run_and_only_the_minister_hears_why(game, line, why):
     game.grant("Rob", "Red AS")
-    game.amend(**rule(f"pay(me, bank, 3)\nmove(me.hand, me, pool)\n{line}"))
+    game.amend(**rule(f"pay(me, bank, 3)\nmove(me.hand, me, pool)\n{line}", reveals=["my hand"]))
     letters = game.write("Rob", "x")
     assert (game.points("Rob"), game.hand("Rob")) == (10, {"Red AS"})
     assert "line 3" in letters.to("Orc").text and why in letters.to("Orc").text
     for reader in ("Rob", "forum"):
         assert '"x" failed' in letters.to(reader).text and why not in letters.to(reader).text
+
+
+def test_every_expression_has_a_value_and_effects_skip_nobody(game):
+    script = """
+        p = players[9]
+        c = me.hand[0]
+        pay(p, me, 5)
+        pay(me, p, 5)
+        pay(me, bank, -5)
+        move(c, me, pool)
+        deal(p, 1)
+        tell(p, "Hello.")
+        p.tally = 1
+        tell(me, f"{p} {c} {p.points + c.number + p.tally} {not p and not c} {1 // 0} {1 % 0}")
+        tell(me, f"{len(range(1, 5, 0))} {1000000 * 1000000 * 9} <{c.rank}{['a'][1]}>")
+    """
+    game.amend(**rule(script), counters={"tally": {}})
+    [letter] = makes(game, "Rob", "x")
+    assert "nobody no card 0 1 0 0" in letter.text and "0 1000000000000 <>" in letter.text
+    assert (game.points("Rob"), game.state.holders, game.state.counters) == (10, {}, {})
+
+
+def test_points_stop_at_a_trillion(game):
+    game.amend(**rule("pay(bank, me, 1000000 * 1000000)"))
+    makes(game, "Rob", "x\nx")
+    assert game.points("Rob") == 10**12
+
+
+def test_each_reader_gets_only_so_much_text_whatever_others_get(game):
+    script = 't = "x"\nfor n in range(99):\n    t += t\n    tell(forum, t)\ntell(me, "Yours.")'
+    game.amend(**rule(script))
+    letters = makes(game, "Rob", "x")
+    assert 20_000 < len(letters.to("forum").text) < 25_000 and "Yours." in letters.to("Rob").text
 
 
 def test_the_python_that_people_first_write_works(game):
@@ -90,7 +120,7 @@ def test_what_a_rule_tells_stays_text(game, tmp_path):
 def test_scripts_with_words_swapped_are_refused_or_run_and_never_crash():
     random = Random(1)
     maker, ran = ScriptMaker(random, ["me", "other"], may_refuse=True), 0
-    for _ in range(400):
+    for _ in range(600):
         words, spare = maker.script().split(" "), maker.script().split()
         words[random.randrange(len(words))] = random.choice(spare)
         ran += try_script(" ".join(words))
