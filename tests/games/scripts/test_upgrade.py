@@ -43,7 +43,8 @@ def test_a_leaking_rule_runs_on_and_is_told_of_but_blocks_nothing(game, earlier_
     assert "cannot say" in refused(game, "Rob", "preview spill")
     assert "cannot say" in refused(game, "Bob", "preview blab")
     game.cli(f"site {tmp_path / 'site'}")
-    assert "players&#39; hands. It declares &#34;stash&#34;. Warning" in (tmp_path / "site/rules.html").read_text()
+    page = (tmp_path / "site/rules.html").read_text()
+    assert "players&#39; hands. It declares &#34;stash&#34;. Warning" in page
 
     game.amend(hand_limit=9, rules={"spill": {"text": "New words."}, "blab": {"enabled": False}})
     for change in ({"blab": {"enabled": True}}, {"spill": {"do": 'tell(me, f"{game.stash}!")'}}):
