@@ -7,6 +7,7 @@ import re
 import secrets
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, insert, select
 
 from dealer.ledger.database import execute
@@ -21,6 +22,7 @@ PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.A
 
 _WORDS_PER_QUERY = 500  # SQLite limits the parameters of a statement
 _ISSUE = insert(Code)
+_UNUSED = select(Code.code).where(Code.mail == bindparam("mail"), col(Code.used).is_(False))
 
 
 def new() -> str:
@@ -75,8 +77,8 @@ def found_in(session: Session, text: str) -> list[Code]:
 
 def unused_code_for(session: Session, mail: int) -> Code | None:
     """The code that was sent about a message, unless it has been used."""
-    query = select(Code).where(Code.mail == mail, col(Code.used).is_(False))
-    return session.exec(query).first()
+    code = execute(session, _UNUSED, mail=mail).scalar()
+    return session.get_one(Code, code) if code else None
 
 
 def void_all(session: Session, why: str, player: int | None = None) -> None:

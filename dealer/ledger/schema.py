@@ -49,8 +49,9 @@ def _row_id() -> Any:
 
 
 class _Table(SQLModel):
-    # A row is never validated, so pydantic need not slow every start by preparing for that.
+    # A row is never validated, so pydantic need neither prepare for that nor see each assignment.
     model_config = {"defer_build": True}
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
 class JournalRow(_Table, table=True):

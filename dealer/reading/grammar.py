@@ -6,6 +6,7 @@ prose has a `Phrase`, which reads both.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from dealer.commands import catalogue, wrapping
@@ -15,7 +16,7 @@ from dealer.language import english
 from dealer.language.clause import DANGLING, Clause, sentence_at
 from dealer.language.command import Command, Question, Unreadable
 from dealer.language.phrase import Guess, Verb
-from dealer.language.tokens import Gap, word_set, words
+from dealer.language.tokens import END, Gap, word_set, words
 from rules.errors import Refusal
 from rules.model.state import State
 
@@ -57,7 +58,7 @@ class Grammar(MarkedCursor):
         self.verbs = {*self.openers, *(verb for phrase in self.phrases for verb in phrase.verbs)}
         in_help = catalogue.first_words(catalogue.all_commands())
         self.first_words = in_help.union(self.openers)
-        self._new_move = f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, in_help))})(?! it)"
+        self._new_move = _beginning_with(in_help)
         self.lifted, self.effort = [], 0
 
     def spend(self, effort: int) -> None:
@@ -95,10 +96,11 @@ class Grammar(MarkedCursor):
     def match(self, clause: Clause) -> Match | None:
         """The command that the clause begins with. The cursor is left at its end."""
         short = self._likeliest([*self._in_short(clause)])
-        phrased = next(self._phrased(clause), None)
+        reach = short.end if short and isinstance(short.found, Command) else 0
+        is_all_read = self.peek(reach - self.at) is END
+        phrased = None if is_all_read else next(self._phrased(clause), None)
         # An enacted "cash CARDS" takes that verb from the Reveal, but not "give" from an offer.
         is_enacted = short and len(clause.cards) == 1 and self._opens_enacted_move(clause)
-        reach = short.end if short and isinstance(short.found, Command) else 0
         match = phrased if phrased and phrased.end > reach and not is_enacted else short
         self.at = match.end if match else clause.start
         return match
@@ -145,9 +147,10 @@ class Grammar(MarkedCursor):
         phrases = [phrase for phrase in self.phrases if phrase.verbs_in(clause)]
         for part in self._starts_of(clause) if phrases else ():
             self.spend(len(part.words))
-            for phrase in filter(lambda phrase: phrase.accounts_for(part), self.phrases):
-                guesses = filter(None, (phrase.read(part, verb) for verb in phrase.verbs_in(part)))
-                for guess in guesses:
+            for phrase in self.phrases:
+                if not (verbs := phrase.verbs_in(part)) or not phrase.accounts_for(part):
+                    continue
+                for guess in filter(None, (phrase.read(part, verb) for verb in verbs)):
                     if guess.sure and not isinstance(guess.command, Unreadable):
                         yield Match(guess.command, part.end)
                         return
@@ -219,6 +222,12 @@ class Grammar(MarkedCursor):
             fault = f"That could be either of two commands. Write {' or '.join(choices)}."
             return Match(Refusal(fault), end)
         return Match(first, end)
+
+
+@cache
+def _beginning_with(first_words: frozenset[str]) -> str:
+    """The pattern of a clause in which one of these words begins a command."""
+    return f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, first_words))})(?! it)"
 
 
 def _may_cut(clause: Clause, cut: int) -> bool:

@@ -25,7 +25,7 @@ from dealer.play.store import GameWriter
 
 log = logging.getLogger("dealer")
 
-BATCH = 100
+BATCH = 50  # few enough to be acted on in time, so that none is proven twice
 BATCH_SECONDS = 0.25
 MOST_CRASHES = 3  # after so many, a message is tried in a process of its own
 _TRIALS = 2

@@ -4,11 +4,13 @@ import quopri
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
+from email.generator import BytesGenerator
 from email.header import Header
 from email.message import Message
 from email.policy import Compat32
 from email.utils import format_datetime, formataddr
 from hashlib import sha256
+from io import BytesIO
 
 from dealer.address import domain
 from dealer.config import Config
@@ -23,6 +25,13 @@ class _AsGiven(Compat32):
 
     def fold_binary(self, name: str, value: str) -> bytes:
         return f"{name}: {value}\n".replace("\n", self.linesep).encode()
+
+
+class _AtOnce(BytesGenerator):
+    """Writes a part's text in one piece. Line by line, it takes as long as all the rest."""
+
+    def _write_lines(self, lines: str) -> None:
+        self.write(lines.replace("\n", "\r\n"))
 
 
 _POLICY = _AsGiven(linesep="\r\n")
@@ -72,7 +81,8 @@ def compose(
     for name, value in fields.items():
         if value:
             letter[name] = value
-    return letter.as_bytes(policy=_POLICY)
+    _AtOnce(written := BytesIO(), mangle_from_=False, policy=_POLICY).flatten(letter)
+    return written.getvalue()
 
 
 def _alternatives(text: str, html: str, message_id: str) -> Message:
