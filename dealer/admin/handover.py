@@ -34,6 +34,8 @@ _OF_THIS_HOST = (
     memos.BEACON_FAULT,
     memos.ALERTS,
     memos.RESTORED,
+    memos.LOSSES,
+    memos.LEAPT,
     memos.POSTPONED,
     memos.DAMAGE_TOLD,
     memos.TIME_SEEN,

@@ -91,7 +91,7 @@ def perform(
     """Do some duties, all or none. `first` is what to do between the yes and the duties."""
     store = open_store()
     shown_at = store.state().entry
-    if any(duty.asks for duty in duties):
+    if any(duty.asks or duty.may_draw for duty in duties):
         duties, asks = rehearse(*duties, is_quiet=is_quiet)
         ask("Go ahead?", yes or not asks, routine=asks < Asks.ALWAYS)
     if first:

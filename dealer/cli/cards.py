@@ -102,7 +102,8 @@ def grant(player: int, cards: tuple[str, ...], reason: str) -> None:
 @click.argument("cards", nargs=-1, metavar="[CARD]...")
 @click.option("--random", "count", type=click.IntRange(1, MOST_DEALT), help="So many, at random.")
 @reason_option
-def take(player: int, cards: tuple[str, ...], count: int | None, reason: str) -> None:
+@yes_option
+def take(player: int, cards: tuple[str, ...], count: int | None, reason: str, yes: bool) -> None:
     """Return a player's cards to the pool. The report shows how many, and the reason.
 
     \b
@@ -112,7 +113,7 @@ def take(player: int, cards: tuple[str, ...], count: int | None, reason: str) ->
     """
     if bool(cards) == bool(count):
         raise click.UsageError("Name the cards, or give --random.")
-    perform(Take(player, _cards(cards) if cards else (), reason, count or 0))
+    perform(Take(player, _cards(cards) if cards else (), reason, count or 0), yes=yes)
 
 
 @click.command()

@@ -152,6 +152,19 @@ def next_(left_out: tuple[int, ...], yes: bool) -> None:
     perform(nweeks.NextNweek(left_out), yes=yes, first=once.catch_up)
 
 
+@nweek.command("set")
+@click.argument("number", type=click.IntRange(1, 999_999_999))
+@yes_option
+def set_nweek(number: int, yes: bool) -> None:
+    """Move the nweek's number forward to the nomic's own. Nothing is reported or dealt.
+
+    \b
+    Example:
+      dealer nweek set 33
+    """
+    perform(nweeks.SetNweek(number), yes=yes)
+
+
 @nweek.command()
 def pause() -> None:
     """Stop the schedule from advancing the nweek.

@@ -45,6 +45,7 @@ COMMANDS: tuple[type[Written], ...] = (
     enquiries.Audit,
     mail.ListMail,
     mail.SeeToMail,
+    nweeks.SetNweek,
     nweeks.Pause,
     term.NameDeputy,
     term.EnterSalt,

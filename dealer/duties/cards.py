@@ -27,7 +27,7 @@ class Deal(Duty, frozen=True):
         "minister deal all 2 Red, Blue": "random cards, from these packs",
         "minister deal Rob 1 suit Hearts rank Q because Proposal 12": "a limited deal",
     }
-    asks = Asks.AT_A_TERMINAL
+    asks = Asks.FIRST
     rests_on = (*DECK_KEYS, "dealing", "hand_limit")
 
     players: tuple[int, ...] = ()  # none means all
@@ -133,6 +133,7 @@ class Take(Duty, frozen=True):
         "minister take Rob Red AS because Judgement 4": "return cards to the pool",
         "minister take Rob random 1 because Judgement 4": "or so many, at random",
     }
+    may_draw = True
     rests_on = DECK_KEYS
 
     player: int

@@ -8,7 +8,7 @@ from dealer.language.command import Answer, CommandContext, Order
 from rules.errors import Refusal
 from rules.model.action import Action, Actor
 from rules.model.state import Event, State
-from rules.office import deputy
+from rules.office import deputy, waiting
 from rules.office.agenda import Agenda
 from rules.office.amendment import Amended
 from rules.office.nweek import Began
@@ -20,9 +20,8 @@ class Asks(IntEnum):
     """Where a duty says what it will do, and waits for a yes."""
 
     NEVER = 0
-    AT_A_TERMINAL = 1
-    FIRST = 2  # by mail too, with a code; only a script is not asked
-    ALWAYS = 3  # a script must give --yes
+    FIRST = 1  # by mail with a code, and at a terminal; only a script is not asked
+    ALWAYS = 2  # a script must give --yes
 
 
 class Duty(Written, Order, frozen=True):
@@ -35,6 +34,7 @@ class Duty(Written, Order, frozen=True):
     actor: ClassVar[Actor] = "minister"
     shall_i = "carry out your order"
     asks: ClassVar[Asks] = Asks.NEVER
+    may_draw: ClassVar[bool] = False  # it then asks first if it does, as chance is never undone
     deputy_may: ClassVar[bool] = False
     rests_on: ClassVar[tuple[str, ...]] = ()  # the keys of the rules that bear on what it does
 
@@ -61,11 +61,22 @@ class Duty(Written, Order, frozen=True):
 
     def asking(self, context: CommandContext) -> Asks:
         """When it asks for a yes before it runs. That may depend on the state of the game."""
+        for action in self.first_actions(context) if self.may_draw else ():
+            entry, after = context.decide(action, self.actor)
+            if any(it.by_chance for it in entry.events) or waiting.new_draws(context.state, after):
+                return Asks.FIRST
         return self.asks
+
+    def first_actions(self, context: CommandContext) -> list[Action]:
+        """Those of its actions that can be tried as the game stands."""
+        return self.actions(context)
 
     @property
     def code_only(self) -> bool:
-        return self.asks >= Asks.FIRST
+        return bool(self.asks)
+
+    def needs_a_code(self, context: CommandContext) -> bool:
+        return self.code_only or (self.may_draw and bool(self.asking(context)))
 
     def spell(self, state: State) -> str:
         return " ".join(filter(None, ("minister", *self.spelled(state))))
@@ -109,7 +120,7 @@ class Duty(Written, Order, frozen=True):
 
     def will_do(self, context: CommandContext) -> Answer | None:
         """What will happen, for whoever is asked to agree to it."""
-        return None
+        return Answer("minister.will_draw") if self.may_draw and self.asking(context) else None
 
     def must_be_seen(self) -> bool:
         """Whether `will_do` must be shown first, as the command alone hides its effect."""

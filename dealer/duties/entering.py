@@ -1,11 +1,13 @@
 """The duty of entering a player's commands for em."""
 
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from dealer.duties.duty import DECK_KEYS, Duty
 from dealer.duties.form import Form, because
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from rules.errors import Refusal
+from rules.model.action import Action
 from rules.model.state import State
 
 
@@ -27,6 +29,7 @@ class Say(Duty, frozen=True):
         "minister say Rob publicly trade with Bob": "one that e made on the forum",
     }
     rests_on = DECK_KEYS
+    may_draw = True
 
     player: int
     commands: tuple[Command, ...]
@@ -44,6 +47,14 @@ class Say(Duty, frozen=True):
         commands = "; ".join(command.spell(state) for command in self.commands)
         where = "publicly" if self.public else ""
         return "say", state.name(self.player), where, commands, because(self.reason)
+
+    def first_actions(self, context: CommandContext) -> list[Action]:
+        theirs, actions = self._as_player(context), []
+        for order in (each for each in self.commands if isinstance(each, Order)):
+            with suppress(Refusal):  # The refusal is the player's, and comes in its turn.
+                first = order.in_full(theirs).actions(theirs)[:1]
+                actions += [each for each in first if context.decide(each, self.actor)]
+        return actions
 
     def rehearse(self, context: CommandContext) -> None:
         self.check_authority(context)

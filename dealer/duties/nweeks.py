@@ -1,4 +1,4 @@
-"""The duties of the nweek: beginning the next, and pausing the schedule that does so."""
+"""The duties of the nweek: beginning the next, numbering it, and pausing the schedule."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -64,6 +64,32 @@ class NextNweek(Duty, frozen=True):
     def news_if_by_deputy(self, state: State) -> str:
         but = "".join(f", with no deal to {state.name(each)}" for each in self.left_out)
         return f"ended nweek {state.nweek}{but}"
+
+
+class SetNweek(Duty, frozen=True):
+    """Moves the number of the nweek forward to the nomic's own, with no deal."""
+
+    verbs = ("nweek set", "set nweek")
+    usage = {"minister nweek set 33": "move forward to the nomic's number, with no deal"}
+    asks = Asks.FIRST
+
+    number: int
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        form.take("to")
+        if (number := form.number()) is None:
+            raise form.expected("the number of an nweek")
+        return cls(number)
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return (f"nweek set {self.number}",)
+
+    def actions(self, context: CommandContext) -> list[Action]:
+        return [nweek.Renumber(self.number)]
+
+    def will_do(self, context: CommandContext) -> Answer:
+        return Answer("nweek.will_renumber", self.number)
 
 
 class Pause(Duty, frozen=True):

@@ -20,6 +20,7 @@ class RunRule(Duty, frozen=True):
     """Runs a rule that is on "minister"."""
 
     verbs = ("run",)
+    may_draw = True
     rests_on = (*DECK_KEYS, "rules")
 
     rule: str

@@ -165,6 +165,10 @@ class Order(Command, frozen=True):
         """Whether it is always held for a code, whatever other proof it has."""
         return False
 
+    def needs_a_code(self, context: CommandContext) -> bool:
+        """Whether it is so held as the game stands."""
+        return self.code_only
+
     def actions(self, context: CommandContext) -> list[Action]:
         """What it asks of the rules, in order."""
         raise NotImplementedError

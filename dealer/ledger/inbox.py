@@ -114,17 +114,27 @@ def set_aside_waiting(session: Session) -> None:
     session.exec(update(InboxRow).where(col(InboxRow.chase_at).is_not(None)).values(chase_at=None))
 
 
-def rescue(session: Session, mail: InboxRow) -> None:
-    """Copy in a message from a replaced ledger, if it is new. Unless it was talk, set it aside."""
+def has_run(session: Session, digest: bytes) -> bool:
+    """Whether the message with this hash has been dealt with."""
+    mail = find(session, execute(session, _SAME_BYTES, digest=digest).scalar())
+    return mail is not None and mail.status == "done"
+
+
+def rescue(session: Session, mail: InboxRow, *, is_spent: bool) -> None:
+    """Copy in a message from a replaced ledger, if it is new.
+
+    It is set aside, unless it was talk or `is_spent`: all that it did has been seen to.
+    """
     if not mail.raw or execute(session, _SAME_BYTES, digest=mail.digest).scalar():
         return
     kept = {"arrived", "source", "via_our_server", "digest", "fault", "place", "raw", "author"}
     copy = InboxRow(
         **mail.model_dump(include=kept), status="aside", outcomes=(Outcome.BEFORE_RESTORE,)
     )
-    if mail.status == "dismissed" or (mail.status == "done" and not mail.commands):
+    if mail.status == "dismissed" or is_spent or (mail.status == "done" and not mail.commands):
         copy.mark(mail.status, *mail.outcomes, detail=mail.detail)
     session.add(copy)
+    session.flush()
 
 
 def all_numbers(session: Session) -> list[int]:

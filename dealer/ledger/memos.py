@@ -10,12 +10,13 @@ from dealer.ledger.schema import Memo
 
 FOUNDED = "founded"
 RESTORED = "restored"
+LOSSES = "lost in the restore"
 LAST_REPORT = "last report"
 IMAP_FAULT = "imap fault"
 MAILBOX_LOST = "mailbox lost"  # when the present imap fault was first seen
 SMTP_FAULT = "smtp fault"
 BEACON_FAULT = "beacon fault"
-DNS_FAULT = "dns fault"  # when a wait for DNS began, and the number of the newest message then
+DNS_WAITS = "dns waits"  # when the last wait for each domain began, and for which message
 POST_DOUBTED = "post disbelieved"  # when, the number of the message, and why
 POSTPONED = "postponed letters"
 HANDED_OVER = "handed over"  # the last entry before the game left this host
@@ -24,6 +25,7 @@ ALERTS = "troubles told"
 DAMAGE_TOLD = "damage told"
 UNVOUCHED = "unvouched"  # set by a restore that could not read the ledger that it replaced
 TIME_SEEN = "time seen"  # the clock's last reading that was trusted
+LEAPT = "clock leapt"  # from when and to when, as the daemon saw it happen
 ABSENT_FROM = "absent from"  # when the Dealer's last long stop or sleep began
 CAUGHT_UP_BY = "caught up by"  # when a mail server will have tried again what came in that time
 

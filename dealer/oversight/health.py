@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 
 from dealer import providers
 from dealer.config import Config
-from dealer.ledger import inbox, journal, memos, outbox, stoppages
+from dealer.ledger import inbox, journal, losses, memos, outbox, stoppages
 from dealer.ledger.database import Session
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.oversight import list_marks, stuck_mail
 from rules.engine import game
+from rules.games.scripts import powers
 from rules.model.cards import listed
 from rules.model.state import State
 from rules.model.text import counted, utc
@@ -32,13 +33,12 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
     if stoppages.is_handed_over(session):
         yield "The game was handed over, so nothing more is entered on this host."
         return
-    yield from unvouched(session, state)
-    yield from clock_leap(session, now)
     if not state.term:
         yield "There is no Dealer: `dealer minister appoint NAME`."
-    elif source := waiting.salt_source(state):
-        yield f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
+    for warnings in stopping_play(session, state, now).values():
+        yield from warnings
     yield from _beacon_warnings(session, state)
+    yield from powers.undeclared(state.ruleset)
     yield from overdue_report(config, session, state, now)
     for entry, claim in Claims.of(state).standing.items():
         words = claim.text or memos.get(session, memos.words_of_claim(entry))
@@ -47,6 +47,29 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
             f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
         )
     yield from mail_warnings(config, session, state, now)
+
+
+def stopping_play(session: Session, state: State, now: datetime) -> dict[str, list[str]]:
+    """The warnings of each kind that holds up some play. The Minister is also mailed these."""
+    source = waiting.salt_source(state)
+    salt = f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
+    return {
+        "restore": [*unvouched(session, state), *_lost_turns(session)],
+        "clock": list(_clock_leap(session, now)),
+        "salt": [salt] if source else [],
+        "mailbox": list(_mailbox_fault(session)),
+        "set aside": list(_messages_set_aside(session, state)),
+        "dns": list(_dns_faults(session, now)),
+        "list": list(list_marks.warnings(session, now)),
+    }
+
+
+def _lost_turns(session: Session) -> Iterator[str]:
+    if (lost := losses.of(session)).turns:
+        yield (
+            f"The game had reached nweek {lost.nweek} before the restore. It goes back there once "
+            "every message that is set aside has been retried or dismissed."
+        )
 
 
 def next_advance(config: Config, state: State) -> datetime | None:
@@ -63,11 +86,12 @@ def unvouched(session: Session, state: State) -> Iterator[str]:
         yield (
             "Deals, deadlines and private letters wait, since the restore could not learn what has "
             "happened since the backup. Check the addresses in `dealer player list`, and whether "
-            f"any of this has ended since: {running}. Then run `dealer vouch`."
+            f"any of this has ended since or, if it is a table, has drawn a card: {running}. "
+            "Then run `dealer vouch`."
         )
 
 
-def clock_leap(session: Session, now: datetime) -> Iterator[str]:
+def _clock_leap(session: Session, now: datetime) -> Iterator[str]:
     """A warning, if the clock has leapt."""
     if seen := stoppages.leapt_from(session, now):
         yield (
@@ -99,7 +123,7 @@ def overdue_report(config: Config, session: Session, state: State, now: datetime
         )
 
 
-def mailbox_fault(session: Session) -> Iterator[str]:
+def _mailbox_fault(session: Session) -> Iterator[str]:
     """A warning, if the mailbox is out of reach."""
     if fault := memos.get(session, memos.IMAP_FAULT):
         yield f"{fault} No mail is lost, and deadlines wait."
@@ -112,10 +136,7 @@ def letter_fault(letter: Letter) -> str:
 
 def mail_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
     """Everything about the mail that the Minister should know."""
-    yield from mailbox_fault(session)
-    yield from messages_set_aside(session, state)
     yield from _stalled_messages(session, now)
-    yield from list_marks.warnings(session, now)
     yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
     yield from _floods(session, now)
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
@@ -137,7 +158,7 @@ def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[
         )
 
 
-def messages_set_aside(session: Session, state: State) -> Iterator[str]:
+def _messages_set_aside(session: Session, state: State) -> Iterator[str]:
     """A warning for each of the first messages that wait for the Minister."""
     aside = inbox.set_aside(session)
     for each in aside[:_MOST_NAMED]:
@@ -163,11 +184,20 @@ def dns_wait(number: int) -> str:
     )
 
 
+def _dns_faults(session: Session, now: datetime) -> Iterator[str]:
+    for domain, (since, number) in stoppages.dns_waits(session, now).items():
+        if abs(now - since) >= stoppages.DNS_WAIT:
+            yield (
+                f"DNS failed for a DKIM key of {domain} at {utc(since)}. For a day from then, its "
+                "players are asked for a code whenever that happens, and nothing waits."
+            )
+        elif inbox.waiting(session, 1):
+            yield dns_wait(number)
+
+
 def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
     for oldest in inbox.waiting(session, 1):
-        if stoppages.waits_for_dns(session, oldest.id, now):
-            yield dns_wait(oldest.id)
-        elif oldest.arrived < now - _STALLED:
+        if oldest.arrived < now - _STALLED and not any(_dns_faults(session, now)):
             yield (
                 f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "
                 "The daemon is stopped, stalled or far behind."

@@ -29,6 +29,14 @@ def note(session: Session, config: Config, number: int, verdict: Verdict, now: d
         memos.put(session, memos.POST_DOUBTED, "")
 
 
+def relearn(session: Session, config: Config, mark: Mark) -> None:
+    """Expect no stronger mark than the list has just left on a post of the Dealer's own."""
+    for stronger in (each for each in Mark if each > mark):
+        if memos.get(session, _key(config, stronger)):
+            memos.put(session, _key(config, stronger), "")
+            memos.put(session, memos.POST_DOUBTED, "")
+
+
 def warnings(session: Session, now: datetime) -> Iterator[str]:
     """A warning, if the last message that claimed to be a post was taken for private mail."""
     if noted := memos.get(session, memos.POST_DOUBTED):
@@ -36,8 +44,9 @@ def warnings(session: Session, now: datetime) -> Iterator[str]:
         if now - datetime.fromisoformat(when) < _WARNED:
             yield (
                 f"Message {number} has the forum's List-Id, but did not count as a post, since "
-                f"{why}. If it did come through the list, Trades cannot be stated until this is "
-                "mended: check forum.address and auth.authserv_id in the config."
+                f"{why}. If it did come through the list, Trades cannot be stated until I have "
+                "seen how the list now marks a post of my own: `dealer minister note` sends one. "
+                "If that does not mend it, check forum.address and auth.authserv_id in the config."
             )
 
 

@@ -31,7 +31,8 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
     if mail.public and not first.public:
         # Its author meant it for the forum, so whatever proved the direct copy proves this.
         if first.proven and first.kind == "forum":
-            runner.proven = True
+            runner.proven = mail.proven = True
+            mail.proof = f"its direct copy, message {first.id}: {first.proof}"
         waiting = _awaited(first, transaction.state)
         first.public, first.statements, first.chase_at = True, "", None
         for after, statement in waiting:

@@ -8,7 +8,7 @@ from dealer.address import domain, within
 from dealer.config import Config
 from dealer.language.command import Answer, Order
 from dealer.language.tokens import words
-from dealer.ledger import addresses, inbox, outbox, stoppages
+from dealer.ledger import addresses, inbox, losses, outbox, stoppages
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.mail.auth.posts import Mark
@@ -22,6 +22,7 @@ from dealer.play import (
     duplicates,
     outsiders,
     passing_on,
+    replay,
     reply,
     reporting,
 )
@@ -47,7 +48,9 @@ def examine(mail: InboxRow, config: Config, usual_mark: Mark) -> Arrival:
     message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
-    if message.kind not in ("private", "forum") and not message.presumed_automatic:
+    if message.kind == "own" and message.public:  # It shows how the list marks a post today.
+        usual_mark = Mark.NONE
+    elif message.kind not in ("private", "forum") and not message.presumed_automatic:
         return Arrival(mail, message, Proof(False, ""))
     proof = prove(
         mail.raw,
@@ -83,17 +86,21 @@ def act_on(transaction: Transaction, arrival: Arrival) -> bool:
     if not fresh:
         mail.proven, mail.proof = False, "its signature has been accepted once already"
     mail.detail = ""
-    mail.outcomes = tuple(_handle(transaction, mail, understood))
+    mail.outcomes = tuple(_handle(transaction, mail, understood, proof))
     inbox.conclude(session, mail)
+    if losses.of(session).turns and not inbox.may_hold_a_move(session):
+        replay.make_turns(transaction)
     return True
 
 
-def _handle(transaction: Transaction, mail: InboxRow, understood: Understood) -> list[Outcome]:
+def _handle(
+    transaction: Transaction, mail: InboxRow, understood: Understood, proof: Proof
+) -> list[Outcome]:
     message = understood.message
     if message.digest:
         mail.status = "aside"
         return [Outcome.DIGEST]
-    outcome = _note_returned_letter(transaction, mail, message)
+    outcome = _note_returned_letter(transaction, mail, message, proof)
     if outcome:
         return [outcome]
     if not understood.wants_answer:
@@ -101,6 +108,8 @@ def _handle(transaction: Transaction, mail: InboxRow, understood: Understood) ->
             return [Outcome.TALK]
         mail.detail = message.why
         return [Outcome.NOT_READ]
+    if stoppages.is_handed_over(transaction.session):
+        return _turn_away(transaction, understood)
     outcome = outsiders.from_new_address(transaction, mail, understood)
     if outcome:
         return [outcome]
@@ -109,6 +118,15 @@ def _handle(transaction: Transaction, mail: InboxRow, understood: Understood) ->
     if understood.others:
         return [_ask_each(transaction, mail, understood, [understood.player, *understood.others])]
     return _converse(transaction, mail, understood, understood.player)
+
+
+def _turn_away(transaction: Transaction, understood: Understood) -> list[Outcome]:
+    """Tell a player that the game has left this host. Nothing here is true of it any longer."""
+    if understood.player:
+        runner = Runner(transaction, understood.player, "private", proven=False)
+        runner.reply.say(Answer("general.refused", stoppages.HANDED_OVER))
+        transaction.dispatch.answering, transaction.dispatch.budget = understood.message, "unproven"
+    return [Outcome.REFUSED]
 
 
 def _ask_each(
@@ -143,24 +161,14 @@ def _converse(
     channel = conversation.channel_of(message.kind, message.public)
     runner = Runner(transaction, player, channel, mail.proven, context)
     entry_before = transaction.state.entry
-    if first:
+    if made_again := replay.make_again(transaction, mail):
+        runner.outcomes += made_again
+    elif first:
         duplicates.second_copy(runner, mail, first)
     elif message.fault:
         conversation.past_limit(runner, message.fault)
     else:
-        conversation.reply_to(runner, understood.parsed)
-        runner.leave_statements_with(mail)
-        reply.arrange_reminder(transaction, mail)
-        reporting.note_if_unconfirmed(
-            mail, understood.parsed, runner.outcomes, transaction.state, transaction.now
-        )
-        if mail.held_until and not transaction.letters.reply(player).code:
-            runner.reply.say(Answer("general.listed"))
-        asked_again = bool(transaction.letters.reply(player).code)
-        if passing_on.is_for_a_human(transaction.state, understood, is_asked_again=asked_again):
-            answer, passed = passing_on.pass_on(transaction, mail, message)
-            runner.reply.say(answer)
-            runner.outcomes.append(passed)
+        _reply(runner, mail, replay.after_a_restore(transaction, mail, understood))
 
     transaction.dispatch.answering = message
     if runner.code_from:
@@ -179,13 +187,26 @@ def _converse(
     return runner.outcomes or [Outcome.NO_COMMAND]
 
 
+def _reply(runner: Runner, mail: InboxRow, understood: Understood) -> None:
+    """Run what a new message says, note what is left waiting, and pass on words for a human."""
+    transaction, parsed = runner.transaction, understood.parsed
+    conversation.reply_to(runner, parsed)
+    runner.leave_statements_with(mail)
+    reply.arrange_reminder(transaction, mail)
+    reporting.note_if_unconfirmed(mail, parsed, runner.outcomes, transaction.state, transaction.now)
+    is_asked = bool(transaction.letters.reply(runner.player).code)
+    if mail.held_until and not is_asked:
+        runner.reply.say(Answer("general.listed"))
+    if passing_on.is_for_a_human(transaction.state, understood, is_asked_again=is_asked):
+        answer, passed = passing_on.pass_on(transaction, mail, understood.message)
+        runner.reply.say(answer)
+        runner.outcomes.append(passed)
+
+
 def _waits_for_dns(
     transaction: Transaction, number: int, understood: Understood, proof: Proof
 ) -> bool:
-    """Whether a move must wait, in its place in the order, while DNS fails to give it a key.
-
-    This begins its wait, if that has not begun. The messages in the inbox by then all share it.
-    """
+    """Whether a move must wait, in its place in the order, while DNS fails to give it a key."""
     if not proof.unanswered or not any(isinstance(it, Order) for it in understood.parsed.moves):
         return False
     session, forum = transaction.session, transaction.config.forum
@@ -194,15 +215,17 @@ def _waits_for_dns(
     senders = [each for each in authors if addresses.owner(session, transaction.state, each)]
     if senders and forum and proof.posted:
         senders.append(forum.address)
-    if not any(within(domain(each), signer) for each in senders for signer in proof.unanswered):
-        return False
-    [newest] = inbox.latest(session, 1)
-    stoppages.begin_dns_wait(session, number, newest.id, transaction.now)
-    return stoppages.waits_for_dns(session, number, transaction.now)
+    failing = {
+        domain(each)
+        for each in senders
+        for signer in proof.unanswered
+        if within(domain(each), signer)
+    }
+    return stoppages.wait_for_dns(session, failing, number, transaction.now)
 
 
 def _note_returned_letter(
-    transaction: Transaction, mail: InboxRow, message: Message
+    transaction: Transaction, mail: InboxRow, message: Message, proof: Proof
 ) -> Outcome | None:
     """If the message is one of our letters come back, record that, and return its outcome."""
     session = transaction.session
@@ -212,6 +235,9 @@ def _note_returned_letter(
         mail.detail = str(letters[0].id)
         return Outcome.BOUNCE
     if message.public and (post := _our_post(transaction, mail, message)):
+        # Only a subscriber knows its Message-ID, and the list's copy is ahead of any of theirs.
+        if proof.posted and not post.came_back and post.message_id.encode() in mail.raw:
+            list_marks.relearn(session, transaction.config, proof.posted.mark)
         post.came_back = transaction.now
         mail.detail = str(post.id)
         return Outcome.OUR_POST

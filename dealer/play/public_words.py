@@ -1,9 +1,10 @@
 """Keeps hidden cards out of the office's published words: reasons, notes and corrections."""
 
+import re
 from collections.abc import Iterator
 
 from dealer.language.cursor import Cursor
-from dealer.language.faces import PLURAL_RANKS, rank_words
+from dealer.language.faces import PLURAL_RANKS, SHORT_FACE, rank_words
 from dealer.language.tokens import END
 from rules.engine import views
 from rules.errors import Refusal
@@ -31,13 +32,18 @@ def check(entry: Entry, before: State, after: State, writer: int | None) -> None
                 if not may_know or not hidden.isdisjoint(cards):
                     raise Refusal(
                         f"These words would be published, so leave {name} out of them. "
-                        "Cite the proposal, the judgement or the entry instead."
+                        "Cite the proposal, the judgement or the entry instead. If that is no "
+                        'card, set its letter apart, as in "Rule 2(d)".'
                     )
 
 
 def named(text: str, state: State) -> Iterator[tuple[str, list[Card]]]:
     """Each mention of a card in a text, with the cards that it could mean."""
-    rules, cursor = state.ruleset, Cursor(f"x {text}", state, None, forum=False)
+    rules = state.ruleset
+    backs = "|".join(map(re.escape, rules.packs))
+    glued = rf"_|(?<=[a-z])(?=[A-Z])|(?i:(?<![^\W_])({backs})(?={SHORT_FACE.pattern}\b))"
+    apart = re.sub(glued, r"\1 ", text)  # as in "BlueAS"
+    cursor = Cursor(f"x {text}\n\n{apart}" if apart != text else f"x {text}", state, None, False)
     ranks = rank_words(rules) | PLURAL_RANKS
     while cursor.peek() is not END:
         start = cursor.at

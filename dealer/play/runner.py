@@ -154,7 +154,7 @@ class Runner:
         return outcome
 
     def _is_authorised(self, order: Order, context: CommandContext) -> bool:
-        if self.by_code or order.code_only:
+        if self.by_code or order.needs_a_code(context):
             return self.by_code
         if not self.proven and follows_up(order, self.asked_about):
             self.code_from = f"the answer to message {self.replying.codes[0].mail}"

@@ -15,6 +15,7 @@ from dealer.letters.pieces import quotable
 from dealer.oversight import health
 from dealer.play.dispatch import Dispatch
 from dealer.play.store import GameWriter
+from rules.games.scripts import powers
 from rules.model.state import State
 from rules.office.deputy import deputy_of
 
@@ -94,11 +95,10 @@ def _troubles(
     config: Config, session: Session, state: State, now: datetime
 ) -> Iterator[tuple[str, list[str]]]:
     """Each kind of trouble, with a line for each present case. A failing address is a kind."""
-    yield "mailbox", list(health.mailbox_fault(session))
-    yield "clock", list(health.clock_leap(session, now))
-    yield "set aside", list(health.messages_set_aside(session, state))
+    yield from health.stopping_play(session, state, now).items()
     yield "report", list(health.overdue_report(config, session, state, now))
     yield "beacon", health.overdue_rounds(session, state, now)
+    yield "leaks", list(powers.undeclared(state.ruleset))
     failing: dict[str, list[str]] = {}
     for letter in outbox.unsent(session):
         if letter.status in ("failed", "bounced"):

@@ -1,22 +1,25 @@
 """Acts on the clock: the next nweek, time-outs and pruning, and mending what a wrong time did."""
 
 import logging
+import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from dealer.config import Config
 from dealer.duties.nweeks import advance
-from dealer.ledger import inbox, journal, outbox, pruning, stoppages
+from dealer.ledger import inbox, journal, losses, outbox, pruning, stoppages
 from dealer.ledger.database import Session
 from dealer.oversight.health import next_advance
-from dealer.play import duplicates
+from dealer.play import duplicates, replay
 from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
 from rules.engine import game
-from rules.model.action import Actor, MustWait
+from rules.games.scripts.actions import Ring
+from rules.model.action import Action, Actor, MustWait
 from rules.model.state import State
 from rules.office import agenda
 from rules.office.nweek import MendClock
@@ -35,6 +38,29 @@ def note_time(store: GameWriter) -> None:
         stoppages.note_time(session, store.clock())
 
 
+class Watch:
+    """Sees the clock being set, by one that nobody can set and that counts through sleep."""
+
+    def __init__(self, store: GameWriter) -> None:
+        self._store, self._booted = store, _boot_time(store)
+
+    def look(self) -> None:
+        """Record a leap, if there has been one since the last look."""
+        was, now = self._booted, self._store.clock()
+        self._booted = _boot_time(self._store)
+        if was and self._booted and abs(leap := self._booted - was) > _WRONG:
+            with self._store.ledger.writing() as session:
+                stoppages.note_leap(session, now - leap, now)
+
+
+def _boot_time(store: GameWriter) -> datetime | None:
+    """When the system began, by the game's clock. None where no clock counts through sleep."""
+    name = "CLOCK_MONOTONIC" if sys.platform == "darwin" else "CLOCK_BOOTTIME"
+    if not hasattr(time, name):
+        return None
+    return store.clock() - timedelta(seconds=time.clock_gettime(getattr(time, name)))
+
+
 def keep_time(store: GameWriter, read_until: datetime | None = None) -> bool:
     """Do whatever has fallen due, and return whether anything had.
 
@@ -50,15 +76,19 @@ def keep_time(store: GameWriter, read_until: datetime | None = None) -> bool:
         state = store.head(session).state
         due = _nweek_is_over(store.config, state, now) or any(game.due(state, now))
         due = due or agenda.ready(state) is not None  # as after a restore that has been vouched for
+        due = due or bool(losses.of(session).turns)
         if not (due or inbox.to_chase(session, now)) or inbox.may_hold_a_move(session):
             return False
     with store.transaction() as transaction:
         if inbox.may_hold_a_move(transaction.session):
             return False
         transaction.take_up_agenda()
-        for action in list(game.due(transaction.state, now)):
-            with suppress(MustWait):
-                transaction.act(action, "daemon")
+        replay.make_turns(transaction)
+        for _, actions in groupby(list(game.due(transaction.state, now)), _post_of):
+            with transaction.one_post():
+                for action in actions:
+                    with suppress(MustWait):
+                        transaction.act(action, "daemon")
         if _nweek_is_over(store.config, transaction.state, now):
             next_nweek(transaction, "daemon")
             log.info("nweek %d has begun", transaction.state.nweek)
@@ -76,6 +106,11 @@ def next_nweek(transaction: Transaction, actor: Actor, left_out: Sequence[int] =
 def _is_stopped(session: Session, now: datetime) -> bool:
     has_leapt = stoppages.leapt_from(session, now) is not None
     return has_leapt or stoppages.is_handed_over(session) or stoppages.is_unvouched(session)
+
+
+def _post_of(action: Action) -> object:
+    """Timers that fall due together share a letter to the forum."""
+    return Ring if isinstance(action, Ring) else action
 
 
 def _nweek_is_over(config: Config, state: State, now: datetime) -> bool:

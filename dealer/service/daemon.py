@@ -53,7 +53,7 @@ class Daemon:
         self._mailbox: Mailbox | None = None
         self._last_sent = self._stop_by = 0.0
         self._timekeeping, self._alerting = _Every(POLL_SECONDS), _Every(ALERT_SECONDS)
-        self._sender = Sender(store.config)
+        self._sender, self._watch = Sender(store.config), clock.Watch(store)
         self._crash: BaseException | None = None
 
     @contextmanager
@@ -118,6 +118,8 @@ class Daemon:
 
     def _work(self) -> bool:
         """Act on a batch of messages, or else on the clock. True if more may be waiting."""
+        if self._alerting.is_due():  # First, since mail that is stuck ends the step.
+            alerts.alert_minister(self.store)
         count = worker.act_on_batch(self.store)
         if count:
             self._letters_wait.set()
@@ -126,8 +128,6 @@ class Daemon:
             return True
         if self._timekeeping.is_due():
             self._keep_time()
-        if self._alerting.is_due():
-            alerts.alert_minister(self.store)
         return False
 
     def _gather(self) -> None:
@@ -139,6 +139,7 @@ class Daemon:
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only on those up to which mail has been read."""
+        self._watch.look()
         clock.note_time(self.store)
         read_until = self.store.clock()
         if self.store.config.listen:

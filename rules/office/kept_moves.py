@@ -162,6 +162,10 @@ class Cancel(Move, frozen=True, tag="later.cancel/1"):
         for number in self.numbers:
             decision.record(Cancelled(self.player, _own(decision.state, self.player, number)))
 
+    def withdrawal(self, backup: State, before: State) -> Action | None:
+        old = tuple(number for number in self.numbers if number <= backup.entry)
+        return self.but(numbers=old) if old else None
+
 
 class Call(Action, frozen=True, tag="later.call/1"):
     """Take a kept move off the list, for it to be made, unless it is stayed."""

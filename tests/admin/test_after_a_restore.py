@@ -64,7 +64,7 @@ def test_with_no_old_ledger_deals_and_private_letters_wait_for_the_ministers_wor
 
 def test_only_those_who_went_back_are_told_and_one_command_runs_their_mail(nomic):
     backup = back_up(with_aces(nomic))
-    for name, text in (("Rob", REVEAL), ("Bob", "want any King"), ("Carol", "want any Queen")):
+    for name, text in (("Rob", REVEAL), ("Bob", "hand"), ("Carol", "points")):
         nomic.write(name, text)
     output = restore(nomic, backup)
     assert all(name in output for name in ("Rob", "Bob", "Carol"))

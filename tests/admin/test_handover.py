@@ -114,3 +114,12 @@ def test_a_workbook_is_read_and_its_faults_are_named(new, tmp_path, name, save):
     save(file, ROWS)
     new.cli(f"import {file} --yes")
     assert (new.points("Zoë"), new.hand("Zoë")) == (12, {"Red AS"})
+
+
+@pytest.mark.parametrize("text", ["hand", "reveal Red AS, Blue AS", "attack show"])
+def test_the_old_host_says_only_that_the_game_has_left(nomic, text):
+    start_table(nomic, "Rob", "Bob")
+    nomic.cli(f"handover {nomic.folder}/next --yes")
+    nomic.letters()
+    [letter] = nomic.write("Rob", text)
+    assert "handed over" in letter.text and "no Dealer" not in letter.text and not letter.occasion

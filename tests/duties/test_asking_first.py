@@ -65,3 +65,15 @@ def test_a_departed_players_name_does_not_pass_to_a_longer_one(make_nomic):
     nomic = make_nomic(players=("Orc", "Rob", "Robin"))
     nomic.cli("player remove Rob --yes")
     assert "no player called" in nomic.cli("points Rob --add 1 --reason P1", status=1)
+
+
+@pytest.mark.parametrize(
+    "duty", ["deal all 20", "take Rob random 1 because P9", "say Rob buy because e asked"]
+)
+def test_whatever_is_left_to_chance_waits_for_a_yes(nomic, duty):
+    nomic.amend(moves={"buy": {"pay": 1, "deal": 1}})
+    nomic.grant("Rob", "Red AS")
+    asked = nomic.write("Orc", f"minister {duty}")
+    assert "cannot be undone" in asked.text and nomic.hand("Rob") == {"Red AS"}
+    nomic.write("Orc", f"confirm {asked.code}")
+    assert nomic.hand("Rob") != {"Red AS"}

@@ -114,10 +114,10 @@ def test_cards_are_dealt_granted_and_taken(nomic):
     nomic.write("Orc", "minister grant the Red Ace of Spades and Blue 7H to Rob because Rule 1")
     nomic.write("Orc", "minister take Rob Blue 7H because Rule 2")
     assert nomic.hand("Rob") == {"Red AS"}
-    letters = nomic.write("Orc", "minister deal Bob and Carol 2 cards from Fish, suit hearts")
+    _, letters = confirmed(nomic, "minister deal Bob and Carol 2 cards from Fish, suit hearts")
     assert [(card.back, card.suit) for card in nomic.hand("Bob")] == [("Fish", "H")] * 2
     assert "Carol was dealt 2 cards" in letters.to("Orc").text
-    nomic.write("Orc", "minister deal all")
+    confirmed(nomic, "minister deal all")
     assert [len(nomic.hand(name)) for name in ("Orc", "Rob", "Bob")] == [0, 2, 3]
     assert "Red AS" in nomic.write("Orc", "minister hand Rob").text.replace("\xa0", " ")
 

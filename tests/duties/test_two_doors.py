@@ -20,6 +20,7 @@ DUTIES = [
     ("note: I am away", "minister note 'I am away'"),
     ("next nweek except Bob", "nweek next --except Bob"),
     ("pause", "nweek pause"),
+    ("nweek set 4", "nweek set 4"),
     ("points Rob -2 because P12", "points Rob --add -2 --reason P12"),
     ("points Carol = 0 because P12", "points Car --set 0 --reason P12"),
     ("deal all 2 Red, Blue", "deal --all --count 2 --back red --back blue"),

@@ -4,11 +4,13 @@ import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.auth import proof
+from dealer.mail.parsing.headers import LOOP_HEADER
 from dealer.oversight import health
-from dealer.service import receiving, worker
+from dealer.service import alerts, receiving, worker
 from rules.games.trading.events import Trades
+from rules.office import report
 from tests.support import signing
-from tests.support.samples import DEALER, FORUM, LIST_ID
+from tests.support.samples import BOTH_WAYS, DEALER, FORUM, LIST_ID, mail
 
 PAIR = "reveal Red AS, Blue AS"
 LISTED = f"List-Id: <{LIST_ID}>\r\n".encode()
@@ -26,7 +28,7 @@ def stated(game):
 
 def warnings(game):
     with game.store.ledger.read_only() as session:
-        return " ".join(health.mail_warnings(game.config, session, game.state, game.clock()))
+        return " ".join(health.all_warnings(game.config, session, game.state, game.clock()))
 
 
 @pytest.fixture
@@ -106,3 +108,42 @@ def test_a_pipe_is_told_to_try_again_and_earlier_replies_still_go(signed, failin
     failing.clear()
     signed.cli(f"ingest {tmp_path}/2.eml")
     assert signed.points("Rob") == 11
+
+
+def test_forgeries_for_a_domain_whose_dns_fails_hold_the_game_up_once_a_day(signed, failing):
+    failing.add("example.org")
+    with pytest.raises(TryLater):
+        signed.deliver(signing.sign(signed.message("Rob", PAIR)))
+    assert alerts.alert_minister(signed.store) and "DNS" in signed.letters().to("Orc").text
+    for _ in range(3):
+        signed.wait(minutes=31)
+        assert signed.deliver(signing.sign(signed.message("Bob", "want any King"))).to("Bob").code
+
+
+def test_a_list_that_stops_signing_is_learnt_afresh_from_our_own_post(signed):
+    signed.deliver(posted(signed, "Carol", "Good morning, all."))
+    signed.deliver(LISTED + signing.sign(signed.message("Rob", "trade with Bob", To=FORUM)))
+    assert alerts.alert_minister(signed.store) and "minister note" in signed.letters().text
+    [ours] = signed.act(report.Publish()).to("forum")
+    own = {"From": DEALER, "To": FORUM, LOOP_HEADER: DEALER}
+    signed.deliver(LISTED + mail("Forged.", Subject=ours.subject + ".", **own))
+    signed.deliver(LISTED + signing.sign(signed.message("Rob", "trade with Bob", To=FORUM)))
+    assert stated(signed) == []
+    [ours] = signed.act(report.Publish()).to("forum")
+    signed.deliver(LISTED + mail(ours.text, Message_ID=ours.message_id, **own))
+    signed.deliver(LISTED + signing.sign(signed.message("Rob", "trade with Bob", To=FORUM)))
+    assert stated(signed) == ["Rob"]
+
+
+def test_a_report_lists_few_of_a_flood_of_forged_posts(wary):
+    for rank in [2, 2, 2, 3, 4, 5, 6]:
+        wary.write("Rob", f"want any {rank}", public=True)
+    text = wary.act(report.Publish()).to("forum").text
+    assert text.count("want any") == 3 and "2 later posts" in text
+
+
+def test_the_log_shows_that_a_post_was_proven_by_its_direct_copy(signed):
+    direct = signing.sign(signed.message("Rob", "trade with Bob", **BOTH_WAYS))
+    signed.deliver(direct)
+    signed.write("Rob", "trade with Bob", public=True, **BOTH_WAYS)
+    assert "its direct copy, message 1" in signed.json("log")[-1]["proof"]

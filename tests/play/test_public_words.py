@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.games import entries
+from tests.support.nomic import flat
 
 HELD = "Red QH, Blue 2H, Blue 10D, Fish JC"
 SPELLINGS = [
@@ -81,3 +82,16 @@ def test_a_private_claim_is_read_by_the_minister_alone(game, words):
     game.cli("minister accept 8")
     game.cli("report --send")
     assert words not in game.letters().to("forum").text + repr(entries(game))
+
+
+@pytest.mark.parametrize("card", ["BlueAS", "blueas", "Blue_AS", "BlueAceOfSpades"])
+def test_a_card_is_found_though_its_words_are_run_together(nomic, card):
+    nomic.grant("Rob", "Blue AS")
+    assert "would be published" in nomic.cli(f"points Rob --add 1 --reason {card}", status=1)
+
+
+def test_a_refusal_says_how_to_cite_a_rule_that_looks_like_a_card(nomic):
+    nomic.grant("Rob", "Blue 2D")
+    assert "Rule 2(d)" in flat(nomic.cli("points Rob --add 1 --reason 'Rule 2d'", status=1))
+    nomic.cli("points Rob --add 1 --reason 'Rule 2(d)'")
+    assert nomic.points("Rob") == 11

@@ -14,12 +14,22 @@ from rules.engine import codec
 from rules.games.trading.actions import Resume
 from rules.model.action import Action
 from rules.model.state import Event
-from rules.office import stays
+from rules.office import nweek, stays, term
 from tests.support.games import entries, mover, trade
 
 HERE = Path(__file__).parent
 FORMATS = range(1, upgrade.current_format() + 1)
-UNRELEASED = {stays.Stay, stays.Stayed, stays.Lift, stays.Lifted, Resume}  # for the next format
+UNRELEASED = {
+    stays.Stay,
+    stays.Stayed,
+    stays.Lift,
+    stays.Lifted,
+    Resume,
+    term.Skip,
+    term.Lost,
+    nweek.Renumber,
+    nweek.Renumbered,
+}  # for the next format
 STEP = ["CREATE TABLE prize (name TEXT)", "INSERT INTO prize VALUES ('a hat')"]
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from dealer.ledger import outbox
-from dealer.service import sending
+from dealer.service import alerts, clock, sending
 from rules.office import by_hand
 from tests.support.games import start_table, take_turn
 
@@ -69,3 +69,23 @@ def test_letters_that_a_fast_clock_put_off_are_sent(nomic):
     sending.send_all(nomic.store)
     assert ": sent" in nomic.cli(f"mail show L{written.id}")
     assert ": sent" in nomic.cli("mail show L1")
+
+
+@pytest.mark.parametrize("is_put_right", [False, True])
+def test_a_leap_that_a_running_daemon_sees_holds_deadlines(make_nomic, is_put_right):
+    game = make_nomic(schedule={"every_days": 7, "first": datetime.now(UTC) + timedelta(days=3)})
+    watch = clock.Watch(game.store)
+    game.ahead += timedelta(days=20)
+    watch.look()
+    game.wait(minutes=1)
+    assert game.state.nweek == 1
+    assert alerts.alert_minister(game.store) and "has leapt" in game.letters().text
+    if is_put_right:
+        game.ahead -= timedelta(days=20)
+        watch.look()
+        game.wait(days=4)
+    else:
+        game.write("Orc", "minister resume")
+        watch.look()
+        game.wait(minutes=1)
+    assert game.state.nweek == 2

@@ -82,7 +82,7 @@ def auction(nomic):
 
 @recipe("What the Dealer cannot see")
 def reward(nomic):
-    makes(nomic, "Orc", "minister reward Rob because Proposal 1210 passed")
+    nomic.write_and_confirm("Orc", "minister reward Rob because Proposal 1210 passed")
     nomic.cli("rules run reward Rob")
     assert len(nomic.hand("Rob")) == 2
     nomic.letters()

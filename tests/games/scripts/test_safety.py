@@ -93,6 +93,14 @@ def test_each_reader_gets_only_so_much_text_whatever_others_get(game):
     assert 20_000 < len(letters.to("forum").text) < 25_000 and "Yours." in letters.to("Rob").text
 
 
+def test_timers_that_fall_due_together_share_one_letter_and_its_text(game):
+    ring = {"on": "timer", "do": f'tell(forum, "{"ding " * 1000}")'}
+    game.amend(rules={"x": {"do": 'for n in range(40): later(1, "ring")'}, "ring": ring})
+    makes(game, "Rob", "x")
+    [letter] = game.wait(hours=1)
+    assert letter.text.count("says:") == 40 and len(letter.text) < 80_000
+
+
 def test_the_python_that_people_first_write_works(game):
     script = """
         require(n > 1)

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from dealer.service import alerts
 from rules.errors import Refusal
 from rules.games.scripts import powers, running
 from rules.games.scripts.evaluating import Evaluator, Fault
@@ -42,6 +43,9 @@ def test_a_leaking_rule_runs_on_and_is_told_of_but_blocks_nothing(game, earlier_
     makes(game, "Rob", "fill Bob\nspill")
     assert "cannot say" in refused(game, "Rob", "preview spill")
     assert "cannot say" in refused(game, "Bob", "preview blab")
+    lesson = "the mover can learn something of players"
+    alerts.alert_minister(game.store)
+    assert lesson in game.letters().to("Orc").text and lesson in game.cli("status")
     game.cli(f"site {tmp_path / 'site'}")
     page = (tmp_path / "site/rules.html").read_text()
     assert "players&#39; hands. It declares &#34;stash&#34;. Warning" in page

@@ -11,7 +11,7 @@ from collections import Counter
 from tests.simulation.model.cards import CARD, back_of
 from tests.simulation.model.rules import hands_in, section
 
-ALWAYS_CONFIRMED = ("report", "next_nweek", "amend", "leave", "add_salt", "vacate")
+ALWAYS_CONFIRMED = ("deal", "report", "next_nweek", "amend", "leave", "add_salt", "vacate")
 
 
 def words_in(part):
