@@ -75,8 +75,9 @@ def judge(old: Ruleset, new: Ruleset) -> None:
         known = before[name] if was and stands and was.enabled >= rule.enabled else {}
         added = [it for flow, it in leaks.items() if flow not in known]
         if undeclared := [it for it in added if not powers.is_declared(it.flow, rule, new)]:
+            cause = "That rule is in force, and after this amendment" if stands else "By this"
             with _blaming(name, rule):
-                raise _leak_error(rule, undeclared, new)
+                raise _leak_error(rule, undeclared, new, cause)
 
 
 @contextmanager
@@ -89,7 +90,7 @@ def _blaming(name: str, rule: Rule) -> Iterator[None]:
         raise Refusal(f"rules.{name}.do, line {error.line} ({quoted}): {error}") from None
 
 
-def _leak_error(rule: Rule, leaks: list[Leak], ruleset: Ruleset) -> ScriptError:
+def _leak_error(rule: Rule, leaks: list[Leak], ruleset: Ruleset, cause: str) -> ScriptError:
     first, needed = leaks[0], dict.fromkeys(powers.declared_as(it.flow) for it in leaks)
     if "hand" in needed:
         needed.pop("my hand", None)
@@ -99,7 +100,7 @@ def _leak_error(rule: Rule, leaks: list[Leak], ruleset: Ruleset) -> ScriptError:
         cure = "Keep that in the mover's own secret counter or pile, or drop secret = true."
     return ScriptError(
         first.line,
-        f"By this, {lesson}{first.way}. {cure} Or, if it is meant, add reveals = [{listed}].",
+        f"{cause}, {lesson}{first.way}. {cure} Or, if it is meant, add reveals = [{listed}].",
     )
 
 

@@ -4,12 +4,13 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import product
 from textwrap import dedent, indent
 from typing import NamedTuple
 
 from rules.games.scripts import secrecy
 from rules.games.scripts.secrecy import DEALT_TO, EVERYONE, REPORT, Flow, Flows
-from rules.games.scripts.settings import SLOT, Rule, label_in, rules, rules_on
+from rules.games.scripts.settings import SLOT, Rule, called, label_in, rules, rules_on
 from rules.games.scripts.statements import Checked, checked_script
 from rules.games.scripts.syntax import calls, literal, name_of, parse, player_in
 from rules.model.belongings import counters, piles
@@ -135,12 +136,8 @@ def lessons(flows: Collection[Flow], rule: Rule, ruleset: Ruleset) -> list[str]:
     """Who can learn what, reader by reader. What a wider leak says already is left out."""
     learnt: dict[str, dict[str, None]] = defaultdict(dict)
     for flow in flows:
-        wider = {
-            Flow(flow.secret, to, own)
-            for to in (flow.to, EVERYONE.name)
-            for own in (flow.is_own, False)
-        }
-        if not any(it in flows for it in wider - {flow}):
+        wider = product([flow.secret], (flow.to, EVERYONE.name), (flow.is_own, False))
+        if not any(it in flows for it in wider if it != flow):
             learnt[_whom(flow.to, rule)][_secret(flow, ruleset)] = None
     return [f"{who} can learn something of {series(what)}" for who, what in learnt.items()]
 
@@ -276,7 +273,7 @@ def _deed(node: ast.expr, checked: Checked) -> str:  # noqa: C901 - one case for
         case "tell", [to, _]:
             return f"write to {'the forum' if name_of(to) == 'forum' else whom(to)}"
         case "later", [_, timer]:
-            return f'run the rule "{literal(timer)}" later'
+            return f'run the rule "{called(rules(checked.ruleset), str(literal(timer)))}" later'
         case "pick", _:
             return "choose at random"
     return "forbid it" if checked.event.startswith("before") else "refuse the command"
