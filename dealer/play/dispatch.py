@@ -32,7 +32,7 @@ from rules.office import waiting
 
 PATIENCE = timedelta(minutes=1)
 DAY = timedelta(days=1)
-MOST_REPLIES_TO_OUTSIDER = 5  # in a day
+REPLIES_EACH_DAY = {"outsider": 5, "stranger": 1}  # to one address that is no player's
 _OLD_MARKS = re.compile(rf"^(re: *)+| ?\[(confirm|turn) {codes.PATTERN.pattern}\]", re.IGNORECASE)
 
 # Replies to proven mail, to unproven private mail and to unproven posts are counted apart, so that
@@ -174,25 +174,19 @@ class Dispatch:
                 if draft.body:
                     self._to_player(draft, player, state, player == letters.replying_to)
 
-    def to_stranger(self, draft: Draft, message: Message) -> bool:
-        """Queue a reply to someone who is no player, unless e has had one today. True if queued."""
-        if outbox.next_slot(self.session, message.author, "stranger", self.now, 1, DAY) > self.now:
-            return False
-        draft.subject = self._reply_subject(draft, message)
-        html, thread = draft.html(self.config), _references(message)
-        self._queue(draft, message.author, html=html, budget="stranger", thread=thread)
-        return True
-
-    def to_outsider(self, draft: Draft, address: str, answering: Message | None = None) -> None:
-        """Queue a letter to an address that is no player's. Replies to one are limited."""
+    def to_outsider(
+        self, draft: Draft, address: str, answering: Message | None = None, budget: str = "outsider"
+    ) -> bool:
+        """Queue a letter to an address that is no player's. False for a reply past its budget."""
         fields: dict[str, Any] = {"priority": Priority.CODE if draft.code else Priority.ORDINARY}
         if answering:
-            most = MOST_REPLIES_TO_OUTSIDER
-            if outbox.next_slot(self.session, address, "outsider", self.now, most, DAY) > self.now:
-                return
+            most = REPLIES_EACH_DAY[budget]
+            if outbox.next_slot(self.session, address, budget, self.now, most, DAY) > self.now:
+                return False
             draft.subject = draft.subject or self._reply_subject(draft, answering)
-            fields |= {"budget": "outsider", "thread": _references(answering)}
+            fields |= {"budget": budget, "thread": _references(answering)}
         self._queue(draft, address, html=draft.html(self.config), **fields)
+        return True
 
     def _to_player(self, draft: Draft, player: int, state: State, is_reply: bool) -> None:
         # Never From, Reply-To or Cc, which anyone can write.

@@ -55,8 +55,9 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
         answer = Answer("roster.help_for_stranger", minister)
         transaction.write_to_outsider(message.author, answer, answering=message)
         return Outcome.STRANGER_HELPED
-    notice = public.to_stranger(transaction.config, views.public(transaction.state), minister)
-    told = transaction.dispatch.to_stranger(notice, message)
+    answer = Answer("general.stranger", minister)
+    notice = public.to_outsider(transaction.config, views.public(transaction.state), answer)
+    told = transaction.dispatch.to_outsider(notice, message.author, message, budget="stranger")
     return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
 
 

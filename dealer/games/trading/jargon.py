@@ -19,6 +19,11 @@ _CALLED_OFF = one_of(r"""
     (withdrawn|cancell?ed|retracted|rescinded)( [.!]|$)|changed my mind|cancel( it)?( [.!]|$)
 """)
 _RECANTING = "(of|from) it|i am out|me out|no longer|any ?more|after all|not interested"
+_NOUN = f"(trade|swap|offer|deal|exchange){_ALONE}"
+_OWN_TRADE = rf"(my|our) (\w+ )?{_NOUN}|i (have |had )?offered"
+_THAT_TRADE = rf"(that|the|this|no) (\w+ )?{_NOUN}|^{_NOUN} ('s|is|off)"
+_OTHER_TOPIC = r"N|(my|the|an?|your) (?!mind|CARDS|word)\w+"
+_SHORT = 14  # words; a longer paragraph has room for some other topic
 _TAKEN_UP = one_of(r"""
     (have|got|'s|is) a deal|^deal|count me in|i am in|works for me|suits me|fine by me
     (sounds|looks) (good|fine|fair)|is (fine|good|acceptable)
@@ -57,30 +62,42 @@ def hint(clause: Clause) -> Command | None:
 
 def _second_thoughts(paragraph: Clause) -> Command | None:
     """The cancelling of the writer's open Trade, if e writes of that Trade or has regrets."""
-    cursor = paragraph.cursor
-    opened = Trades.of(cursor.state).partners(cursor.sender or 0)
-    named = [player for player in paragraph.players if player in opened]
-    if not opened or named != paragraph.players or paragraph.has(r"^PLAYER \w+ed"):
+    cursor, named = paragraph.cursor, paragraph.players
+    partners = Trades.of(cursor.state).partners(cursor.sender or 0)
+    if not partners or not {*named} <= {*partners}:
         return None
-    noun = f"(trade|swap|offer|deal|exchange){_ALONE}"
-    regrets = paragraph.has_any(RETRACTIONS | NEGATIONS) or paragraph.has(r"\w+n't|keep\w*|off|out")
-    is_own = paragraph.has(rf"(my|our) (\w+ )?{noun}|i (have |had )?offered")
-    is_meant = paragraph.has(rf"(that|the|this|no) (\w+ )?{noun}|^{noun} ('s|is|off)")
-    has_other_topic = paragraph.has(r"N|(my|the|an?|your) (?!mind|CARDS|word)\w+")
-    is_kept = bool(paragraph.cards) and paragraph.has(f"{_RECANTING}|keep(ing)?")
-    is_short = len(paragraph.said) < 14
+    tells_of_another = paragraph.has(r"^PLAYER \w+ed")
+    only_asks = paragraph.has(r"\?$") and not _has_regrets(paragraph)
+    if tells_of_another or only_asks:
+        return None
     if named:
-        writes_of_it = is_own or is_meant or (regrets and paragraph.has(f"{noun}|trading|CARDS"))
-        recants = paragraph.has_any(RETRACTIONS) or paragraph.has(_RECANTING)
-        is_shared = paragraph.has(r"our|let 's \w+ it") and not paragraph.has(r"\?|N")
-        writes_of_it = writes_of_it or (
-            is_short and (is_shared or (recants and not has_other_topic))
-        )
-    else:
-        writes_of_it = regrets and (is_own or (is_short and (is_meant or is_kept)))
-    if not writes_of_it or (paragraph.has(r"\?$") and not regrets):
-        return None
-    return Cancel(named[0] if named else None if opened[1:] else opened[0])
+        return Cancel(named[0]) if _wavers_by_name(paragraph) else None
+    only_partner = partners[0] if len(partners) == 1 else None
+    return Cancel(only_partner) if _wavers(paragraph) else None
+
+
+def _wavers_by_name(paragraph: Clause) -> bool:
+    """Whether a paragraph that names a partner may be about the Trade with em."""
+    if paragraph.has(_OWN_TRADE) or paragraph.has(_THAT_TRADE):
+        return True
+    if _has_regrets(paragraph) and paragraph.has(f"{_NOUN}|trading|CARDS"):
+        return True
+    is_shared = paragraph.has(r"our|let 's \w+ it") and not paragraph.has(r"\?|N")
+    recants = paragraph.has_any(RETRACTIONS) or paragraph.has(_RECANTING)
+    return len(paragraph.said) < _SHORT and (
+        is_shared or (recants and not paragraph.has(_OTHER_TOPIC))
+    )
+
+
+def _wavers(paragraph: Clause) -> bool:
+    """Whether a paragraph that names nobody regrets a Trade."""
+    keeps_cards = bool(paragraph.cards) and paragraph.has(f"{_RECANTING}|keep(ing)?")
+    alludes = len(paragraph.said) < _SHORT and (keeps_cards or paragraph.has(_THAT_TRADE))
+    return _has_regrets(paragraph) and (alludes or paragraph.has(_OWN_TRADE))
+
+
+def _has_regrets(paragraph: Clause) -> bool:
+    return paragraph.has_any(RETRACTIONS | NEGATIONS) or paragraph.has(r"\w+n't|keep\w*|off|out")
 
 
 JARGON = Jargon(
