@@ -52,12 +52,10 @@ def list_(player: int | None, everything: bool, as_json: bool) -> None:
     if as_json:
         show_json(listed)
         return
-    for rows, none in zip(
-        listed.values(), ("No messages.\n", "No letters are waiting."), strict=True
-    ):
-        if rows:
+    for kind, if_none in (("messages", "No messages.\n"), ("letters", "No letters are waiting.")):
+        if rows := listed[kind]:
             show_table([key.title() for key in rows[0]], [list(row.values()) for row in rows])
-        show("" if rows else none)
+        show("" if rows else if_none)
 
 
 @mail.command("show")

@@ -40,9 +40,8 @@ class OldReport(Question, frozen=True):
     def answer(self, context: CommandContext) -> Answer:
         if kept := memos.get(context.session, memos.report_of(self.nweek)):
             return Answer("general.report", json.loads(kept))
-        if self.nweek < context.state.nweek and (
-            report := _made_again(context.session, self.nweek)
-        ):
+        is_past = self.nweek < context.state.nweek
+        if is_past and (report := _made_again(context.session, self.nweek)):
             return Answer("general.old_report", report)
         raise Refusal(
             f"I have no report of nweek {self.nweek}. This is nweek {context.state.nweek}, and "

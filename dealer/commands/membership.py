@@ -151,7 +151,8 @@ class ChangeAddress(Order, frozen=True):
         return f"{self.verb} address {'to ' if self.verb == 'change' else ''}{self.address}"
 
     def rehearse(self, context: CommandContext) -> None:
-        own = addresses.of(context.session, context.player)
+        session, player = context.session, context.player
+        own = addresses.of(session, player)
         if self.verb == "remove":
             if self.address not in own[1:]:
                 raise Refusal(
@@ -162,14 +163,10 @@ class ChangeAddress(Order, frozen=True):
             raise Refusal(f"{self.address} is your address already.")
         elif self.verb == "add" and len(own) >= MOST_ADDRESSES:
             raise Refusal(f"You have {MOST_ADDRESSES} addresses already. Remove one first.")
-        elif (
-            requests.count_by(context.session, context.player, context.now) >= MOST_ADDRESS_REQUESTS
-        ):
+        elif requests.count_by(session, player, context.now) >= MOST_ADDRESS_REQUESTS:
             raise Refusal("You have asked for enough new addresses today. Try again tomorrow.")
         else:
-            addresses.check_free(
-                context.session, context.config, context.state, context.player, self.address
-            )
+            addresses.check_free(session, context.config, context.state, player, self.address)
 
     def carry_out(self, context: CommandContext) -> Answer:
         """Remove an address, or write to a new one for its code."""

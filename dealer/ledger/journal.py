@@ -126,9 +126,8 @@ def last_appointed(session: Session) -> int | None:
     query = _ROWS.where(appoints).order_by(col(JournalRow.number).desc()).limit(1)
     with suppress(Damaged):
         for row in execute(session, query).all():
-            return next(
-                e.dealer for e in _Row._make(row).entry().events if isinstance(e, Appointed)
-            )
+            events = _Row._make(row).entry().events
+            return next(event.dealer for event in events if isinstance(event, Appointed))
     return None
 
 

@@ -39,7 +39,7 @@ def affordable(
     return chosen
 
 
-def held_back(config: Config, session: Session, now: datetime) -> int:
+def count_waiting(config: Config, session: Session, now: datetime) -> int:
     """How many letters are due, but must wait for room in the budget."""
     if not providers.letters_per_day(config):
         return 0

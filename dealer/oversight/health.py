@@ -104,9 +104,8 @@ def by_mail(advice: str) -> str:
     """The same advice, with each command as it is written in a mail and not in a shell."""
     advice = advice.replace("`dealer nweek next", "`minister next nweek")
     advice = advice.replace("`dealer nweek resume", "`minister resume")
-    return advice.replace("`dealer minister ", "`minister ").replace(
-        "`dealer mail", "`minister mail"
-    )
+    advice = advice.replace("`dealer minister ", "`minister ")
+    return advice.replace("`dealer mail", "`minister mail")
 
 
 def overdue_report(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
@@ -150,10 +149,10 @@ def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[
     fault = memos.get(session, memos.SMTP_FAULT)
     if fault and (queued := outbox.counts(session).get("queued")):
         yield f"{fault} {counted(queued, 'letter')} will be tried again."
-    if held := budget.held_back(config, session, now):
+    if over := budget.count_waiting(config, session, now):
         yield (
             f"The daily budget of {providers.letters_per_day(config)} letters "
-            f"(limits.letters_per_day) is holding back {counted(held, 'letter')}. "
+            f"(limits.letters_per_day) is holding back {counted(over, 'letter')}. "
             "Turns, reports and codes go first, and the rest as the last 24 hours make room."
         )
 

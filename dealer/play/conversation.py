@@ -40,11 +40,8 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
             reply.say(Answer("general.skipped", skipped))
             runner.outcomes.append(Outcome.SKIPPED)
     says_yes_or_no = yes or any(isinstance(each, YesOrNo) for each in parsed.commands)
-    if (
-        not says_yes_or_no
-        and not runner.awaiting.has_any
-        and (code := runner.replying.live_code(transaction))
-    ):
+    is_unanswered = not says_yes_or_no and not runner.awaiting.has_any
+    if is_unanswered and (code := runner.replying.live_code(transaction)):
         ask_again(reply, code, "I found no plain answer in your reply, so this still waits")
     elif {*runner.outcomes} <= _UNREAD and (notice := _notice_answered(runner)):
         reply.say(Answer("general.choose_again"))
@@ -70,7 +67,7 @@ def _run_all(runner: Runner, commands: Iterable[Command]) -> None:
 
 def _ask_about(runner: Runner, doubt: Doubt) -> None:
     """Hold what the player may have meant. What awaits a code already is sure, and may go alone."""
-    awaiting = runner.awaiting
+    awaiting, session = runner.awaiting, runner.transaction.session
     if doubt.choices[1:] or awaiting.has_any:
         branches = [[_spelled_out(runner, it) for it in some] for some in doubt.choices]
         awaiting.offer([*branches, []] if awaiting.has_any else branches, doubt.why)
@@ -80,9 +77,7 @@ def _ask_about(runner: Runner, doubt: Doubt) -> None:
         _run_all(runner, doubt.choices[0])
     if doubt.has_condition:
         awaiting.remarks.insert(0, Answer("general.condition_waived"))
-    if awaiting.has_any and memos.is_first_advice(
-        runner.transaction.session, runner.player, "the mark"
-    ):
+    if awaiting.has_any and memos.is_first_advice(session, runner.player, "the mark"):
         awaiting.remarks.append(Answer("general.use_mark"))
 
 
@@ -194,9 +189,8 @@ def _note_signature(runner: Runner, mail: InboxRow) -> None:
     transaction, key = runner.transaction, memos.signatures_of(runner.player)
     session, message = transaction.session, read(mail.raw, transaction.config)
     if new := understand(message, session, transaction.state, transaction.config).parsed.signatures:
-        memos.put(
-            session, key, " ".join([*memos.get(session, key).split(), *new][-MOST_SIGNATURES:])
-        )
+        known = [*memos.get(session, key).split(), *new]
+        memos.put(session, key, " ".join(known[-MOST_SIGNATURES:]))
 
 
 def _decline(runner: Runner) -> Outcome:

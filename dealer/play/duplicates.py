@@ -81,9 +81,8 @@ def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:
     if mail.gist is not None:
         return set(mail.gist.split())
     message = read(mail.raw, transaction.config)  # Format 1 kept only the bytes.
-    return understand(
-        message, transaction.session, transaction.state, transaction.config
-    ).fingerprints()
+    understood = understand(message, transaction.session, transaction.state, transaction.config)
+    return understood.fingerprints()
 
 
 def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:

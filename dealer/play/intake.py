@@ -137,15 +137,13 @@ def _ask_each(
         mail.detail = str(first.id)
         return Outcome.COPY
     mail.identity, mail.gist = understood.identity, " ".join(sorted(understood.fingerprints()))
+    message = understood.message
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
-        parsed = as_written_by(
-            player, understood.message, transaction.session, transaction.state, transaction.config
-        ).parsed
-        conversation.reply_to(
-            Runner(transaction, player, "public", False), parsed.in_doubt(why, transaction.state)
-        )
-        transaction.dispatch.answering, transaction.dispatch.budget = understood.message, "posted"
+        state, runner = transaction.state, Runner(transaction, player, "public", proven=False)
+        theirs = as_written_by(player, message, transaction.session, state, transaction.config)
+        conversation.reply_to(runner, theirs.parsed.in_doubt(why, state))
+        transaction.dispatch.answering, transaction.dispatch.budget = message, "posted"
         transaction.turn_to(mail.id)
     return Outcome.AUTHOR_UNCLEAR
 

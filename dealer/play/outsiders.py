@@ -77,14 +77,8 @@ def _ask_for_code(transaction: Transaction, address: str, name: str) -> Outcome:
         addresses.check_free(session, transaction.config, transaction.state, None, address)
     except Refusal:
         return Outcome.JOIN_BAD_ADDRESS
-    request = requests.add(
-        transaction.session,
-        address,
-        "asked",
-        transaction.mail,
-        transaction.now,
-        name[: roster.LONGEST_NAME],
-    )
+    name = name[: roster.LONGEST_NAME]
+    request = requests.add(session, address, "asked", transaction.mail, transaction.now, name)
     request.code = codes.new()
     answer = Answer("roster.confirm_joining", request)
     transaction.write_to_outsider(address, answer, code=request.code)

@@ -126,9 +126,7 @@ class Runner:
         try:
             return order.in_full(context)
         except Refusal:
-            if (
-                self.awaiting.has_any
-            ):  # What is missing may come from a command that is still to run.
+            if self.awaiting.has_any:  # What is missing may come from a command that waits.
                 return order
             raise
 

@@ -1,4 +1,4 @@
-"""Opening and creating a game's ledger."""
+"""Creating a game, and opening the transactions that change it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -15,7 +15,7 @@ from rules.office.amendment import Found
 
 
 class GameWriter(GameReader):
-    """A kept game that can be changed, by transactions."""
+    """A game that can be changed as well as read."""
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:

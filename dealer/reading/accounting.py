@@ -69,7 +69,7 @@ class Account:
         yield from (it for it in asking if it.has(":") or not harmless.may_lead(it))
         may_agree = not self.cursor.forum
         for remark in self.remarks:
-            agrees = may_agree and assent.answer(remark) == Confirm()
+            agrees = may_agree and assent.yes_or_no(remark) == Confirm()
             if not (_is_harmless(remark) or agrees or (self.is_yes and self._is_notice(remark))):
                 yield remark
 

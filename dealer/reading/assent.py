@@ -1,4 +1,4 @@
-"""Reading an answer to one of the Dealer's questions: yes, no, or the number of a choice."""
+"""Reading a reply to one of the Dealer's questions: yes, no, or the number of a choice."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 _CHOICE = Form(f"(the|option|choice|number)? (N|{'|'.join(_ORDINALS)}) one?")
 
 
-def mark_answer(sentences: Sequence[Sentence]) -> bool:
+def mark_yes_or_no(sentences: Sequence[Sentence]) -> bool:
     """Turn the first plain yes or no into a command.
 
     Beside a move, a yes may be only a word. It is then left as it is, and the result is True.
@@ -44,7 +44,7 @@ def mark_answer(sentences: Sequence[Sentence]) -> bool:
     moves = any(isinstance(command, Order | Unreadable) for command in commands)
     says_yes = False
     for sentence in sentences[:12]:
-        said = answer(sentence.clause[:1] if sentence.commands else sentence.clause)
+        said = yes_or_no(sentence.clause[:1] if sentence.commands else sentence.clause)
         if moves and isinstance(said, Confirm):
             says_yes = says_yes or not said.choice
         elif said and not sentence.commands:
@@ -55,8 +55,8 @@ def mark_answer(sentences: Sequence[Sentence]) -> bool:
     return says_yes
 
 
-def answer(clause: Clause) -> Command | None:
-    """The answer that a sentence gives. A yes must be all of it, give or take good manners."""
+def yes_or_no(clause: Clause) -> Command | None:
+    """The yes or no that a sentence gives. A yes must be all of it, give or take good manners."""
     if any(token.quoted or "?" in token.word for token in clause.tokens):
         return None
     text = unpunctuated(clause.text)

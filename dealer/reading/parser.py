@@ -149,7 +149,7 @@ def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[
 def _weigh(grammar: Grammar, asides: list[str], around: Surroundings) -> Parsed:
     """Sort what the sentences hold into commands to run, to ask about and to pass over."""
     read, state = [*_bounded(grammar)], grammar.state
-    says_yes = not grammar.forum and assent.mark_answer(read)
+    says_yes = not grammar.forum and assent.mark_yes_or_no(read)
     _mark_examples(read)
     _mark_second_thoughts(read)
     if not any(sentence.commands for sentence in read):

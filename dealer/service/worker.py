@@ -74,22 +74,22 @@ def _examine(store: GameWriter, waiting: Sequence[InboxRow]) -> Iterator[Arrival
 def _act(store: GameWriter, batch: Sequence[Arrival]) -> None:
     """Act on a batch in one commit. Raises TryLater if its first message waits for DNS."""
     done: list[InboxRow] = []
-    held_up = None
+    waits_for_dns = None
     with store.transaction() as transaction:
         for arrival in _until_deadline(batch):
             # The Minister may have dismissed it by now, or let an older one be run.
             if inbox.oldest_waiting(transaction.session) != arrival.mail.id:
                 break
             if not intake.act_on(transaction, arrival):
-                held_up = arrival.mail.id
+                waits_for_dns = arrival.mail.id
                 break
             done.append(arrival.mail)
     for mail in done:
         level = logging.INFO if mail.status == "done" else logging.WARNING
         sender = transaction.state.name(mail.player) if mail.player else "no player"
         log.log(level, "message %d, %s, from %s: %s", mail.id, mail.kind, sender, mail.outcome)
-    if held_up and not done:
-        raise TryLater(health.dns_wait(held_up))
+    if waits_for_dns and not done:
+        raise TryLater(health.dns_wait(waits_for_dns))
 
 
 def _until_deadline(items: Iterable[T]) -> Iterator[T]:

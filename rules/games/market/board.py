@@ -52,7 +52,7 @@ class Wares(Value, frozen=True):
     @property
     def in_words(self) -> str:
         """What is wanted or had, in words: "Blue QD", "any King", "any Red Heart"."""
-        kind = self.face or RANK_NAMES.get(self.rank, self.rank) or _one_of(self.suit) or "card"
+        kind = self.face or RANK_NAMES.get(self.rank, self.rank) or _singular(self.suit) or "card"
         return self.card or " ".join(filter(None, ("any", self.back, kind)))
 
     def cards(self, state: State) -> set[Card]:
@@ -72,7 +72,7 @@ class Wares(Value, frozen=True):
         return all(claimed == actual for claimed, actual in parts if claimed)
 
 
-def _one_of(suit: str) -> str:
+def _singular(suit: str) -> str:
     return SUITS[suit].removesuffix("s") if suit in SUITS else suit
 
 
