@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from dealer.commands.catalogue import all_commands
-from dealer.commands.general import Hand
+from dealer.commands.general import Hand, Points
 from dealer.commands.kept_moves import LaterMoves
 from dealer.games.registry import GAMES
 from dealer.language.command import Answer, CommandContext, Question
@@ -31,11 +31,13 @@ def sort(backup: State, lost: Sequence[Entry], known: set[str]) -> tuple[Losses,
     losses = Losses(players_before=len(backup.players))
     withdrawals: list[Action] = []
     void = {number for entry in lost for number in _taken_back_by(entry.action)}
-    state = backup
+    state, last_cause = backup, None
     for entry in lost:
         before, state = state, game.fold(state, entry)
         is_follower = any(isinstance(event, agenda.TakenUp) for event in entry.events)
-        if is_follower or kept_moves.is_called(before, entry.action):
+        is_kept = entry.messages == last_cause and kept_moves.is_called(before, entry.action)
+        last_cause = entry.messages
+        if is_follower or is_kept:
             continue
         job = agenda.Job.of(entry.action).but(actor=entry.actor, note=entry.note)
         job = entry.action.job if isinstance(entry.action, agenda.Wait) else job
@@ -63,27 +65,26 @@ def _taken_back_by(action: Action) -> Sequence[int]:
 def tell_of_differences(transaction: Transaction, player: int, entry: int, lost: State) -> None:
     """Write to a player if eir own view is not as the replaced ledger had it, and show both."""
     changed = [
-        (question, was)
-        for question in _own_view()
+        {"was": was, "now": now}
+        for question in _own_view(transaction.state)
         if (was := _answered(transaction, question, lost, player))
-        != _answered(transaction, question, transaction.state, player)
+        != (now := _answered(transaction, question, transaction.state, player))
     ]
     if changed:
         transaction.write(player, Answer("ministry.went_back", {"entry": entry, "known": True}))
-    for question, was in changed:
-        transaction.write(player, Answer("ministry.was_before", was))
-        with suppress(Refusal):
-            context = CommandContext(transaction, player, "private")
-            transaction.write(player, question.answer(context))
+    for both in changed:  # Each is quoted, with no links, since lost moves may yet be made again.
+        transaction.write(player, Answer("ministry.was_before", both))
 
 
-def _own_view() -> Iterator[Question]:
+def _own_view(state: State) -> Iterator[Question]:
     """Every question by which a player sees eir own standing in a game."""
     of_games = {kind for hosted in GAMES.values() for kind in hosted.commands}
     for kind in all_commands():
         if issubclass(kind, Question) and (kind in of_games or kind in (Hand, LaterMoves)):
             with suppress(TypeError):  # It asks about something that must be named.
                 yield kind()
+    if state.ruleset.points.changes_only:  # A hand then shows no points.
+        yield Points()
 
 
 def _answered(transaction: Transaction, question: Question, state: State, player: int) -> str:

@@ -22,8 +22,9 @@ from rules.office.term import Restored
 @click.argument("entry", nargs=-1, required=True, type=int, metavar="ENTRY...")
 @reason_option
 @click.option("--nearest", is_flag=True, help="If it cannot be exact, take the nearest remedy.")
+@click.option("--alone", is_flag=True, help="Let the runs of rules that it set off stand.")
 @yes_option
-def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
+def undo(entry: tuple[int, ...], reason: str, nearest: bool, alone: bool, yes: bool) -> None:
     """Reverse one entry, or several as one.
 
     It works on grants, takes, changes of points, Reveals, Trades, named moves and amendments. The
@@ -36,7 +37,7 @@ def undo(entry: tuple[int, ...], reason: str, nearest: bool, yes: bool) -> None:
       dealer undo 412 415 --nearest --reason "Judgement 92"
     """
     with open_store().read_only() as transaction:
-        duty = Undo(entry, reason).in_full(in_shell(transaction))
+        duty = Undo(entry, reason, alone=alone).in_full(in_shell(transaction))
     if duty.differences and not nearest and (yes or not sys.stdin.isatty()):
         rehearse(duty)
         raise Refusal("Nothing was done. To take the nearest remedy, give --nearest.")

@@ -1,9 +1,10 @@
 """A move for another player, who is asked. The writer learns nothing of what e answers."""
 
+from contextlib import suppress
 from typing import Self
 
 from dealer.commands.wrapping import Wrapping
-from dealer.language.command import Answer, CommandContext
+from dealer.language.command import Answer, CommandContext, Order
 from dealer.language.cursor import Cursor
 from dealer.ledger import memos
 from rules.errors import Refusal
@@ -44,12 +45,21 @@ class OnBehalf(Wrapping, frozen=True):
     def carry_out(self, context: CommandContext) -> Answer:
         self.rehearse(context)
         transaction, state = context.transaction, context.state
-        code = transaction.hold(self.player, context.origin, [self.commands], doubted=True)
+        theirs = CommandContext(transaction, self.player, "private")
+        orders = [_pinned(order, theirs) for order in self.orders]
+        code = transaction.hold(self.player, context.origin, [orders], doubted=True)
         count_request(context, self.player)
-        moves = [each.spell(state) for each in self.commands]
+        moves = [each.spell(state) for each in orders]
         facts = {"asker": context.player, "moves": moves, "code": code}
         transaction.write(self.player, Answer("general.asked_for", facts, code=code))
         return Answer("general.put_to", self.player)
+
+
+def _pinned(order: Order, theirs: CommandContext) -> Order:
+    """The order as it would be meant now. A refusal must wait for its player's "yes"."""
+    with suppress(Refusal):
+        return order.pinned(theirs)
+    return order
 
 
 def check_may_ask(context: CommandContext, other: int) -> None:

@@ -107,7 +107,7 @@ class Preview(Question, frozen=True):
         if nothing_to_do := order.instead(context):
             return nothing_to_do
         order.rehearse(context)
-        return order.preview(context)
+        return Answer("agenda.would_wait") if order.is_queued(context) else order.preview(context)
 
 
 def topics() -> dict[str, Topic]:

@@ -3,11 +3,11 @@
 from typing import Self
 
 from dealer.commands.wrapping import Wrapping
-from dealer.language.command import Answer, Command, CommandContext, Order, Question
+from dealer.language.command import Ambiguous, Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap
 from rules.model.action import Action
-from rules.model.state import State
+from rules.model.state import Event, State
 from rules.office import kept_moves
 from rules.office.stays import Matter
 
@@ -75,6 +75,10 @@ class AtNweek(Wrapping, frozen=True):
     def preview(self, context: CommandContext) -> Answer:
         return Answer("later.would_keep", self.nweek)
 
+    def outdated_by(self, event: Event, player: int) -> bool:
+        inside = any(order.outdated_by(event, player) for order in self.orders)
+        return inside or super().outdated_by(event, player)
+
     def statement(self) -> Order | None:
         stating = tuple(order for order in self.orders if order.statement())
         return PostLater(stating, self.nweek or 0) if stating else None
@@ -117,7 +121,7 @@ class CancelLater(Order, frozen=True):
     openers = ("cancel", "withdraw")
     usage = {"cancel later move 13": 'take one back; "cancel later moves" takes back all'}
     can_be_wrapped = False
-    deed = "cancel what you kept"
+    shall_i = "cancel what you kept"
 
     number: int | None
 
@@ -135,6 +139,14 @@ class CancelLater(Order, frozen=True):
 
     def spell(self, state: State) -> str:
         return "cancel later moves" if self.number is None else f"cancel later move {self.number}"
+
+    def in_full(self, context: CommandContext) -> Self:
+        kept = kept_moves.Later.of(context.state).kept_by(context.player)
+        if kept and self.number not in (None, *(move.number for move in kept)):
+            yours = "; ".join(f'{move.number} is "{move.words}"' for move in kept)
+            why = f"you have no later move {self.number}. Of yours, {yours}"
+            raise Ambiguous(why, [CancelLater(move.number) for move in kept])
+        return self
 
     def takes_back(self, state: State, player: int) -> list[Matter]:
         kept = kept_moves.Later.of(state).kept_by(player)

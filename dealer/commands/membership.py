@@ -153,6 +153,8 @@ class ChangeAddress(Order, frozen=True):
     def rehearse(self, context: CommandContext) -> None:
         session, player = context.session, context.player
         own = addresses.of(session, player)
+        if asked := requests.made_in(session, context.transaction.mail or 0, "asked"):
+            raise Refusal(f"That would void my letter to {asked.address}. Answer it first.")
         if self.verb == "remove":
             if self.address not in own[1:]:
                 raise Refusal(

@@ -5,15 +5,18 @@ names are part of the ledger's format.
 """
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
 from dealer.commands.catalogue import topics
-from dealer.language.command import Command
+from dealer.language.command import Command, Order
 from rules.errors import Refusal
 from rules.model.cards import Card, Face, as_stored
+from rules.model.state import Event
+from rules.office.roster import Edited, Left
 
 
 def dumps(commands: Iterable[Command]) -> str:
@@ -29,6 +32,28 @@ def loads(text: str) -> list[Command]:
 def template_of(command: Command) -> str:
     """The name of the template that has the command's letters."""
     return next(topic.template for topic in topics().values() if type(command) in topic.commands)
+
+
+def is_outdated(
+    commands: Sequence[Command], spelled: str, player: int, events: Iterable[Event]
+) -> bool:
+    """Whether commands that have waited through these events may no longer be what was meant."""
+    orders = [command for command in commands if isinstance(command, Order)]
+    return any(
+        _loses_name(event, spelled) or any(order.outdated_by(event, player) for order in orders)
+        for event in events
+    )
+
+
+def _loses_name(event: Event, spelled: str) -> bool:
+    """Whether a player who is named has given that name up. It may be taken for another's now."""
+    if isinstance(event, Edited) and event.was.name != event.now.name:
+        name = event.was.name
+    elif isinstance(event, Left):
+        name = event.now.name
+    else:
+        return False
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", spelled))
 
 
 def _as_data(command: Command) -> dict[str, Any]:

@@ -87,7 +87,7 @@ class Amend(Duty, frozen=True):
     def will_do(self, context: CommandContext) -> Answer:
         proposal = self._proposal(context)
         _, after = context.decide(proposal.action, "minister")
-        warnings = _misfit_warnings(after)
+        warnings = misfit_warnings(after)
         if self._retires_held_cards(context):
             warnings.append("Warning: players hold cards that this retires, and will lose them.")
         facts = {**proposal.in_english(), "warnings": warnings, "nweek": self.nweek}
@@ -142,7 +142,7 @@ class Withdraw(Duty, frozen=True):
 
     def will_do(self, context: CommandContext) -> Answer:
         _, after = context.decide(self.actions(context)[0], "minister")
-        waiting, warnings = context.state.pending[self.entry], _misfit_warnings(after)
+        waiting, warnings = context.state.pending[self.entry], misfit_warnings(after)
         return Answer("minister.will_withdraw", {"waiting": waiting, "warnings": warnings})
 
 
@@ -170,7 +170,7 @@ class CheckProposal(Written, Question, frozen=True):
         _count_check(context)
         proposal = _read_proposal(context.state, self.toml, Path("That"), "A proposal", None)
         context.transaction.check_words(proposal.new)
-        warnings = _misfit_warnings(context.state.but(ruleset=proposal.new))
+        warnings = misfit_warnings(context.state.but(ruleset=proposal.new))
         return Answer("scripts.checked", {**proposal.in_english(), "warnings": warnings})
 
 
@@ -205,7 +205,7 @@ def _read_proposal(
     return Proposal(action, old, new, budget)
 
 
-def _misfit_warnings(after: State) -> list[str]:
+def misfit_warnings(after: State) -> list[str]:
     """A warning for each pending amendment that would not fit the rules of this state."""
     return [
         f"Warning: the pending amendment of entry {entry} would no longer fit. {fault}"

@@ -119,5 +119,5 @@ class Audit(Enquiry, frozen=True):
     usage = {"minister audit": "check every seal, card and point"}
 
     def look_up(self, context: CommandContext) -> Answer:
-        _, lines = auditing.audit(context.session)
+        _, lines = auditing.audit(context.session, context.transaction.from_stored)
         return Answer("minister.audited", lines)

@@ -8,7 +8,8 @@ from dealer.duties.form import Form, because
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from rules.errors import Refusal
 from rules.model.action import Action
-from rules.model.state import State
+from rules.model.state import Event, State
+from rules.office.agenda import Agenda
 
 
 class Entered(NamedTuple):
@@ -72,8 +73,15 @@ class Say(Duty, frozen=True):
                 is_refused = True
                 break
         entries = range(context.state.entry + 1, transaction.state.entry + 1)
+        if len(Agenda.of(transaction.state).jobs) > len(Agenda.of(context.state).jobs):
+            transaction.write(self.player, Answer("agenda.queued_for_you"))
         reply = transaction.letter_to(self.player, is_sent=bool(entries))
         return Answer("minister.said", Entered(self.player, entries, reply, is_refused))
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        orders = (command for command in self.commands if isinstance(command, Order))
+        inside = any(order.outdated_by(event, self.player) for order in orders)
+        return inside or super().outdated_by(event, player)
 
     def _as_player(self, context: CommandContext) -> CommandContext:
         return CommandContext(

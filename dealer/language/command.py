@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 from dealer.config import Config
 from dealer.language.cursor import Cursor
 from dealer.ledger.database import Session
+from rules.engine import game
 from rules.errors import Refusal
 from rules.model.action import Action, Actor, Entry
 from rules.model.cards import Card
@@ -57,6 +58,7 @@ class OpenTransaction(Protocol):
         doubted: bool,
     ) -> str: ...
     def as_stored(self, command: "Command") -> str: ...
+    def from_stored(self, text: str) -> list["Command"]: ...
     def letter_to(self, player: int, *, is_sent: bool) -> str: ...
 
 
@@ -171,11 +173,16 @@ class Order(Command, frozen=True):
 
     def actions(self, context: CommandContext) -> list[Action]:
         """What it asks of the rules, in order."""
-        raise NotImplementedError
+        return []
+
+    def is_queued(self, context: CommandContext) -> bool:
+        """Whether it would wait on the agenda. It is then judged in its turn, and not now."""
+        return any(game.is_queued(context.state, each) for each in self.actions(context))
 
     def rehearse(self, context: CommandContext) -> None:
         """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
-        context.decide(self.actions(context)[0], self.actor)
+        if not self.is_queued(context):
+            context.decide(self.actions(context)[0], self.actor)
 
     def warnings(self, context: CommandContext, *, is_next: bool) -> list[Answer]:
         """What to tell a sender who must confirm it. It raises the Refusal that it would meet.

@@ -37,9 +37,9 @@ def to_join_from(session: Session, address: str) -> Sequence[Request]:
     return session.exec(query.where(col(Request.player).is_(None))).all()
 
 
-def made_in(session: Session, mail: int | None) -> Request | None:
-    """The request to join that this message put before the Minister, if it did."""
-    query = select(Request).where(Request.mail == mail, Request.status == "put")
+def made_in(session: Session, mail: int | None, status: str = "put") -> Request | None:
+    """This message's request, if it has been put to the Minister or has some other status."""
+    query = select(Request).where(Request.mail == mail, Request.status == status)
     return session.exec(query).first()
 
 

@@ -6,20 +6,26 @@ from itertools import groupby
 
 from dealer.ledger import inbox, journal, memos
 from dealer.ledger.database import Session
+from dealer.oversight import agenda
 from rules.engine import audit as checks
-from rules.engine.audit import Audit, Finding, SavedLetter
+from rules.engine.audit import Audit, Finding, SavedLetter, Share
+from rules.errors import Refusal, suggestion
 from rules.model.action import BringRound, Entry
 from rules.model.beacon import QUICKNET_KEY
 from rules.model.text import counted
 from rules.office.dealing import Dealt
+from rules.office.roster import Listing
 from rules.office.term import Appointed, Rehosted, Restored, Salted
 
 
-def audit(session: Session, saved: Sequence[SavedLetter] = ()) -> tuple[Audit, list[str]]:
+def audit(
+    session: Session, load: agenda.Loader, saved: Sequence[SavedLetter] = ()
+) -> tuple[Audit, list[str]]:
     """Check the whole ledger, against any saved letters. Returns the result, and that in words."""
     # SQLite lets any column hold any type.
     vault = {k: v for k, v in journal.all_secrets(session).items() if isinstance(v, bytes)}
     result = checks.audit(journal.links(session), vault, saved)
+    result.faults += agenda.faults(result, load)
     result.faults += _changed_messages(session, result.entries)
     result.faults += _losses(result, journal.highest_number(session))
     lines = []
@@ -58,6 +64,42 @@ def _changed_messages(session: Session, entries: Iterable[Entry]) -> Iterator[Fi
 def _taken_over_at(session: Session) -> int:
     """The last entry that was made on an earlier host, which has kept its messages. Else 0."""
     return int(memos.get(session, memos.TAKEN_OVER) or 0)
+
+
+def names_in(audit: Audit) -> dict[str, int]:
+    """Every name in the opened entries, with the last player who had it."""
+    listings = (event for _, event in audit.events() if isinstance(event, Listing))
+    return {name: it.player for it in listings for name in (*it.now.nicknames, it.now.name)}
+
+
+def check_letters(audit: Audit, name: str, in_parts: list[Share]) -> tuple[int, int]:
+    """Add a fault for each saved letter whose cards were not dealt to the named player.
+
+    Returns how many cards were checked, and how many could not be, as their entries are closed.
+    """
+    known = names_in(audit)
+    player = {each.casefold(): number for each, number in known.items()}.get(name.casefold())
+    if not player:
+        raise Refusal(f"No opened entry names a player {name!r}.{suggestion(name, known)}")
+    dealt: dict[int, set[str]] = {entry.number: set() for entry in audit.entries}
+    for number, event in audit.events():
+        if isinstance(event, Dealt) and event.taker == player:
+            dealt[number].update(event.cards)
+    for share in in_parts:
+        if share.player == player:
+            dealt.setdefault(share.entry, set()).update(share.cards)
+    checked: set[tuple[int, str]] = set()
+    closed: set[tuple[int, str]] = set()
+    for letter in (letter for letter in audit.witnesses if letter.dealt):
+        numbers = [number for number, _ in letter.seals]
+        missing = letter.dealt.difference(*(dealt.get(number, ()) for number in numbers))
+        checked.update((numbers[0], card) for card in letter.dealt - missing)
+        if not dealt.keys() >= set(numbers):
+            closed.update((numbers[0], card) for card in missing)
+        elif missing:
+            text = f"{letter.source} tells of a card that it did not deal to {name}."
+            audit.faults.append(Finding(numbers[0], text))
+    return len(checked), len(closed)
 
 
 def drawn_again(result: Audit) -> int:

@@ -1,6 +1,5 @@
 """What a message replies to: its thread, its codes, and the commands that those stand for."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +19,6 @@ from rules.engine import game
 from rules.errors import Refusal
 from rules.model.cards import Card
 from rules.model.state import Event
-from rules.office.roster import Edited, Left
 
 AGAIN = "Nothing was done. Send the command again for a new code."
 _LONGEST_QUOTE = 20_000  # characters
@@ -127,13 +125,18 @@ def redeem(transaction: Transaction, code: Code, choice: int = 1) -> list[Comman
     """Use a code up, and return its commands. It is refused if the game has moved on."""
     _check_live(transaction, code)
     commands = choices_of(transaction, code)[choice - 1]
-    if _is_outdated(transaction, code, commands):
-        code.void = "the game has moved on since it was sent"
-        raise Refusal(f"That code is void: {code.void}. {AGAIN}")
+    check_current(transaction, code, commands)
     code.used = True
     if code.mail:
         transaction.causes.append(code.mail)
     return commands
+
+
+def check_current(transaction: Transaction, code: Code, commands: Sequence[Command]) -> None:
+    """Void a code, and refuse, if these commands of its may no longer be what was meant."""
+    if _is_outdated(transaction, code, commands):
+        code.void = "the game has moved on since it was sent"
+        raise Refusal(f"That code is void: {code.void}. {AGAIN}")
 
 
 def is_open(transaction: Transaction, code: Code) -> bool:
@@ -148,13 +151,8 @@ def is_open(transaction: Transaction, code: Code) -> bool:
 
 
 def _is_outdated(transaction: Transaction, code: Code, commands: Sequence[Command]) -> bool:
-    orders = [command for command in commands if isinstance(command, Order)]
-    for event in _events_since(transaction, code):
-        # The letter named players, and its reader may by now take a name for another's.
-        renamed = isinstance(event, Edited | Left) and _loses_name(event, code.commands)
-        if renamed or any(order.outdated_by(event, code.player) for order in orders):
-            return True
-    return False
+    events = _events_since(transaction, code)
+    return stored.is_outdated(commands, code.commands, code.player, events)
 
 
 def _events_since(transaction: Transaction, code: Code) -> Iterator[Event]:
@@ -167,14 +165,6 @@ def _check_live(transaction: Transaction, code: Code) -> None:
         raise Refusal("Those commands have been run already, and are not run twice.")
     if not codes.is_live(code, transaction.now):
         raise Refusal(f"That code is void: {code.void or 'it is over seven days old'}. {AGAIN}")
-
-
-def _loses_name(event: Edited | Left, commands: str) -> bool:
-    """Whether a player who is named in these commands has just given that name up."""
-    if isinstance(event, Edited) and event.was.name == event.now.name:
-        return False
-    name = event.was.name if isinstance(event, Edited) else event.now.name
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", commands))
 
 
 @dataclass(frozen=True)

@@ -112,10 +112,10 @@ class Postponer:
 
     @staticmethod
     def _unfinished(draft: Draft, state: State) -> Draft | None:
-        """A copy of the draft to finish later. None if it asks something, and cannot wait."""
+        """A copy of the draft to finish later. None if it cannot wait."""
         for past in draft.prompts.keys() - game.occasions(state):
             draft.withdraw(past)
-        return None if draft.prompts or draft.code else deepcopy(draft)
+        return None if draft.prompts or draft.code or draft.has_hand else deepcopy(draft)
 
     def _stored(self) -> list[Postponed]:
         return msgspec.json.decode(

@@ -22,7 +22,7 @@ from rules.model.action import Action, Move
 from rules.model.cards import as_stored
 from rules.model.registry import REGISTERED
 from rules.model.state import State
-from rules.office import report, roster
+from rules.office import agenda, report, roster
 from rules.office.claims import ClaimInPrivate
 from rules.office.nweek import Renumber
 
@@ -44,6 +44,8 @@ def make_turns(transaction: Transaction, until: int | None = None) -> None:
     """Begin again each lost nweek, or only those up to one."""
     lost = losses.of(transaction.session)
     while lost.turns and (until is None or lost.turns[0].nweek < until):
+        if agenda.is_held_up(transaction.state):  # A rule of the last turn waits for the beacon.
+            return
         turn, state = lost.turns.pop(0), transaction.state
         losses.keep(transaction.session, lost)
         if turn.nweek >= state.nweek:  # or else the Minister has made it by hand

@@ -153,9 +153,14 @@ def follows_up(command: Command, asked_about: Sequence[Command]) -> bool:
 
 
 def ask_again(reply: Reply, code: Code, why: str) -> None:
-    """Repeat the question for which a code was sent."""
-    transaction = reply.transaction
-    asking = Asking.of(transaction.state, code.code, codes.choices_of(transaction, code), why)
+    """Repeat the question for which a code was sent, unless the game has moved on."""
+    transaction, choices = reply.transaction, codes.choices_of(reply.transaction, code)
+    try:
+        codes.check_current(transaction, code, [each for choice in choices for each in choice])
+    except Refusal as refusal:
+        reply.say(Answer("general.refused", refusal))
+        return
+    asking = Asking.of(transaction.state, code.code, choices, why)
     reply.lead_with(Answer("general.question", asking._replace(until=code.expires), code=code.code))
 
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from rules.errors import Refusal
 from rules.model.action import Action, Decision, Move, PlayerEvent
 from rules.model.state import Event, RuleState, State, Value
-from rules.office.agenda import Job, SetOff
+from rules.office.agenda import Agenda, Job, SetOff
+from rules.office.debts import is_owing
 from rules.office.nweek import Began
 from rules.office.roster import Left
 from rules.office.stays import Lifted, Matter, Stays
@@ -37,7 +38,6 @@ class Later(RuleState, frozen=True):
     """The moves that are kept, oldest first."""
 
     moves: tuple[KeptMove, ...] = ()
-    called: tuple[int, int] = (0, 0)  # the entry that last called a move, and the move's player
 
     def known_to(self, player: int) -> "Later":
         return Later(self.kept_by(player))
@@ -106,15 +106,15 @@ class Cancelled(AboutKept, frozen=True, tag="later.cancelled/1"):
 
 
 class Missed(Cancelled, frozen=True, tag="later.missed/1"):
-    """A kept move is never made: its player left, or the term ended before its deal."""
+    """A kept move is never made: its player left, or the game has moved on."""
 
 
 class Called(AboutKept, frozen=True, tag="later.called/1"):
-    """A kept move's time has come. The next entry makes it, unless the rules refuse it."""
+    """A kept move's time has come. The next entries make it, unless the rules refuse it."""
 
     def apply(self, state: State) -> State:
-        later = Later.of(state).without(self.move)
-        return later.but(called=(state.entry, self.player)).into(state)
+        state = Later.of(state).without(self.move).into(state)
+        return Agenda.of(state).but(mover=self.player).into(state)
 
 
 class Keep(Move, frozen=True, tag="later.keep/1"):
@@ -180,6 +180,16 @@ class Call(Action, frozen=True, tag="later.call/1"):
                 decision.record(Called(move.player, move))
 
 
+class Stop(Action, frozen=True, tag="later.stop/1"):
+    """Drop a kept move that may no longer be what its player meant."""
+
+    player: int
+    number: int
+
+    def decide(self, decision: Decision) -> None:
+        decision.record(Missed(self.player, _own(decision.state, self.player, self.number)))
+
+
 def check_room(state: State, player: int, more: int) -> None:
     """Refuse unless the player may keep so many more moves."""
     if len(Later.of(state).kept_by(player)) + more > MOST_EACH:
@@ -187,8 +197,9 @@ def check_room(state: State, player: int, more: int) -> None:
 
 
 def is_called(state: State, action: Action) -> bool:
-    """Whether an action is by the player whose move the last entry called. It then has its turn."""
-    return Later.of(state).called == (state.entry, getattr(action, "player", None))
+    """Whether an action is by the player whose move has been called. It then has its turn."""
+    is_movers = isinstance(action, Move) and action.player == Agenda.of(state).mover
+    return is_movers and not is_owing(state)
 
 
 def called(events: Iterable[Event]) -> list[KeptMove]:

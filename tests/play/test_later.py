@@ -188,8 +188,8 @@ def test_under_a_beacon_it_waits_for_the_deal_and_goes_before_later_moves(make_n
 
 
 def test_it_waits_for_a_deal_that_waits_for_the_salt(game):
-    game.write("Rob", LATER)
     game.cli("minister appoint Carol --salt-from 'the lottery' --yes")
+    game.write("Rob", LATER)
     game.grant("Rob", "Red AS, Blue AS")
     turn(game)
     assert game.points("Rob") == 10
@@ -205,13 +205,13 @@ def test_one_that_is_undone_is_not_made_again(game):
     assert game.points("Rob") == 10 and "No faults" in game.cli("audit")
 
 
-def test_it_survives_a_handover(game, make_nomic):
+def test_it_ends_at_a_handover(game, make_nomic):
     game.post("Rob", "at next nweek: trade with Bob")
     game.cli(f"handover {game.folder}/next --yes")
+    assert "the term ended" in game.letters().to("Rob").text
     new = make_nomic(players=())
     new.cli(f"import {game.folder}/next --yes")
-    new.cli("minister appoint Carol")
-    assert "Trade with Bob stands" in turn(new).to("Rob").text
+    assert not Later.of(new.state).moves
 
 
 def test_it_goes_when_its_player_does(game):

@@ -11,10 +11,12 @@ from dealer.admin import disclosure
 from dealer.ledger import upgrade
 from dealer.ledger.database import Ledger
 from rules.engine import codec
+from rules.engine.undo import UndoWithRuns
+from rules.games.attack_poker.actions import AlsoAlwaysDraw
 from rules.games.trading.actions import Resume
 from rules.model.action import Action
 from rules.model.state import Event
-from rules.office import nweek, stays, term
+from rules.office import kept_moves, nweek, stays, term
 from tests.support.games import entries, mover, trade
 
 HERE = Path(__file__).parent
@@ -29,6 +31,9 @@ UNRELEASED = {
     term.Lost,
     nweek.Renumber,
     nweek.Renumbered,
+    kept_moves.Stop,
+    UndoWithRuns,
+    AlsoAlwaysDraw,
 }  # for the next format
 STEP = ["CREATE TABLE prize (name TEXT)", "INSERT INTO prize VALUES ('a hat')"]
 

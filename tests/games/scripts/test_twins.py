@@ -12,7 +12,7 @@ from dealer.games.scripts.arguments import Argument
 from rules.engine import codec, game, views
 from rules.errors import Refusal
 from rules.games.pooker.actions import RevealIn
-from rules.games.scripts import actions, bounds, events, powers, secrecy
+from rules.games.scripts import actions, bounds, powers, secrecy
 from rules.games.scripts.evaluating import Evaluator, Fault
 from rules.games.scripts.running import Run
 from rules.games.scripts.secrecy import Flows, Value
@@ -150,10 +150,7 @@ def fail(_, what):
 PLANTS = {
     "a run may fail by a secret": [(Flows, "_read", lambda _, value: value)],
     "a slip is a failure": [(Evaluator, "slipped", fail)],
-    "a preview is blind only if the run drew": [
-        (powers, "is_blind", lambda *_: False),
-        (commands, "Failed", (events.Failed, events.Drew)),
-    ],
+    "a preview is blind only if the run drew": [(powers, "is_blind", lambda *_: False)],
     "pay refuses unless the run drew": [(Run, "_may_refuse", lambda run, _: not run._lottery)],
     "a store forgets": [(Flows, "_keep", lambda *_: None)],
     "a deal may ask for any card": [(Flows, "_is_a_pack", lambda *_: True)],
