@@ -12,7 +12,8 @@ from dealer.play.understanding import understand
 from tests.simulation.driver import Driver
 from tests.simulation.openings import FOUNDERS
 from tests.simulation.setting import Setting
-from tests.simulation.twins import Twins
+from tests.support.games import letters, start_table, take_turn
+from tests.support.nomic import Nomic
 
 pytestmark = pytest.mark.simulation
 
@@ -58,10 +59,12 @@ def letters_of(played):
 
 @pytest.fixture(scope="module")
 def letters_with_tables(tmp_path_factory):
-    twins = Twins(tmp_path_factory.mktemp("twins"), seed=5)
-    list(twins.play(steps=40))
-    assert any("[turn " in letter.subject for letter in twins.letters)
-    return twins.letters
+    nomic = Nomic(tmp_path_factory.mktemp("tables"))
+    with closing(nomic.store.ledger):
+        table = start_table(nomic, "Rob", "Bob")
+        while not nomic.table(table).ended:
+            take_turn(nomic, table)
+        return letters(nomic)
 
 
 def too_wide(letters):
