@@ -26,9 +26,8 @@ from dealer.cli.terminal import (
     warn,
     yes_option,
 )
-from dealer.duties.cards import MOST_DEALT, Deal, Grant, SendHands, Take
+from dealer.duties.cards import MOST_DEALT, Deal, EnterPoints, Grant, SendHands, Take
 from dealer.duties.entering import Entered, Say
-from dealer.duties.points import EnterPoints
 from dealer.language.command import Answer
 from dealer.language.cursor import read_cards
 from dealer.language.faces import rank_words, suit_words

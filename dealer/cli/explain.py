@@ -41,10 +41,10 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
 
 def _examined(store: GameWriter, raw: bytes) -> tuple[Understood, Proof]:
     config, now = store.config, store.clock()
-    with store.ledger.read_only() as session:
+    with store.looking() as (session, state):
         message, mark = read(raw, config), list_marks.usual_mark(session, config, now)
         proof = prove(raw, message, config, arrived=now, via_our_server=True, usual_mark=mark)
-        return understanding.as_proven(message, proof, session, store.head(session).state, config)
+        return understanding.as_proven(message, proof, session, state, config)
 
 
 def _facts(understood: Understood, proof: Proof) -> dict[str, Any]:

@@ -42,9 +42,7 @@ def log(
     """
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
-    store = open_store()
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with open_store().looking() as (session, state):
         cards = cards_of_any_time(session, state, typed) if typed else ()
         found = list(rows(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek))
     if as_json:

@@ -45,9 +45,7 @@ def list_(player: int | None, everything: bool, as_json: bool) -> None:
     Example:
       dealer mail list --all --json
     """
-    store = open_store()
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with open_store().looking() as (session, state):
         listed = stuck_mail.listing(session, state, player, None if everything or as_json else 50)
     if as_json:
         show_json(listed)

@@ -2,12 +2,7 @@
 
 import click
 
-from dealer.cli.access import (
-    Player,
-    open_store,
-    perform,
-    reason_option,
-)
+from dealer.cli.access import Player, open_store, perform, reason_option
 from dealer.cli.terminal import yes_option
 from dealer.duties import claims, nweeks, players, reports, term
 from dealer.service import once

@@ -83,8 +83,7 @@ def restore(file: Path, yes: bool) -> None:
         replaced = restoring.restore(settings, file)
     store = open_store()
     send(store)
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with store.looking() as (session, state):
         last = next(
             event.entry
             for number in range(state.entry, 0, -1)
@@ -125,13 +124,10 @@ def vouch(ended: tuple[str, ...], yes: bool) -> None:
       dealer vouch --ended term --ended "table 3"
     """
     store = open_store()
-    with store.ledger.read_only() as session:
-        going_on = listed(restoring.going_on(session, store.head(session).state, ended))
-    ask(
-        f"Is every address in `dealer player list` right, and has none of this ended: "
-        f"{going_on or 'nothing'}?",
-        yes,
-    )
+    with store.looking() as (session, state):
+        going_on = listed(restoring.going_on(session, state, ended)) or "nothing"
+    addresses = "every address in `dealer player list`"
+    ask(f"Is {addresses} right, and has none of this ended: {going_on}?", yes)
     with acting(store) as transaction:
         restoring.vouch(transaction, ended)
     show("Deals, deadlines and private letters go on.")

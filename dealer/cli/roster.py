@@ -46,9 +46,7 @@ def list_(as_json: bool) -> None:
     Example:
       dealer player list --json
     """
-    store = open_store()
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with open_store().looking() as (session, state):
         known = {number: addresses.of(session, number) for number in state.roster}
     records, rows = [], []
     for number, theirs in known.items():

@@ -26,9 +26,7 @@ class AtNweek(Wrapping, frozen=True):
 
     openers = (*_SHORT, *_PROSE)
     cue = "nweek"
-    usage = {
-        "at next nweek: reveal Red AS, Blue AS": 'made after the deal; or "at nweek 33: …"',
-    }
+    usage = {"at next nweek: reveal Red AS, Blue AS": 'made after the deal; or "at nweek 33: …"'}
 
     nweek: int | None = None  # None is the next
     in_prose: bool = False  # it may be only an intention, so its writer is asked

@@ -1,4 +1,4 @@
-"""Amending the rules from TOML, withdrawing a pending amendment, and checking a proposal."""
+"""The duties of the ruleset: amending it, withdrawing an amendment, and running a rule."""
 
 import re
 from pathlib import Path
@@ -7,15 +7,21 @@ from typing import Any, NamedTuple, Self
 from dealer.duties.duty import DECK_KEYS, Asks, Duty
 from dealer.duties.form import Form, Written, because
 from dealer.files import parse_toml
+from dealer.games.scripts import arguments
+from dealer.games.scripts.arguments import Argument, wordings
+from dealer.games.scripts.commands import values_of
 from dealer.language.command import Answer, Command, CommandContext, Question
 from dealer.language.cursor import Cursor
+from dealer.language.tokens import words
 from dealer.ledger import memos
 from rules.engine import trial
 from rules.errors import Refusal
+from rules.games.scripts import actions
 from rules.model.action import Action
 from rules.model.budget import Budget, OverBudget
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State
+from rules.model.text import series
 from rules.office import amendment
 from rules.office.amendment import Amended, amended, difference, remarks
 from rules.office.merging import key_of
@@ -242,3 +248,36 @@ def _edits(toml: str, source: Path) -> dict[str, Any]:
         raise too_deep from None
     except ValueError:
         raise Refusal(f"{source} has a number with thousands of digits. Write a smaller.") from None
+
+
+class RunRule(Duty, frozen=True):
+    """Runs a rule that is on "minister"."""
+
+    verbs = ("run",)
+    may_draw = True
+    rests_on = (*DECK_KEYS, "rules")
+
+    rule: str
+    arguments: tuple[Argument, ...]
+    reason: str = ""
+
+    @classmethod
+    def coined_verbs(cls, ruleset: Ruleset) -> tuple[str, ...]:
+        return tuple(wording.opener.lower() for wording in wordings(ruleset, "minister"))
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        every = list(wordings(form.state.ruleset, "minister"))
+        verb = form.take(*(it.opener for it in every)) if form.verb in cls.verbs else form.verb
+        if not verb:
+            names = series(dict.fromkeys(f'"{it.rule}"' for it in every), "or")
+            hint = f" Write {names}." if every else ' No rule is on "minister" at present.'
+            raise form.expected("the name of a rule", hint)
+        fitting = [wording for wording in every if words(wording.opener) == words(verb)]
+        return cls(*arguments.read(form, fitting), form.text())
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        return arguments.spell(self.rule, self.arguments, state), because(self.reason)
+
+    def actions(self, context: CommandContext) -> list[Action]:
+        return [actions.Command(self.rule, values_of(self.arguments, context), self.reason)]

@@ -1,8 +1,8 @@
-"""The duties that move cards, deal, grant and take, and that of sending players their hands."""
+"""The duties that move cards and points, and that of sending players their hands."""
 
 from typing import Self
 
-from dealer.duties.duty import DECK_KEYS, Asks, Duty
+from dealer.duties.duty import DECK_KEYS, Asks, Duty, is_deputy
 from dealer.duties.form import Form, because
 from dealer.language.command import Answer, CommandContext
 from dealer.language.cursor import with_backs
@@ -12,11 +12,12 @@ from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.cards import SUITS, Card, listed
 from rules.model.state import State
-from rules.office import by_hand, dealing, waiting
+from rules.office import by_hand, dealing, deputy, waiting
 
 MOST_DEALT = 10_000
 _AROUND_A_DEAL = word_set("to and from the a one card cards each pack packs of")
 _EVERYONE = ("all", "everyone", "everybody", "all players")
+_SIGNS = {"+": "+", "plus": "+", "add": "+", "=": "=", "set": "=", "set to": "="}
 
 
 class Deal(Duty, frozen=True):
@@ -214,3 +215,60 @@ def _count_at_random(form: Form) -> int:
         raise Refusal(f"Take from 1 to {MOST_DEALT} cards.")
     form.take("cards", "card")
     return count
+
+
+_SIGNS |= dict.fromkeys(("-", "−", "–", "minus"), "-")
+
+
+class EnterPoints(Duty, frozen=True):
+    """Enters changes of points that the wider nomic made."""
+
+    verbs = ("points", "point")
+    usage = {"minister points Rob +5, Bob -2 because Proposal 12 passed": "or = 5, for a total"}
+    deputy_may = True
+    rests_on = ("points",)
+
+    changes: tuple[tuple[int, str, int], ...]  # a player, then +, - or =, then a number
+    reason: str
+
+    @classmethod
+    def filled_in(cls, form: Form) -> Self:
+        changes = [_change(form)]
+        while not form.is_done():
+            form.take("and", ";")
+            changes.append(_change(form))
+        if len({player for player, _, _ in changes}) < len(changes):
+            raise Refusal("Name each player once.")
+        return cls(tuple(changes), form.reason())
+
+    def spelled(self, state: State) -> tuple[str, ...]:
+        changes = (f"{state.name(player)} {sign}{number}" for player, sign, number in self.changes)
+        return "points", listed(changes), because(self.reason)
+
+    def actions(self, context: CommandContext) -> list[Action]:
+        actions: list[Action] = []
+        for player, sign, number in self.changes:
+            points = {"+": number, "-": -number, "=": number - context.state.points[player]}[sign]
+            if is_deputy(context):
+                actions.append(deputy.Adjust(context.player, player, points, self.reason))
+            else:
+                actions.append(by_hand.Adjust(player, points, self.reason))
+        return actions
+
+    def outcome(self, context: CommandContext, after: State) -> Answer:
+        return Answer("minister.points", [player for player, _, _ in self.changes])
+
+
+def _change(form: Form) -> tuple[int, str, int]:
+    """Read "Rob +5", or "+5 to Rob"."""
+    form.take("to", "for")
+    player = None if form.sees(*_SIGNS) else form.player()
+    form.take(":")
+    sign = form.longest(_SIGNS)
+    in_debt = sign == "=" and form.take("-", "−", "–")
+    if not sign or (number := form.number()) is None:
+        raise form.expected("a change such as +5 or -5, or a total such as = 5,")
+    form.take("points", "point")
+    if not player:
+        form.take("to", "for")
+    return player or form.player(), sign, -number if in_debt else number

@@ -203,6 +203,18 @@ def with_backs(cards: Iterable[Face]) -> tuple[Card, ...]:
     return tuple(card for card in cards if isinstance(card, Card))
 
 
+def with_own_back(face: Face, hand: Iterable[Card], of_packs: str = "") -> Card:
+    """The card that a player means by a face: the only such card in eir hand."""
+    if isinstance(face, Card):
+        return face
+    held = [card for card in hand if card.face == face]
+    if not held:
+        raise Refusal(f'You hold no {face}{of_packs}. Send "hand" to see your cards.')
+    if held[1:]:
+        raise Refusal(f"You hold {' and '.join(held)}. Write the Back, to say which you mean.")
+    return held[0]
+
+
 def read_cards(text: str, state: State) -> tuple[Card, ...]:
     """Cards that the Minister typed, in any form that mail takes."""
     cursor = Cursor(" ".join(text.split()), state, None, forum=False)

@@ -5,8 +5,8 @@ if this very code made it, from an entry that still has the same seal. The audit
 """
 
 import inspect
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
@@ -55,9 +55,15 @@ class GameReader:
             save_snapshot(self.ledger.path, head)
         return head
 
-    def state(self) -> State:
+    @contextmanager
+    def looking(self) -> Iterator[tuple[Session, State]]:
+        """A session that only reads, and the game as it stands in that session."""
         with self.ledger.read_only() as session:
-            return self.head(session).state
+            yield session, self.head(session).state
+
+    def state(self) -> State:
+        with self.looking() as (_, state):
+            return state
 
 
 class _Snapshot(msgspec.Struct):

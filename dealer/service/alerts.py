@@ -39,8 +39,7 @@ def alert_minister(store: GameWriter, grace: timedelta = _GRACE) -> bool:
     """
     now = store.clock()
     outage = _note_outage(store, now)
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with store.looking() as (session, state):
         if not state.dealer:
             return False
         troubles = dict(_troubles(store.config, session, state, now))

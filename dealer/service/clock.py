@@ -72,8 +72,7 @@ def keep_time(store: GameWriter, read_until: datetime | None = None) -> bool:
             return False
     mend_deadlines(store)
     now = min(read_until or store.clock(), store.clock())
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with store.looking() as (session, state):
         due = _nweek_is_over(store.config, state, now) or any(game.due(state, now))
         due = due or agenda.ready(state) is not None  # as after a restore that has been vouched for
         due = due or bool(losses.of(session).turns)

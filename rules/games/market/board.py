@@ -1,9 +1,10 @@
-"""The market's board of adverts, its settings, and the events that change it. All are public."""
+"""The market's board of adverts, and the moves that change it. None looks at who holds a card."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from rules.model.action import PlayerEvent
+from rules.errors import Refusal
+from rules.model.action import Decision, Move, PlayerEvent
 from rules.model.cards import RANK_NAMES, SUITS, Card, Face, backed
 from rules.model.ruleset import Clauses, Ruleset
 from rules.model.state import Event, RuleState, Settings, State, Value
@@ -168,3 +169,46 @@ def _removals(cause: Cause, adverts: Iterable[Advert]) -> list[Removed]:
     for advert in adverts:
         claims.setdefault(advert.player, []).append(advert.claim)
     return [Removed(player, tuple(theirs), cause) for player, theirs in claims.items()]
+
+
+class Advertise(Move, frozen=True, tag="market.advertise/1"):
+    """Put claims on the board. Those whose adverts a new one meets are told."""
+
+    what = "an advert"
+
+    claims: tuple[Wares, ...]
+
+    def decide(self, decision: Decision) -> None:
+        state, board = decision.state, Board.of(decision.state)
+        state.in_office()
+        state.check_may_hold(self.player)
+        claims, standing = tuple(dict.fromkeys(self.claims)), board.claims_of(self.player)
+        if len({*claims, *standing}) > (most := Market.of(state).adverts_each):
+            raise Refusal(
+                f'You may have {counted(most, "advert")}. "withdraw adverts" takes yours down.'
+            )
+        for claim in claims:
+            if not claim.cards(state):
+                raise Refusal(f"No card in the game is {claim.in_words}.")
+        decision.record(Advertised(self.player, claims))
+        new = [claim for claim in claims if claim not in standing]
+        for reader in dict.fromkeys(each.player for each in board.meeting(self.player, new, state)):
+            decision.record(Met(self.player, reader))
+
+
+class Withdraw(Move, frozen=True, tag="market.withdraw/1"):
+    """Take down these adverts of one's own or, if none is named, all of them."""
+
+    what = "the withdrawal of an advert"
+    needs_game_on = False
+
+    claims: tuple[Wares, ...]
+
+    def decide(self, decision: Decision) -> None:
+        standing = Board.of(decision.state).claims_of(self.player)
+        if not standing:
+            raise Refusal("You have no adverts on the market.")
+        for claim in self.claims:
+            if claim not in standing:
+                raise Refusal(f'You have no advert "{claim.verb} {claim.in_words}". Send "market".')
+        decision.record(Removed(self.player, self.claims or standing, "withdrawal"))

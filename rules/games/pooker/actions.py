@@ -11,7 +11,6 @@ from rules.model.deck import is_among
 from rules.model.registry import is_forbidden
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
-from rules.model.text import series
 from rules.model.transfers import Moved, check_backs, check_different, check_held, pay
 
 
@@ -123,22 +122,6 @@ def revealable(state: State, player: int, title: str | None = None) -> list[Card
     games = (game for game in games_on(state.ruleset) if title in (None, game.title))
     backs = {back for game in games for back in game.rules.backs}
     return [card for card in state.hand(player) if card.back in backs]
-
-
-def with_back(state: State, player: int, face: Face, title: str | None = None) -> Card:
-    """The card that a player means, where e may have left out its Back and the game's title."""
-    if isinstance(face, Card):
-        return face
-    titles = [game.title for game in games_on(state.ruleset) if title in (None, game.title)]
-    held = [card for card in revealable(state, player, title) if card.face == face]
-    if not titles:
-        raise Refusal(f"{title or POOKER} is switched off.")
-    if not held:
-        pack = f"{series(titles, 'or')} pack"
-        raise Refusal(f'You hold no {face} of a {pack}. Send "hand" to see your cards.')
-    if len(held) > 1:
-        raise Refusal(f"You hold {' and '.join(held)}. Write the Back, to say which you mean.")
-    return held[0]
 
 
 def likely_game(ruleset: Ruleset, cards: tuple[Card, ...], named: str | None) -> str:

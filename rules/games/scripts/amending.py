@@ -9,20 +9,9 @@ from math import inf
 from msgspec.structs import replace
 
 from rules.errors import Refusal, suggestion
-from rules.games.scripts import powers, secrecy, syntax
+from rules.games.scripts import powers, secrecy, settings, syntax
 from rules.games.scripts.powers import Leak
-from rules.games.scripts.settings import (
-    ARG_KINDS,
-    COMMANDS,
-    GIVEN,
-    KEY,
-    SLOT,
-    WITH_ARGS,
-    Rule,
-    called,
-    label_in,
-    rules,
-)
+from rules.games.scripts.settings import GIVEN, SLOT, Rule, called, label_in, rules
 from rules.games.scripts.statements import Checked, checked_script
 from rules.games.scripts.syntax import ScriptError, parse
 from rules.model.belongings import counters, piles
@@ -54,7 +43,7 @@ def checked(ruleset: Ruleset) -> Ruleset:
     """Tidy the rules, or refuse one whose keys are faulty."""
     _check_belongings(ruleset)
     tidy = {name: _tidied(name, rule, ruleset) for name, rule in rules(ruleset).items()}
-    return ruleset.but(**{KEY: tidy}) if tidy else ruleset
+    return ruleset.but(**{settings.KEY: tidy}) if tidy else ruleset
 
 
 def judge(old: Ruleset, new: Ruleset) -> None:
@@ -140,19 +129,19 @@ def _kind(written: str, ruleset: Ruleset, path: str) -> str:
     if my == "my" and rest not in ("card", "cards") and rest in ruleset.deck.label_words:
         return f"my {ruleset.deck.label_words[rest]}"
     labelled = [f"my {name}" for name in (*ruleset.deck.names, "Queen")]
-    return _one_of(written, [*ARG_KINDS, *labelled], path)
+    return _one_of(written, [*settings.ARG_KINDS, *labelled], path)
 
 
 def _faults(name: str, rule: Rule, ruleset: Ruleset) -> Iterator[str]:
     """Each fault, as the rest of a sentence that begins with the rule's key."""
-    is_command = any(event in COMMANDS for event in rule.on)
+    is_command = any(event in settings.COMMANDS for event in rule.on)
     if not rule.on:
         yield '.on: name an event, such as "move".'
     if is_command and (not name[0].isalpha() or called(ruleset["moves"], name)):
         yield ": name a move with a word, such as a verb, that no other move has."
-    if rule.args and not any(event in WITH_ARGS for event in rule.on):
+    if rule.args and not any(event in settings.WITH_ARGS for event in rule.on):
         yield '.args: only a rule on "move", "minister" or "timer" has arguments.'
-    given = {each for event in rule.on if event in WITH_ARGS for each in GIVEN[event]}
+    given = {each for event in rule.on if event in settings.WITH_ARGS for each in GIVEN[event]}
     for key in rule.args:
         if not _is_identifier(key) or key in (*syntax.RESERVED, *given):
             yield f".args: {key[:30]!r} cannot be the name of an argument. Choose another."

@@ -7,16 +7,7 @@ from functools import lru_cache
 from rules.games.scripts import syntax
 from rules.games.scripts.expressions import EFFECTS, Expressions, misused
 from rules.games.scripts.settings import COMMANDS, rules
-from rules.games.scripts.syntax import (
-    CARDS,
-    NUMBER,
-    PLAYER,
-    TEXT,
-    Kind,
-    ScriptError,
-    name_of,
-    parse,
-)
+from rules.games.scripts.syntax import CARDS, NUMBER, PLAYER, Kind, ScriptError, name_of
 from rules.model.belongings import CounterRules, PileRules, counters, piles
 from rules.model.deck import Deck
 from rules.model.ruleset import Ruleset
@@ -26,7 +17,7 @@ from rules.office.merging import key_of
 def checked_script(name: str, event: str, ruleset: Ruleset) -> "Checked":
     """A rule's script at one event. It is checked again only if something that it uses changes."""
     rule, kept = rules(ruleset)[name], counters(ruleset) | piles(ruleset)
-    words = {*map(key_of, parse(rule.do).words)}
+    words = {*map(key_of, syntax.parse(rule.do).words)}
     stores = [(key, it) for key, it in kept.items() if key_of(key) in words]
     timers = [(key, it.args) for key, it in rules(ruleset).items() if "later" in words]
     games = [ruleset[key] for key in ("pooker", "showdowns") if "score" in words]
@@ -53,7 +44,7 @@ class Checked(Expressions):
 
     def __init__(self, name: str, event: str, ruleset: Ruleset) -> None:
         self.name, self.event, self.rule = name, event, rules(ruleset)[name]
-        self.script, self.given = parse(self.rule.do), self.rule.names(event)
+        self.script, self.given = syntax.parse(self.rule.do), self.rule.names(event)
         super().__init__(ruleset, {key: syntax.OF_ARGUMENTS[it] for key, it in self.given.items()})
         self.has_drawn = False  # on some way to here
         self.after_a_draw: set[ast.Call] = set()  # the effects that a pick or a deal may precede
@@ -156,7 +147,7 @@ class Checked(Expressions):
             case "require", [test, *words] if len(words) < 2:
                 self.kind(test)
                 for each in words:
-                    self.expect(each, TEXT)
+                    self.expect(each, syntax.TEXT)
                 self._check_may_refuse(node)
             case "move", [cards, source, to]:
                 self.expect(cards, CARDS)
@@ -171,7 +162,7 @@ class Checked(Expressions):
             case "tell", [to, words]:
                 if name_of(to) != "forum" and self.kind(to).item not in (PLAYER, syntax.UNKNOWN):
                     raise syntax.mismatch(to, self.kind(to), "a player, or the forum,")
-                self.expect(words, TEXT)
+                self.expect(words, syntax.TEXT)
             case _:
                 raise misused(node, name)
         if self.has_drawn:
