@@ -49,7 +49,7 @@ def sort(backup: State, lost: Sequence[Entry], known: set[str]) -> tuple[Losses,
         is_spent = entry.number in void or withdrawal == action or isinstance(action, _INCIDENTAL)
         if isinstance(action, nweek.Begin | nweek.Renumber):
             losses.turns.append(loss)
-        elif causes and not is_spent:
+        if causes and not is_spent:
             causes[-1].append(loss)
     losses.nweek = state.nweek
     return losses, withdrawals

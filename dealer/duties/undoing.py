@@ -15,6 +15,7 @@ from rules.model.cards import Card, listed
 from rules.model.state import Event, State
 from rules.model.transfers import Moved, Paid
 from rules.office.amendment import Amended, remarks
+from rules.office.nweek import Began
 
 
 class Plan(NamedTuple):
@@ -93,10 +94,16 @@ class Undo(Duty, frozen=True):
         except Inexact as inexact:
             differences = inexact.differences
             entry, after = context.decide(exact.but(nearest=True), "minister")
-        later = _later_uses([*journal.entries(context.session, min(self.entries)), entry])
+        since = [*journal.entries(context.session, min(self.entries)), entry]
+        later = _later_uses(since)
         more = [each.number for each in later if _can_be_undone(each)]
         wider = self.but(entries=(*self.entries, *more)).spell(after) if more else ""
         steps, warnings = list(_steps(entry, after)), list(_warnings(context.state, after))
+        warnings += (
+            f"Only the amendment is undone. The rest of entry {it.number}, and its deal, stands."
+            for it in since
+            if it.number in self.entries and any(isinstance(each, Began) for each in it.events)
+        )
         return Plan(entry.events, steps, differences, warnings, [it.number for it in later], wider)
 
 

@@ -142,11 +142,12 @@ def all_numbers(session: Session) -> list[int]:
     return sorted(session.exec(select(InboxRow.id)))
 
 
-def may_hold_a_move(session: Session) -> bool:
+def may_hold_a_move(session: Session, besides: int = 0) -> bool:
     """Whether any message has yet to be run: one that waits, or one set aside that could be."""
     query = select(InboxRow.id).where(
         text("status != 'done'"),
         InboxRow.status != "dismissed",
+        InboxRow.id != besides,
         InboxRow.outcomes != (Outcome.DIGEST,),
     )
     return session.exec(query.limit(1)).first() is not None

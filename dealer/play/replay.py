@@ -9,7 +9,7 @@ from hashlib import sha256
 import msgspec
 
 from dealer.language.command import Answer
-from dealer.ledger import addresses, losses
+from dealer.ledger import addresses, inbox, losses
 from dealer.ledger.losses import Loss, Losses
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
@@ -24,7 +24,7 @@ from rules.model.registry import REGISTERED
 from rules.model.state import State
 from rules.office import agenda, report, roster
 from rules.office.claims import ClaimInPrivate
-from rules.office.nweek import Renumber
+from rules.office.nweek import Begin, Renumber
 
 _WHY_ASKED = "the ledger was restored from a backup, and this may no longer mean what it did"
 
@@ -78,7 +78,10 @@ def make_again(transaction: Transaction, mail: InboxRow) -> list[Outcome] | None
 
 def after_a_restore(transaction: Transaction, mail: InboxRow, understood: Understood) -> Understood:
     """A message that was run before a restore is asked about. A new move follows the lost turns."""
-    if mail.digest.hex() in losses.of(transaction.session).by_mail:
+    session = transaction.session
+    if mail.digest.hex() in losses.of(session).by_mail:
+        if not inbox.may_hold_a_move(session, besides=mail.id):
+            make_turns(transaction)  # They would come next, and void the question's code.
         return understood._replace(parsed=understood.parsed.in_doubt(_WHY_ASKED, transaction.state))
     if understood.parsed.moves:
         make_turns(transaction)
@@ -89,11 +92,15 @@ def _means_the_same(state: State, loss: Loss, lost: Losses) -> bool:
     action = codec.decode_action(loss.job.action)
     # A new secret would deal other cards, and a private claim's words are in no entry.
     is_whole = not hasattr(action, "commitment") and not isinstance(action, ClaimInPrivate)
-    return is_whole and setting(state, action, lost.players_before) == loss.setting
+    is_alike = is_whole and setting(state, action, lost.players_before) == loss.setting
+    return is_alike or isinstance(action, Begin | Renumber)  # A turn is made again in any case.
 
 
 def _make(transaction: Transaction, loss: Loss, lost: Losses, writer: int) -> Outcome:
     action = codec.decode_action(loss.job.action)
+    if isinstance(action, Begin | Renumber):
+        make_turns(transaction, until=loss.nweek + 1)
+        return Outcome.DONE
     try:
         if not _means_the_same(transaction.state, loss, lost):
             raise Refusal(f"The rest was not done, since {_WHY_ASKED}. Send it again.")

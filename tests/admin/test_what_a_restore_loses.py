@@ -3,8 +3,10 @@
 import pytest
 
 from rules.games.trading.events import Trades
+from rules.office import nweek
 from rules.office.kept_moves import Later
 from tests.admin.test_restore import back_up, restore, set_aside
+from tests.support import relay
 from tests.support.games import letters, start_table, take_turn
 
 ACES, SEVENS = "reveal Red AS, Blue AS", "reveal Red 7H, Blue 7H"
@@ -138,3 +140,27 @@ def test_the_nweek_can_be_moved_forward_with_no_deal(nomic):
     assert "moved forward" in nomic.cli("nweek set 30", status=1)
     nomic.write_and_confirm("Orc", "minister nweek set 40")
     assert (nomic.state.nweek, nomic.hand("Rob")) == (40, set())
+
+
+def test_a_turn_that_was_ordered_by_mail_is_made_once_and_not_asked_about(game):
+    backup = back_up(game)
+    game.write_and_confirm("Orc", "minister next nweek")
+    restore(game, backup)
+    game.letters()
+    retry(game)
+    assert game.state.nweek == 2
+    assert not any("[confirm" in letter.subject for letter in game.letters())
+
+
+def test_a_lost_turn_waits_for_a_rule_of_the_turn_before_it(game):
+    luck = {"on": "nweek ends", "do": "deal(players[0], 1)"}
+    game.amend(beacon=relay.RULES, rules={"luck": luck})
+    backup = back_up(game)
+    for _ in range(2):
+        game.act(nweek.Begin())
+        relay.bring_rounds(game)
+    restore(game, backup)
+    for _ in range(2):
+        relay.bring_rounds(game)
+        game.wait(seconds=1)
+    assert game.state.nweek == 3

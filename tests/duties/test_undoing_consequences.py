@@ -63,3 +63,10 @@ def test_its_preview_says_that_a_rule_comes_back_in_another_order(nomic):
     assert '"first" comes back at the end of the order' in asked.text
     nomic.write("Orc", f"confirm {asked.code}")
     assert [*nomic.state.ruleset["rules"]] == ["second", "first"]
+
+
+def test_its_preview_says_that_the_deal_in_an_amendments_entry_stands(nomic):
+    nomic.enact("hand_limit = 7", "--at-nweek 2")
+    nomic.cli("nweek next")
+    asked = nomic.write("Orc", f"minister undo {nomic.state.entry} because Judgement 1")
+    assert "and its deal, stands" in asked.text

@@ -34,6 +34,7 @@ def bring_rounds(game):
     game.now += timedelta(seconds=5)
     while awaited := waiting.draws(game.state):
         beacon.make(game.store, awaited[0], relay.sign(awaited[0].round))
+        clock.keep_time(game.store)
 
 
 def an_hour_passes(game, hours=1):
@@ -52,7 +53,8 @@ def four_days_pass(game):
 
 def the_clock_runs_ahead_and_is_mended(game):
     game.now += timedelta(days=3)
-    game.cli("minister note 'The clock is fast'" if game.state.term else "points")
+    if game.state.term:
+        game.cli("minister note 'The clock is fast'")
     an_hour_passes(game, -71)
 
 

@@ -40,9 +40,10 @@ def undo_undoes(play, game, step):
     if asked.question:
         done = game.do(asked.question.answered("yes"))
         left = _differing(step.before, done.after)
-        is_owned_up = "undo.remedied" in (event.label for event in done.events) and any(
-            plan.differences for plan in asked.said("undo.will_undo")
-        )
+        [plan] = asked.said("undo.will_undo")
+        is_remedy = "undo.remedied" in (event.label for event in done.events)
+        is_warned_of = any(f"entry {own[0].number}" in warning for warning in plan.warnings)
+        is_owned_up = (is_remedy and plan.differences) or is_warned_of
         play.check(3, not left or is_owned_up, f"{left} after {step.actions}", step, asked, done)
         play.judge(done, of_letters.told_when_touched, of_letters.letters_are_tidy)
 

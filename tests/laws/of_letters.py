@@ -51,7 +51,8 @@ def told_when_touched(play, step):
         if moved := holds - held if is_summed_up else held ^ holds:
             play.check(5, all(card in text for card in moved), f"cards: {cause}", whose, moved)
         if before.points[player] != after.points[player] and player != after.dealer:
-            play.check(5, "point" in text, f"points: {cause}", whose)
+            is_tabled = any(each[:2] == (player, "general.points") for each in step.passages)
+            play.check(5, "point" in text or is_tabled, f"points: {cause}", whose)
         # `hand` is answered as the game stood, and a later command may have changed that.
         last = [letter.body for letter in step.letters if letter.player == player][-1:]
         if (totals := _TOTAL.findall("".join(last))) and "ANSWERED" not in step.outcomes:
