@@ -65,6 +65,12 @@ Host = Annotated[Line, AfterValidator(_host)]
 Word = Annotated[str, AfterValidator(_word)]
 Port = Annotated[int, Field(ge=1, le=65535)]
 
+# The usual port for each kind of security. The usual kind is first.
+PORTS = {
+    "imap": {"tls": 993, "starttls": 143, "none": 143},
+    "smtp": {"starttls": 587, "tls": 465, "none": 25},
+}
+
 
 class Section(BaseModel):
     """A table of the config file. Unknown keys are refused."""
@@ -141,7 +147,7 @@ class Smtp(Account):
 
     @property
     def port_or_default(self) -> int:
-        return self.port or {"tls": 465, "starttls": 587, "none": 25}[self.security]
+        return self.port or PORTS["smtp"][self.security]
 
 
 class Auth(Section):

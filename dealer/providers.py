@@ -20,7 +20,7 @@ class Provider(NamedTuple):
     takes_passwords: bool = True
 
 
-_OAUTH = "Microsoft takes no password. Turn on IMAP and Authenticated SMTP, and log in by OAuth."
+_ONMICROSOFT_PER_DAY = 90  # from the address that a tenant has until it brings its own domain
 
 GMAIL = Provider(
     "gmail",
@@ -36,7 +36,7 @@ MICROSOFT_365 = Provider(
     ("onmicrosoft.com",),
     "outlook.office365.com",
     "smtp.office365.com",
-    _OAUTH,
+    "Microsoft takes no password, but a token from a tool such as oama: see docs/connecting.md.",
     "mx.microsoft.com",
     9000,
     "Junk Email",
@@ -46,6 +46,8 @@ OUTLOOK = MICROSOFT_365._replace(
     name="outlook",
     domains=("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "live.co.uk", "msn.com"),
     smtp="smtp-mail.outlook.com",
+    advice="Outlook.com is a poor choice: a personal account cannot make the app that its login "
+    "needs, and a new one may not send by SMTP. Give the Dealer a mailbox elsewhere.",
     letters_per_day=270,
 )
 PROVIDERS = (
@@ -66,6 +68,7 @@ PROVIDERS = (
         "imap.mail.me.com",
         "smtp.mail.me.com",
         "Make an app-specific password at account.apple.com.",
+        letters_per_day=180,
     ),
     Provider(
         "yahoo",
@@ -73,6 +76,7 @@ PROVIDERS = (
         "imap.mail.yahoo.com",
         "smtp.mail.yahoo.com",
         "Make an app password, under Account Security.",
+        letters_per_day=450,
     ),
 )
 
@@ -87,6 +91,8 @@ def letters_per_day(config: Config) -> int:
     if config.limits.letters_per_day is not None:
         return config.limits.letters_per_day
     host = config.smtp.host if config.smtp else ""
+    if host and of_address(config.game.address) is MICROSOFT_365:
+        return _ONMICROSOFT_PER_DAY
     return next((it.letters_per_day for it in PROVIDERS if _is_run_by(host, it)), 0)
 
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from importlib.resources import files
 
@@ -27,6 +29,7 @@ from dealer.oversight import health
 from dealer.play.store import GameWriter, create_game
 from dealer.providers import PROVIDERS, Provider
 from dealer.service import round_trip
+from dealer.service.beacon import fetch_round
 from rules.errors import Refusal
 from rules.model.beacon import Beacon
 from rules.model.ruleset import Ruleset
@@ -79,7 +82,7 @@ def init(
     if beacon:
         show("Every draw waits some seconds for drand's beacon, which `dealer serve` fetches.")
     store = open_store()
-    is_connected = run_checks(store) and settings.smtp is not None
+    is_sound = run_checks(store)
     if minister:
         _appoint(*minister)
     while not store.state().dealer and (answers := interview.minister()):
@@ -87,7 +90,7 @@ def init(
             _appoint(*answers)
         except Refusal as refusal:
             warn(str(refusal))
-    _show_next_steps(store, path.name, is_connected=is_connected)
+    _show_next_steps(store, path.name, is_connected=is_sound and settings.smtp is not None)
 
 
 def _appoint(name: str, address: str) -> None:
@@ -126,6 +129,9 @@ class Interview:
         )
         forum = forum or self.ask("The mailing list's address (Enter for none)", "", plain_address)
         provider = providers.of_address(address.lower()) or self._provider(address)
+        user = re.sub(r"\+[^@]*", "", address)  # orc+cards@ is read as orc@
+        is_own = provider and not provider.domains
+        ports = {key: self._port(key) for key in ("imap", "smtp") if is_own}
         environment = Environment(undefined=StrictUndefined, trim_blocks=True)
         environment.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
         template = files("dealer.cli").joinpath("config.toml.jinja").read_text(encoding="utf-8")
@@ -134,8 +140,9 @@ class Interview:
             address=address,
             forum=forum,
             provider=provider,
-            user=re.sub(r"\+[^@]*", "", address),  # orc+cards@ is read as orc@
-            login=self._login(provider) if provider else _PASSWORD_ENV,
+            ports=ports,
+            user=user,
+            login=self._login(provider, user) if provider else _PASSWORD_ENV,
         )
 
     def minister(self) -> tuple[str, str] | None:
@@ -167,13 +174,23 @@ class Interview:
         smtp = self.ask("Its SMTP server", answer.replace("imap", "smtp"))
         return Provider(answer, (), answer, smtp, advice="")
 
-    def _login(self, provider: Provider) -> tuple[str, str]:
+    def _port(self, section: str) -> tuple[int, str]:
+        """A server's port, and its kind of security."""
+        usual = config.PORTS[section]
+        security = click.prompt(
+            f"Its security for {section.upper()}",
+            type=click.Choice(list(usual), case_sensitive=False),
+            default=next(iter(usual)),
+        )
+        return click.prompt("On port", usual[security], type=click.IntRange(1, 65535)), security
+
+    def _login(self, provider: Provider, user: str) -> tuple[str, str]:
         """The config's key for logging in, and its value."""
         if provider.advice:
             show(provider.advice)
         if not provider.takes_passwords:
-            command = self.ask("A command that prints an OAuth token", "print-oauth-token")
-            return "token_command", command
+            usual = shlex.join(["oama", "access", user])
+            return "token_command", self.ask("A command that prints an OAuth token", usual)
         password = self.is_live and click.prompt(
             "The password, to keep in the config (Enter to use $DEALER_PASSWORD)",
             default="",
@@ -225,7 +242,8 @@ def run_checks(store: GameWriter, *more: Callable[[GameWriter], str]) -> bool:
     if auth.trust == ("forum",) and not auth.dkim and not auth.authserv_id:
         warn("Trusting the forum does nothing without auth.dkim or auth.authserv_id to know it by.")
     failed = False
-    for trial in (_try_ledger, _try_receiving, _try_sending, *more):
+    relays = [_try_relays] if store.state().ruleset.beacon.enabled else []
+    for trial in (_try_ledger, *more, _try_receiving, _try_sending, *relays):
         try:
             show(f"ok      {trial(store)}")
         except (Refusal, TryLater) as error:
@@ -247,12 +265,15 @@ def _try_receiving(store: GameWriter) -> str:
         return f"mail comes in by {listen.protocol.upper()} on {listen.host}:{listen.port}"
     mailbox = ImapSession(imap)
     with mailbox.connected():
-        seen = imap_envelope.list_ids(mailbox, imap.folders)
+        seen = imap_envelope.list_ids(mailbox)
         spam = imap_envelope.ours_in_spam(mailbox, store.config)
+    if mailbox.warning:
+        warn(mailbox.warning)
     if seen:
         show_table(("List-Id on recent mail", "Messages"), seen.most_common())
     if forum and forum.list_id not in seen:
-        warn(f"No recent mail bears the List-Id {forum.list_id}. Is the Dealer subscribed?")
+        ask = "Should forum.list_id be one of these?" if seen else "Has the list sent any yet?"
+        warn(f"No recent mail bears the List-Id {forum.list_id}. {ask}")
     for folder, count in spam.items():
         warn(
             f"The spam folder {folder!r} holds {counted(count, 'message')} for the game, and is "
@@ -277,6 +298,13 @@ def _try_sending(store: GameWriter) -> str:
     if smtp := store.config.smtp:
         return f"reached SMTP at {smtp.host}; only --send shows whether it takes a whole letter"
     return f"letters go to the Maildir {store.config.game.maildir}: there is no [smtp]"
+
+
+def _try_relays(store: GameWriter) -> str:
+    rules = store.state().ruleset.beacon
+    number = rules.round_after(store.clock() - timedelta(seconds=rules.delay_seconds + 60)) - 1
+    fetch_round(store.config.beacon, rules.public_key, max(number, 1))
+    return "a relay gave a round of the beacon"
 
 
 def _try_round_trip(store: GameWriter, recipient: str, seconds: int) -> str:

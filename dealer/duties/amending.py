@@ -27,6 +27,7 @@ from rules.office.amendment import Amended, amended, difference, remarks
 from rules.office.merging import key_of
 
 MOST_IN_A_DAY = 20
+_NO_TOML = "I found no TOML. Write it on the lines under the command, or attach a .toml file."
 _LONGEST = 200_000
 _MOST_DOTS = 200  # in a line: the TOML parser is quadratic in the depth of a dotted key
 _KEY_OR_HEADING = re.compile(r"""\s*(?:\[+(?P<heading>[^\]]+)\]|(?P<key>[\w .'"-]{1,200})=)""")
@@ -107,7 +108,7 @@ class Amend(Duty, frozen=True):
 
     def _proposal(self, context: CommandContext) -> Proposal:
         if not self.toml and context.channel != "shell":
-            raise Refusal("I found no TOML. Write it on the lines under the command.")
+            raise Refusal(_NO_TOML)
         proposal = _read_proposal(
             context.state, self.toml, Path(self.source), self.reason, self.nweek
         )
@@ -172,7 +173,7 @@ class CheckProposal(Written, Question, frozen=True):
 
     def answer(self, context: CommandContext) -> Answer:
         if not self.toml:
-            raise Refusal('I found no TOML. Write it on the lines under "check proposal".')
+            raise Refusal("I found no TOML. Write it under the command, or attach a .toml file.")
         _count_check(context)
         proposal = _read_proposal(context.state, self.toml, Path("That"), "A proposal", None)
         context.transaction.check_words(proposal.new)

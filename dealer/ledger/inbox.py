@@ -15,6 +15,8 @@ from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, MessageStatus, SpentSignature
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
+# Why a message may be set aside and yet hold up no deadline: anyone could send such a one.
+UNSURE = ((Outcome.DIGEST,), (Outcome.UNREAD_MOVE,))
 _BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(InboxRow).options(defer(InboxRow.raw))  # type: ignore[arg-type]
@@ -143,12 +145,12 @@ def all_numbers(session: Session) -> list[int]:
 
 
 def may_hold_a_move(session: Session, besides: int = 0) -> bool:
-    """Whether any message has yet to be run: one that waits, or one set aside that could be."""
+    """Whether any message has yet to be run: one that waits, or one set aside by our fault."""
     query = select(InboxRow.id).where(
         text("status != 'done'"),
         InboxRow.status != "dismissed",
         InboxRow.id != besides,
-        InboxRow.outcomes != (Outcome.DIGEST,),
+        (col(InboxRow.status) == "waiting") | col(InboxRow.outcomes).not_in(UNSURE),
     )
     return session.exec(query.limit(1)).first() is not None
 

@@ -1,7 +1,9 @@
 """Locks between the processes that share a ledger. A process that dies releases its own."""
 
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -40,4 +42,10 @@ def daemon_is_running(config: Config) -> bool:
 
 
 def _lock(config: Config, purpose: str) -> FileLock:
-    return FileLock(f"{config.game.ledger}.{purpose}-lock", mode=0o600, thread_local=False)
+    path = Path(f"{config.game.ledger}.{purpose}-lock")
+    with suppress(OSError):  # A lock that root owned would shut out the game's own user.
+        ledger = config.game.ledger.stat()
+        if ledger.st_uid != 0 and os.geteuid() == 0:
+            with path.open("x") as made:
+                os.fchown(made.fileno(), ledger.st_uid, ledger.st_gid)
+    return FileLock(path, mode=0o600, thread_local=False)

@@ -171,6 +171,13 @@ def requeue(letter: Letter, now: datetime) -> None:
     letter.status, letter.due, letter.attempts, letter.error = "queued", now, 0, ""
 
 
+def unsend(session: Session, last: int) -> Sequence[Letter]:
+    """The letters up to a number that count as sent, which now count against no day's budget."""
+    session.exec(update(Letter).where(col(Letter.id) <= last).values(sent_at=None))
+    query = select(Letter).where(Letter.id <= last, Letter.status == "sent", Letter.text != "")
+    return session.exec(query).all()
+
+
 def with_message_ids(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
     """The letters that have any of these Message-IDs."""
     rows = execute(session, _WITH_IDS, ids=list(message_ids)).all()

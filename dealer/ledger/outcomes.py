@@ -59,6 +59,7 @@ class Outcome(Enum):
 
     # Of a message that is set aside.
     DIGEST = "a digest, which is never run; have the list send the Dealer single posts"
+    UNREAD_MOVE = "it seems to hold a move, but {}"
     BEFORE_RESTORE = "it came before the restore, and may have been run then"
     FAULT = "{}"
 

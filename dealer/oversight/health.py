@@ -58,7 +58,8 @@ def stopping_play(session: Session, state: State, now: datetime) -> dict[str, li
         "clock": list(_clock_leap(session, now)),
         "salt": [salt] if source else [],
         "mailbox": list(_mailbox_fault(session)),
-        "set aside": list(_messages_set_aside(session, state)),
+        "set aside": list(_messages_set_aside(session, state, is_unsure=False)),
+        "passed over": list(_messages_set_aside(session, state, is_unsure=True)),
         "dns": list(_dns_faults(session, now)),
         "list": list(list_marks.warnings(session, now)),
     }
@@ -135,6 +136,8 @@ def letter_fault(letter: Letter) -> str:
 
 def mail_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
     """Everything about the mail that the Minister should know."""
+    if config.imap and (warning := memos.get(session, memos.IMAP_WARNING)):
+        yield warning
     yield from _stalled_messages(session, now)
     yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
     yield from _floods(session, now)
@@ -157,16 +160,16 @@ def sending_delays(config: Config, session: Session, now: datetime) -> Iterator[
         )
 
 
-def _messages_set_aside(session: Session, state: State) -> Iterator[str]:
-    """A warning for each of the first messages that wait for the Minister."""
-    aside = inbox.set_aside(session)
+def _messages_set_aside(session: Session, state: State, *, is_unsure: bool) -> Iterator[str]:
+    """A warning for each of the first messages that wait for the Minister, of one kind."""
+    aside = [it for it in inbox.set_aside(session) if (it.outcomes in inbox.UNSURE) == is_unsure]
     for each in aside[:_MOST_NAMED]:
         sender = stuck_mail.sender(session, state, each) or "an unknown sender"
         advice = f"See `dealer mail show {each.id}`."
         if Outcome.DIGEST not in each.outcomes:
             advice += (
-                f" Deadlines wait until you run it with `dealer mail retry {each.id}`, or give it "
-                f"up with `dealer mail dismiss {each.id}`."
+                f" {'It waits' if is_unsure else 'Deadlines wait'} until you run it with `dealer "
+                f"mail retry {each.id}`, or give it up with `dealer mail dismiss {each.id}`."
             )
         cause = each.outcome.rstrip(".")
         yield f"Message {each.id} is set aside: {cause}. It is from {sender}. {advice}"

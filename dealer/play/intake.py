@@ -48,6 +48,8 @@ def examine(mail: InboxRow, config: Config, usual_mark: Mark) -> Arrival:
     message = read(mail.raw, config)
     if mail.fault:
         message = replace(message, fault=mail.fault, own_text="")
+    if Outcome.UNREAD_MOVE in mail.outcomes:  # The Minister has asked for it to be run.
+        message = message.by_hand()
     if message.kind == "own" and message.public:  # It shows how the list marks a post today.
         usual_mark = Mark.NONE
     elif message.kind not in ("private", "forum") and not message.presumed_automatic:
@@ -104,6 +106,8 @@ def _handle(
     if outcome:
         return [outcome]
     if not understood.wants_answer:
+        if outsiders.keep_if_a_move(transaction, mail, understood):
+            return [Outcome.UNREAD_MOVE]
         if message.kind == "forum":
             return [Outcome.TALK]
         mail.detail = message.why

@@ -17,6 +17,7 @@ from dealer.reading import mark
 from dealer.reading.accounting import Surroundings
 from dealer.reading.adopting import adopted
 from dealer.reading.parser import Doubt, Parsed, Skipped, lookalikes, parse
+from dealer.reading.toml_block import AsSent
 from rules.model.state import State
 
 _MOST_PASSAGES = 10
@@ -181,6 +182,7 @@ def surroundings_of(
         names,
         config.deeds,
         is_confirmed,
+        AsSent(message.typed, message.toml_files),
     )
     quotes_ours = not answered and around.quote != message.quoted and not around.quote.strip()
     if quotes_ours or (around.quote and _is_card_business(around.quote, message, state, writer)):

@@ -10,7 +10,7 @@ from dealer.commands.general import Confirm, Decline, YesOrNo
 from dealer.commands.membership import Admit, Join
 from dealer.duties import enrolment
 from dealer.language import names
-from dealer.language.command import Answer
+from dealer.language.command import Answer, Order
 from dealer.ledger import addresses, codes, inbox, memos, requests
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Request
@@ -19,12 +19,13 @@ from dealer.letters.pieces import quotable
 from dealer.mail.parsing.message import read
 from dealer.play.codes import whole_text
 from dealer.play.transaction import Transaction
-from dealer.play.understanding import Understood
+from dealer.play.understanding import Understood, understand
 from rules.engine import views
 from rules.errors import Refusal
 from rules.office import roster
 
 MOST_EACH_DAY = 10  # that reach the Minister; and as many again that are asked for a code
+_MOST_KEPT = 20  # messages set aside in any one name
 _BARE_REQUEST = 5  # words
 
 
@@ -49,7 +50,8 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
     wants_help = any(isinstance(each, Help) for each in commands)
     is_welcome = mail.proven or (wants_help and _has_asked_to_join(transaction, message.author))
     if not is_welcome or not message.author:
-        return Outcome.STRANGER_NOT_TOLD
+        is_kept = keep_if_a_move(transaction, mail, understood)
+        return Outcome.UNREAD_MOVE if is_kept else Outcome.STRANGER_NOT_TOLD
     minister = _ministers_address(transaction)
     if wants_help:
         answer = Answer("roster.help_for_stranger", minister)
@@ -59,6 +61,21 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
     notice = public.to_outsider(transaction.config, views.public(transaction.state), answer)
     told = transaction.dispatch.to_outsider(notice, message.author, message, budget="stranger")
     return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
+
+
+def keep_if_a_move(transaction: Transaction, mail: InboxRow, understood: Understood) -> bool:
+    """Set aside a message that nobody will answer, if it seems to hold a move. True if so."""
+    message, session = understood.message, transaction.session
+    why = message.why if message.kind == "automatic" else "its address is no player's"
+    if message.kind == "automatic" and not message.bounced:
+        understood = understand(message.by_hand(), session, transaction.state, transaction.config)
+    wanted = (Order, Confirm) if understood.player else Order
+    if not any(isinstance(each, wanted) for each in understood.parsed.moves):
+        return False
+    if len(inbox.latest(session, _MOST_KEPT, mail.player, "aside")) == _MOST_KEPT:
+        return False
+    mail.status, mail.detail = "aside", why
+    return True
 
 
 def _has_asked_to_join(transaction: Transaction, address: str) -> bool:

@@ -19,6 +19,7 @@ from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, Token, excerpt, mid_line, without_brackets
 from dealer.reading import assent, harmless, stationery
 from dealer.reading.sentences import VAGUE, Sentence, also_wrote
+from dealer.reading.toml_block import AsSent
 
 _ADDRESS = re.compile(r"(?<!\S)<?(?:https?://\S*|[^\s@]++@\S*)")
 _TAG = re.compile(r"\[[^\[\]]*\]")
@@ -34,6 +35,7 @@ class Surroundings(NamedTuple):
     names: str = ""  # of the game and its list, and the subject of our letter if it answers one
     deeds: Deeds | None = None
     is_confirmed: Callable[[str], bool] = lambda signature: False
+    sent: AsSent = AsSent()
 
 
 class Unaccounted(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from dealer.duties.form import Written
 from dealer.language.clause import DANGLING
 from dealer.language.command import Command, Unreadable
 from dealer.language.cursor import Cursor
@@ -25,6 +26,8 @@ def split(text: str, state: State, writer: int | None, forum: bool) -> tuple[lis
     for count in range(1, len(lines) + 1):
         covered = "\n".join(lines[:count])
         parsed = parse(covered, state, writer, forum=forum)
+        if any(isinstance(it, Written) and it.has_block for it in parsed.commands):
+            break  # TOML is read whole, and is always shown before it is enacted.
         has_another = commands and len(parsed.commands) > len(commands)
         if not (parsed.commands or parsed.doubt) or (has_another and not mark["list"]):
             break

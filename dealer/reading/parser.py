@@ -101,7 +101,7 @@ def parse(
     The `thread` of a post tells whom a claim of error in it is for.
     """
     try:
-        free = FreeText(state, sender, moves_to_enter, thread if forum else "ours")
+        free = FreeText(state, sender, moves_to_enter, thread if forum else "ours", around.sent)
         prose = with_texts_in_braces(free.marked(without_our_letters(text)))
         prose, asides = without_asides(without_action_braces(prose))
         grammar = Grammar(prose, state, sender, forum)

@@ -2,8 +2,10 @@
 
 import logging
 import time
+from concurrent.futures import Future
 from datetime import timedelta
 from http.client import HTTPException
+from threading import Thread
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -124,6 +126,20 @@ def fetch_round(relays: Relays, public_key: str, number: int) -> str:
 
 
 def _ask(url: str) -> str:
+    """A relay's answer. It is fetched in a thread, since a socket's timeout is for each byte."""
+    answer: Future[str] = Future()
+
+    def fetch() -> None:
+        try:
+            answer.set_result(_download(url))
+        except Exception as error:
+            answer.set_exception(error)
+
+    Thread(target=fetch, name="relay", daemon=True).start()
+    return answer.result(_TIMEOUT_SECONDS)
+
+
+def _download(url: str) -> str:
     request = Request(url, headers={"User-Agent": "nomic-dealer"})
     with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
         return msgspec.json.decode(response.read(_MOST_BYTES), type=_Round).signature.lower()

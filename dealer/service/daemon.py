@@ -62,7 +62,7 @@ class Daemon:
         config = self.store.config
         with once.serving(self.store), ExitStack() as stack:
             stack.callback(self._raise_any_crash)
-            stack.enter_context(self._thread(self._keep_sending))
+            stack.enter_context(self._thread(self._keep_sending, self._sender.interrupt))
             stack.enter_context(self._thread(self._keep_working))
             stack.enter_context(self._thread(self._keep_pruning))
             stack.enter_context(self._thread(self._keep_drawing))
@@ -188,8 +188,13 @@ class Daemon:
             memos.note(self.store.ledger, key, fault)
 
     @contextmanager
-    def _thread(self, job: Callable[[], None]) -> Iterator[None]:
-        """Run a job in a thread for the length of a `with` block. Its crash stops the daemon."""
+    def _thread(
+        self, job: Callable[[], None], interrupt: Callable[[], None] | None = None
+    ) -> Iterator[None]:
+        """Run a job in a thread for the length of a `with` block. Its crash stops the daemon.
+
+        A job that is slow to stop is interrupted, if it can be, and may then record what it did.
+        """
 
         def run() -> None:
             try:
@@ -207,6 +212,9 @@ class Daemon:
                 event.set()
             self._stop_by = self._stop_by or time.monotonic() + STOP_SECONDS
             thread.join(self._stop_by - time.monotonic())
+            if interrupt:
+                interrupt()
+                thread.join(1)
 
 
 def _log_fault(fault: str) -> None:

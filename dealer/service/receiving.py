@@ -85,12 +85,13 @@ class _Store:
     def __init__(self, store: GameWriter, afresh: bool, arrived: Callable[[], None]) -> None:
         assert store.config.imap
         self.store, self.imap, self.arrived = store, store.config.imap, arrived
-        self.unread = set(self.imap.folders) if afresh else set()
+        self.afresh = afresh
+        self.reread: set[str] = set()
 
     def position(self, folder: str) -> Position | None:
         with self.store.ledger.read_only() as session:
             saved = memos.get(session, self._key(folder))
-        if not saved or folder in self.unread:
+        if not saved or (self.afresh and folder not in self.reread):
             return None
         validity, uid = saved.split()
         return Position(int(validity), int(uid))
@@ -100,13 +101,16 @@ class _Store:
             for each in fetched:
                 keep(self.store, session, each, "imap")
             memos.put(session, self._key(folder), f"{position.validity} {position.uid}")
-        self.unread.discard(folder)
+        self.reread.add(folder)
         self.arrived()
 
     def is_player(self, address: str) -> bool:
         state = self.store.state()
         with self.store.ledger.read_only() as session:
             return addresses.owner(session, state, address) is not None
+
+    def warn(self, warning: str) -> None:
+        memos.note(self.store.ledger, memos.IMAP_WARNING, warning)
 
     def _key(self, folder: str) -> str:
         return f"position in {folder} of {self.imap.user} at {self.imap.host}"

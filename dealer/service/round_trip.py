@@ -67,7 +67,7 @@ def _watching_for(store: GameWriter, word: str) -> Iterator[Callable[[], bool]]:
             if inbox.any_holds(session, word.encode(), after=last):
                 return True
         folder = imap_envelope.folder_holding(imap, config, word) if imap else None
-        if folder and config.imap and folder not in config.imap.folders:
+        if folder and imap and folder not in imap.folders():
             raise Refusal(
                 f"The test letter went to the spam folder {folder!r}. "
                 "Make a filter that keeps the game's mail out of it, or add it to imap.folders."

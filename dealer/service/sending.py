@@ -10,7 +10,7 @@ from filelock import Timeout
 
 from dealer.config import Config
 from dealer.errors import TryLater
-from dealer.ledger import locks, memos, outbox
+from dealer.ledger import addresses, inbox, locks, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.mail.transport.compose import compose
@@ -36,6 +36,8 @@ def send_batch(store: GameWriter, sender: Sender, stop: Event | None = None) -> 
     If the account or the connection is at fault, they stay due, and TryLater says why. Once
     `stop` is set, no more are begun.
     """
+    if store.config.smtp:
+        _queue_those_only_saved(store)
     with store.ledger.read_only() as session:
         letters = budget.next_letters(store.config, session, store.clock(), BATCH)
     try:
@@ -84,7 +86,21 @@ def _send_each(store: GameWriter, sender: Sender, letters: Iterable[Letter]) -> 
         if sent:  # A crash before this line sends them again, which is better than not at all.
             with store.ledger.writing() as session:
                 outbox.mark_sent(session, sent, store.clock())
+                if not store.config.smtp and not inbox.latest(session, 1):
+                    memos.put(session, memos.ONLY_SAVED, max(sent))
     return sent
+
+
+def _queue_those_only_saved(store: GameWriter) -> None:
+    """Queue what went to the Maildir while the game was being set up, before any mail had come."""
+    with store.ledger.read_only() as session:
+        last = memos.get(session, memos.ONLY_SAVED)
+    if last:
+        with store.ledger.writing() as session:
+            for letter in outbox.unsend(session, int(last)):
+                if not letter.player or letter.recipient in addresses.of(session, letter.player):
+                    outbox.requeue(letter, letter.written)
+            memos.put(session, memos.ONLY_SAVED, "")
 
 
 def _get_past(store: GameWriter, sender: Sender, stuck: _Stuck) -> None:

@@ -69,6 +69,8 @@ def test_no_part_of_a_cell_is_taken_for_the_address(read, cell):
         'Ada,"a@example.org\nBen,b@example.org"\n',
         'Ada,a@example.org,"tall\nBen,b@example.org,"short"\n',
         'Ada,a@example.org,"tall\nBen,b@example.org,5ft 2"\n',
+        'Ada,a@example.org,"\nBen,b@example.org,"\n',
+        'Ada,a@example.org, "\nBen,b@example.org,tall\nCy,c@example.org,"\n',
     ],
 )
 @pytest.mark.parametrize("separator", ",;\t")

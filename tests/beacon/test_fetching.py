@@ -1,6 +1,7 @@
 """Rounds come from relays that may lie or fail, and a player gets one letter."""
 
 import json
+import time
 from datetime import timedelta
 
 import pytest
@@ -117,9 +118,27 @@ def test_verify_checks_a_signature_with_no_secret_and_no_relay(bound, tmp_path):
         assert "The beacon did not sign" in bound.cli(line, status=1)
 
 
-def test_init_offers_it(nomic):
+def test_check_tries_the_relays(bound, relay):
+    assert "ok      a relay gave a round" in bound.cli("check")
+    relay.answer = FAULTS["answered 425"]
+    assert "FAILED  No relay gave round" in bound.cli("check", status=1)
+
+
+def test_a_relay_has_only_so_long_for_its_whole_answer(bound, relay, monkeypatch):
+    def dripping(number):
+        for piece in honest(number)[1]:
+            time.sleep(0.005)
+            yield piece
+
+    monkeypatch.setattr(beacon, "_TIMEOUT_SECONDS", 0.1)
+    relay.answer = lambda number: (200, dripping(number))
+    assert "is out of reach" in flat(bound.cli("check", status=1))
+
+
+def test_init_offers_it_and_tries_the_relays(make_nomic, relay):
+    nomic = make_nomic(beacon={"urls": [relay.url]})
     nomic.store.ledger.close()
     nomic.config.game.ledger.unlink()
-    nomic.cli("init --beacon")
+    assert "sent a false signature" in flat(nomic.cli("init --beacon"))
     nomic.restart()
     assert nomic.state.ruleset.beacon.enabled

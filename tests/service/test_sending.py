@@ -1,12 +1,15 @@
 """What becomes of a letter that the mail server will not take."""
 
+import time
 from datetime import timedelta
+from threading import Event
 
 import pytest
 
 from dealer.errors import TryLater
 from dealer.ledger import outbox
-from dealer.service import receiving, sending, worker
+from dealer.mail.transport import smtp
+from dealer.service import daemon, receiving, sending, worker
 from tests.support.daemons import Sink, eventually, serving
 
 ROB, BOB = "rob@example.org", "bob@example.org"
@@ -70,7 +73,7 @@ def test_the_daemon_outlasts_a_server_that_is_not_taking_mail(nomic, sink):
     assert recipients(sink) == [ROB, BOB]
 
 
-@pytest.mark.parametrize("answer", ["421 4.3.0 Closing", Sink.HANG_UP, "554 5.2.2 Mailbox full"])
+@pytest.mark.parametrize("answer", ["421 4.3.0 Closing", "554 5.2.2 Mailbox full"])
 def test_a_letter_that_always_breaks_the_connection_is_named_and_blocks_no_other(
     nomic, sink, answer
 ):
@@ -84,6 +87,38 @@ def test_a_letter_that_always_breaks_the_connection_is_named_and_blocks_no_other
     send_after(nomic, hours=1)
     assert len(sink.letters) == 3
     assert "All is well" in nomic.cli("status")
+
+
+def test_a_letter_that_may_have_gone_is_not_sent_again_at_once(nomic, sink):
+    taken = []
+    sink.verdict = lambda raw: b"Rob's hand" in raw and (taken.append(raw) or Sink.HANG_UP)
+    nomic.write("Rob", "help")
+    send_after(nomic)
+    send_after(nomic)
+    assert (len(taken), recipients(sink)) == (1, [BOB, ROB])
+    assert "never said if it took it" in nomic.cli("status")
+    sink.verdict = lambda raw: None
+    send_after(nomic, minutes=1)
+    assert "All is well" in nomic.cli("status")
+
+
+def test_a_server_may_be_slow_to_take_a_letter(nomic, sink, monkeypatch):
+    monkeypatch.setattr(smtp, "_TIMEOUT_SECONDS", 0.5)
+    sink.verdict = lambda raw: time.sleep(0.7 * (b"Rob's hand" in raw))
+    send_after(nomic)
+    assert (recipients(sink), "All is well" in nomic.cli("status")) == ([ROB, BOB], True)
+
+
+def test_a_stop_waits_for_no_slow_server_and_forgets_no_letter_that_went(nomic, sink, monkeypatch):
+    monkeypatch.setattr(daemon, "STOP_SECONDS", 0)
+    stuck, freed = Event(), Event()
+    sink.verdict = lambda raw: b"Bob's hand" in raw and (stuck.set() or not freed.wait(20))
+    with daemon.Daemon(nomic.store).running():
+        assert stuck.wait(20)
+    unsent = eventually(lambda: [it for it in nomic.json("mail list")["letters"] if it["error"]])
+    freed.set()
+    assert [each["to"] for each in unsent] == [BOB]
+    assert eventually(lambda: len(nomic.json("mail list")["letters"]) == 1)
 
 
 def test_a_whole_batch_of_such_letters_does_not_hide_a_good_one(nomic, sink):
@@ -103,7 +138,6 @@ def test_a_whole_batch_of_such_letters_does_not_hide_a_good_one(nomic, sink):
         ("550 5.4.5 Daily user sending limit exceeded", "sending quota is used up"),
         ("554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException", "restricted the account"),
         ("421 4.7.0 Try again later", "not taking mail now (421 4.7.0)"),
-        (Sink.HANG_UP, "hung up"),
     ],
 )
 def test_the_providers_bad_day_costs_no_letter_an_attempt(nomic, sink, answer, cause):

@@ -62,7 +62,8 @@ class Witness(logging.Handler):
         assert [row[1] for row in rows] == [sha256(raw).digest() for raw in backlog]
         logged = Counter(re.findall(r"^message (\d+),", "\n".join(self._log), re.MULTILINE))
         for number, digest, status, outcomes, detail in rows:
-            assert status == "done", f"message {number} is {status}: {outcomes} {detail}"
+            expected = "aside" if outcomes == "UNREAD_MOVE" else "done"
+            assert status == expected, f"message {number} is {status}: {outcomes} {detail}"
             times = 1 if digest not in self._digests and number >= logged_from else 0
             self._digests.add(digest)
             assert logged.pop(str(number), 0) == times, f"message {number} is not run just once"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from py_arkworks_bls12381 import G1Point, G2Point, Scalar
@@ -38,7 +39,9 @@ class Relay:
                 status, body = relay.answer(number)
                 self.send_response(status)
                 self.end_headers()
-                self.wfile.write(body.encode())
+                with suppress(OSError):
+                    for piece in [body] if isinstance(body, str) else body:
+                        self.wfile.write(piece.encode())
 
             def log_message(self, *_):
                 pass

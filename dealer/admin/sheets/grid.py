@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     text: str
     link: str = ""
     flaw: str = ""  # why its value cannot be used, as the rest of a sentence that begins with it
+    untrimmed: str = ""
 
     @property
     def name(self) -> str:
@@ -57,7 +58,7 @@ class Grid:
         elif "\ufffd" in text:
             flaw = f"has a letter that cannot be read: {text!r}. Retype it, or give --encoding."
         if text or link or flaw:
-            self.rows.setdefault(row, {})[column] = Cell(row, column, text, link, flaw)
+            self.rows.setdefault(row, {})[column] = Cell(row, column, text, link, flaw, str(value))
 
     def shown(self, row: int) -> dict[int, Cell]:
         """A row's cells by column. A merged cell is in each place that it covers."""

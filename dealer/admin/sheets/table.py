@@ -207,8 +207,8 @@ def _check_for_slips(grid: Grid, headings: Headings, row: int, body: list[int]) 
                 )
         if not (field and field.runs_on) and _holds_a_row(cell, grid.separator):
             raise Refusal(
-                f"Cell {cell.name} seems to hold the next row too. Is a quotation mark missing? "
-                "If not, put its text on one line."
+                f"Cell {cell.name} seems to hold the next row too. Is a quotation mark missing, or "
+                "used for ditto? If not, put its text on one line."
             )
 
 
@@ -222,5 +222,5 @@ def _is_column_of_numbers(grid: Grid, headings: Headings, column: int, body: lis
 
 def _holds_a_row(cell: Cell, separator: str) -> bool:
     """Whether a later line of the cell has as many separators as a row that a quote swallowed."""
-    needed = max(cell.column - 1, 1)
-    return any(line.count(separator) >= needed for line in cell.text.split("\n")[1:])
+    counts = [line.count(separator) for line in cell.untrimmed.split("\n")]
+    return any(counts) and any(count >= cell.column - 1 for count in counts[1:])

@@ -12,6 +12,8 @@ MICROSOFT = "mx.microsoft.com"  # it often leaves its name out of the field
 # These write one field, straight above the sender's headers. A second one is the sender's.
 _WRITE_ONE_FIELD = ("mx.google.com", MICROSOFT)
 _PAIR = re.compile(r"(?<!\S)([\w./-]++)\s*+=\s*+(\S*+)")
+_TESTING = re.compile(r"dkim=pass \((?=[^()]{0,80}\btest(?: mode|ing\b))")
+_NAME = re.compile(r"@?[\w.-]++")
 _DOMAIN_PROPERTIES = {
     "dkim": ("header.d", "header.i"),
     "dmarc": ("header.from",),
@@ -66,7 +68,7 @@ def _topmost_block(headers: Headers) -> Iterator[str]:
 
 def parse(value: str) -> tuple[str, list[Result]]:
     """The name of the server that wrote one field, and its findings."""
-    clauses = without_remarks(value).lower().split(";")
+    clauses = without_remarks(_TESTING.sub("dkim=none (", value), _name_in).lower().split(";")
     server = MICROSOFT if "=" in clauses[0] else next(iter(clauses[0].split()), "")
     reported = []
     for pairs in filter(None, map(_PAIR.findall, clauses)):
@@ -75,3 +77,9 @@ def parse(value: str) -> tuple[str, list[Result]]:
             subject = next((properties[name] for name in names if name in properties), "")
             reported.append(Result(method, verdict, domain(subject)))
     return server, reported
+
+
+def _name_in(quoted: str) -> str:
+    """A quoted value's host or domain. The rest is left out, since it could pose as a finding."""
+    name = "".join(quoted.rpartition("@")[1:])
+    return name if _NAME.fullmatch(name) else '""'

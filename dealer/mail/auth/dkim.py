@@ -43,6 +43,10 @@ class PublicKey(NamedTuple):
 def _parsed_key(record: bytes | None) -> PublicKey:
     import dkim
 
+    tags = dkim.parse_tag_value(b"".join((record or b"").split()))
+    flags, hashes = tags.get(b"t", b"").split(b":"), tags.get(b"h", b"sha256").split(b":")
+    if b"y" in flags or b"sha256" not in hashes:  # RFC 6376, 3.6.1
+        raise ValueError("The key is only being tested, or is not for this hash.")
     return PublicKey(*dkim.load_pk_from_dns("", lambda name, timeout: record))
 
 

@@ -175,8 +175,7 @@ def _lines_only_in(form: Form, other: Form) -> str:
 def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
     """Read the message from `chosen`, keeping `unused` as other text and `more` as doubtful."""
     text = chosen.sorted_text
-    return SortedText(
-        own=text.own,
+    return text._replace(
         other="\n".join(filter(None, [text.other, unused.rendering.text])),
         doubtful=(*text.doubtful, *(passage for passage in more if passage.text.strip())),
         quoted=text.quoted or unused.sorted_text.quoted,

@@ -6,6 +6,7 @@ may be several candidates, and only a signature can tell them apart for certain.
 
 import re
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from dealer.address import domain, within
 from dealer.config import Forum
@@ -96,11 +97,15 @@ def _is_named(mailbox: Mailbox, name: str) -> bool:
 
 
 def _encoded_in(sender: str, forum: Forum) -> str:
-    """The author in an address such as alice=example.org@groups.io, or else ""."""
-    user, equals, home = sender.partition("@")[0].rpartition("=")
-    if equals and "." in home and within(domain(forum.address), domain(sender)):
-        return f"{user}@{home}"
-    return ""
+    """The author in alice=example.org@groups.io or alice=40example.org@dmarc.ietf.org, or ""."""
+    local = sender.partition("@")[0]
+    user, equals, home = local.rpartition("=")
+    if not equals or "." not in home:
+        return ""
+    if domain(sender).startswith("dmarc.") and home.startswith("40"):
+        is_lists = within(domain(forum.address), domain(sender).removeprefix("dmarc."))
+        return unquote(local.replace("=", "%")) if is_lists else ""
+    return f"{user}@{home}" if within(domain(forum.address), domain(sender)) else ""
 
 
 def _may_be_fixed_sender(headers: Headers, forum: Forum) -> bool:

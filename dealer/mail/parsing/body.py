@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from dealer import files
 from dealer.mail.parsing import alternatives, charsets, html, limits, links
 from dealer.mail.parsing.doubt import PICTURE, SortedText
 from dealer.mail.parsing.limits import PastLimit
@@ -31,6 +32,15 @@ def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
         text = alternatives.choose(form, alternatives.Form(_together(rich, renderings), is_reply))
     rest = _not_shown(whole, renderings, shown={id(part) for part in plain + rich})
     return text._replace(other="\n".join(filter(None, [text.other, *rest])))
+
+
+def toml_files(part: Part) -> Iterator[str]:
+    """The text of each TOML file that is attached to the message itself, and not to a forward."""
+    if part.type.startswith("multipart/"):
+        for child in part.children:
+            yield from toml_files(child)
+    elif part.filename.lower().endswith((".toml", ".toml.txt")):
+        yield files.decode(part.content(limits.TEXT_BYTES))[0]
 
 
 def _typed_parts(part: Part) -> Iterator[Part]:

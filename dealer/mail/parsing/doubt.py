@@ -35,3 +35,4 @@ class SortedText(NamedTuple):
     other: str = ""
     doubtful: tuple[Doubtful, ...] = ()
     quoted: str = ""
+    typed: str = ""  # all of it, unsorted

@@ -5,7 +5,7 @@ Values are kept as Latin-1, one character to a byte, until something needs them 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Self
@@ -122,20 +122,23 @@ def header_end(raw: bytes, start: int, end: int) -> int:
     return stop
 
 
-def without_remarks(value: str) -> str:
+def without_remarks(value: str, stand_in: Callable[[str], str] = lambda quoted: '""') -> str:
     """A field less its comments and quoted strings, in which anyone can write anything."""
-    kept = []
-    depth, in_quotes = 0, False
+    kept: list[str] = []
+    quoted: list[str] | None = None
+    depth = 0
     for token in _TOKEN.findall(value):
-        if in_quotes:
-            in_quotes = token != '"'
+        if quoted is not None and token == '"':
+            kept[-1], quoted = stand_in("".join(quoted)), None
+        elif quoted is not None:
+            quoted.append(token)
         elif token == "(":
             depth += 1
         elif depth:
             if token == ")":
                 depth -= 1
         elif token == '"':
-            in_quotes = True
+            quoted = []
             kept.append('""')
         else:
             kept.append(token)

@@ -26,6 +26,8 @@ _TOKEN = re.compile(
 )
 _ENDLESS_NUMBER = re.compile(r"&#\d{10,}")  # int() refuses thousands of digits
 _TAG = re.compile(r"<[^<>]*+>")
+_COLLAPSING = re.compile(r"[ \t\r\n\f]+")
+_INDENT = re.compile(r"[ \t\r\n\f]*+(\xa0\s*+)")
 _ATTRIBUTION_LINES = 2
 _DOUBTS = {
     Role.SIGNATURE: doubt.SIGNATURE,
@@ -148,7 +150,9 @@ class _Page:
             self._hidden.append(text)
             self._has_deletions |= not quoted and bool(text.strip())
             return
-        lines = text.split("\n", limits.LINES) if element.preformatted else [text]
+        lines = [text]
+        if element.preformatted:
+            lines = text.expandtabs(4).replace(" ", "\xa0").split("\n", limits.LINES)
         for number, line in enumerate(lines):
             if number:
                 self._end_line(even_if_empty=True)
@@ -195,7 +199,10 @@ class _Page:
 
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:
-            text = " ".join(tidy("".join(self._line)).split())
+            written = "".join(self._line)
+            text = " ".join(tidy(written).split())
+            if text and (indent := _INDENT.match(written)):
+                text = " " * len(_COLLAPSING.sub(" ", indent[1])) + text
             if text and self._line_doubt and not self._line_quoted:
                 self._doubts[len(self._lines)] = self._line_doubt
             if text and self._line_quoted and not self._line_truly_quoted:

@@ -11,6 +11,7 @@ from dealer.mail.parsing.mime import Part
 _ROBOT = re.compile(r"(.+)[-+](?:request|bounces?|owner|confirm|digest|help|noreply)(?:\+.*)?")
 _DIGEST = re.compile(r"\bdigest\b", re.IGNORECASE)
 _NUMBERED_DIGEST = re.compile(r"\bdigest, vol \d+, issue \d+", re.IGNORECASE)
+_BETWEEN_POSTS = "\n" + "-" * 30 + "\n"  # in any language (RFC 1153)
 
 
 def is_public(headers: Headers, config: Config) -> bool:
@@ -50,7 +51,7 @@ def is_robot(address: str, forum: Forum) -> bool:
     return robot is not None and f"{robot[1]}@{domain(address)}" == forum.address
 
 
-def is_digest(whole: Part, subject: str, is_reply: bool, config: Config) -> bool:
+def is_digest(whole: Part, subject: str, text: str, is_reply: bool, config: Config) -> bool:
     """Whether a message is the list's digest of many posts."""
     if config.forum is None:
         return False
@@ -64,4 +65,4 @@ def is_digest(whole: Part, subject: str, is_reply: bool, config: Config) -> bool
     by_the_list = is_robot(whole.headers.sender, config.forum) or (
         public and not author(whole.headers, config.forum)
     )
-    return by_the_list and bool(_DIGEST.search(subject))
+    return by_the_list and (bool(_DIGEST.search(subject)) or _BETWEEN_POSTS in f"{text}\n")

@@ -1,7 +1,8 @@
 """Reading a message: what kind it is, who wrote it, and which of its words are eir own."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 from dealer.config import Config
@@ -39,6 +40,14 @@ class Message:
     topic: str = ""  # the subject, less the tags of gateways and lists
     presumed_automatic: bool = False  # only its wording, and no header, makes it "automatic"
     candidates: tuple[str, ...] = ()  # whoever may be the author, the likeliest first
+    typed: str = ""  # its text, before that was sorted by whose it is
+    toml_files: tuple[str, ...] = ()
+
+    def by_hand(self) -> "Message":
+        """The same, taken for a person's even if it seemed automatic."""
+        if self.kind != "automatic":
+            return self
+        return replace(self, kind="forum" if self.public else "private", presumed_automatic=False)
 
 
 def read(raw: bytes, config: Config) -> Message:
@@ -68,7 +77,7 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
     except PastLimit as limit:
         text, fault = SortedText(), str(limit)
     everything = f"{text.own}\n{text.other}"
-    digest = mailing_list.is_digest(whole, subject, is_reply, config)
+    digest = mailing_list.is_digest(whole, subject, text.typed, is_reply, config)
     if digest:
         text = SortedText(other=everything)
     kind, why = _kind(headers, config, public=public, digest=digest)
@@ -98,6 +107,8 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         topic=topic,
         presumed_automatic=bool(presumed),
         candidates=tuple(filter(None, candidates)),
+        typed=text.typed,
+        toml_files=tuple(islice(body.toml_files(post), 2)),  # enough to see that there are several
     )
 
 

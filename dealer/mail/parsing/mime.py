@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dealer.mail.parsing import limits
+from dealer.mail.parsing.charsets import decode_words
 from dealer.mail.parsing.headers import Headers, header_end
 from dealer.mail.parsing.limits import PastLimit
 
@@ -31,12 +32,16 @@ class Part:
     children: tuple["Part", ...] = ()
 
     @property
+    def filename(self) -> str:
+        """The name that it has as a file, if any."""
+        named = self.headers.parameters("content-disposition").get("filename")
+        name = named or self.headers.parameters("content-type").get("name")
+        return decode_words(name) if name else ""
+
+    @property
     def attached(self) -> bool:
         """Whether this is a file, not something typed into the message."""
-        headers = self.headers
-        names = headers.parameters("content-disposition") | headers.parameters("content-type")
-        named = any(name.partition("*")[0] in ("name", "filename") for name in names)
-        return named or headers.keyword("content-disposition") == "attachment"
+        return bool(self.filename) or self.headers.keyword("content-disposition") == "attachment"
 
     def walk(self) -> Iterator["Part"]:
         """This part and all that it holds, in order."""

@@ -47,6 +47,7 @@ def sort(text: str, doubts: Mapping[int, str], *, is_reply: bool) -> SortedText:
         other="\n".join([*(run for label, run in runs if label != OWN), *removed]),
         doubtful=tuple(_doubtful(runs)),
         quoted=_quoted(runs),
+        typed=text,
     )
 
 

@@ -3,20 +3,20 @@
 import heapq
 import logging
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Protocol
 
+from imapclient.datetime_util import format_criteria_date
+
 from dealer.config import Config
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
-from dealer.mail.transport import imap_envelope
 from dealer.mail.transport.fetched import Fetched, Place
 from dealer.mail.transport.imap_envelope import ENVELOPE, OPENING, headers_of, is_ours, recipients
-from dealer.mail.transport.imap_session import WHOLE, ImapSession, Items, content
+from dealer.mail.transport.imap_session import WHOLE, Gone, ImapSession, Items, content
 from rules.errors import Refusal
 
 _HEADERS = ["BODY.PEEK[HEADER]"]
@@ -48,6 +48,9 @@ class Store(Protocol):
 
     def is_player(self, address: str) -> bool:
         """Whether this is a player's address."""
+
+    def warn(self, warning: str) -> None:
+        """Keep a warning about the mailbox for the Minister, or with "" withdraw it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +92,7 @@ class Mailbox:
         """Fetch a message that was passed over. None if it proves not to be the game's."""
         session = ImapSession(self._settings)
         with session.connected():
-            validity, _ = session.select(place.folder)
-            if validity != place.validity or place.uid not in session.search("UID", place.uid):
-                raise Refusal(f"It is no longer where it was in the folder {place.folder!r}.")
+            session.check_still_there(place)
             envelope = session.fetch_with_retries(place, ENVELOPE, others=())
             waiting = _waiting(place, envelope)
             if envelope and not self._may_be_ours(session, place, envelope, others=()):
@@ -118,17 +119,12 @@ class Mailbox:
                 stop.wait(pause_seconds)
                 pause_seconds = min(2 * pause_seconds, _LONGEST_PAUSE_SECONDS)
 
-    def list_ids(self) -> Counter[str]:
-        """How often each List-Id occurs on the latest mail."""
-        session = ImapSession(self._settings)
-        with session.connected():
-            return imap_envelope.list_ids(session, self._settings.folders)
-
     def _catch_up(self, session: ImapSession) -> None:
         """Store all the new mail of every folder, in order of arrival."""
-        began = datetime.now(UTC)
+        began, folders = datetime.now(UTC), session.folders()
+        self._store.warn(session.warning)
         # The first folder is surveyed last, which leaves it open for IDLE.
-        surveys = {folder: self._survey(session, folder) for folder in self._settings.folders[::-1]}
+        surveys = {folder: self._survey(session, folder) for folder in folders[::-1]}
         queues = (waiting for waiting, _ in surveys.values())
         queue = list(heapq.merge(*queues, key=lambda waiting: waiting.arrived))
         newest_first = [each.place for each in reversed(queue) if each.is_wanted_whole]
@@ -137,8 +133,7 @@ class Mailbox:
         for folder, (_, end) in surveys.items():
             if end != self._store.position(folder):
                 self._store.keep(folder, end, [])
-        first = self._settings.folders[0]
-        session.resume(first, surveys[first][1].validity)
+        session.resume(folders[0], surveys[folders[0]][1].validity)
         self.read_until = began
 
     def _survey(self, session: ImapSession, folder: str) -> tuple[list[_Waiting], Position]:
@@ -149,7 +144,8 @@ class Mailbox:
             uids, highest = session.search_after(known.uid), known.uid
         else:
             # SINCE goes by whole days, in the server's time zone.
-            uids = session.search_after(0, "SINCE", (self._since - timedelta(days=1)).date())
+            day = format_criteria_date(self._since - timedelta(days=1))
+            uids = session.search_after(0, "SINCE", day.decode())
         newest_first = [Place(folder, validity, uid) for uid in reversed(uids)]
         queue = []
         for start in range(0, len(uids), _BATCH_MESSAGES):
@@ -157,17 +153,22 @@ class Mailbox:
             envelopes = session.fetch(batch, ENVELOPE)
             for uid in batch:
                 place = Place(folder, validity, uid)
-                envelope = envelopes.get(uid)
-                if not envelope:
-                    envelope = session.fetch_with_retries(place, ENVELOPE, newest_first)
-                waiting = _waiting(place, envelope)
-                if envelope and waiting.arrived < self._since:
-                    continue
-                if not envelope or self._may_be_ours(session, place, envelope, newest_first):
-                    queue.append(waiting)
-                else:
-                    log.info("UID %d in %s is not addressed to the game, so is left", uid, folder)
+                with suppress(Gone):
+                    queue += self._if_ours(session, place, envelopes.get(uid), newest_first)
         return queue, Position(validity, max([highest, *uids]))
+
+    def _if_ours(
+        self, session: ImapSession, place: Place, envelope: Items | None, others: Sequence[Place]
+    ) -> list[_Waiting]:
+        """A message as one to download, unless it is too old or is not the game's."""
+        envelope = envelope or session.fetch_with_retries(place, ENVELOPE, others)
+        waiting = _waiting(place, envelope)
+        if envelope and waiting.arrived < self._since:
+            return []
+        if envelope and not self._may_be_ours(session, place, envelope, others):
+            log.info("UID %d in %s is not the game's, so is left", place.uid, place.folder)
+            return []
+        return [waiting]
 
     def _may_be_ours(
         self, session: ImapSession, place: Place, envelope: Items, others: Sequence[Place]
@@ -190,16 +191,17 @@ class Mailbox:
         session.resume(folder, validity)
         bodies = session.fetch([each.place.uid for each in batch if each.is_wanted_whole], WHOLE)
         fetched: list[Fetched] = []
+        last = 0
         try:
             for waiting in batch:
                 raw = content(bodies.get(waiting.place.uid, {}))
-                fetched.append(
-                    Fetched(raw, waiting.arrived) if raw else _download(session, waiting, others)
-                )
+                with suppress(Gone):
+                    whole = Fetched(raw, waiting.arrived) if raw else None
+                    fetched.append(whole or _download(session, waiting, others))
+                last = waiting.place.uid
         finally:
-            if fetched:
-                last = batch[len(fetched) - 1].place
-                self._store.keep(folder, Position(validity, last.uid), fetched)
+            if last:
+                self._store.keep(folder, Position(validity, last), fetched)
 
 
 def _waiting(place: Place, envelope: Items | None) -> _Waiting:
@@ -207,7 +209,8 @@ def _waiting(place: Place, envelope: Items | None) -> _Waiting:
     if envelope is None:
         return _Waiting(place, datetime.now(UTC), None)
     arrived = envelope.get(b"INTERNALDATE") or datetime.now(UTC)
-    return _Waiting(place, arrived.astimezone(UTC), envelope.get(b"RFC822.SIZE", 0))
+    size = envelope.get(b"RFC822.SIZE")
+    return _Waiting(place, arrived.astimezone(UTC), size if isinstance(size, int) else 0)
 
 
 def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:

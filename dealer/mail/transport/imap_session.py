@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from imapclient import IMAPClient, SocketTimeout
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, ProtocolError
 
-from dealer.config import Imap
+from dealer.config import PORTS, Imap
 from dealer.errors import TryLater
 from dealer.mail.transport import account
 from dealer.mail.transport.fetched import Place, without_bom
@@ -46,17 +46,33 @@ _GENERAL = {
 _BUSY = re.compile(r"\[SERVERBUG\]|unavailable|temporar|try again|system error", re.IGNORECASE)
 
 
+class Gone(Refusal):
+    """Another program has deleted or moved a message."""
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    """Raise as ProtocolError whatever the libraries raise for a reply that they did not expect."""
+    try:
+        yield
+    except (*_FAILURES, Refusal, TryLater):
+        raise
+    except Exception as error:
+        raise ProtocolError from error
+
+
 class ImapSession:
     """Logs in, opens folders, searches and fetches. It changes nothing in the mailbox."""
 
     def __init__(self, settings: Imap) -> None:
         self._settings = settings
-        self._port = settings.port or (993 if settings.security == "tls" else 143)
+        self._port = settings.port or PORTS["imap"][settings.security]
         self._client: Any = None
         self._selected = ("", 0)
         self._count = self._highest = 0  # the open folder's messages, and its highest UID
         self._poll_until = 0.0
         self._interrupted = False
+        self.warning = ""  # of the folders that `folders` did not find
 
     @contextmanager
     def connected(self) -> Iterator[None]:
@@ -77,6 +93,7 @@ class ImapSession:
             with suppress(OSError):
                 socket.socket.shutdown(client.socket(), socket.SHUT_RDWR)
 
+    @_parsing()
     def select(self, folder: str) -> tuple[int, int]:
         """Open a folder afresh. Returns its UIDVALIDITY and the highest UID it has given out."""
         with self._refusing(f"Cannot open the folder {folder!r}. Check imap.folders."):
@@ -90,6 +107,31 @@ class ImapSession:
         if self._selected != (folder, validity) and self.select(folder)[0] != validity:
             raise TryLater(f"The folder {folder!r} was renumbered while it was being read.")
 
+    def folders(self) -> list[str]:
+        """Those of `imap.folders` that exist. Any name for spam stands for the server's own."""
+        found, missing = [], []
+        for name in self._settings.folders:
+            if name == "INBOX" or self._exists(name):
+                found.append(name)
+            elif _SPAM_NAME.fullmatch(name) and (spam := self.spam_folders()):
+                found += spam
+            else:
+                missing.append(repr(name))
+        absence = f"The mailbox has no folder {' or '.join(missing)}. Check imap.folders."
+        if not found:
+            raise Refusal(absence)
+        self.warning = f"{absence} The others are read." if missing else ""
+        return list(dict.fromkeys(found))
+
+    @_parsing()
+    def _exists(self, folder: str) -> bool:
+        try:
+            self.select(folder)
+        except Refusal:  # One that is listed is only shut, and may hold a move.
+            return any(name == folder for *_, name in self._client.list_folders())
+        return True
+
+    @_parsing()
     def spam_folders(self) -> list[str]:
         """The folders that are marked as spam (RFC 6154), or named so."""
         return [
@@ -98,10 +140,24 @@ class ImapSession:
             if b"\\Noselect" not in flags and (b"\\Junk" in flags or _SPAM_NAME.fullmatch(name))
         ]
 
+    @_parsing()
     def search(self, *criteria: object) -> list[int]:
         """The UIDs of the open folder's messages that match, in order."""
         self._client.noop()  # Dovecot shows new mail only after one
-        return sorted(self._client.search(list(criteria)))
+        # imapclient's own search takes only one line of results.
+        verdict, lines = self._client._imap.uid("SEARCH", *map(str, criteria))
+        if verdict == "OK":
+            return sorted({int(uid) for line in lines if line for uid in line.split()})
+        self.select(self._selected[0])
+        if self._count:  # Some servers refuse any search of an empty folder.
+            raise IMAPClientError(lines)
+        return []
+
+    def check_still_there(self, place: Place) -> None:
+        """Raise Gone if a message is no longer in its place."""
+        validity, _ = self.select(place.folder)
+        if validity != place.validity or place.uid not in self.search("UID", place.uid):
+            raise Gone(f"It is no longer where it was in the folder {place.folder!r}.")
 
     def search_after(self, uid: int, *criteria: object) -> list[int]:
         """Like `search`, but only above a UID, and for any number of results."""
@@ -122,7 +178,9 @@ class ImapSession:
     def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
         """Ask once for these messages. Any or all of them may be missing from the result."""
         try:
-            answer = self._client.fetch(uids, items)
+            with _parsing():
+                answer = self._client.fetch(uids, items)
+                contents = {uid: content(found) for uid, found in answer.items()}
         except _FAILURES as error:
             if _general_cause(error):
                 raise
@@ -130,8 +188,8 @@ class ImapSession:
                 self._reconnect()
             return {}
         if items == WHOLE:  # No message is empty, though a server in trouble may say so.
-            return {uid: found for uid, found in answer.items() if content(found)}
-        return {uid: found for uid, found in answer.items() if content(found) is not None}
+            return {uid: found for uid, found in answer.items() if contents[uid]}
+        return {uid: found for uid, found in answer.items() if contents[uid] is not None}
 
     def fetch_with_retries(
         self, place: Place, items: list[str], others: Sequence[Place]
@@ -139,9 +197,11 @@ class ImapSession:
         """Fetch one message, or return None if it keeps failing while one of `others` succeeds.
 
         If the others fail too, the server is at fault and not the message, so it raises TryLater.
+        It raises Gone if the message has been deleted.
         """
         for attempt in range(_FETCH_TRIES):
             if attempt > 0:
+                self.check_still_there(place)
                 self._check_another_comes(others, items, instead_of=place)
             for _ in range(2):  # After a hang-up, the second try is a new connection's first.
                 found = self.fetch_one(place, items)
@@ -166,10 +226,17 @@ class ImapSession:
             self._poll_until = time.monotonic() + _POLL_INSTEAD_SECONDS
             self._reconnect()
 
+    @_parsing()
     def _idle(self, seconds: float, stop: threading.Event) -> None:
         self._client.socket().settimeout(_IDLE_REPLY_SECONDS)
-        self._client.idle()
+        # imapclient's own idle fails if news comes before the server's go-ahead.
+        imap = self._client._imap
+        self._client._idle_tag = tag = imap._command("IDLE")
         deadline = time.monotonic() + seconds
+        while imap._get_response() is not None:
+            if imap.tagged_commands[tag]:
+                raise TimeoutError("IDLE was refused, which is as bad as no answer.")
+            deadline = 0
         while not stop.is_set() and time.monotonic() < deadline:
             began = time.monotonic()
             news = self._client.idle_check(_IDLE_CHECK_SECONDS)
@@ -200,6 +267,7 @@ class ImapSession:
             self._connect()
             self.resume(folder, validity)
 
+    @_parsing()
     def _connect(self) -> None:
         if self._interrupted:
             raise ConnectionAbortedError
@@ -220,6 +288,8 @@ class ImapSession:
             with self._refusing(f"{settings.host} offers no STARTTLS. Check imap.security."):
                 client.starttls(context)
         self._log_in(secret)
+        if client.has_capability("ID"):  # NetEase opens no folder until it is told.
+            client._imap.xatom("ID", '("name" "nomic-dealer")')
 
     def _log_in(self, secret: str) -> None:
         client, settings = self._client, self._settings
@@ -254,6 +324,8 @@ class ImapSession:
                 raise TryLater(
                     account.unreachable(self._settings, "imap", self._port, error)
                 ) from None
+            if isinstance(error, ProtocolError):
+                cause = "it sent a reply that cannot be read"
             cause = cause or "it is busy, or refused a command"
             raise TryLater(
                 f"{self._settings.host} cannot hand over mail just now: {cause}."

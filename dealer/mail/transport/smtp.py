@@ -3,6 +3,7 @@
 import base64
 import secrets
 import smtplib
+import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +20,9 @@ from rules.errors import Refusal
 __all__ = ["LetterDeferred", "LetterInterrupted", "LetterRejected", "Sender"]
 
 _TIMEOUT_SECONDS = 30
-_LOGGED_IN, _OK, _CHALLENGE = 235, 250, 334
+_VERDICT_SECONDS = 600  # after the final dot (RFC 5321, 4.5.3.2.6)
+_LONGEST_COMMAND = 510  # RFC 5321, 4.5.3.1.4
+_LOGGED_IN, _OK, _WILL_FORWARD, _CHALLENGE = 235, 250, 251, 334
 
 
 class Sender:
@@ -28,6 +31,7 @@ class Sender:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._client: smtplib.SMTP | None = None
+        self._interrupted = False
 
     def send(self, recipient: str, raw: bytes) -> None:
         """Send a letter that `compose` made.
@@ -43,10 +47,8 @@ class Sender:
         try:
             self._submit(settings, recipient, raw)
         except OSError as error:  # smtplib's exceptions are OSErrors
-            fault = smtp_faults.of_letter(settings, recipient, error)
-            if isinstance(fault, TryLater):
-                self._hang_up()
-            raise fault from None
+            self._hang_up()
+            raise smtp_faults.of_letter(settings, recipient, error) from None
 
     def check(self) -> None:
         """Log in and address a letter from the game to itself, but send nothing."""
@@ -58,9 +60,7 @@ class Sender:
         self.close()
         with self._connecting(settings):
             client = self._connect(settings)
-            code, words = client.mail(address)
-            if code != _OK:
-                raise smtplib.SMTPSenderRefused(code, words, address)
+            self._begin(client, size=0)
             # Many servers judge the sender only once they have a recipient.
             code, words = client.rcpt(address)
             if code != _OK and (fault := smtp_faults.of_sender(settings, code, words)):
@@ -74,19 +74,50 @@ class Sender:
                 self._client.quit()
         self._hang_up()
 
+    def interrupt(self) -> None:
+        """Make whatever waits for the server fail now. It is called from another thread."""
+        self._interrupted = True
+        if connection := self._client and self._client.sock:
+            with suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
     def _submit(self, settings: Smtp, recipient: str, raw: bytes) -> None:
-        """Send on the open connection, or on a new one if that has gone stale."""
-        address = self._config.game.address
+        client = self._begun(settings, len(raw))
+        code, words = client.rcpt(recipient)
+        if code not in (_OK, _WILL_FORWARD):
+            raise smtplib.SMTPRecipientsRefused({recipient: (code, words)})
+        assert client.sock
+        client.sock.settimeout(_VERDICT_SECONDS)
+        try:
+            code, words = client.data(raw)
+        except smtplib.SMTPServerDisconnected:
+            self._hang_up()
+            # It may have gone, so to send it again at once would be to send it twice.
+            raise LetterDeferred(f"{settings.host} hung up, or never said if it took it.") from None
+        client.sock.settimeout(_TIMEOUT_SECONDS)
+        if code != _OK:
+            raise smtplib.SMTPDataError(code, words)
+
+    def _begun(self, settings: Smtp, size: int) -> smtplib.SMTP:
+        """Begin a letter on the open connection, or on a new one if that has gone stale."""
         if self._client:
             with suppress(smtplib.SMTPServerDisconnected, smtplib.SMTPSenderRefused):
-                self._client.sendmail(address, recipient, raw)
-                return
+                return self._begin(self._client, size)
             self._hang_up()
         with self._connecting(settings):
             client = self._connect(settings)
-        client.sendmail(address, recipient, raw)
+        return self._begin(client, size)
+
+    def _begin(self, client: smtplib.SMTP, size: int) -> smtplib.SMTP:
+        address = self._config.game.address
+        code, words = client.mail(address, [f"SIZE={size}"] if client.has_extn("size") else [])
+        if code != _OK:
+            raise smtplib.SMTPSenderRefused(code, words, address)
+        return client
 
     def _connect(self, settings: Smtp) -> smtplib.SMTP:
+        if self._interrupted:
+            raise ConnectionAbortedError
         secret = account.secret(settings, "smtp") if settings.user else ""
         # Given no name for this machine, smtplib asks DNS.
         where = (settings.host, settings.port_or_default, domain(self._config.game.address))
@@ -148,7 +179,12 @@ def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> Non
         client.login(user, secret)
         return
     encoded = base64.b64encode(response.encode()).decode()
-    code, words = client.docmd("AUTH", f"{mechanism} {encoded}")
+    if len(command := f"AUTH {mechanism} {encoded}") <= _LONGEST_COMMAND:
+        code, words = client.docmd(command)
+    else:  # RFC 4954, 4
+        code, words = client.docmd("AUTH", mechanism)
+        if code == _CHALLENGE:
+            code, words = client.docmd(encoded)
     if code == _CHALLENGE:  # Gmail gives its reason only after an empty line.
         code, words = client.docmd("")
     if code != _LOGGED_IN:

@@ -236,3 +236,30 @@ def test_a_trusted_forum_must_be_shown_to_have_sent_the_post():
     assert not proven(post())
     assert not proven(sign(post(), "evil.test"))
     assert not proven(sign(mail(To=FORUM), "lists.game.test"))
+
+
+@pytest.mark.parametrize(
+    ("tags", "proves"),
+    [("t=y", False), ("t=s : y", False), ("h=sha1", False), ("t=s; h=sha1:sha256", True)],
+)
+def test_a_key_proves_nothing_if_it_is_on_trial_or_for_another_hash(tags, proves):
+    def lookup(name):
+        return signing.lookup(name).replace(b"k=rsa", tags.encode())
+
+    assert prove(sign(mail()), lookup=lookup, dkim=True).proven == proves
+
+
+@pytest.mark.parametrize(
+    ("findings", "proves"),
+    [
+        ('"mx.game.test"; dmarc=pass header.from="example.org"', True),
+        ('mx.game.test; dkim=pass reason="good; key" header.i="a=b@example.org"', True),
+        ('mx.game.test; dkim=pass header.i="a@example.org"@evil.test', False),
+        ('mx.game.test; dkim=pass reason="header.d=example.org" header.d=evil.test', False),
+        ('mx.game.test; spf=pass smtp.mailfrom="a; dkim=pass header.d=example.org"', False),
+        ("mx.game.test; dkim=pass (test mode) header.d=example.org", False),
+    ],
+)
+def test_a_quoted_value_is_read_but_cannot_pose_as_a_finding(findings, proves):
+    raw = f"Authentication-Results: {findings}\r\n".encode() + sign(mail())
+    assert prove(raw, authserv_id="mx.game.test", dkim=False).proven == proves

@@ -41,6 +41,9 @@ class Store:
         for each in fetched:
             self.arrivals.put(each.raw)
 
+    def warn(self, warning):
+        self.warning = warning
+
     def is_player(self, address):
         return address == ALICE
 
@@ -441,4 +444,87 @@ def test_a_token_is_offered_by_xoauth2(rig):
 
 def test_list_ids_are_counted(rig):
     rig.deliver(post(), post(), mail(List_Id="<other.test>"), ONE)
-    assert rig.mailbox().list_ids() == {LIST_ID: 2, "other.test": 1}
+    session = imap_session.ImapSession(rig.mailbox()._settings)
+    with session.connected():
+        assert imap_envelope.list_ids(session) == {LIST_ID: 2, "other.test": 1}
+
+
+def test_a_missing_folder_is_a_warning_and_spam_is_found_by_its_flag(rig):
+    spam = rig.new_folder()
+    rig.deliver(ONE)
+    rig.deliver(TWO, folder=spam, seconds=70)
+    rig.proxy.rewrite = lambda line: (
+        re.sub(rb"LIST \(.*?\)", rb"LIST (\\Junk)", line) if spam.encode() in line else line
+    )
+    rig.mailbox(folders=["Nowhere", rig.folder, "Junk Email"]).fetch()
+    assert rig.store.raws == [ONE, TWO]
+    assert "no folder 'Nowhere'." in rig.store.warning
+
+
+def test_a_folder_that_is_only_shut_is_not_passed_over(rig):
+    shut = rig.new_folder()
+    rig.proxy.intercept = lambda command: shut.encode() in command and b"NO not today"
+    with pytest.raises(Refusal, match="Cannot open"):
+        rig.mailbox(folders=[rig.folder, shut]).fetch()
+
+
+def test_only_an_empty_folder_may_refuse_a_search(rig):
+    rig.proxy.intercept = lambda command: b"SEARCH" in command and b"NO nothing there"
+    rig.mailbox().fetch()
+    rig.deliver(ONE)
+    with pytest.raises(TryLater):
+        rig.mailbox().fetch()
+
+
+def test_a_search_may_be_answered_in_several_lines(rig):
+    rig.deliver(ONE, TWO, THREE)
+    rig.proxy.rewrite = lambda line: (
+        b"".join(b"* SEARCH %b\r\n" % uid for uid in line.split()[2:])
+        if line.startswith(b"* SEARCH")
+        else line
+    )
+    rig.mailbox().fetch()
+    assert rig.store.raws == [ONE, TWO, THREE]
+
+
+def test_the_client_names_itself_before_it_opens_a_folder(rig):
+    rig.mailbox().fetch()
+    verbs = [command.split()[1] for command in rig.proxy.commands]
+    assert verbs.index(b"ID") < verbs.index(b"EXAMINE")
+
+
+@pytest.mark.parametrize("item", [b"INTERNALDATE", b"BODY.PEEK[]"])
+def test_a_message_that_is_deleted_meanwhile_is_forgotten(rig, item):
+    rig.deliver(ONE, TWO)
+    first = uids(rig)[0]
+
+    def delete(command):
+        if item not in command or b"FETCH %d" % first not in command:
+            return None
+        with rig.server.client() as client:
+            client.select_folder(rig.folder)
+            client.delete_messages([first])
+            client.expunge()
+        return b"NO some of those are gone"
+
+    rig.proxy.intercept = delete
+    rig.mailbox().fetch()
+    assert [(each.raw, each.fault) for each in rig.store.fetched] == [(TWO, None)]
+
+
+@pytest.mark.parametrize(
+    ("was", "becomes"),
+    [(b"* SEARCH", b"* SEARCH x"), (b"UIDVALIDITY", b"UIDV"), (b" EXISTS", b" EXISTS y")],
+)
+def test_a_reply_that_cannot_be_read_is_a_named_fault(rig, was, becomes):
+    rig.deliver(ONE)
+    rig.proxy.rewrite = lambda line: line.replace(was, becomes)
+    with pytest.raises(TryLater, match="a reply that cannot be read"):
+        rig.mailbox().fetch()
+
+
+def test_news_may_come_before_idle_begins(rig):
+    rig.proxy.rewrite = lambda line: b"* 0 EXISTS\r\n" + line if line.startswith(b"+") else line
+    with rig.watching() as reports:
+        assert [reports.get(timeout=20) for _ in range(3)] == [None] * 3
+    assert sum(b" LOGIN " in command for command in rig.proxy.commands) == 1

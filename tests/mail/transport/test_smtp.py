@@ -97,6 +97,12 @@ def test_a_wrong_setting_keeps_the_letter_and_names_the_fix(tls, settings, advic
     assert "hunter2" not in str(error.value)
 
 
+def test_a_token_too_long_for_a_command_follows_the_servers_challenge(tls):
+    with requiring_login(tls, token_command=f"echo {'t0ken' * 120}") as (server, sender):
+        sender.send(ALICE, LETTER)
+    assert len(server.letters) == 1
+
+
 def test_tls_from_the_start(tls):
     settings = {"security": "tls", "ca_file": tls.ca_file}
     with serving(settings, ssl_context=tls.context) as (server, sender):
