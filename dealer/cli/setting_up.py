@@ -32,7 +32,7 @@ from dealer.service import round_trip
 from dealer.service.beacon import fetch_round
 from rules.errors import Refusal
 from rules.model.beacon import Beacon
-from rules.model.ruleset import Ruleset
+from rules.model.ruleset import Newcomers, Ruleset
 from rules.model.text import counted
 
 _PASSWORD_ENV = ("password_env", "DEALER_PASSWORD")
@@ -49,12 +49,20 @@ _PASSWORD_ENV = ("password_env", "DEALER_PASSWORD")
     "--beacon/--no-beacon",
     help="Have drand's public beacon decide every draw, so that not even the Dealer foresees one.",
 )
+@click.option(
+    "--newcomers",
+    nargs=2,
+    type=click.IntRange(0, 1000),
+    metavar="CARDS POINTS",
+    help="Start each player with these. The original rules give none.",
+)
 def init(
     name: str | None,
     address: str | None,
     forum: str | None,
     minister: tuple[str, str] | None,
     beacon: bool,
+    newcomers: tuple[int, int] | None,
 ) -> None:
     """Make the ledger, and the config file if there is none, and try the mailbox.
 
@@ -78,7 +86,8 @@ def init(
     if settings.game.ledger.exists():
         raise Refusal(f"There is a ledger at {settings.game.ledger} already. Nothing was changed.")
     settings.game.ledger.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    create_game(settings, ruleset=Ruleset(beacon=Beacon(enabled=True)) if beacon else None)
+    opening = Newcomers(*newcomers) if newcomers else interview.newcomers()
+    create_game(settings, ruleset=Ruleset(beacon=Beacon(enabled=bool(beacon)), newcomers=opening))
     if beacon:
         show("Every draw waits some seconds for drand's beacon, which `dealer serve` fetches.")
     store = open_store()
@@ -144,6 +153,14 @@ class Interview:
             user=user,
             login=self._login(provider, user) if provider else _PASSWORD_ENV,
         )
+
+    def newcomers(self) -> Newcomers:
+        """What each player is to start with."""
+        question = (
+            "The original rules give a new player nothing, so a first Pair takes about five nweeks "
+            "and nobody can pay for a Trade till then. Start each with 5 cards and 5 points"
+        )
+        return Newcomers(5, 5) if self.is_live and click.confirm(question) else Newcomers()
 
     def minister(self) -> tuple[str, str] | None:
         """The name and address of the first Minister, if e is to be appointed now."""

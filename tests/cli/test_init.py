@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from dealer import config
 from dealer.cli import main
 from dealer.cli.setting_up import Interview
+from dealer.play.store import GameWriter
 from dealer.providers import letters_per_day
 from tests.support.daemons import Sink
 
@@ -36,7 +37,7 @@ def at_a_terminal(*answers):
 
 
 def test_it_asks_checks_and_appoints_and_then_one_command_deals(here):
-    answers = ["B Nomic", "no address", "d@a.test", "list@a.test", ""]
+    answers = ["B Nomic", "no address", "d@a.test", "list@a.test", "", "y"]
     shown = at_a_terminal(*answers, "Orc", "d@a.test", "Orc", "orc@a.test")
     assert "not a plain" in shown and "drand" not in shown
     assert shown.index("ok      letters go to the Maildir") < shown.index("Orc is the Minister")
@@ -45,6 +46,18 @@ def test_it_asks_checks_and_appoints_and_then_one_command_deals(here):
     for line in ("player add Rob rob@a.test", "nweek next"):
         assert CliRunner().invoke(main, line.split()).exit_code == 0
     assert any("You were dealt" in letter.read_text() for letter in here.glob("sent/new/*"))
+    assert "original rules give a new player nothing" in shown
+    assert CliRunner().invoke(main, ["hand", "Rob"]).output.count(" 5 points") == 1
+
+
+@pytest.mark.parametrize(("option", "cards", "points"), [("", 0, 0), ("--newcomers 3 7", 3, 7)])
+def test_an_opening_hand_is_given_only_if_it_is_asked_for(here, option, cards, points):
+    made = f"init --name B --address d@a.test --minister Orc orc@a.test {option}"
+    for line in (made, "player add Rob rob@a.test"):
+        assert CliRunner().invoke(main, line.split()).exit_code == 0
+    store = GameWriter(config.load(here / "config.toml"))
+    assert (len(store.state().hand(2)), store.state().points[2]) == (cards, points)
+    store.ledger.close()
 
 
 @pytest.mark.parametrize(
@@ -116,7 +129,7 @@ def test_a_domain_of_ones_own_may_be_at_a_provider_and_a_typed_password_is_kept(
 def test_a_failed_check_is_shown_and_its_mending_comes_first(here):
     text = Interview(is_live=False).config_text("B", "dealer@gmail.com", None)
     (here / "config.toml").write_text(re.sub(r"(imap|smtp).gmail.com", "127.0.0.1", text))
-    shown = at_a_terminal("")
+    shown = at_a_terminal("", "")
     assert "FAILED" in shown and "DEALER_PASSWORD" in shown
     steps = shown.partition("Next:")[2]
     assert steps.index("edit config.toml") < steps.index("appoint") < steps.index("player add")
