@@ -142,6 +142,7 @@ STEPS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
         "ALTER TABLE mail ADD COLUMN detail VARCHAR DEFAULT '' NOT NULL",
         _name_outcomes,
     ],
+    [],
 ]
 
 

@@ -207,7 +207,7 @@ def test_mail_from_before_the_disclosure_must_be_in_it(played, player, tmp_path)
         (lambda text: "[" * 100_000, "not a whole disclosure"),
         (lambda text: text.replace('"seal": "', '"seal": "x'), "not a whole disclosure"),
         (lambda text: "[]", "not a disclosure"),
-        (lambda text: text.replace('"format": 3', '"format": 4'), "from a newer release"),
+        (lambda text: text.replace('"format": 4', '"format": 5'), "from a newer release"),
     ],
 )
 def test_what_is_no_disclosure_is_refused_plainly(nomic, player, change, words):

@@ -11,30 +11,12 @@ from dealer.admin import disclosure
 from dealer.ledger import upgrade
 from dealer.ledger.database import Ledger
 from rules.engine import codec
-from rules.engine.undo import UndoWithRuns
-from rules.games.attack_poker.actions import AlsoAlwaysDraw
-from rules.games.trading.actions import Resume
 from rules.model.action import Action
 from rules.model.state import Event
-from rules.office import kept_moves, nweek, stays, term
 from tests.support.games import entries, mover, trade
 
 HERE = Path(__file__).parent
 FORMATS = range(1, upgrade.current_format() + 1)
-UNRELEASED = {
-    stays.Stay,
-    stays.Stayed,
-    stays.Lift,
-    stays.Lifted,
-    Resume,
-    term.Skip,
-    term.Lost,
-    nweek.Renumber,
-    nweek.Renumbered,
-    kept_moves.Stop,
-    UndoWithRuns,
-    AlsoAlwaysDraw,
-}  # for the next format
 STEP = ["CREATE TABLE prize (name TEXT)", "INSERT INTO prize VALUES ('a hat')"]
 
 
@@ -81,7 +63,7 @@ def test_a_kept_ledger_ends_up_with_the_schema_of_a_new_one(nomic, number):
 def test_the_kept_ledgers_hold_every_tag(nomic):
     kept = [entry for number in FORMATS for entry in entries(adopt(nomic, number))]
     held = {type(part) for entry in kept for part in (entry.action, *entry.events)}
-    assert held | UNRELEASED == {*codec.tagged(Action), *codec.tagged(Event)}
+    assert held == {*codec.tagged(Action), *codec.tagged(Event)}
 
 
 @pytest.mark.parametrize("number", range(1, disclosure.FORMAT + 1))
