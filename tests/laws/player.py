@@ -102,6 +102,8 @@ class Player:
         """Remember what a step's letters offer."""
         for letter in step.letters:
             offers = [*letter.links, *(it for it in letter.examples if "CARD" in it.text)]
+            if "stay.stay" in step.actions and letter.code:  # These are rare, so dwell on them.
+                offers = [letter.answered("no")] * 5
             if letter.code:
                 offers += [letter.answered("yes")] * 4 + [letter.answered("no")]
             if not letter.player:  # Anyone may do what the forum is told to, but it has no links.
@@ -137,7 +139,10 @@ class Player:
         return self._sent(self._order(kind == "coined"))
 
     def _sent(self, mail):
-        """The message as it comes: from any address, proven or not, and perhaps in two copies."""
+        """The message as it comes: sure or not, proven or not, and perhaps in two copies."""
+        doubt = 0.6 if mail.text.startswith("cancel") else 0.03
+        if self.random.random() < doubt and not mail.text.startswith("minister"):
+            mail = replace(mail, text=f"{mail.text}\n\nOr so I hope.")
         mail = replace(mail, proven=self.random.random() < 0.85).numbered()
         if mail.route != "list" or self.random.random() < 0.7:
             return mail
@@ -169,8 +174,6 @@ class Player:
         wrappers = [form.partition(": ")[0] for form in _forms() if ": reveal" in form]
         if random.random() < (0.35 if lines[0].startswith("trade") else 0.15):
             lines[0] = f"{self._filled(random.choice(wrappers))}: {lines[0]}"
-        elif random.random() < (0.5 if lines[0].startswith("cancel") else 0.04):
-            lines.append("\nOr so I hope.")
         is_posted = random.random() < (0.6 if "trade with" in lines[0] else 0.15)
         sender = random.choice(self.game.addresses(self.mover))
         return Mail(sender, "\n".join(lines), "list" if is_posted else "private")

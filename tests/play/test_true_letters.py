@@ -4,7 +4,8 @@ import pytest
 
 from tests.support import relay
 from tests.support.clients import links_in
-from tests.support.games import trade
+from tests.support.games import mover, trade
+from tests.support.nomic import Letters
 
 PAIR = "reveal Red AS, Blue AS"
 
@@ -96,3 +97,16 @@ def test_an_address_that_is_asked_for_twice_gets_one_letter_whose_code_works(gam
     letters = game.write("Rob", "add address rob@new.example\nchange address to rob@new.example")
     [letter] = [each for each in letters if each.recipient == "rob@new.example"]
     assert "Refused" not in game.reply("Rob", letter, "yes", From="rob@new.example").text
+
+
+def test_a_turn_before_a_robots_draw_is_told_to_its_player(game):
+    game.amend(beacon=relay.RULES)
+    game.write("Rob", "attack new with Bob, robot")
+    game.write("Bob", "attack join")
+    for _ in range(2):  # One of the two plays just before the robot.
+        relay.bring_rounds(game)
+        name = mover(game, 1)
+        game.write(name, "attack draw pile")
+        relay.bring_rounds(game)
+        letters = Letters([*game.write(name, "attack discard"), *relay.bring_rounds(game)])
+        assert "discarded it" in letters.to(name)[-1].text
