@@ -212,7 +212,7 @@ def hand(players: tuple[int, ...], everyone: bool, send: bool) -> None:
         perform(SendHands(players))
         return
     with store.rehearsal() as transaction:
-        state, hand_report = transaction.state, Answer("general.hand")
+        state, hand_report = transaction.state, Answer("general.named_hand")
         drafts = [
             transaction.letters.answer(state, p, hand_report) for p in players or state.roster
         ]

@@ -107,7 +107,10 @@ class Preview(Question, frozen=True):
         if nothing_to_do := order.instead(context):
             return nothing_to_do
         order.rehearse(context)
-        return Answer("agenda.would_wait") if order.is_queued(context) else order.preview(context)
+        preview = (
+            Answer("agenda.would_wait") if order.is_queued(context) else order.preview(context)
+        )
+        return Answer("general.preview", preview)
 
 
 def topics() -> dict[str, Topic]:

@@ -4,17 +4,14 @@ from typing import Any
 
 from dealer.language.command import Answer, CommandContext
 from rules.engine import codec, game, views
-from rules.errors import Refusal
 from rules.games.scripts import powers
 from rules.games.scripts.events import Failed, Ran
-from rules.model.action import Action, Decision, Deed, Entry
-from rules.model.cards import Card
-from rules.model.registry import is_forbidden
+from rules.model.action import Action, Entry
 from rules.model.state import Event, State
 from rules.office import agenda
 
 # No rule reads the journal, and no draw is ever shown, so any secret will do.
-_NO_LEDGER: dict[str, Any] = {"past": lambda _: (), "secret": lambda _: b""}
+NO_LEDGER: dict[str, Any] = {"past": lambda _: (), "secret": lambda _: b""}
 
 
 def is_blind(entry: Entry, state: State) -> bool:
@@ -22,15 +19,6 @@ def is_blind(entry: Entry, state: State) -> bool:
     ran = (event.rule for event in entry.events if isinstance(event, Ran))
     is_uncertain = any(event.by_chance or isinstance(event, Failed) for event in entry.events)
     return is_uncertain or any(powers.is_blind(rule, state) for rule in ran)
-
-
-def may_be_forbidden(view: State, player: int, cards: tuple[Card, ...], score: int) -> bool:
-    """Whether a rule forbids a Reveal, for all that the player's own view shows."""
-    decision = Decision(view, **_NO_LEDGER)
-    try:
-        return is_forbidden(decision, Deed("reveal", player, cards, score))
-    except Refusal:
-        return True
 
 
 def with_runs(preview: Answer, context: CommandContext, action: Action) -> Answer:
@@ -43,7 +31,7 @@ def with_runs(preview: Answer, context: CommandContext, action: Action) -> Answe
     is_cut_short = False
     while not is_cut_short and (job := agenda.ready(state)):
         run, state = game.decide(
-            state, codec.decode_action(job.action), at=state.at, actor=job.actor, **_NO_LEDGER
+            state, codec.decode_action(job.action), at=state.at, actor=job.actor, **NO_LEDGER
         )
         is_cut_short = is_blind(run, state)
         told += () if is_cut_short else views.told(run).get(context.player, ())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wcwidth import wcswidth, wrap
+from wcwidth import ljust, rjust, wcswidth, wrap
 
 from dealer.letters.pieces import GLUE, Block, Passage, Piece
 
@@ -28,27 +28,21 @@ def _block(block: Block, columns: int) -> list[str]:
 
 
 def _table(rows: list[list[str]]) -> list[str]:
-    """A table's lines. One that is too wide is cut into several, each with the first column."""
-    columns = enumerate(zip(*rows, strict=True))
-    first, *others = (_column(cells, of_figures=place > 0) for place, cells in columns)
-    parts = [first]
-    for column in others:
-        if parts[-1] is not first and width(f"{parts[-1][0]}  {column[0]}") > COLUMNS:
-            parts.append(first)
-        parts[-1] = [f"{left}  {cell}" for left, cell in zip(parts[-1], column, strict=True)]
-    return "\n\n".join("\n".join(part) for part in parts).split("\n")
+    """A table's lines. If it is too wide, each row is an item that names its columns."""
+    head, *body = rows
+    columns = (_column(cells, place) for place, cells in enumerate(zip(*rows, strict=True)))
+    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    if max(map(width, lines)) <= COLUMNS:
+        return lines
+    items = ("; ".join(map(": ".join, zip(head, row, strict=True))) for row in body)
+    return [line for item in items for line in _wrapped(item, "* ", "  ")]
 
 
-def _column(cells: tuple[str, ...], of_figures: bool) -> list[str]:
+def _column(cells: tuple[str, ...], place: int) -> list[str]:
     """A column's lines, all of one width, with a rule under the first. Figures stand right."""
     size = max(map(width, cells))
-
-    def padded(cell: str) -> str:
-        gap = " " * (size - width(cell))
-        return gap + cell if of_figures else cell + gap
-
-    head, *body = map(padded, cells)
-    return [head, "-" * size, *body]
+    padded = rjust if place and not any(" " in cell for cell in cells[1:]) else ljust
+    return [padded(cell, size) for cell in (cells[0], "-" * size, *cells[1:])]
 
 
 def _lines(piece: Piece, block: Block, columns: int) -> Iterable[str]:

@@ -41,6 +41,16 @@ Passage = list[Block]
 """A letter's body, or a part of it."""
 
 
+class Part(NamedTuple):
+    """What a letter says of one event or answer."""
+
+    label: str
+    passage: Passage
+    subject: str = ""  # what it comes to for the reader, if that belongs in the letter's subject
+    occasion: str | None = None  # the id of the turn that it calls on em to play
+    event: Any = None  # that which it announces, in a public letter
+
+
 def heading(text: str) -> str:
     """The title of a section."""
     return _marked("heading", text)
@@ -91,7 +101,7 @@ def line(text: str) -> str:
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
-    """A table. The first row is the head, and every column but the first is figures."""
+    """A table. The first row is the head."""
     marked = "".join(_marked("row", "\t".join(map(str, row))) for row in rows)
     return f"\n\n{marked}\n\n"
 
@@ -119,11 +129,6 @@ def parse(said: str) -> Passage:
     return [block for block in passage if block]
 
 
-def unparse(passage: Passage) -> str:
-    """The template output that `parse` would turn into this passage."""
-    return "\n\n".join("".join(_marked(*piece) for piece in block) for block in passage)
-
-
 def as_data(passage: Passage) -> list[list[dict[str, Any]]]:
     """The passage in the form in which the ledger keeps it, as JSON."""
     return [
@@ -135,10 +140,10 @@ def as_data(passage: Passage) -> list[list[dict[str, Any]]]:
 def repeated(data: list[list[dict[str, Any]]]) -> str:
     """Turn a passage that `as_data` stored back into a template's output."""
 
-    def piece(kept: dict[str, Any]) -> Piece:
-        return Piece("row", "\t".join(kept["cells"])) if "cells" in kept else Piece(**kept)
+    def piece(kept: dict[str, Any]) -> str:
+        return _marked("row", "\t".join(kept["cells"])) if "cells" in kept else _marked(**kept)
 
-    return unparse([[piece(kept) for kept in block] for block in data])
+    return "\n\n".join("".join(map(piece, block)) for block in data)
 
 
 def _marked(kind: str, text: str, note: str = "") -> str:

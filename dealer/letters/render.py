@@ -1,12 +1,13 @@
 """Filling in the letters' templates.
 
 Each event and answer has a label, such as `dealing.dealt`. It is worded by the block `dealt` of
-`dealing.txt`, and the block `dealt_subject`, if there is one, offers a subject for its letter.
+`dealing.txt`, and the block `dealt_subject`, if there is one, says what it comes to for the
+letter's subject. An event's `dealt_line` is its line in the report.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import (
     BaseLoader,
@@ -20,18 +21,19 @@ from jinja2 import (
 
 from dealer.config import Config
 from dealer.games.registry import GAMES, chapters, general_rules
+from dealer.language.command import Answer
 from dealer.letters import pieces
 from dealer.letters.picture import picture
-from dealer.letters.pieces import Passage, quotable
-from rules.model.cards import in_order
+from dealer.letters.pieces import Part, Passage, quotable
+from rules.model.cards import Card, in_order
 from rules.model.ranking import described
-from rules.model.state import State
+from rules.model.state import Event, State
 from rules.model.text import counted, series, utc
 
 
-def joined(words: Iterable[str]) -> str:
+def joined(words: Iterable[str], last: str = "and") -> str:
     """Words as a list in a sentence: "A, B and C". An empty list is "nobody"."""
-    return series([*words] or ["nobody"])
+    return series([*words] or ["nobody"], last)
 
 
 def stopped(words: str) -> str:
@@ -92,18 +94,36 @@ templates.globals |= {
 }
 
 
+class Change(NamedTuple):
+    """What one entry came to for a reader: the events that e may hear of, and eir net result."""
+
+    events: Sequence[Event] = ()
+    got: Sequence[Card] = ()
+    lost: Sequence[Card] = ()
+    points: int = 0
+
+    @classmethod
+    def between(cls, before: State, after: State, player: int, events: list[Event]) -> "Change":
+        got = before.not_held(player, after.hand(player))
+        lost = after.not_held(player, before.hand(player))
+        return cls(events, got, lost, after.points.get(player, 0) - before.points.get(player, 0))
+
+
 class Writer:
     """Words events and answers for one reader, from a view of the game that e may see.
 
-    A template has that view as `game`, the reader's number as `me` (None for the public), and the
-    event or answer as `it`.
+    A template has that view as `game`, the reader's number as `me` (None for the public), the
+    event or answer as `it`, and an event's whole entry as `change`.
     """
 
-    def __init__(self, config: Config, view: State, me: int | None = None) -> None:
+    def __init__(
+        self, config: Config, view: State, me: int | None = None, change: Change | None = None
+    ) -> None:
         self.address = config.game.address
         self._names: Mapping[str, Any] = {
             "game": view,
             "me": me,
+            "change": change or Change(),
             "name": view.name,
             "names": lambda players: joined(map(view.name, players)),
             "nomic": config.game.name,
@@ -111,7 +131,7 @@ class Writer:
             "forum": config.forum and config.forum.address,
             "say": self.say,
             "as_of": lambda earlier: Writer(config, earlier),
-            "from_game": self.from_game,
+            "say_if_any": self.say_if_any,
             "from_games": self.from_games,
         }
 
@@ -122,25 +142,35 @@ class Writer:
         context = source.new_context({**self._names, "it": it})
         return "".join(source.blocks[block](context))
 
-    def from_game(self, name: str, block: str) -> str:
-        """The output of this block in one game's template, or nothing if it has none."""
-        return self.say(f"{name}.{block}") if block in template(f"{name}.txt").blocks else ""
+    def say_if_any(self, label: str, it: object = None) -> str:
+        """The same, or nothing if there is no such block."""
+        return self.say(label, it) if has_block(label) else ""
 
     def from_games(self, block: str, it: object = None) -> list[str]:
         """The output of this block in each game whose template has it."""
-        having = (name for name in GAMES if block in template(f"{name}.txt").blocks)
-        return [self.say(f"{name}.{block}", it) for name in having]
+        labels = (f"{name}.{block}" for name in GAMES)
+        return [self.say(label, it) for label in labels if has_block(label)]
 
     def passage(self, label: str, it: object = None) -> Passage:
         """The output of the block that a label names, split into pieces."""
         return pieces.parse(self.say(label, it))
 
-    def subject(self, label: str, it: object = None) -> str | None:
-        """The subject that a label offers for its letter, if any."""
-        rule, _, block = label.partition(".")
-        if f"{block}_subject" not in template(f"{rule}.txt").blocks:
-            return None
-        return " ".join(self.say(f"{label}_subject", it).split())
+    def subject(self, label: str, it: object = None) -> str:
+        """What an event or an answer comes to, for its letter's subject. It may be nothing."""
+        return " ".join(self.say_if_any(f"{label}_subject", it).split())
+
+    def part(self, answer: Answer) -> Part:
+        """What a letter says of an event or an answer. Its title will do for a subject."""
+        passage = self.passage(answer.label, answer.it)
+        title = passage[0][0].plain if passage and passage[0][0].kind == "heading" else ""
+        subject = self.subject(answer.label, answer.it) or title
+        return Part(answer.label, passage, subject, answer.occasion)
+
+
+def has_block(label: str) -> bool:
+    """Whether a template has the block that a label names."""
+    rule, _, block = label.partition(".")
+    return block in template(f"{rule}.txt").blocks
 
 
 @cache

@@ -126,14 +126,15 @@ def _spelled_out(runner: Runner, command: Command) -> Command:
 
 def _take_yes_or_no(runner: Runner, said: YesOrNo) -> None:
     """Act on a yes or a no."""
-    runner.reply.echo(said)
     if runner.refused:
+        runner.reply.echo(said)
         runner.stop(Answer("general.not_run"), Outcome.NOT_RUN)
         return
     try:
         outcome = _confirm(runner, said) if isinstance(said, Confirm) else _decline(runner)
         runner.outcomes.append(outcome)
     except Refusal as refusal:
+        runner.reply.echo(said)
         runner.stop(Answer("general.refused", refusal), Outcome.REFUSED)
 
 

@@ -1,21 +1,18 @@
 """Puts finished letters in the outbox, and decides their recipient, thread and time.
 
-A letter that waits for a round of the beacon is due only a minute after it. If the round comes in
-time, the letter is taken back and written on, so that its reader gets one and not two.
+A letter that waits for a round of the beacon, or for the list's copy of a post, is due only a
+little after that. If it comes in time, the letter is taken back and written on, so that its reader
+gets one and not two.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import msgspec
 
 from dealer.config import Config
-from dealer.games.description import Weight
 from dealer.language.command import Answer
 from dealer.ledger import addresses, codes, memos, outbox
 from dealer.ledger.database import Session
@@ -25,12 +22,11 @@ from dealer.letters.letter import Draft
 from dealer.letters.private import PrivateDrafts
 from dealer.mail.parsing.message import Message
 from dealer.mail.transport.compose import new_message_id
-from rules.engine import game
-from rules.model.action import Awaited
 from rules.model.state import State
 from rules.office import waiting
 
-PATIENCE = timedelta(minutes=1)
+PATIENCE = timedelta(minutes=1)  # after a round of the beacon is due
+PATIENCE_WITH_LIST = timedelta(minutes=10)
 DAY = timedelta(days=1)
 REPLIES_EACH_DAY = {"outsider": 5, "stranger": 1}  # to one address that is no player's
 _OLD_MARKS = re.compile(rf"^(re: *)+| ?\[(confirm|turn) {codes.PATTERN.pattern}\]", re.IGNORECASE)
@@ -41,90 +37,17 @@ Budget = Literal["proven", "unproven", "posted"] | None
 
 
 class Postponed(msgspec.Struct):
-    """A queued letter's draft, kept so that the outcome of a draw can be added to it."""
+    """A queued letter's draft, kept so that what it waits for can be added to it."""
 
     message_id: str
-    draws: set[str]  # the ids of those that it waits for
+    awaits: set[str]  # the ids of draws, or the `copy_of` a message
     draft: Draft
     due: datetime  # when it would have gone
 
 
-class Postponer:
-    """Postpones and resumes the private letters of one message, or of one act of the Dealer's."""
-
-    def __init__(self, session: Session, letters: PrivateDrafts, state: State) -> None:
-        self._session, self._letters = session, letters
-        self._before = state
-        self._resumed: dict[int, tuple[Letter, Postponed]] = {}  # by player
-
-    def resume(self, draw: Awaited) -> None:
-        """Take back the unsent letters that wait for a draw, so that its outcome goes in them."""
-        for postponed in self._stored():
-            letter = self._queued(postponed) if draw.id in postponed.draws else None
-            if letter and letter.player and letter.player not in self._resumed:
-                self._letters.drafts[letter.player] = [postponed.draft]
-                self._resumed[letter.player] = letter, postponed
-
-    @contextmanager
-    def posting(self, state: State, now: datetime) -> Iterator[None]:
-        """Wrap the queueing of the letters, and then postpone those that should wait for a draw."""
-        awaited = waiting.draws(state)
-        if not awaited and not self._resumed:
-            yield
-            return
-        postponing = {}
-        new = {each.id for each in waiting.new_draws(self._before, state)}
-        for player, drafts in self._letters.drafts.items():
-            draws = [each for each in awaited if self._is_for(player, each, each.id in new)]
-            if draws and (drafts[-1].body or drafts[-1].shows_hand):
-                postponing[player] = draws, self._unfinished(drafts[-1], state)
-                each_once = {(each.what, each.round): each for each in draws}
-                self._letters.answer(state, player, Answer("beacon.waits", [*each_once.values()]))
-        last = outbox.last_number(self._session)
-        yield
-        letters = {letter.player: letter for letter in outbox.after(self._session, last)}
-        for player in self._resumed.keys() & letters.keys():
-            self._take_place(player, letters[player], now)
-        kept = [each for each in self._stored() if self._queued(each)]
-        for player, (draws, draft) in postponing.items():
-            if draft and (letter := letters.get(player)):
-                ids = {each.id for each in draws}
-                kept.append(Postponed(letter.message_id, ids, draft, letter.due))
-                letter.due = max(letter.due, max(now, *(each.due for each in draws)) + PATIENCE)
-        memos.put(self._session, memos.POSTPONED, msgspec.json.encode(kept, enc_hook=str).decode())
-
-    def _take_place(self, player: int, new: Letter, now: datetime) -> None:
-        """Give a new letter the thread and time of the one that was taken back, and delete that."""
-        (old, postponed), draft = self._resumed[player], self._letters.drafts[player][-1]
-        new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
-        # If the clock was ahead when the old letter was written, its date is not to be trusted.
-        new.due = now if old.written > now else max(now, min(postponed.due, old.due))
-        if old.subject.startswith("Re: ") and draft.headline().weight < Weight.MAJOR:
-            draft.subject = old.subject
-            new.subject = draft.full_subject(self._letters.config)
-        # Had the old letter been deleted sooner, the new one could have been given its number.
-        outbox.take_back(self._session, old)
-
-    def _is_for(self, player: int, draw: Awaited, is_new: bool) -> bool:
-        """Whether the player's letter should wait for a draw: one that this letter's news began."""
-        carried_over = self._resumed[player][1].draws if player in self._resumed else set()
-        return (is_new or draw.id in carried_over) and player in draw.players
-
-    @staticmethod
-    def _unfinished(draft: Draft, state: State) -> Draft | None:
-        """A copy of the draft to finish later. None if it cannot wait."""
-        for past in draft.prompts.keys() - game.occasions(state):
-            draft.withdraw(past)
-        return None if draft.prompts or draft.code or draft.has_hand else deepcopy(draft)
-
-    def _stored(self) -> list[Postponed]:
-        return msgspec.json.decode(
-            memos.get(self._session, memos.POSTPONED) or "[]", type=list[Postponed]
-        )
-
-    def _queued(self, postponed: Postponed) -> Letter | None:
-        letters = outbox.with_message_ids(self._session, [postponed.message_id])
-        return next((letter for letter in letters if letter.status == "queued"), None)
+def copy_of(mail: int) -> str:
+    """What a reply waits for, while the list's copy of this message is still to come."""
+    return f"the copy of message {mail}"
 
 
 @dataclass
@@ -133,46 +56,49 @@ class Dispatch:
 
     config: Config
     session: Session
+    letters: PrivateDrafts
     now: datetime
     mail: int | None
     answering: Message | None = None
     budget: Budget = None
+    awaits_copy_of: int | None = None  # the message whose statements wait for the list
+    _resumed: dict[int, tuple[Letter, Postponed]] = field(default_factory=dict)  # by player
 
-    def queue_all(
-        self, posts: list[Draft], letters: PrivateDrafts, state: State, postponer: Postponer
-    ) -> None:
+    def resume(self, awaited: str) -> None:
+        """Take back the unsent letters that wait for something, so that it goes in them."""
+        for postponed in self._postponed():
+            letter = self._queued(postponed) if awaited in postponed.awaits else None
+            if letter and letter.player and letter.player not in self._resumed:
+                self.letters.drafts[letter.player] = postponed.draft
+                self._resumed[letter.player] = letter, postponed
+
+    def queue_all(self, posts: list[Draft], state: State) -> None:
         """Finish and queue the public letters and the private. A message gives each reader one."""
-        if letters.one_each and not self.config.forum:
+        if self.mail and posts and not self.config.forum:
             for player in state.roster:
-                for post in posts:
-                    letters.enclose(player, post)
+                self.letters.enclose(player, public.together(posts))
             posts = []
-        elif letters.one_each and posts:
+        elif self.mail and posts:
             posts = [public.together(posts)]
+            self.letters.leave_to_forum(posts[0])
         for post in posts:
             self.to_forum(post, state)
-        with postponer.posting(state, self.now):
-            letters.close(state)
-            self.to_players(letters, state)
+        # One who has left may have no address, since another has taken it.
+        readers = [player for player in self.letters.drafts if addresses.of(self.session, player)]
+        postponed = [*filter(None, (self._to_player(player, state) for player in readers))]
+        if postponed or self._resumed:
+            postponed += filter(self._queued, self._postponed())
+            data = msgspec.json.encode(postponed, enc_hook=str).decode()
+            memos.put(self.session, memos.POSTPONED, data)
 
     def to_forum(self, draft: Draft, state: State) -> None:
         """Queue a public letter: to the list, or to every player if the game has none."""
-        is_report = state.clock.report in draft.seals
-        priority = Priority.TURN_OR_REPORT if is_report else Priority.ORDINARY
+        priority = _priority(draft, state)
         if self.config.forum:
             self._queue(draft, self.config.forum.address, priority=priority)
             return
         for player in state.roster:
             self._queue(draft, self._address(player), player=player, priority=priority)
-
-    def to_players(self, letters: PrivateDrafts, state: State) -> None:
-        """Queue the private letters that have anything in them."""
-        for player, drafts in letters.drafts.items():
-            if not addresses.of(self.session, player):  # E has left, and another has eir address.
-                continue
-            for draft in drafts:
-                if draft.body:
-                    self._to_player(draft, player, state, player == letters.replying_to)
 
     def to_outsider(
         self, draft: Draft, address: str, answering: Message | None = None, budget: str = "outsider"
@@ -183,38 +109,88 @@ class Dispatch:
             most = REPLIES_EACH_DAY[budget]
             if outbox.next_slot(self.session, address, budget, self.now, most, DAY) > self.now:
                 return False
-            draft.subject = draft.subject or self._reply_subject(draft, answering)
+            draft.answers = self._subject_of(answering)
             fields |= {"budget": budget, "thread": _references(answering)}
         self._queue(draft, address, html=draft.html(self.config), **fields)
         return True
 
-    def _to_player(self, draft: Draft, player: int, state: State, is_reply: bool) -> None:
+    def _to_player(self, player: int, state: State) -> Postponed | None:
+        """Queue what a player is to be told. If that waits for something, return its draft."""
+        draft, is_reply = self.letters.drafts[player], player == self.letters.replying_to
+        if is_reply and self.answering:
+            draft.answers = self._subject_of(self.answering)
+        finished = self.letters.finished(state, player)
+        awaits = self._note_waits(finished, player, state)
+        if not finished.parts:
+            return None
+        first, *others = [finished] if self.mail else finished.one_for_each_turn()
+        message_id = self._queue_private(first, player, state, is_reply)
+        for other in others:
+            self._queue_private(other, player, state, is_reply=False)
+        if not message_id or not (awaits or player in self._resumed):
+            return None
+        [letter] = outbox.with_message_ids(self.session, [message_id])
+        if player in self._resumed:
+            self._take_place(letter, *self._resumed[player])
+        if not awaits or finished.is_urgent:
+            return None
+        postponed = Postponed(message_id, {*awaits}, draft, letter.due)
+        letter.due = max(letter.due, *awaits.values())
+        return postponed
+
+    def _note_waits(self, draft: Draft, player: int, state: State) -> dict[str, datetime]:
+        """Say what a letter's news waits for. Return how long the letter may wait for each."""
+        awaits = {}
+        begun = {draw.id for draw in waiting.new_draws(self.letters.before, state)}
+        begun |= self._resumed[player][1].awaits if player in self._resumed else set()
+        draws = [it for it in waiting.draws(state) if it.id in begun and player in it.players]
+        is_reply = player == self.letters.replying_to
+        if draws and (draft.parts or is_reply):
+            each_once = [*{(draw.what, draw.round): draw for draw in draws}.values()]
+            draft.add(self.letters.writer(state, player).part(Answer("beacon.waits", each_once)))
+            if not self.letters.next_steps(state, player):  # A kept draft would lack them.
+                awaits = {draw.id: max(self.now, draw.due) + PATIENCE for draw in draws}
+        if self.awaits_copy_of and is_reply:
+            draft.add(self.letters.writer(state, player).part(Answer("general.awaits_list")))
+            awaits[copy_of(self.awaits_copy_of)] = self.now + PATIENCE_WITH_LIST
+        return awaits
+
+    def _queue_private(self, draft: Draft, player: int, state: State, is_reply: bool) -> str | None:
         # Never From, Reply-To or Cc, which anyone can write.
         recipient = self._address(player)
         fields: dict[str, Any] = {"priority": _priority(draft, state)}
         if is_reply and self.answering:
-            if draft.headline().weight < Weight.MAJOR:
-                draft.subject = self._reply_subject(draft, self.answering)
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
                 if not (due := self._slot(draft, recipient, self.budget, most)):
-                    return
+                    return None
                 fields |= {"budget": self.budget, "due": due}
-        if occasion := draft.occasion:
+        if len(draft.occasions) == 1:
+            fields["occasion"] = occasion = draft.occasions[0]
             draft.ticket = codes.issue(
                 self.session, player, self.now, state.entry, occasion=occasion
             )
-        html = draft.html(self.config)
-        self._queue(draft, recipient, player=player, html=html, occasion=occasion, **fields)
+        return self._queue(draft, recipient, player=player, html=draft.html(self.config), **fields)
 
-    def _reply_subject(self, draft: Draft, message: Message) -> str:
-        """The message's subject, less old codes. If that says nothing, as a link's, the news."""
-        subject = _OLD_MARKS.sub("", message.subject)[:200].strip()
-        if subject not in ("", self.config.game.name):
-            return f"Re: {subject}"
-        echoes = (piece.plain for block in draft.body for piece in block if piece.kind == "echo")
-        verb = next(echoes, "").partition(" ")[0]  # The rest may be cards or a code.
-        return draft.headline().text or f"Re: {verb or self.config.game.name}"
+    def _take_place(self, new: Letter, old: Letter, postponed: Postponed) -> None:
+        """Give a new letter the thread and time of the one that was taken back, and delete that."""
+        new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
+        # If the clock was ahead when the old letter was written, its date is not to be trusted.
+        new.due = self.now if old.written > self.now else max(self.now, min(postponed.due, old.due))
+        # Had the old letter been deleted sooner, the new one could have been given its number.
+        outbox.take_back(self.session, old)
+
+    def _postponed(self) -> list[Postponed]:
+        data = memos.get(self.session, memos.POSTPONED) or "[]"
+        return msgspec.json.decode(data, type=list[Postponed])
+
+    def _queued(self, postponed: Postponed) -> Letter | None:
+        letters = outbox.with_message_ids(self.session, [postponed.message_id])
+        return next((letter for letter in letters if letter.status == "queued"), None)
+
+    def _subject_of(self, message: Message) -> str:
+        """A message's subject, less old codes."""
+        return _OLD_MARKS.sub("", message.subject)[:200].strip() or self.config.game.name
 
     def _slot(self, draft: Draft, recipient: str, budget: str, most: int) -> datetime | None:
         """When a reply may go. None if it is dropped, so that forgeries cannot fill the outbox."""
@@ -230,21 +206,30 @@ class Dispatch:
     def _address(self, player: int) -> str:
         return addresses.of(self.session, player)[0]
 
-    def _queue(self, draft: Draft, recipient: str, **fields: Any) -> None:
-        outbox.queue(
-            self.session,
-            message_id=new_message_id(self.config),
-            written=self.now,
-            recipient=recipient,
-            mail=self.mail,
-            subject=draft.full_subject(self.config),
-            text=draft.text(self.config),
-            **{"due": self.now, **fields},
+    def _queue(self, draft: Draft, recipient: str, **fields: Any) -> str:
+        return queue(
+            self.config, self.session, self.now, draft, recipient, mail=self.mail, **fields
         )
 
 
+def queue(
+    config: Config, session: Session, now: datetime, draft: Draft, recipient: str, **fields: Any
+) -> str:
+    """Put a letter in the outbox, and return its Message-ID."""
+    outbox.queue(
+        session,
+        message_id=(message_id := new_message_id(config)),
+        written=now,
+        recipient=recipient,
+        subject=draft.subject(config),
+        text=draft.text(config),
+        **{"due": now, **fields},
+    )
+    return message_id
+
+
 def _priority(draft: Draft, state: State) -> Priority:
-    if draft.prompts or state.clock.report in draft.seals:
+    if draft.occasions or state.clock.report in draft.seals:
         return Priority.TURN_OR_REPORT
     return Priority.CODE if draft.code else Priority.ORDINARY
 

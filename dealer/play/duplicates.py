@@ -7,6 +7,7 @@ from dealer.ledger.codes import unused_code_for
 from dealer.ledger.schema import InboxRow
 from dealer.mail.parsing.message import read
 from dealer.play import codes, conversation, reply
+from dealer.play.dispatch import copy_of
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import Understood, understand
@@ -34,6 +35,7 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
             runner.proven = mail.proven = True
             mail.proof = f"its direct copy, message {first.id}: {first.proof}"
         waiting = _awaited(first, transaction.state)
+        transaction.dispatch.resume(copy_of(first.id))
         first.public, first.statements, first.chase_at = True, "", None
         for after, statement in waiting:
             if not _closed(runner, statement, after):

@@ -286,7 +286,7 @@ def _drop_reply_to_robot(runner: Runner, mail: InboxRow, message: Message) -> bo
     if streak == MOST_IDLE_REPLIES:
         runner.reply.say(Answer("general.falling_silent"))
     elif streak > MOST_IDLE_REPLIES:
-        transaction.letters.reply(runner.player).body.clear()
+        transaction.letters.drop(runner.player)
     return streak > MOST_IDLE_REPLIES
 
 

@@ -58,7 +58,7 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
         transaction.write_to_outsider(message.author, answer, answering=message)
         return Outcome.STRANGER_HELPED
     answer = Answer("general.stranger", minister)
-    notice = public.to_outsider(transaction.config, views.public(transaction.state), answer)
+    notice = public.notice(transaction.config, views.public(transaction.state), answer)
     told = transaction.dispatch.to_outsider(notice, message.author, message, budget="stranger")
     return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
 

@@ -41,10 +41,9 @@ class Reply:
 
     def lead_with(self, answer: Answer) -> None:
         """Put a passage at the top of the letter."""
-        draft = self.draft()
-        rest, draft.body = draft.body, []
         self.say(answer)
-        draft.body += rest
+        parts = self.draft().parts
+        parts.insert(0, parts.pop())
 
     def echo(self, command: Command) -> None:
         """Quote a command as it was understood."""
@@ -52,7 +51,7 @@ class Reply:
 
     def drop_echo(self) -> None:
         """Take back the command that has just been quoted, since a question will spell it out."""
-        self.draft().body.pop()
+        self.draft().parts.pop()
 
     def answer(self, question: Question, context: CommandContext, orders_held: int) -> bool:
         """Answer a question, unless the reply is full or has that answer. True if answered.
@@ -128,7 +127,7 @@ class AwaitingCode:
         choices = [[*self.commands[:place], *each, *self.commands[place:]] for each in branches]
         transaction = reply.transaction
         code = transaction.hold(reply.player, mail, choices, doubted=bool(self.doubt))
-        unproven = "I cannot prove that you sent it. If you did not, do nothing"
+        unproven = "I cannot prove that you sent it. If not, do nothing"
         why = self.doubt or ("such a command always needs a code" if proven else unproven)
         remarks = [*self.remarks, *filter(None, [None if self.fork else self._follow_up(context)])]
         is_unproven_post = context.channel == "public" and not proven

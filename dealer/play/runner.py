@@ -94,6 +94,7 @@ class Runner:
             mail.statements += "".join(f"{statement}\n" for statement in self._statements)
             if self.channel == "cc_of_post":
                 mail.chase_at = self.transaction.now + inbox.LIST_DELAY
+                self.transaction.dispatch.awaits_copy_of = mail.id
 
     def _answer(self, question: Question) -> None:
         """Answer a question. A refusal stops no later order, since that could reveal a secret."""

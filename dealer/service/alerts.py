@@ -13,8 +13,9 @@ from dealer.ledger.database import Session
 from dealer.letters import public
 from dealer.letters.pieces import quotable
 from dealer.oversight import health
-from dealer.play.dispatch import Dispatch
+from dealer.play import dispatch
 from dealer.play.store import GameWriter
+from rules.engine.views import Public
 from rules.games.scripts import powers
 from rules.model.state import State
 from rules.office.deputy import deputy_of
@@ -75,10 +76,9 @@ def tell_of_damage(store: GameWriter, damage: Damaged) -> None:
         minister = journal.last_appointed(session)
         if minister and memos.get(session, memos.DAMAGE_TOLD) != str(damage):
             memos.put(session, memos.DAMAGE_TOLD, damage)
-            letter = public.damage(store.config, str(damage))
-            dispatch = Dispatch(store.config, session, store.clock(), None)
+            letter = public.notice(store.config, Public(), Answer("minister.damage", str(damage)))
             for address in addresses.of(session, minister)[:1]:  # One who has left may have none.
-                dispatch.to_outsider(letter, address)
+                dispatch.queue(store.config, session, store.clock(), letter, address)
 
 
 def _note_outage(store: GameWriter, now: datetime) -> timedelta:

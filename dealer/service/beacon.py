@@ -96,7 +96,7 @@ def make(store: GameWriter, draw: Awaited, signature: str) -> None:
     with store.transaction() as transaction:
         if all(each.id != draw.id for each in waiting.draws(transaction.state)):
             return  # Its term or its turn ended while the round was being fetched.
-        transaction.postponer.resume(draw)
+        transaction.dispatch.resume(draw.id)
         transaction.act(draw.bring(draw.round, signature, draw.beacon.public_key), "daemon")
     log.info("round %d of the beacon decided %s", draw.round, draw.what)
 

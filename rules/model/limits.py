@@ -10,6 +10,9 @@ class Uses(RuleState, frozen=True):
 
     made: dict[tuple[int, str], dict[int, int]] = {}
 
+    def known_to(self, player: int) -> "Uses":
+        return Uses({key: entries for key, entries in self.made.items() if key[0] == player})
+
     def this_nweek(self, state: State, player: int, limit_key: str) -> int:
         return list(self.made.get((player, limit_key), {}).values()).count(state.nweek)
 

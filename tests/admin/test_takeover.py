@@ -154,7 +154,7 @@ def test_the_next_dealer_starts_from_the_handover(nomic, empty):
     nomic.cli(f"handover {folder} --yes")
     report, vacancy = nomic.letters().to("forum")
     assert "Report" in report.subject
-    assert "no Dealer" in vacancy.subject
+    assert "term has ended" in vacancy.subject
     empty.cli(f"rules amend {folder}/rules.toml --reason Handover")
     empty.cli(f"import {folder}/roster.csv --yes")
     assert empty.json("player list") == nomic.json("player list")

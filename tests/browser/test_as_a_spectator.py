@@ -97,8 +97,8 @@ def test_an_advert_is_a_sentence_and_a_tap_answers_it(page, nomic):
     publish(nomic)
     visit(page, nomic, "Market")
     for advert, card, offer in (
-        ("Bob claims to have Blue 8D", "Fish 2C", "Fish 2C for your Blue 8D"),
-        ("Bob wants Red QS", "Fish 3C", "Red QS for your Fish 3C"),
+        ("Bob claims to have Blue 8D", "Fish 2C", "Fish 2C for Blue 8D"),
+        ("Bob wants Red QS", "Fish 3C", "Red QS for Fish 3C"),
     ):
         address, body = mail_of(page.locator("article", has_text=advert).get_by_role("link"))
         assert address == DEALER

@@ -159,7 +159,7 @@ def test_a_wild_card_may_cost_points_and_a_card_may_need_a_score(nomic):
     nomic.amend(pooker=rules | {"bonuses": {"Luggage": {"same": ["back"], "size": 5, "add": 3}}})
     nomic.grant("Rob", "Red QS, Red QH, Red 2C, Blue 3H, Blue 5H, Blue 7H, Blue 9H, Blue JH")
     advice = nomic.write("Rob", "hand").text
-    assert "Flush (Luggage), 15 points" in advice
+    assert "15 for Flush (Luggage)" in advice
     assert "Together" not in advice
     assert "this scores 3" in nomic.write("Rob", "reveal Red QS, Red QH, Red 2C").text
     nomic.grant("Rob", "Red QC")

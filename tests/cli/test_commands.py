@@ -52,7 +52,7 @@ def test_the_demo_leaves_a_game_to_go_on_with(here):
     for scene in ("You were dealt", "completed a Trade", "Refused.", "Rob Revealed", "You drew"):
         assert scene in shown
     assert "Report for nweek 1" in shown
-    assert "Rob's hand" in dealer("--config", "game/config.toml", "say", "Rob", "hand")
+    assert "and hold" in dealer("--config", "game/config.toml", "say", "Rob", "hand")
     assert "holds a game already" in dealer("demo", "game", status=1)
 
 
@@ -161,7 +161,7 @@ def test_state_shows_hands_steps_and_every_kind_of_table(nomic):
 def test_a_name_stays_text_in_letters_tables_and_csv(nomic):
     nomic.cli("player add '<b>[red]' b@example.org")
     nomic.cli("player add =1+1 sum@example.org")
-    assert "&lt;b&gt;[red]" in nomic.write("b", "hand")[-1].html
+    assert "&lt;b&gt;[red]" in nomic.write("b", "points")[-1].html
     assert "<b>[red]" in nomic.cli("player list")
     nomic.cli(f"handover {nomic.folder}/next --yes")
     assert "\n'=1+1," in (nomic.folder / "next/roster.csv").read_text()

@@ -25,7 +25,7 @@ for line in (["play"], ["demo", "game"], ["verify", {str(DISCLOSURE)!r}]):
     main(line, standalone_mode=False)
 """
     shown = python(script, tmp_path)
-    for words in ("You hold 7 cards", "Report for nweek 1", "No faults"):
+    for words in ("and hold", "Report for nweek 1", "No faults"):
         assert words in shown
 
 

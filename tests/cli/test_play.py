@@ -30,8 +30,8 @@ def test_it_shows_real_letters_and_leaves_nothing_behind(tmp_path, monkeypatch, 
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     result = CliRunner().invoke(main, ["play"], input=f"hand\n\nnext\n{ending}")
     assert result.exit_code == 0
-    assert result.output.count("You hold 7 cards") == 2
-    assert result.output.count("You hold 8 cards") == 1
+    assert result.output.count("and hold") == 3
+    assert result.output.count("You were dealt") == 2
     assert not list(tmp_path.iterdir())
 
 
@@ -39,7 +39,7 @@ def test_a_robot_trades_a_card_that_it_advertises(game):
     mine = re.search(f"You were dealt ({CARD})", text(game.begin()))[1]
     name, theirs = re.search(rf"(Ada|Hal): have ({CARD})", text(game.write("market"))).groups()
     assert "completed" not in text(game.write(f"trade with {name}: give {mine} for {theirs}"))
-    assert f"You got {theirs}." in text(game.write(f"show offer to {name}"))
+    assert f"got {theirs}, and paid" in text(game.write(f"show offer to {name}"))
 
 
 @pytest.mark.parametrize("opening", ["attack new with robot", "attack new with Ada", "attack open"])

@@ -48,7 +48,7 @@ def bare_environment(home):
 
 
 def has_answered(home):
-    return any(b"Rob's hand" in file.read_bytes() for file in home.glob("game/sent/new/*"))
+    return any(b"and hold" in file.read_bytes() for file in home.glob("game/sent/new/*"))
 
 
 def test_the_cron_line_answers_mail(home):

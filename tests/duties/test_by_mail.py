@@ -200,7 +200,7 @@ def test_a_set_aside_message_is_seen_to(nomic):
         )
     assert "minister mail show 1" in nomic.write("Orc", "minister status").text
     assert "> hand" in nomic.write("Orc", "minister mail show 1").text
-    assert "You hold" in nomic.write("Orc", "minister mail retry 1").to("Rob").text
+    assert "and hold" in nomic.write("Orc", "minister mail retry 1").to("Rob").text
     assert "All is well" in nomic.write("Orc", "minister status").text
 
 

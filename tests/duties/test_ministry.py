@@ -9,6 +9,7 @@ from dealer.letters.layout import width
 from dealer.service import receiving
 from rules.games.trading.events import Trades
 from rules.office import nweek, term
+from tests.simulation.driver import reports_in
 from tests.support.nomic import flat
 
 
@@ -49,15 +50,15 @@ def test_the_report_keeps_to_72_columns_with_any_names_and_packs(make_nomic):
     lines = letter.text.splitlines()
     assert letter.html is None
     assert max(map(width, lines)) <= 72
-    rows = [line for line in lines if line.startswith(("Orc  ", "李明  ", "AAAA"))][:3]
-    assert len(set(map(width, rows))) == 1
+    [received] = reports_in([letter])
+    assert [backs.total() for backs in received.values()] == [0, 30, 30]
 
 
 def test_asking_for_the_report_gets_the_last_one_published(nomic):
     nomic.cli("report --send")
     nomic.grant("Rob", "Fish 2C")
     text = nomic.write("Bob", "report").text
-    assert "Rob - - - - none" in text
+    assert "Rob none 10" in text
 
 
 def test_advancing_acts_on_waiting_mail_and_reports_unless_that_is_out(nomic):
@@ -66,7 +67,7 @@ def test_advancing_acts_on_waiting_mail_and_reports_unless_that_is_out(nomic):
     nomic.cli("nweek next --except Bob")
     letters = nomic.letters()
     assert "Rob Revealed" in letters.to("forum")[-1].text
-    assert "You hold no cards" in letters.to("Bob").text
+    assert "hold no cards" in letters.to("Bob").text
     assert "You were dealt" in letters.to("Carol").text
     nomic.cli("report --send")
     nomic.cli("nweek next")

@@ -43,7 +43,7 @@ def test_a_correction_reissues_the_last_report_and_counts_nothing_twice(played):
     )
     assert "Corrected report" in letter.subject
     assert "Entry 12 (undone by entry 14): Rob Revealed" in letter.text
-    assert "Carol - - - - none" in flat(letter.text)
+    assert "Carol none 10" in flat(letter.text)
     assert "Corrected report" in played.write("Bob", "report").text
     received = played.json("report")["received"]
     assert (received["Rob"], received["Carol"]) == ({}, {"Fish": 1})

@@ -120,7 +120,7 @@ def test_an_answer_to_the_new_offer_takes_it(game, replaced, words, headers):
 def test_a_reply_to_a_letter_is_of_the_offer_in_that_letter(game, replaced):
     first, second = replaced
     assert 'Reply "yes" to make your offer' in game.reply("Rob", first, "accept").text
-    assert "you give Red 2C and get Fish 9D" in game.reply("Rob", second, "accept").text
+    assert "give Bob Red 2C for Fish 9D" in game.reply("Rob", second, "accept").text
 
 
 @pytest.mark.parametrize("first", [f"{OFFER}\ncancel trade with Rob", f"reveal Red 3C\n{OFFER}"])
@@ -185,7 +185,7 @@ def test_an_acceptance_that_waited_does_not_take_an_offer_made_since(unsigned):
 
 def test_an_offer_that_awaits_its_yes_can_be_accepted_with_no_second_post(unsigned):
     [question] = unsigned.write("Bob", OFFER, public=True)
-    assert "waits for Bob's" in unsigned.post("Rob", "accept Bob's trade").to("Rob").text
+    assert "The next step is eirs" in unsigned.post("Rob", "accept Bob's trade").to("Rob").text
     unsigned.reply("Bob", question, "yes")
     assert "Blue QD" in unsigned.hand("Rob")
 
@@ -200,5 +200,5 @@ def test_a_forged_offer_does_not_sell_the_real_one(unsigned):
     unsigned.post("Bob", WORSE)
     unsigned.write("Bob", OFFER, public=True)
     letters = unsigned.write("Rob", f"> {OFFER}\n\naccept Bob's trade")
-    assert "you give Red 2C and get Blue QD" in letters.text
+    assert "Your own offer, of Red 2C for Blue QD" in letters.text
     assert "Which did you mean?" in unsigned.write("Rob", "accept Bob's trade").text

@@ -83,7 +83,7 @@ def test_adverts_lapse_unless_they_are_renewed(nomic):
     nomic.act(nweek.Begin(), nweek.Begin())
     nomic.write("Rob", "want any Ace")
     [letter] = nomic.act(nweek.Begin()).to("Rob")
-    assert "Your deal" in letter.subject
+    assert "Your new card" in letter.subject
     assert "want any King" in letter.text
     assert board(nomic) == ["want any Ace"]
 

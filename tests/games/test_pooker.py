@@ -44,7 +44,7 @@ def test_after_a_refusal_questions_are_answered_but_moves_are_not_run(nomic):
     nomic.grant("Rob", "Red AS, Blue AS")
     [reply] = letters = nomic.write("Rob", "reveal Red KS\nreveal Red AS, Blue AS\nhand")
     assert "Not run" in reply.text
-    assert "You hold 2 cards" in letters.text
+    assert "hold: Blue AS, Red AS" in letters.text
 
 
 def test_a_preview_names_the_extras_and_changes_nothing(nomic):
@@ -59,7 +59,7 @@ def test_the_hand_report_gives_the_best_reveal_and_the_best_combination(nomic):
     nomic.grant("Rob", "Red AS, Blue AS, Red AH, Red 2H, Red 2C, Red 9D, Blue 9D")
     [letter] = letters = nomic.write("Rob", "hand")
     assert "Full House, 14 points" in letters.text
-    assert "Together these score 15" in letters.text
+    assert "You could score 15 in all" in letters.text
     assert "mailto:dealer@game.test?" in letter.html
 
 
@@ -72,12 +72,12 @@ def test_secrets_go_only_to_the_first_registered_address(nomic):
 
 def test_a_reply_is_in_its_thread(nomic):
     [letter] = nomic.write("Rob", "hand", Message_ID="<m@a>", References="<first@a>")
-    assert (letter.subject, letter.thread) == ("Re: my move", "<first@a> <m@a>")
+    assert (letter.subject, letter.thread) == ("[B Nomic] Your hand in nweek 1", "<first@a> <m@a>")
 
 
 def test_the_subject_is_a_command_only_if_the_body_has_none_and_it_is_no_reply(nomic):
-    assert "Rob's hand" in nomic.write("Rob", "Sent from my phone", Subject="hand").text
-    assert "Rob's hand" not in nomic.write("Rob", "points", Subject="hand").text
+    assert "and hold" in nomic.write("Rob", "Sent from my phone", Subject="hand").text
+    assert "and hold" not in nomic.write("Rob", "points", Subject="hand").text
     assert "no command" in nomic.write("Rob", "Thanks", Subject="Re: hand").text
 
 

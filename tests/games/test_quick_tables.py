@@ -27,7 +27,7 @@ def turn_with_a_steal(nomic):
     while True:
         name = mover(nomic, number)
         [letter] = nomic.write(name, "attack draw pile")
-        if "attack steal" in letter.text:
+        if "attack 1 steal" in letter.text:
             return name, letter
         nomic.write(name, "attack discard")
 
@@ -61,7 +61,7 @@ def test_a_standing_order_draws_at_once_and_until_it_is_stopped(wary):
     [invitation] = wary.write_and_confirm("Rob", "attack new with Bob").to("Bob")
     letters = wary.reply(*notice(wary, wary.reply("Bob", invitation, "join")), "discard")
     name, letter = notice(wary, letters)
-    assert "attack always draw" in letter.text
+    assert "attack 1 always draw" in letter.text
     _, letter = notice(wary, wary.reply(name, letter, "always draw"))
     assert wary.table().source == "pile"
     other, letter = notice(wary, wary.reply(name, letter, "discard"))

@@ -1,11 +1,11 @@
 """A Trade in two posts or by a reply, and letters that say what to do next."""
 
-import re
 from collections import Counter
 
 import pytest
 
 from rules.office import nweek
+from tests.support.clients import links_in
 from tests.support.nomic import WARY
 
 OFFER = "trade with Bob: give Red AS for Blue 7H"
@@ -23,11 +23,10 @@ def game(nomic):
 
 
 def last_line(letters):
-    """What a letter ends with, before its codes and seals. It must be a command."""
+    """The one command that a letter offers."""
     [letter] = letters
-    body = re.split(r"\n\n(?:Entry \d|This letter's code|=== End)", letter.text)[0]
-    assert body.splitlines()[-1].startswith("  "), body
-    return body.splitlines()[-1].strip()
+    [command] = links_in(letter.html)
+    return command
 
 
 def test_two_posts_and_five_letters_settle_a_trade(trusting):
@@ -37,17 +36,21 @@ def test_two_posts_and_five_letters_settle_a_trade(trusting):
     accepted = game.write("Bob", last_line(offered.to("Bob")), public=True)
     assert game.hand("Bob") == {"Red AS"}
     assert len(offered + accepted) == 5
-    assert all("have traded" in letter.subject for letter in accepted)
+    assert {letter.subject.removeprefix("[B Nomic] ") for letter in accepted} == {
+        "Rob and Bob have traded",
+        "Your Trade with Bob is done",
+        "Your Trade with Rob is done",
+    }
 
 
 def test_each_letter_ends_with_the_step_that_leads_on(game):
     statement = last_line(game.write("Rob", OFFER).to("Rob"))
     show = last_line(game.post("Rob", statement).to("Rob"))
     [shown] = letters = game.write("Rob", show).to("Bob")
-    assert "Rob offers you Red AS for your Blue 7H" in letters.text
+    assert "Rob offers you Red AS for Blue 7H, which you hold" in letters.text
     statement = last_line(game.reply("Bob", shown, last_line(letters)).to("Bob"))
     assert game.hand("Bob") == {"Blue 7H"}  # The rule's statement is still needed.
-    assert last_line(game.post("Bob", statement).to("Bob")) == "market"
+    game.post("Bob", statement)
     assert game.hand("Bob") == {"Red AS"}
 
 
@@ -86,12 +89,12 @@ def test_one_message_gives_each_reader_one_letter(make_nomic, forum):
     assert letters.to("forum" if game.config.forum else "Carol").text.count("Rob Revealed") == 2
 
 
-def test_a_deal_is_greater_news_than_a_lapse(game):
+def test_a_subject_has_both_a_lapse_and_a_deal(game):
     game.write("Rob", OFFER)
     game.act(nweek.Begin())
     [letter] = game.act(nweek.Begin()).to("Rob")
     assert "lapsed" in letter.text
-    assert "Your deal in nweek 3" in letter.subject
+    assert "have lapsed; Your new card for nweek 3" in letter.subject
 
 
 @pytest.fixture
@@ -142,7 +145,7 @@ def test_a_statement_serves_the_only_trade_in_hand(old_offer):
 def test_two_steps_in_one_message_say_once_how_the_trade_stands(trusting):
     game = dealt(trusting)
     letters = game.post("Rob", f"trade with Bob\n{OFFER}")
-    assert [letters.to(each).text.count("is open.") for each in ("Rob", "Bob")] == [1, 1]
-    assert "your offer" not in letters.to("Rob").text.partition("It waits for")[2]
+    assert [letters.to(each).text.count("Red AS for Blue 7H") for each in ("Rob", "Bob")] == [1, 1]
+    assert "Send me your offer" not in letters.text
     letters = game.post("Bob", "trade with Rob\naccept Rob's trade")
-    assert "is open" not in letters.text and "completed a Trade" in letters.to("Rob").text
+    assert "is open" not in letters.text and "You gave Bob Red AS" in letters.to("Rob").text

@@ -50,7 +50,7 @@ def test_four_steps_in_any_order_settle_a_trade(game, steps):
     assert [game.points(name) for name in ("Orc", "Rob", "Bob")] == [12, 9, 9]
     assert "Rob and Bob completed a Trade" in letters.to("forum").text
     assert "Red" not in letters.to("forum").text
-    assert "Rob's hand" in letters.to("Rob").text
+    assert "and hold" in letters.to("Rob").text
     assert standing(game) == 0
 
 
@@ -76,8 +76,8 @@ def test_with_no_forum_the_dealer_tells_everyone_once(make_nomic):
 
 def test_the_partner_hears_what_to_do_but_never_the_offer(game):
     letters = game.write("Rob", ROBS)
-    assert "you give Red AS, Fish 2C and get Red KD, Blue 7H" in letters.to("Rob").text
-    assert "send me your offer" in letters.to("Bob").text
+    assert "You offer Bob Red AS, Fish 2C for Red KD, Blue 7H" in letters.to("Rob").text
+    assert "Send me your offer" in letters.to("Bob").text
     assert "Red" not in letters.to("Bob").text + game.write("Bob", "trades").text
 
 
@@ -90,7 +90,7 @@ def test_every_failure_looks_the_same_to_the_partner(make_nomic):
         take(game, STEPS[:3])
         letters = game.write("Bob", BOBS.replace("Red AS", "Red 2S") if game is mismatch else BOBS)
         assert not settled(game)
-        assert ("Take care" in letters.to("Bob").text) == (game is not mismatch)
+        assert ("cannot settle while" in letters.to("Bob").text) == (game is not mismatch)
         notices.add(letters.to("Rob").text.partition("Entry")[0])
     [notice] = notices
     assert "did not settle" in notice
@@ -109,14 +109,14 @@ def test_a_new_offer_replaces_the_last(game):
     game.write("Rob", "trade with Bob: give Red AS for Red 2D")
     game.write("Rob", ROBS)
     text = game.write("Rob", "trades").text
-    assert "Red KD, Blue 7H lapses when nweek 2 ends" in text
+    assert "lapses when nweek 2 ends" in text and "for Red KD, Blue 7H" in text
     assert "2D" not in text
 
 
 def test_a_statement_naming_nobody_serves_the_only_trade_that_lacks_one(game):
     game.post("Rob", "trade with Carol: give Red AS for Red 2D")
     game.write("Rob", ROBS)
-    assert "Trade with Bob stands" in game.post("Rob", "I am conducting a Trade.").text
+    assert "show offer to Bob" in game.post("Rob", "I am conducting a Trade.").text
     assert "your next Trade" in game.post("Rob", "I am conducting a Trade.").text
 
 

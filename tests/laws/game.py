@@ -54,7 +54,7 @@ class Letter:
     subject: str
     text: str
     is_due: bool  # or else it waits, and may be written afresh
-    title: tuple | None  # the label and filling of the passage that gave it its subject
+    titles: list[tuple]  # each outcome in its subject, with the label and filling behind it
     links: list[Mail]
     examples: list[Mail]
 
@@ -201,9 +201,14 @@ class Game(Nomic):
             link = Mail(row.recipient, text, route, subject=unquote(subject))
             (examples if is_example else links).append(link)
         words = re.sub(r"^\[.*?\] | \[(confirm|turn) \w+\]", "", row.subject)
-        title = self.rig.titles.get((row.player, words)) or self.rig.titles.get((None, words))
+        known = self.rig.titles
+        titles = [
+            (outcome, *title)
+            for outcome in words.split("; ")
+            if (title := known.get((row.player, outcome)) or known.get((None, outcome)))
+        ]
         stored = row.recipient, row.player, row.mail, row.message_id, row.subject, row.text
-        return Letter(*stored, row.due <= self.now, title, links, examples)
+        return Letter(*stored, row.due <= self.now, titles, links, examples)
 
 
 def _new_entries(session, before, *, is_restored):

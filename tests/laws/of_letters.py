@@ -86,20 +86,19 @@ def letters_are_tidy(play, step):
 def the_title_fits(play, step):
     """Each subject goes only to the readers, and has only the causes, that `titles.txt` gives."""
     for letter in step.letters:
-        if letter.title:
-            label, filling = letter.title
+        for outcome, label, filling in letter.titles:
             causes = (it.action.label for it in step.entries if filling in it.events)
-            found = label, _role(letter, step), next(causes, "-")
+            found = label, _role(letter, outcome, step), next(causes, "-")
             fits = any(_fits(found, permitted) for permitted in _TITLES)
             play.check(11, fits, " ".join(found), letter.subject)
 
 
-def _role(letter, step):
+def _role(letter, outcome, step):
     if letter.recipient == FORUM:
         return "forum"
     if not letter.player:
         return "outsider"
-    is_named = re.search(rf"\b{re.escape(step.after.name(letter.player))}\b", letter.subject)
+    is_named = re.search(rf"\b{re.escape(step.after.name(letter.player))}\b", outcome)
     return "named" if is_named else "player"
 
 

@@ -61,12 +61,12 @@ def a_refusal_leaves_a_note(_, order, context):
     context.transaction.act(Note(f"Refused after entry {context.state.entry}"))
 
 
-def a_passage_is_written_twice(add, draft, passage, occasion):
-    add(draft, passage * 2, occasion)
+def a_passage_is_written_twice(add, draft, part):
+    add(draft, part._replace(passage=part.passage * 2))
 
 
 def the_minister_enters_nothing(_, say, command, context):
-    context.transaction.write(say.player, Answer("general.done"))
+    context.transaction.write(say.player, Answer("general.allowed"))
 
 
 def any_passage_gives_a_subject(subject, writer, label, it=None):
@@ -79,14 +79,13 @@ def checksum(state, player):
 
 def a_letter_shows_anothers_checksum(answer, drafts, state, player, passage):
     draft = answer(drafts, state, player, passage)
-    draft.add(pieces.parse(f"{checksum(state, 2)}"), None)
+    draft.add(pieces.Part("checksum", pieces.parse(f"{checksum(state, 2)}")))
     return draft
 
 
-def a_letter_is_sent_by_anothers_checksum(close, drafts, state):
-    close(drafts, state)
-    for player in [player for player in drafts.drafts if player != 2 and checksum(state, 2) % 2]:
-        del drafts.drafts[player]
+def a_letter_is_sent_by_anothers_checksum(finished, drafts, state, player):
+    is_dropped = player != 2 and checksum(state, 2) % 2
+    return letter.Draft() if is_dropped else finished(drafts, state, player)
 
 
 def the_public_view_shows_checksums(public, state):
@@ -100,7 +99,7 @@ PLANTED = [
     (4, Preview, "answer", a_preview_allows_anything),
     (5, Moved, "told", nobody_hears_of_a_move),
     (6, PrivateDrafts, "answer", a_letter_shows_anothers_checksum),
-    (6, PrivateDrafts, "close", a_letter_is_sent_by_anothers_checksum),
+    (6, PrivateDrafts, "finished", a_letter_is_sent_by_anothers_checksum),
     (6, views, "public", the_public_view_shows_checksums),
     (7, Transaction, "_decide", a_reveal_is_entered_without_its_score),
     (7, Reveal, "carry_out", a_reveal_raises),

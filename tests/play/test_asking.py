@@ -143,11 +143,11 @@ def test_a_reply_that_cannot_be_read_gets_the_question_again(game):
 def test_a_reply_that_cannot_be_read_gets_the_choices_of_a_table_again(game):
     [invitation] = game.write("Rob", "attack new with Bob").to("Bob")
     [again] = game.reply("Bob", invitation, "Ooh, tricky.").to("Bob")
-    assert "attack join" in again.text and "attack decline" in again.text
+    assert "attack 1 join" in again.text and "attack 1 decline" in again.text
     started = game.reply("Bob", again, "attack join")
     mover = game.state.name(game.table().mover)
     for words in ("Ooh, tricky.", "attack cver 5H"):
-        assert "attack discard" in game.reply(mover, started.to(mover)[-1], words).to(mover).text
+        assert "attack 1 discard" in game.reply(mover, started.to(mover)[-1], words).to(mover).text
 
 
 def test_a_reply_that_cannot_be_read_gets_a_shown_offer_again(game):

@@ -25,7 +25,7 @@ def test_where_two_players_are_possible_each_is_asked_and_nothing_moves(trusting
     letters = trusting.write("Rob", "trade with Carol", **REWRITTEN, **fields)
     assert trusting.state == before
     assert len(letters.to("Rob")) == len(letters.to("Bob")) == 1
-    assert "Your statement" in trusting.reply("Rob", letters.to("Rob")[0], "yes").to("Rob").text
+    assert "with Carol is open" in trusting.reply("Rob", letters.to("Rob")[0], "yes").to("Rob").text
 
 
 def test_a_signed_post_counts_with_no_code_and_its_footer_is_never_run(signed):

@@ -116,7 +116,7 @@ def test_a_statement_is_public_if_the_request_was(game):
     [private] = game.write("Rob", "on behalf of Bob: trade with Carol").to("Bob")
     assert "must be public" in game.reply("Bob", private, "yes").text
     [posted] = game.write("Rob", "on behalf of Bob: trade with Carol", public=True).to("Bob")
-    assert "Trade with Carol stands" in game.reply("Bob", posted, "yes").to("Bob").text
+    assert "Trade with Carol is open" in game.reply("Bob", posted, "yes").to("Bob").text
 
 
 def test_the_lists_copy_does_not_make_the_statement_the_writers(game):

@@ -45,7 +45,7 @@ def test_a_domain_is_the_same_in_unicode_and_in_ascii(nomic, registered, sent):
     nomic.letters()
     [letter] = nomic.write("Ute", "hand", From=f"Ute <ute@{sent}>")
     assert letter.recipient == "ute@xn--bcher-kva.test"
-    assert "Ute's hand" in letter.text
+    assert "and hold" in letter.text
 
 
 @pytest.mark.parametrize("typed", ["rob@phone,example", "ro\u0301b@phone.example", "a@b@c.example"])
@@ -72,5 +72,5 @@ def test_a_ticket_system_that_opens_new_threads_is_not_answered_for_ever(nomic, 
         for n in range(9)
     ]
     assert not any(answered[6:])
-    assert "Rob's hand" in nomic.write("Rob", "Hand.\n\nRob").text
-    assert "Rob's hand" in nomic.write("Rob", "", Subject="hand").text
+    assert "and hold" in nomic.write("Rob", "Hand.\n\nRob").text
+    assert "and hold" in nomic.write("Rob", "", Subject="hand").text

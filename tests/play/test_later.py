@@ -80,7 +80,11 @@ def test_a_yes_that_comes_after_its_nweek_has_begun_keeps_nothing(make_nomic):
 
 @pytest.mark.parametrize(
     ("copies", "told"),
-    [([False], "must be public"), ([True], "with Bob stands"), ([False, True], "with Bob stands")],
+    [
+        ([False], "must be public"),
+        ([True], "with Bob is open"),
+        ([False, True], "with Bob is open"),
+    ],
 )
 def test_it_is_as_public_as_its_message(game, copies, told):
     for public in copies:

@@ -21,14 +21,14 @@ def tap(nomic, name, letter, words):
 
 def test_a_statement_in_the_help_goes_to_the_forum(trusting):
     [letter] = trusting.write("Rob", "help trade")
-    assert "statement" in tap(trusting, "Rob", letter, "trade with Bob").to("Rob").text
+    assert "is open" in tap(trusting, "Rob", letter, "trade with Bob").to("Rob").text
     assert trusting.json("state")["steps"]
 
 
-def test_the_answer_to_a_link_is_titled_by_its_news_or_its_verb(nomic):
+def test_the_answer_to_a_link_is_titled_by_what_it_holds(nomic):
     [letter] = nomic.write("Rob", "help")
-    for words, subject in (("hand", "[B Nomic] Your hand in nweek 1"), ("points", "Re: points")):
-        assert tap(nomic, "Rob", letter, words)[0].subject == subject
+    for words, subject in (("hand", "Your hand in nweek 1"), ("rules", "The rules in force")):
+        assert tap(nomic, "Rob", letter, words)[0].subject == f"[B Nomic] {subject}"
 
 
 def test_a_newcomer_with_unsigned_mail_is_asked_eir_name_and_then_gets_help(wary):
@@ -92,7 +92,7 @@ def test_a_link_that_says_something_else_is_kept_and_holds_no_card():
 
 def test_a_turns_code_in_a_copied_link_is_void_once_it_is_posted(nomic):
     [invitation] = nomic.write("Rob", "attack new with Bob").to("Bob")
-    link = mailto(DEALER, links_in(invitation.html)["attack join"].subject, "attack join")
+    link = mailto(DEALER, links_in(invitation.html)["attack 1 join"].subject, "attack join")
     assert (
         "seen in mail to the forum" in nomic.write("Bob", f"attack join<{link}>", public=True).text
     )

@@ -21,7 +21,7 @@ def test_two_auto_responders_and_the_dealer_fall_silent(make_nomic, words):
             letter = letters.pop(0)
             letters += nomic.reply(nomic.state.name(letter.player), letter, words)
     assert letters == []
-    assert "Rob's hand" in nomic.write("Rob", "hand").text
+    assert "and hold" in nomic.write("Rob", "hand").text
 
 
 def test_mail_that_says_it_is_automatic_is_not_read(nomic):
@@ -73,7 +73,7 @@ def test_a_message_that_raises_is_set_aside_whole_and_the_next_goes_on(nomic, mo
     with monkeypatch.context() as patch:
         patch.setattr(runner.Runner, "leave_statements_with", broken)
         assert not nomic.write("Rob", "reveal Red AS, Blue AS")
-    assert "You hold 2 cards" in nomic.write("Rob", "hand").text
+    assert "hold: Blue AS, Red AS" in nomic.write("Rob", "hand").text
     assert "Message 1 is set aside: it raised ValueError" in nomic.cli("status")
     assert "Red AS" not in caplog.text
     nomic.cli("mail retry 1")

@@ -28,7 +28,7 @@ def test_a_move_waits_for_its_code_which_works_once(game):
     asked = game.write("Rob", "I reveal AS (Red) and the Blue Ace of Spades.\nhand")
     assert f"> {PAIR}" in asked.text
     assert not revealed(game)
-    assert "You hold no cards" in game.write("Rob", f"confirm {asked.code}").text
+    assert "hold no cards" in game.write("Rob", f"confirm {asked.code}").text
     game.grant("Rob", "Red AS, Blue AS")
     assert "not run twice" in game.write("Rob", f"confirm {asked.code}").text
     assert revealed(game)
@@ -132,7 +132,7 @@ def test_a_forged_statement_settles_no_trade(game, words):
 )
 def test_one_reply_confirms_a_statement_and_makes_the_offer(game, statement, words):
     asked = game.write("Rob", statement, public=True)
-    assert "offer in the same reply" in asked.text
+    assert "write your offer under" in asked.text
     letters = game.reply("Rob", asked[0], words.replace("CODE", asked.code))
     assert steps(game) == ["offer", "statement"]
     assert "[confirm" not in letters.to("Rob")[0].subject

@@ -73,7 +73,7 @@ def test_with_no_forum_a_trade_is_told_once(make_nomic):
     game.grant("Bob", "Fish 2C")
     game.write("Rob", "trade with Bob: give Red AS for Fish 2C")
     letters = game.write("Bob", "trade with Rob: give Fish 2C for Red AS")
-    assert [letters.to(name).text.count("completed a Trade") for name in ("Rob", "Carol")] == [1, 1]
+    assert [letters.to(name).text.count("paid") for name in ("Rob", "Carol")] == [1, 1]
 
 
 def test_a_subject_is_true_for_its_reader(game):

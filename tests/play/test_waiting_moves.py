@@ -66,7 +66,7 @@ def test_a_players_kept_moves_do_not_stop_each_other(game):
     game.write(
         "Rob", "at next nweek: cancel trade with Bob; trade with Bob: give Red AS for Red 3C"
     )
-    assert "get Red 3C" in game.act(nweek.Begin()).to("Rob").text
+    assert "You offer Bob Red AS for Red 3C" in game.act(nweek.Begin()).to("Rob").text
 
 
 def test_no_kept_move_outlasts_the_term_that_discloses_it(game):

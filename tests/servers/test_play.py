@@ -54,7 +54,7 @@ def test_a_trade_settles_and_the_list_learns_no_card(game, players):
 
     players.confirm("Rob", players.write("Rob", "trade with Bob: give Fish 7H for Corporate 2C"))
     offer = players.write("Bob", "trade with Rob: give Corporate 2C for Fish 7H")
-    assert "You got Fish 7H" in players.confirm("Bob", offer)
+    assert "got Fish 7H" in players.confirm("Bob", offer)
 
     assert "Corporate 2C" in game.hand("Rob")
     assert "Fish 7H" in game.hand("Bob")

@@ -25,18 +25,18 @@ class Players:
     def __init__(self, host, sink):
         self.host, self.sink, self.ids = host, sink, count()
 
-    def write(self, name, text, words, subject="cards"):
-        """Send a message, and wait for a letter back with these words in it."""
+    def write(self, name, text, words, subject="cards", reader=None):
+        """Send a message, and wait for a letter with these words in it."""
         self.sink.letters.clear()
         fields = {"From": address_of(name), "Message_ID": f"<{next(self.ids)}@example.org>"}
         hand_over(self.host, mail(text, Subject=subject, **fields))
-        return self.sink.wait_for(address_of(name), words)
+        return self.sink.wait_for(reader or address_of(name), words)
 
-    def do(self, name, text, shown=""):
-        """Send a command, check what is spelled out, and say yes. Returns the reply to that."""
+    def do(self, name, text, shown="", reader=None):
+        """Send a command, check what is spelled out, and say yes. Returns the answer."""
         asked = self.write(name, text, "I ask because")
         assert shown in text_of(asked)
-        return text_of(self.write(name, "yes", "> confirm", asked["subject"]))
+        return text_of(self.write(name, "yes", "End of letter", asked["subject"], reader))
 
     def hears(self, name, words):
         return text_of(self.sink.wait_for(FORUM if name == "forum" else address_of(name), words))
@@ -63,7 +63,7 @@ def the_game_begins(game):
     added = (f"minister players add {name} {address_of(name)}" for name in ("Rob", "Bob", "Carol"))
     game.do("Orc", "\n".join(added))
     game.hears("Carol", "Welcome")
-    game.do("Orc", "minister amend because Proposal 1\n[pooker.scores]\nPair = 4", "Pair")
+    game.do("Orc", "minister amend because Proposal 1\n[pooker.scores]\nPair = 4", "Pair", FORUM)
     game.hears("forum", "The rules were amended")
     game.do("Orc", "minister grant Rob Fish 2C, Red AS, Blue AS because Proposal 2 passed")
     game.do("Orc", "minister deal Bob 2 Corporate")
@@ -78,8 +78,7 @@ def a_holiday(game):
     game.hears("forum", "Bob, as the Minister's deputy, changed Carol's points by +5")
     replies += game.do("Bob", "minister players add Erin erin@example.org")
     game.write("Bob", "minister take Rob Fish 2C because I can", "Only the sitting Dealer")
-    replies += game.do("Bob", "minister report")
-    report = game.hears("forum", "Report for nweek 1")
+    report = game.do("Bob", "minister report", reader=FORUM)
     assert "I am away until May." in report and "deputy, admitted Erin" in report
     assert not FACE.search(replies)
     return entry
@@ -99,13 +98,13 @@ def a_dispute(game, reveal):
     game.do("Orc", f"minister accept {claim}\nminister take Carol Red AS because Judgement 1")
     game.do("Orc", undo, "Rob's points: -4")
     game.hears("forum", "back where they were")
-    game.hears("Rob", "You hold 3 cards and have 0 points")
-    game.do("Orc", "minister correction because of Judgement 1")
+    game.hears("Rob", "you lose 4 points and get back")
+    game.do("Orc", "minister correction because of Judgement 1", reader=FORUM)
     assert f"Entry {reveal} (undone by entry" in game.hears("forum", "Corrected report")
 
 
 def the_term_ends(game):
-    game.do("Orc", "minister next nweek")
+    game.do("Orc", "minister next nweek", reader=FORUM)
     game.hears("Erin", "You were dealt")
     game.do("Orc", "minister players remove Erin", "Erin will leave the game")
     assert "All is well" in game.do("Orc", "minister status")

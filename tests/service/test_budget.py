@@ -62,4 +62,4 @@ def test_a_turn_goes_ahead_of_a_long_backlog(make_game, sink):
     nomic.write("Bob", "join")
     letters = sent(nomic, sink)
     assert len(letters) <= 10
-    assert any("This turn's code" in letter for letter in letters)
+    assert any("This letter's code" in letter for letter in letters)

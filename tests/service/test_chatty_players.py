@@ -29,7 +29,7 @@ def test_chat_costs_a_yes_and_never_a_card(make_nomic, sink):
 
     def next_nweek():
         asked = write("Orc", "minister next nweek", "I ask because")
-        answer("Orc", asked, "Yes please", "")
+        hand_over(game, game.message("Orc", "Yes please", Subject=f"Re: {asked['subject']}"))
         sink.wait_for(FORUM, f"nweek {next(nweeks) - 1}")
 
     with serving(game):

@@ -27,7 +27,7 @@ def play_a_game(nomic, sink, deliver):
         deliver(nomic.message(name, text, public=public))
         asked = sink.wait_for(address_of(name), "I ask because")
         deliver(nomic.message(name, "yes", Subject=asked["subject"]))
-        sink.wait_for(address_of(name), "> confirm")
+        sink.wait_for(address_of(name), ", seal")
 
     with serving(nomic) as log:
         nomic.cli("grant Rob 'Red AS' 'Fish 2C' --reason P1")
@@ -39,7 +39,7 @@ def play_a_game(nomic, sink, deliver):
         move("Bob", "I give Rob Blue AS for Fish 2C.", public=True)
         move("Rob", "reveal Red AS, Blue AS")
         nomic.cli("nweek next")
-        assert "Rob 1 1 1 - 3" in text_of(sink.wait_for(FORUM, "Report for nweek 1"))
+        assert "Rob 1 Blue, 1 Fish, 1 Red 10" in text_of(sink.wait_for(FORUM, "Report for nweek 1"))
         assert "Fish 2C" in text_of(sink.wait_for(address_of("Bob"), "You were dealt"))
     assert [nomic.points(name) for name in ("Orc", "Rob", "Bob")] == [12, 10, 9]
     assert len(re.findall(r"message \d+", log.read_text())) == 8
@@ -105,7 +105,6 @@ def test_several_nweeks_through_the_daemon_leave_a_clean_audit(make_nomic, sink)
             sink.letters.clear()
             hand_over(nomic, nomic.message("Orc", "yes", Subject=asked["subject"]))
             sink.wait_for(FORUM, f"Report for nweek {nweek}")
-            sink.wait_for(address_of("Orc"), "> confirm")
             sink.letters.clear()
             hand_over(nomic, nomic.message("Carol", f"reveal {min(nomic.hand('Carol'))} anyway"))
             sink.wait_for(FORUM, "Carol Revealed")
@@ -122,4 +121,4 @@ def test_a_question_does_not_overtake_its_writers_own_post(make_nomic, sink):
         receive(nomic.store, nomic.message("Rob", text, public=True), "a test")
     receive(nomic.store, nomic.message("Rob", "hand"), "a test")
     with serving(nomic):
-        assert "no cards" in text_of(sink.wait_for(address_of("Rob"), "> hand"))
+        assert "no cards" in text_of(sink.wait_for(address_of("Rob"), "and hold no cards. ==="))

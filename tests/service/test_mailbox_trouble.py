@@ -68,7 +68,7 @@ def test_a_passed_over_message_holds_the_deadline_until_retry_fetches_it(
 ):
     withhold_the_first(mailbox, proxy, item)
     nomic.cli("serve --once")
-    assert "Bob's hand" in nomic.letters().to("Bob").text
+    assert "and hold" in nomic.letters().to("Bob").text
     assert "Deadlines wait until you run it with `dealer mail retry 1`" in nomic.cli("status")
     assert "Message 1 was not fetched" in nomic.cli("mail retry 1", status=75)
     assert (nomic.points("Rob"), nomic.state.nweek) == (10, 1)

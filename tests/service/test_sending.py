@@ -31,6 +31,10 @@ def send_after(nomic, **duration):
     sending.send_all(nomic.store)
 
 
+def is_hand_of(recipient, raw):
+    return f"To: {recipient}".encode() in raw and b"Your hand in" in raw
+
+
 def recipients(sink):
     return [letter["to"] for letter in sink.letters]
 
@@ -77,7 +81,7 @@ def test_the_daemon_outlasts_a_server_that_is_not_taking_mail(nomic, sink):
 def test_a_letter_that_always_breaks_the_connection_is_named_and_blocks_no_other(
     nomic, sink, answer
 ):
-    sink.verdict = lambda raw: b"Rob's hand" in raw and answer
+    sink.verdict = lambda raw: is_hand_of(ROB, raw) and answer
     nomic.write("Rob", "help")
     send_after(nomic)
     assert sorted(recipients(sink)) == [BOB, ROB]
@@ -91,7 +95,7 @@ def test_a_letter_that_always_breaks_the_connection_is_named_and_blocks_no_other
 
 def test_a_letter_that_may_have_gone_is_not_sent_again_at_once(nomic, sink):
     taken = []
-    sink.verdict = lambda raw: b"Rob's hand" in raw and (taken.append(raw) or Sink.HANG_UP)
+    sink.verdict = lambda raw: is_hand_of(ROB, raw) and (taken.append(raw) or Sink.HANG_UP)
     nomic.write("Rob", "help")
     send_after(nomic)
     send_after(nomic)
@@ -104,7 +108,7 @@ def test_a_letter_that_may_have_gone_is_not_sent_again_at_once(nomic, sink):
 
 def test_a_server_may_be_slow_to_take_a_letter(nomic, sink, monkeypatch):
     monkeypatch.setattr(smtp, "_TIMEOUT_SECONDS", 0.5)
-    sink.verdict = lambda raw: time.sleep(0.7 * (b"Rob's hand" in raw))
+    sink.verdict = lambda raw: time.sleep(0.7 * is_hand_of(ROB, raw))
     send_after(nomic)
     assert (recipients(sink), "All is well" in nomic.cli("status")) == ([ROB, BOB], True)
 
@@ -112,7 +116,7 @@ def test_a_server_may_be_slow_to_take_a_letter(nomic, sink, monkeypatch):
 def test_a_stop_waits_for_no_slow_server_and_forgets_no_letter_that_went(nomic, sink, monkeypatch):
     monkeypatch.setattr(daemon, "STOP_SECONDS", 0)
     stuck, freed = Event(), Event()
-    sink.verdict = lambda raw: b"Bob's hand" in raw and (stuck.set() or not freed.wait(20))
+    sink.verdict = lambda raw: is_hand_of(BOB, raw) and (stuck.set() or not freed.wait(20))
     with daemon.Daemon(nomic.store).running():
         assert stuck.wait(20)
     unsent = eventually(lambda: [it for it in nomic.json("mail list")["letters"] if it["error"]])
@@ -168,4 +172,4 @@ def test_a_waiting_message_can_be_dismissed_and_brought_back(nomic):
     worker.act_on_all(nomic.store)
     assert not nomic.letters()
     nomic.cli(f"mail retry {number}")
-    assert "Carol's hand" in nomic.letters().text
+    assert "and hold" in nomic.letters().text

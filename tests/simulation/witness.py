@@ -16,7 +16,7 @@ from tests.support.nomic import address_of, flat
 _CODE = re.compile(r"[2-9][2-9A-Z]{9}")
 _FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
 _HOW_TO_WRITE = re.compile(r"is written like [\w ]+")
-_LOOKS_BACK = re.compile(r"Report for nweek|^> history", re.MULTILINE)
+_LOOKS_BACK = re.compile(r"Report for nweek|^\* [-\d]+ [:\d]+ UTC, entry \d+:", re.MULTILINE)
 
 
 class Letter(NamedTuple):

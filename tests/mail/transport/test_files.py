@@ -103,7 +103,7 @@ def test_ingest_names_what_it_leaves_in_a_folder(nomic, tmp_path):
     (folder / "one.eml").write_bytes(b"\xef\xbb\xbf" + nomic.message("Rob", "hand"))
     (folder / "two.msg").write_bytes(b"x")
     assert "two.msg" in nomic.cli(f"ingest {folder}")
-    assert "Rob's hand" in nomic.letters().text
+    assert "and hold" in nomic.letters().text
 
 
 def test_a_piped_message_cannot_carry_a_second(monkeypatch):
