@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import logging
 import os
+import re
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from rules.errors import Refusal
 Accept = Callable[[bytes, bool], None]
 
 _TRY_LATER = "451 4.3.0 The Dealer cannot take mail just now. Try again later."
+_PATH = re.compile(r"""\s*<?(?:@[^:]*:)?((?:"[^"]*"|[^\s<>"])*)(?:>|\s|$)\s*(.*)""")
 _END_OF_DATA = b"\r\n.\r\n"
 
 log = logging.getLogger(__name__)
@@ -116,6 +118,11 @@ class _Smtp(SMTP):
     """An SMTP session that reads DATA in bulk, because aiosmtpd refuses long lines."""
 
     line_length_limit = 65536
+
+    def _getaddr(self, arg: str) -> tuple[str, str]:
+        """The address in MAIL or RCPT, and the rest. aiosmtpd's own takes as long as a commit."""
+        path = _PATH.match(arg)
+        return (path[1] or "<>", path[2]) if path else ("", "")
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:

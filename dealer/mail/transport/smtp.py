@@ -83,7 +83,7 @@ class Sender:
 
     def _submit(self, settings: Smtp, recipient: str, raw: bytes) -> None:
         client = self._begun(settings, len(raw))
-        code, words = client.rcpt(recipient)
+        code, words = client.docmd(f"RCPT TO:<{recipient}>")
         if code not in (_OK, _WILL_FORWARD):
             raise smtplib.SMTPRecipientsRefused({recipient: (code, words)})
         assert client.sock
@@ -110,7 +110,8 @@ class Sender:
 
     def _begin(self, client: smtplib.SMTP, size: int) -> smtplib.SMTP:
         address = self._config.game.address
-        code, words = client.mail(address, [f"SIZE={size}"] if client.has_extn("size") else [])
+        option = f" SIZE={size}" if client.has_extn("size") else ""
+        code, words = client.docmd(f"MAIL FROM:<{address}>{option}")
         if code != _OK:
             raise smtplib.SMTPSenderRefused(code, words, address)
         return client
