@@ -50,11 +50,6 @@ def find(session: Session, number: int) -> Letter | None:
     return session.get(Letter, number)
 
 
-def last_number(session: Session) -> int:
-    """The number of the latest letter, or 0."""
-    return session.exec(select(func.max(Letter.id))).one() or 0
-
-
 def after(session: Session, number: int) -> Sequence[Letter]:
     """The letters that were queued after the one with this number, in order."""
     return session.exec(select(Letter).where(Letter.id > number).order_by(col(Letter.id))).all()

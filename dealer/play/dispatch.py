@@ -174,7 +174,7 @@ class Dispatch:
 
     def _take_place(self, new: Letter, old: Letter, postponed: Postponed) -> None:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""
-        new.thread, new.mail, new.budget = old.thread, old.mail, old.budget
+        new.thread, new.mail, new.budget = old.thread, new.mail or old.mail, old.budget
         # If the clock was ahead when the old letter was written, its date is not to be trusted.
         new.due = self.now if old.written > self.now else max(self.now, min(postponed.due, old.due))
         # Had the old letter been deleted sooner, the new one could have been given its number.

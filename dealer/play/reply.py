@@ -39,12 +39,6 @@ class Reply:
         self.draft()
         self.transaction.letters.answer(self.transaction.state, self.player, answer)
 
-    def lead_with(self, answer: Answer) -> None:
-        """Put a passage at the top of the letter."""
-        self.say(answer)
-        parts = self.draft().parts
-        parts.insert(0, parts.pop())
-
     def echo(self, command: Command) -> None:
         """Quote a command as it was understood."""
         self.say(Answer("general.echo", command.spell(self.transaction.state)))
@@ -134,7 +128,7 @@ class AwaitingCode:
         if is_unproven_post and memos.is_first_advice(transaction.session, reply.player, "Cc"):
             remarks.append(Answer("general.use_cc"))
         asking = Asking.of(transaction.state, code, choices, why)._replace(remarks=remarks)
-        reply.lead_with(Answer("general.question", asking, code=code))
+        reply.say(Answer("general.question", asking, code=code))
         if proven:
             stay(transaction, reply.player, choices, transaction.now + CODE_LIFE)
 
@@ -160,7 +154,7 @@ def ask_again(reply: Reply, code: Code, why: str) -> None:
         reply.say(Answer("general.refused", refusal))
         return
     asking = Asking.of(transaction.state, code.code, choices, why)
-    reply.lead_with(Answer("general.question", asking._replace(until=code.expires), code=code.code))
+    reply.say(Answer("general.question", asking._replace(until=code.expires), code=code.code))
 
 
 def stay(

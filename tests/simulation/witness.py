@@ -16,6 +16,7 @@ from tests.support.nomic import address_of, flat
 _CODE = re.compile(r"[2-9][2-9A-Z]{9}")
 _FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
 _HOW_TO_WRITE = re.compile(r"is written like [\w ]+")
+_AWAITS_LIST = "when the list's copy of it reaches me"
 _LOOKS_BACK = re.compile(r"Report for nweek|^\* [-\d]+ [:\d]+ UTC, entry \d+:", re.MULTILINE)
 
 
@@ -35,6 +36,7 @@ class Witness(logging.Handler):
         self.knowledge, self.counts = knowledge, counts
         self._log, self.messages, self._last_letter = [], 0, 0
         self._letters = {}  # the recipient of each that must be sent, by Message-ID
+        self._awaiting_list = {}  # by recipient, the letters that wait for the list's copy
         self._digests = set()
         self._codes = {}  # the owner's number, by code
 
@@ -84,7 +86,10 @@ class Witness(logging.Handler):
         for letter in letters:
             self._check_discreet(letter, readers.get(letter.recipient, EVERYONE))
             self._last_letter = letter.id
-            if "beacon" not in letter.text:  # One that waits for a round may be written afresh.
+            # One that waits for the list's copy, or for a round, may be written afresh.
+            if _AWAITS_LIST in flat(letter.text):
+                self._awaiting_list.setdefault(letter.recipient, []).append(letter)
+            elif "beacon" not in letter.text:
                 self._letters[letter.message_id] = letter.recipient
         self._check_log()
         return letters
@@ -95,7 +100,9 @@ class Witness(logging.Handler):
         readers, codes = [letter.recipient for letter in replies], codes_in(replies)
         about = f"message {number}:\n" + "\n".join(letter.text for letter in replies)
         assert len(set(readers)) == len(readers), f"someone has two letters for {about}"
-        if outcome.reply_to:
+        if outcome.reply_to:  # A post and its direct copy may share a reply.
+            copies = self._query("id FROM mail WHERE detail = ? AND public", str(number))
+            readers += [letter.recipient for letter in letters if (letter.mail,) in copies]
             assert address_of(outcome.reply_to) in readers, f"there is no reply to {about}"
         if outcome.is_idle:
             assert not self._query("1 FROM journal WHERE mail = ?", number), f"entries for {about}"
@@ -113,6 +120,8 @@ class Witness(logging.Handler):
         for code in codes_in([letter]):  # A reminder repeats what its reader once wrote.
             asked = self._query("commands FROM code WHERE code = ? AND player = ?", code, number)
             leaked -= set(CARD.findall(str(asked))) if "only reminder" in flat(words) else set()
+        for earlier in self._replaced(letter.recipient):  # It was checked as it was written.
+            leaked -= set(CARD.findall(flat(earlier.text)))
         assert not leaked, (
             f"{reader} may not know of {leaked}; message {letter.mail}:\n{letter.text}"
         )
@@ -120,6 +129,13 @@ class Witness(logging.Handler):
             if self._codes.get(code, number) != number:  # It may be quoted back to whoever sent it.
                 sent = self._query("raw FROM mail WHERE id = ? AND player = ?", letter.mail, number)
                 assert code in str(sent).upper(), f"{reader} has another's code:\n{letter.text}"
+
+    def _replaced(self, recipient):
+        """The letters that waited for the list, and have been taken back since the last look."""
+        waiting = self._awaiting_list.get(recipient, [])
+        gone = [it for it in waiting if not self._query("1 FROM letter WHERE id = ?", it.id)]
+        self._awaiting_list[recipient] = [it for it in waiting if it not in gone]
+        return gone
 
     def _check_log(self):
         for line in self._log:

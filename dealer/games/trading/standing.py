@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from dealer.language.command import Answer
-from rules.games.trading.actions import Barred, Lacked, Waiting, bar, lack
-from rules.games.trading.events import InTrade, Shown, Step, Stepped, Trades
+from rules.games.trading.actions import Barred, Failed, Lacked, Waiting, bar, lack
+from rules.games.trading.events import Shown, Step, Stepped, Trades
 from rules.model.state import State
 
 
@@ -62,6 +62,6 @@ def _standing(view: State, me: int, partner: int) -> Standing:
 def _partner_in(news: object, player: int) -> int | None:
     if isinstance(news, Stepped):
         return news.step.partner
-    if isinstance(news, InTrade | Shown):
+    if isinstance(news, Waiting | Failed | Shown):
         return news.partner if news.player == player else news.player
     return None
