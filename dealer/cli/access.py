@@ -12,7 +12,7 @@ from dealer.duties.duty import Asks, Duty
 from dealer.errors import TryLater
 from dealer.language.command import Answer, CommandContext
 from dealer.ledger import journal
-from dealer.letters import layout
+from dealer.letters import layout, pieces
 from dealer.letters.render import Writer
 from dealer.oversight import health
 from dealer.play.store import GameWriter
@@ -135,5 +135,9 @@ def in_shell(transaction: Transaction) -> CommandContext:
 
 def show_answer(transaction: Transaction, answer: Answer) -> None:
     """Print what a letter to the Minister would say."""
-    passage = Writer(transaction.config, transaction.state).passage(answer.label, answer.it)
-    show(layout.text(passage, _WIDE))
+    show(unwrapped(Writer(transaction.config, transaction.state).say(answer.label, answer.it)))
+
+
+def unwrapped(said: str) -> str:
+    """A template's output as plain text, in lines that the terminal may break."""
+    return layout.text(pieces.parse(said), _WIDE)

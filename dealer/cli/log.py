@@ -5,19 +5,20 @@ from typing import Any
 import click
 
 from dealer.admin.spreadsheet import as_csv
-from dealer.cli.access import Player, open_store
-from dealer.cli.terminal import json_option, show, show_json, show_table
-from dealer.games.description import Grid
+from dealer.cli.access import Player, open_store, unwrapped
+from dealer.cli.terminal import json_option, show, show_json
 from dealer.games.registry import GAMES
 from dealer.ledger import journal
-from dealer.oversight.log import COLUMNS, cards_of_any_time, rows, title
-from rules.model.cards import listed
-from rules.model.text import run_on
+from dealer.letters.render import Writer
+from dealer.oversight.log import Logged, cards_of_any_time, find
+from rules.model.text import utc
+
+COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal", "message_hashes")
 
 
 @click.command()
 @click.option("--player", type=Player(or_departed=True), help="Only what concerns em.")
-@click.option("--card", "typed", help="Only the life of this card.")
+@click.option("--card", "typed", help="Only this card's story, which names no other card.")
 @click.option(
     "--entry", "numbers", type=int, multiple=True, help="Only this entry, with its hashes."
 )
@@ -32,7 +33,7 @@ def log(
     as_json: bool,
     in_csv: bool,
 ) -> None:
-    """Show the journal, secrets included, with the message and proof behind each entry.
+    """Tell each entry, secrets included, with its reason, its proof and any undo.
 
     \b
     Examples:
@@ -42,68 +43,64 @@ def log(
     """
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
-    with open_store().looking() as (session, state):
+    store = open_store()
+    with store.looking() as (session, state):
         cards = cards_of_any_time(session, state, typed) if typed else ()
-        found = list(rows(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek))
-    if as_json:
-        show_json(found)
-    elif in_csv:
-        flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in found)
-        click.echo(as_csv([COLUMNS, *flat]), nl=False)
-    elif not found:
-        show("There are no such entries.")
-    else:
-        for row in found:
-            hashes = [f"SHA-256 of a message: {each}" for each in row["message_hashes"].split()]
-            lines = [*row["events"], *hashes, f"seal: {row['seal']}"] if numbers else row["events"]
-            show("\n      ".join([title(row), *lines]))
+        found = find(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek)
+        told = ((each, each.sentences(store.config, cards)) for each in found)
+        if as_json:
+            show_json([_row(*each) for each in told])
+        elif in_csv:
+            rows = (_row(*each) for each in told)
+            flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
+            click.echo(as_csv([COLUMNS, *flat]), nl=False)
+        else:
+            facts = {"told": told, "cards": cards, "now": state, "has_hashes": bool(numbers)}
+            show(unwrapped(Writer(store.config, state).say("log.entries", facts)))
+
+
+def _row(logged: Logged, sentences: list[str]) -> dict[str, Any]:
+    entry, events = logged.entry, [*map(unwrapped, sentences)]
+    action = entry.action.label.partition(".")[2].replace("_", " ")
+    proof = (logged.message, logged.proof, logged.seal.hex(), " ".join(entry.messages))
+    values = (entry.number, utc(entry.at), logged.actor, action, events, *proof)
+    return dict(zip(COLUMNS, values, strict=True))
 
 
 @click.command()
 @click.option("--at", type=int, metavar="ENTRY", help="As it stood just after this entry.")
+@click.option("--nweek", type=int, help="As it stood at the end of this nweek.")
 @json_option
-def state(at: int | None, as_json: bool) -> None:
+def state(at: int | None, nweek: int | None, as_json: bool) -> None:
     """Show the game as it stands, secrets included. This is for admins.
 
     \b
-    Example:
+    Examples:
+      dealer state --nweek 3
       dealer state --at 412 --json
     """
-    store = open_store()
+    store, is_now = open_store(), at is None and nweek is None
     with store.ledger.read_only() as session:
-        now, seal = store.head(session) if at is None else journal.head_at(session, at)
+        then, seal = store.head(session) if is_now else journal.head_at(session, at, nweek)
         secrets = journal.all_secrets(session)
+    then = then.but(at=store.clock()) if is_now else then
     facts: dict[str, Any] = {
-        "nweek": now.nweek,
-        "dealer": now.dealer and now.name(now.dealer),
-        "entry": now.entry,
+        "nweek": then.nweek,
+        "dealer": then.dealer and then.name(then.dealer),
+        "entry": then.entry,
         "seal": seal.hex(),
         "players": {
-            now.name(player): {"points": now.points[player], "hand": now.hand(player)}
-            for player in now.roster
+            then.name(player): {"points": then.points[player], "hand": then.hand(player)}
+            for player in then.roster
         },
         "pending": [
             {"entry": entry, "nweek": it.nweek, "reason": it.reason, "changes": it.sentences()}
-            for entry, it in now.pending.items()
+            for entry, it in then.pending.items()
         ],
     }
     for game in GAMES.values():
-        facts |= game.facts(now if at else now.but(at=store.clock()), secrets.__getitem__)
+        facts |= game.facts(then, secrets.__getitem__)
     if as_json:
         show_json(facts)
     else:
-        _show_state(facts)
-
-
-def _show_state(facts: dict[str, Any]) -> None:
-    show(f"Nweek {facts['nweek']}, entry {facts['entry']}. Dealer: {facts['dealer'] or 'none'}.\n")
-    rows = [(name, each["points"], listed(each["hand"])) for name, each in facts["players"].items()]
-    show_table(("Player", "Points", "Hand"), rows)
-    for it in facts["pending"]:
-        show(f"\nPending for nweek {it['nweek']}, in entry {it['entry']}: {run_on(it['changes'])}")
-    for game in GAMES.values():
-        for part in game.shown(facts):
-            if isinstance(part, Grid):
-                show_table(*part)
-            else:
-                show(part)
+        show(unwrapped(Writer(store.config, then).say("log.state", facts)))

@@ -81,6 +81,6 @@ def site(folder: Path) -> None:
     """
     store = open_store()
     with working("Writing the pages"):
-        count, entry = publish(store, folder)
-    show(f"Wrote {count} pages, up to entry {entry}.")
+        count, record = publish(store, folder)
+    show(f"Wrote {count} pages, up to entry {record.game.entry}.")
     show(f"Open {(folder / 'index.html').resolve().as_uri()}")

@@ -69,7 +69,7 @@ class SeeLog(Enquiry, frozen=True):
         )
 
     def look_up(self, context: CommandContext) -> Answer:
-        rows = log.rows(
+        found = log.find(
             context.session,
             context.state,
             player=self.player,
@@ -77,39 +77,40 @@ class SeeLog(Enquiry, frozen=True):
             numbers=() if self.entry is None else (self.entry,),
             nweek=self.nweek,
         )
-        latest = deque(rows, _MOST_ENTRIES)
-        entries = [quotable("\n".join([log.title(row), *row["events"]])) for row in latest]
-        return Answer("minister.log", {"entries": entries, "cut": len(latest) == _MOST_ENTRIES})
+        latest = deque(found, _MOST_ENTRIES)
+        told = [(each, each.sentences(context.config, self.cards)) for each in latest]
+        facts = {"told": told, "cards": self.cards, "now": context.state}
+        return Answer("log.entries", facts | {"is_cut": len(latest) == _MOST_ENTRIES})
 
 
 class SeeHand(Enquiry, frozen=True):
-    """Asks for the cards and points of one player, or of all."""
+    """Asks for the cards and points of one player, or for the whole game, then or now."""
 
     verbs = ("hand", "state")
-    usage = {"minister hand Rob at 41": "eir cards and points, then or now; or: hand all"}
+    usage = {"minister hand Rob at 41": "eir cards and points, then or now; or: state nweek 3"}
 
     player: int | None
     at: int | None = None  # an entry
+    nweek: int | None = None
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         form.take("of")
-        is_all = form.verb == "state" or form.take("all")
-        return cls(None if is_all else form.player(), form.entry() if form.take("at") else None)
+        player = None if form.verb == "state" or form.take("all") else form.player()
+        if form.take("nweek", "at nweek", "in nweek", "for nweek", "-- nweek"):
+            return cls(player, nweek=form.entry())
+        return cls(player, form.entry() if form.take("at") else None)
 
     def spelled(self, state: State) -> tuple[str, ...]:
         whose = state.name(self.player) if self.player else "all"
-        return "hand", whose, "" if self.at is None else f"at {self.at}"
+        at = "" if self.at is None else f"at {self.at}"
+        return "hand", whose, at if self.nweek is None else f"at nweek {self.nweek}"
 
     def look_up(self, context: CommandContext) -> Answer:
-        then = context.state
-        if self.at is not None:
-            then = journal.head_at(context.session, self.at).state
-        hands = {
-            player: (then.points.get(player, 0), then.hand(player))
-            for player in ([self.player] if self.player else then.roster)
-        }
-        return Answer("minister.hand", {"hands": hands, "at": self.at})
+        then = context.state.but(at=context.now)
+        if (self.at, self.nweek) != (None, None):
+            then = journal.head_at(context.session, self.at, self.nweek).state
+        return Answer("log.hand", {"then": then, "player": self.player})
 
 
 class Audit(Enquiry, frozen=True):

@@ -60,14 +60,28 @@ def catch_up(session: Session, head: Head) -> Head:
     return head
 
 
-def head_at(session: Session, number: int) -> Head:
-    """The state and the seal just after an entry. Refuses if there is no such entry."""
-    head = Head()
+def heads(session: Session) -> Iterator[tuple[Entry, Head]]:
+    """Each entry, with the state and the seal just after it."""
+    state = State()
     for entry, seal in sealed(session):
-        head = Head(game.fold(head.state, entry), seal)
+        state = game.fold(state, entry)
+        yield entry, Head(state, seal)
+
+
+def head_at(session: Session, number: int | None, nweek: int | None = None) -> Head:
+    """The head just after an entry, or after the last of an nweek. Refuses if there is none."""
+    if number is not None and nweek is not None:
+        raise Refusal("Give an entry or an nweek, and not both.")
+    found, head = None, Head()
+    for entry, head in heads(session):
         if entry.number == number:
             return head
-    raise Refusal(f"There is no entry {number}. The last is {head.state.entry}.")
+        found = head if head.state.nweek == nweek else found
+    if number is not None:
+        raise Refusal(f"There is no entry {number}. The last is {head.state.entry}.")
+    if not found:
+        raise Refusal(f"The record has no nweek {nweek}. This is nweek {head.state.nweek}.")
+    return found
 
 
 def seal_of(session: Session, number: int) -> bytes | None:

@@ -2,10 +2,11 @@
 
 Each event and answer has a label, such as `dealing.dealt`. It is worded by the block `dealt` of
 `dealing.txt`, and the block `dealt_subject`, if there is one, says what it comes to for the
-letter's subject. An event's `dealt_line` is its line in the report.
+letter's subject. An event's `dealt_line` is its line in the report, and `dealt_logged` in the log.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from dealer.config import Config
 from dealer.games.registry import GAMES, chapters, general_rules
 from dealer.language.command import Answer
 from dealer.letters import pieces
+from dealer.letters.examples import fitted
 from dealer.letters.picture import picture
 from dealer.letters.pieces import Part, Passage, quotable
 from rules.model.cards import Card, in_order
@@ -39,6 +41,13 @@ def joined(words: Iterable[str], last: str = "and") -> str:
 def stopped(words: str) -> str:
     """Words with a full stop after them, unless they end a sentence already."""
     return words if words.rstrip('"').endswith((".", "!", "?")) else f"{words}."
+
+
+def plainly(value: object) -> str:
+    """Any value in words."""
+    if isinstance(value, tuple):
+        return ", ".join(map(plainly, value)) or "none"
+    return utc(value) if isinstance(value, datetime) else str(value)
 
 
 class WithGames(ChoiceLoader):
@@ -69,9 +78,11 @@ templates = Environment(
 templates.filters |= {
     "cards": pieces.cards,
     "clause": pieces.clause,
+    "fitted": fitted,
     "in_order": in_order,
     "counted": counted,
     "joined": joined,
+    "plainly": plainly,
     "quotable": quotable,
     "stopped": stopped,
     "utc": utc,
@@ -131,6 +142,8 @@ class Writer:
             "forum": config.forum and config.forum.address,
             "say": self.say,
             "as_of": lambda earlier: Writer(config, earlier),
+            "to": lambda reader: Writer(config, view, reader, change),
+            "has_block": has_block,
             "say_if_any": self.say_if_any,
             "from_games": self.from_games,
         }

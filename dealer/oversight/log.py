@@ -1,77 +1,97 @@
-"""The journal in words, secrets included, as the Minister needs it to settle a dispute."""
+"""The journal in plain sentences, secrets included, as the Minister needs it to settle a dispute.
 
-import json
-from collections.abc import Collection, Iterator, Sequence
+The templates word each event, as the block `sentence` of `log.txt` says.
+"""
+
+import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
-import msgspec
-
+from dealer.config import Config
 from dealer.language.cursor import read_cards
+from dealer.language.mentions import named
 from dealer.ledger import journal
 from dealer.ledger.database import Session
+from dealer.letters import pieces
+from dealer.letters.render import Change, Writer
 from rules.engine import views
+from rules.engine.undo import Undone
+from rules.engine.views import News
 from rules.errors import Refusal, check_entries
 from rules.model.action import Entry
-from rules.model.cards import Card, listed
-from rules.model.state import Event, State, Tagged
-from rules.model.text import utc
+from rules.model.cards import Card
+from rules.model.state import Event, State
+from rules.model.transfers import Moved
 from rules.office.amendment import Enacted
-from rules.office.by_hand import PositionOpened
-from rules.office.nweek import Began
 
-COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal", "message_hashes")
 _PLAYER_FIELDS = {"player", "partner", "dealer", "host", "victim", "holder", "deputy"}
-_PLAYERS_FIELDS = {"players", "invited", "seats", "winners"}
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_RULE_NAME = re.compile(r'(rule|move) "[^"]*"')  # which may be that of a card too
 
 
-def rows(
+class Logged(NamedTuple):
+    """An entry, the game as it left it, and whatever else is known of it."""
+
+    entry: Entry
+    game: State
+    seal: bytes = b""
+    message: int | None = None
+    proof: str | None = None
+    undo: News | None = None
+
+    @property
+    def actor(self) -> str:
+        """Who made the entry."""
+        entry = self.entry
+        player = getattr(entry.action, "player", None) if entry.actor == "player" else None
+        player = getattr(entry.action, "deputy", player)
+        return self.game.name(player) if player else f"the {entry.actor}"
+
+    def sentences(self, config: Config, cards: Collection[Card] = ()) -> list[str]:
+        """What happened, marked up as for a letter. Given cards, it is their story alone."""
+        events = _story(self.entry, cards) if cards else self.entry.events
+        said = [_sentence(config, self.game, self.entry, event) for event in events]
+        return [self.naming_only(cards, text) for text in said if text]
+
+    def naming_only(self, cards: Collection[Card], text: str) -> str:
+        """The text with no card in it but these, if any are given."""
+        if not cards:
+            return text
+        text = " ".join(piece.plain for piece in pieces.parse(text)[0])
+        for other in {card for event in self.entry.events for card in event.named_cards()}:
+            text = text if other in cards else re.sub(rf"\b{re.escape(other)}\b", "\0", text)
+        text = re.sub("\0(, \0)+", "other cards", text).replace("\0", "another card")
+
+        def is_clear(sentence: str) -> bool:
+            mentions = named(_RULE_NAME.sub("", sentence), self.game)
+            return all(any(card in cards for card in meant) for _, meant in mentions)
+
+        left_out = "(Words that name another card are left out.)"
+        return " ".join(it if is_clear(it) else left_out for it in _SENTENCE_END.split(text))
+
+
+def find(
     session: Session,
-    state: State,
+    now: State,
     *,
     player: int | None = None,
     cards: Collection[Card] = (),
     numbers: Collection[int] = (),
     nweek: int | None = None,
-) -> Iterator[dict[str, Any]]:
-    """Each entry that meets all the conditions given, as a dict with the keys in `COLUMNS`."""
-    check_entries(numbers, state.entry)
-    behind = journal.proofs(session)
-    its_nweek = State().nweek
-    for entry, seal in journal.sealed(session):
-        for event in entry.events:
-            if isinstance(event, Began | PositionOpened):
-                its_nweek = event.nweek
-        if (numbers and entry.number not in numbers) or nweek not in (None, its_nweek):
+) -> Iterator[Logged]:
+    """Each entry that meets all the conditions given. Players have the names that they have now."""
+    check_entries(numbers, now.entry)
+    behind, news = journal.proofs(session), views.news(journal.entries(session))
+    undos = {it.event.entry: it for it in news if isinstance(it.event, Undone)}
+    for entry, (then, seal) in journal.heads(session):
+        if (numbers and entry.number not in numbers) or nweek not in (None, then.nweek):
             continue
-        if player and not _concerns(entry, player):
+        if (player and not _concerns(entry, player)) or (cards and not _story(entry, cards)):
             continue
-        if cards and not any(card in cards for each in entry.events for card in each.named_cards()):
-            continue
-        values = (
-            entry.number,
-            utc(entry.at),
-            _actor(entry, state),
-            _in_words(entry.action),
-            [_described(event, state) for event in entry.events],
-            *behind.get(entry.number, (None, None)),
-            seal.hex(),
-            " ".join(entry.messages),
-        )
-        yield dict(zip(COLUMNS, values, strict=True))
-
-
-def title(row: dict[str, Any]) -> str:
-    """The line that stands over an entry's events."""
-    behind = f", message {row['message']}: {row['proof']}" if row["message"] else ""
-    return f"{row['entry']}  {row['at']}  {row['action']}, by {row['actor']}{behind}"
-
-
-def in_words(entry: Entry, state: State) -> list[str]:
-    """An entry's title, and a line for each of its events. `state` need have only the players."""
-    heading = f"{entry.number}  {utc(entry.at)}  {_in_words(entry.action)}"
-    events = (f"    {_described(event, state)}" for event in entry.events)
-    return [f"{heading}, by {_actor(entry, state)}", *events]
+        message, proof = behind.get(entry.number, (None, None))
+        undo = undos.get(entry.number)
+        yield Logged(entry, then.but(players=now.players), seal, message, proof, undo)
 
 
 def cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card, ...]:
@@ -83,43 +103,31 @@ def cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card,
     return read_cards(typed, state)
 
 
-def _actor(entry: Entry, state: State) -> str:
-    player = getattr(entry.action, "player", None) if entry.actor == "player" else None
-    player = getattr(entry.action, "deputy", player)
-    return state.name(player) if player else f"the {entry.actor}"
-
-
-def _in_words(tagged: Tagged) -> str:
-    """The name in a tag: "clock set", of `nweek.clock_set/1`."""
-    return tagged.label.partition(".")[2].replace("_", " ")
-
-
 def _concerns(entry: Entry, player: int) -> bool:
     parts = (entry.action, *entry.events)
-    named = (getattr(part, field, None) for part in parts for field in _PLAYER_FIELDS)
-    return player in named or player in views.told(entry)
+    players = (getattr(part, field, None) for part in parts for field in _PLAYER_FIELDS)
+    return player in players or player in views.told(entry)
 
 
-def _described(event: Event, state: State) -> str:
-    if line := event.logged(state):
-        return line
-    fields = msgspec.to_builtins(event, enc_hook=str)
-    del fields["is"]
-    return f"{_in_words(event)}: {_fields(fields, state)}"
+def _story(entry: Entry, cards: Collection[Card]) -> list[Event]:
+    """The events that name one of these cards, if any do, with those that say why."""
+    if not (own := [it for it in entry.events if any(card in cards for card in it.named_cards())]):
+        return []
+    mover = getattr(entry.action, "player", None)
+    parties = {None, mover, *(player for event in own for player in event.told())}
+    story: list[Event] = []
+    for event in entry.events:
+        is_theirs = (getattr(event, "player", None) or None) in parties
+        if event in own and isinstance(event, Moved):
+            story.append(event.but(cards=tuple(card for card in event.cards if card in cards)))
+        elif event in own or event.undone_as or (event.heading and is_theirs):
+            story.append(event)
+    return story
 
 
-def _fields(fields: dict[Any, Any], state: State) -> str:
-    def shown(key: object, value: Any) -> str:
-        if key in _PLAYER_FIELDS:
-            return state.name(value)
-        if key in _PLAYERS_FIELDS and isinstance(value, Sequence):
-            return f"({listed(map(state.name, value))})"
-        if isinstance(value, dict):
-            return f"({_fields(value, state)})"
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-    return ", ".join(
-        f"{state.name(key) if isinstance(key, int) else key} {shown(key, value)}"
-        for key, value in fields.items()
-        if value not in (None, "", (), [], {})
-    )
+def _sentence(config: Config, game: State, entry: Entry, event: Event) -> str:
+    writer = Writer(config, game, change=Change(entry.events))
+    try:
+        return writer.say("log.sentence", event).strip(" \n")
+    except Exception:  # A plug-in's block may need more of the game than a disclosure shows.
+        return writer.say("log.fields", event).strip(" \n")

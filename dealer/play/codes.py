@@ -8,10 +8,11 @@ from dealer.commands import stored
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, YesOrNo
 from dealer.language.command import Answer, Command, Order, Post, Thread
+from dealer.language.mentions import named
 from dealer.ledger import codes, inbox, journal, outbox
 from dealer.ledger.schema import Code
 from dealer.mail.parsing.message import Message
-from dealer.play import public_words, reporting
+from dealer.play import reporting
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import identity_of
 from dealer.reading.parser import parse
@@ -176,7 +177,7 @@ class MessageThread:
 
     def quoted_cards(self) -> set[Card]:
         """Every card that the quoted text may name."""
-        mentions = public_words.named(self.message.quoted[:_LONGEST_QUOTE], self.transaction.state)
+        mentions = named(self.message.quoted[:_LONGEST_QUOTE], self.transaction.state)
         return {card for _, cards in mentions for card in cards}
 
     def replies_to(self, writer: int) -> set[str]:

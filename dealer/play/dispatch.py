@@ -111,7 +111,7 @@ class Dispatch:
                 return False
             draft.answers = self._subject_of(answering)
             fields |= {"budget": budget, "thread": _references(answering)}
-        self._queue(draft, address, html=draft.html(self.config), **fields)
+        self._queue(draft, address, html=draft.html(self.config, ()), **fields)
         return True
 
     def _to_player(self, player: int, state: State) -> Postponed | None:
@@ -170,7 +170,8 @@ class Dispatch:
             draft.ticket = codes.issue(
                 self.session, player, self.now, state.entry, occasion=occasion
             )
-        return self._queue(draft, recipient, player=player, html=draft.html(self.config), **fields)
+        html = draft.html(self.config, state.ruleset.packs)
+        return self._queue(draft, recipient, player=player, html=html, **fields)
 
     def _take_place(self, new: Letter, old: Letter, postponed: Postponed) -> None:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""

@@ -8,16 +8,17 @@ from dealer.play.store import GameWriter
 from dealer.site.folder import write
 from dealer.site.pages import pages
 from rules.engine import views
-from rules.engine.public_record import public_record
+from rules.engine.public_record import Record, public_record
 from rules.errors import Refusal
+from rules.model.state import State
 
 # A long game's site is slow to write, so the daemon then rests for this many times as long.
 _REST = 10
 _RETRY_SECONDS = 60
 
 
-def publish(store: GameWriter, folder: Path) -> tuple[int, int]:
-    """Write every page. Returns how many there are, and the last entry that they cover."""
+def publish(store: GameWriter, folder: Path) -> tuple[int, Record]:
+    """Write every page. Returns how many there are, and the record that they show."""
     game = store.config.game
     for secret in (game.ledger, game.maildir):
         if secret.resolve().is_relative_to(folder.resolve()):
@@ -29,7 +30,7 @@ def publish(store: GameWriter, folder: Path) -> tuple[int, int]:
         record = public_record(journal.sealed(session))
     written = pages(record, store.config, store.clock())
     write(folder, written)
-    return len(written), record.game.entry
+    return len(written), record
 
 
 class Publisher:
@@ -37,7 +38,7 @@ class Publisher:
 
     def __init__(self, store: GameWriter) -> None:
         self._store = store
-        self._entry = 0  # the last that the site accounts for
+        self._game = views.public(State())  # as the site shows it
         self._rests_until = 0.0
 
     def refresh(self) -> str | None:
@@ -46,7 +47,7 @@ class Publisher:
         if not site or began < self._rests_until or not self._has_news():
             return None
         try:
-            _, self._entry = publish(self._store, site.folder)
+            self._game = publish(self._store, site.folder)[1].game
         except (OSError, Refusal) as fault:
             self._rests_until = began + _RETRY_SECONDS
             return f"The site was not written. {fault}"
@@ -54,10 +55,13 @@ class Publisher:
         return None
 
     def _has_news(self) -> bool:
-        """Only public events count, or watching the site would show when a secret move was made."""
-        with self._store.ledger.read_only() as session:
-            for entry in journal.entries(session, self._entry + 1):
-                if any(views.news([entry])):
-                    return True
-                self._entry = entry.number
+        """Only what is public counts, or watching the site would show each secret move."""
+        with self._store.looking() as (session, state):
+            if state.entry == self._game.entry:
+                return False
+            is_told = any(views.news(journal.entries(session, self._game.entry + 1)))
+        game = views.public(state)
+        if is_told or game != self._game.but(entry=game.entry, at=game.at):
+            return True
+        self._game = game
         return False

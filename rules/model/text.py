@@ -33,11 +33,6 @@ def series(words: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
-def run_on(sentences: Iterable[str]) -> str:
-    """Sentences as one passage. What follows a script begins a new line."""
-    return "".join(each + ("\n" if "\n" in each else " ") for each in sentences).rstrip()
-
-
 def times(number: int) -> str:
     """How often: "once", "twice", "3 times"."""
     return {1: "once", 2: "twice"}.get(number, f"{number} times")

@@ -76,10 +76,6 @@ class AboutKept(PlayerEvent, frozen=True):
 
     move: KeptMove
 
-    def logged(self, state: State) -> str:
-        move, whose = self.move, state.name(self.player)
-        return f"{whose}'s move {move.number}, for nweek {move.nweek}: {move.words}"
-
 
 class Kept(AboutKept, frozen=True, tag="later.kept/1"):
     """A move was kept for later."""

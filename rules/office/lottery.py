@@ -60,9 +60,6 @@ class Picked(Event, frozen=True, tag="dealing.picked/1"):
     def apply(self, state: State) -> State:
         return after_draws(state, self.player, len(self.cards))
 
-    def named_cards(self) -> tuple[Card, ...]:
-        return self.cards
-
 
 class Chosen(Event, frozen=True, tag="dealing.chosen/1"):
     """A partner was chosen at random for a player."""

@@ -67,7 +67,7 @@ def test_the_latest_report_is_the_corrected_one(page, season):
     assert text(page, "h1") == "Corrected report for nweek 7"
     assert re.search(r"\(undone by entry \d+\): Bob Revealed Red 2H", text(page))
     total = page.locator("table").last.locator("tr", has_text="Bob").locator("td").last
-    assert total.inner_text() == str(season.points("Bob"))
+    assert total.inner_text() == f"{season.points('Bob')} (+5)"
 
 
 def test_a_replaced_report_is_marked_and_leads_to_its_correction(page, season):
@@ -87,7 +87,7 @@ def test_every_seal_in_a_letter_is_listed_once_or_is_said_to_be_too_new(page, se
     listed = re.findall(r"Entry (\d+), seal (\w{64})", text(page))
     secret_offer = season.state.entry
     assert [int(entry) for entry, _ in listed] == list(range(secret_offer - 1, 0, -1))
-    assert len(sealed) > secret_offer // 2
+    assert len(sealed) > 40
     assert [entry for entry, _ in sealed.items() - set(listed)] == [str(secret_offer)]
     assert f"If the entry is after {secret_offer - 1}, come back" in text(page)
 
@@ -151,7 +151,7 @@ def test_an_amendment_that_was_undone_is_marked(page, season):
 def test_how_to_play_explains_a_back_shows_an_offer_and_leads_to_the_rules(page, season):
     visit(page, season, "How to play")
     assert "its Back, which is the pack that it is from" in text(page)
-    offer = mail_of(page.get_by_role("link", name="trade with"))
+    offer = mail_of(page.get_by_role("link", name=re.compile("^trade with")))
     assert offer == (FORUM, "trade with Bob: give Red AS for Blue 7H")
     follow(page, page.locator("main").get_by_role("link", name="Rules").first)
     assert text(page, "h1") == "The rules in force"
@@ -169,4 +169,5 @@ def test_no_count_of_cards_received_is_cut_off(page, nomic, more):
         page.set_viewport_size({"width": width, "height": 640})
         assert page.evaluate(CUT_OFF) == [], width
         robs = page.locator("tr", has_text="Rob").first
-        assert robs.inner_text().split() == ["Rob", *["2"] * len(packs), str(2 * len(packs))]
+        counts = robs.locator("td").nth(1).inner_text().split(", ")
+        assert sorted(counts) == sorted(f"2 {back}" for back in packs)

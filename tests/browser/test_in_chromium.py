@@ -20,14 +20,22 @@ INK_IS_PALE = "getComputedStyle(document.body).color.match(/[0-9]+/)[0] > 128"
 SCROLLING_PARTS = """[...document.querySelectorAll("body *")]
     .filter(each => getComputedStyle(each).overflowX == "auto")
     .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""
+LONG_NAME = "Glotmorfensteinberg"
+LINES_OF = """word => [...document.querySelectorAll("body *")].flatMap(each => [...each.childNodes])
+    .filter(node => node.data?.includes(word)).map(node => {
+        const range = new Range(), at = node.data.indexOf(word)
+        range.setStart(node, at), range.setEnd(node, at + word.length)
+        return range.getClientRects().length
+    })"""
 SMALL_PHONE, PHONE, DESKTOP = 320, 375, 1280
 
 
 @pytest.fixture(scope="module", params=["plain", "awkward"])
 def shown(request, tmp_path_factory):
     """A game, and the folder of its pages and letters."""
-    players = games.PLAYERS if request.param == "plain" else games.AWKWARD_PLAYERS
+    players = (*games.PLAYERS[:5], LONG_NAME) if request.param == "plain" else games.AWKWARD_PLAYERS
     nomic = games.play_a_season(Nomic(tmp_path_factory.mktemp("game"), players, auth=WARY))
+    games.open_a_bazaar(nomic)
     if request.param == "awkward":
         nomic.amend("See example.org/" + "proposal" * 20, trading={"fee": 2})
         nomic.act(report.Publish())
@@ -60,6 +68,12 @@ def test_nothing_scrolls_sideways(page, shown):
             # A letter has no style sheet, so on the smallest screens a table scrolls in its frame.
             may_scroll = width == SMALL_PHONE and name.startswith("letter-")
             assert may_scroll or page.evaluate(SCROLLING_PARTS) == [], (name, width)
+
+
+def test_a_name_is_not_broken_on_a_small_phone(page, shown):
+    page.set_viewport_size({"width": SMALL_PHONE, "height": 800})
+    for name in visit(page, shown[1]):
+        assert name.startswith("letter-") or max([0, *page.evaluate(LINES_OF, LONG_NAME)]) < 2, name
 
 
 def test_all_text_stands_out_in_light_and_dark(page, shown):

@@ -151,7 +151,7 @@ def test_named_cards_are_dealt_verified_logged_and_retired(nomic, tmp_path):
     assert "No faults" in nomic.cli(f"audit --against {save_mbox(nomic, tmp_path / 'mail')}")
     nomic.enact("extra_cards.'Hot Pink' = []")
     assert len(nomic.hand("Rob")) == 52
-    assert "return: Hot Pink Wheel of Fortune" in nomic.cli(f"log --card '{wheel}'")
+    assert "Hot Pink Wheel of Fortune went back" in nomic.cli(f"log --card '{wheel}'")
 
 
 def test_a_wild_card_may_cost_points_and_a_card_may_need_a_score(nomic):

@@ -151,11 +151,11 @@ def test_state_shows_hands_steps_and_every_kind_of_table(nomic):
     nomic.write("Rob", "attack new with Bob\nattack new with Bob\nattack new with Carol")
     nomic.write("Bob", "attack 1 join\nattack 2 join\nattack 1 resign")
     shown = flat(nomic.cli("state"))
-    assert "Rob 10 Red AS" in shown
-    assert "Rob's offer to Bob: Red AS for Blue 2C" in shown
-    assert "Table 1 has ended. Won by: Rob." in shown
-    assert re.search(r"Table 2: [RB]ob to move. Drawn: \w+. Draw pile: 41.", shown)
-    assert "Table 3 waits for Carol." in shown
+    assert "Rob: 10 points, and Red AS." in shown
+    assert "Rob offered Bob Red AS for Blue 2C" in shown
+    assert "Table 1 has ended, and Rob won." in shown
+    assert re.search(r"Table 2,.* Draw pile: 41. .* [RB]ob's turn, .* has drawn \w+\.", shown)
+    assert "Table 3 waits for Carol," in shown
 
 
 def test_a_name_stays_text_in_letters_tables_and_csv(nomic):

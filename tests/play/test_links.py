@@ -57,7 +57,7 @@ def test_a_first_letter_lists_its_cards_once_under_one_seal_and_still_verifies(n
 def test_verify_tells_a_judge_what_a_disputed_entry_says(played, tmp_path):
     played.cli(f"disclose {(file := tmp_path / 'dispute.json')} --entry 11 --yes")
     shown = played.cli(f"verify {file}")
-    assert "as it was sealed" in shown and "trade: Fish 2C from Rob to Bob" in shown
+    assert "as it was sealed" in shown and "Rob traded Fish 2C to Bob" in shown
     assert "not opened" in played.cli(f"verify {file} --entry 12", status=1)
     assert "Carol" not in json.dumps(json.loads(file.read_text()))
 

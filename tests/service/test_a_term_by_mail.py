@@ -91,7 +91,7 @@ def a_dispute(game, reveal):
     game.do("Carol", "claim of error: Rob was not allowed to Reveal")
     claim = re.search(r"minister accept (\d+)", game.hears("Orc", "Carol claims error"))[1]
     assert "awaits you" in game.do("Orc", "minister status")
-    assert f"Entry {reveal} " in game.do("Orc", "minister log Rob")
+    assert f"Entry {reveal}, nweek" in game.do("Orc", "minister log Rob")
     undo = f"minister undo {reveal} because Judgement 1"
     asked = game.write("Orc", undo, "Red AS is now with Carol")
     game.write("Orc", "no", "I have dropped it", asked["subject"])

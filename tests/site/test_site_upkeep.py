@@ -10,6 +10,16 @@ from tests.site.reading import site_of
 from tests.support.daemons import eventually
 from tests.support.games import take_turn
 from tests.support.samples import DEALER
+from tests.support.scripts import makes
+
+SECRET_RULES = """
+piles.row = { of = "game", face_up = true }
+counters.pot.of = "game"
+rules.flip = { secret = true, do = "deal(game.row, 1)" }
+rules.stir = { secret = true, do = "game.pot += 1" }
+rules.plant = { secret = true, do = "later(24, 'boom')" }
+rules.boom = { on = "timer", do = "game.pot = 0" }
+"""
 
 
 def test_how_to_play_has_the_address_and_a_first_move_to_tap(nomic):
@@ -56,6 +66,24 @@ def test_a_secret_move_does_not_stir_the_site(make_nomic, monkeypatch):
     nomic.write("Rob", "trade with Bob: give Red AS for Red KS")
     publisher.refresh()
     assert not page.exists()
+
+
+def test_the_daemon_sees_what_a_secret_rule_lays_face_up(make_nomic, monkeypatch):
+    monkeypatch.setattr("dealer.site.publishing._REST", 0)
+    nomic = make_nomic(site={"folder": "www"})
+    nomic.enact(SECRET_RULES)
+    publisher, page = Publisher(nomic.store), nomic.folder / "www/index.html"
+    for words, shown in (("flip", 'role="img"'), ("stir", "pot: <b>1</b>")):
+        publisher.refresh()
+        assert shown not in page.read_text()
+        makes(nomic, "Rob", words)
+        publisher.refresh()
+        assert shown in page.read_text()
+    before = site_of(nomic)["index.html"].source
+    page.unlink()
+    makes(nomic, "Rob", "plant")
+    publisher.refresh()
+    assert not page.exists() and site_of(nomic)["index.html"].source == before
 
 
 def test_a_folder_that_holds_the_ledger_is_a_fault_and_stops_no_mail(make_nomic):

@@ -57,9 +57,6 @@ class Seen(Event, frozen=True, tag="moves.seen/1"):
     def told(self) -> Iterable[int]:
         return self.player, self.holder
 
-    def named_cards(self) -> tuple[Card, ...]:
-        return self.cards
-
 
 class Shown(PlayerEvent, frozen=True, tag="moves.shown/1"):
     """Cards were shown to the forum. Their holder keeps them."""
@@ -70,9 +67,6 @@ class Shown(PlayerEvent, frozen=True, tag="moves.shown/1"):
 
     move: str
     cards: tuple[Card, ...]
-
-    def named_cards(self) -> tuple[Card, ...]:
-        return self.cards
 
 
 class FellShort(PlayerEvent, frozen=True, tag="moves.fell_short/1"):

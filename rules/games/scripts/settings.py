@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
-from rules.games.scripts.syntax import parse
+from rules.games.scripts.syntax import calls, literal, parse
 from rules.model.cards import Card
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
@@ -85,6 +85,12 @@ def rules_on(state: State, event: str) -> list[str]:
     """The names of the rules that run at an event, as things stand."""
     named = [name for name, it in rules(state.ruleset).items() if event in it.on and it.enabled]
     return named if named and not standstill(state) else []
+
+
+def timers_set_by(rule: Rule, ruleset: Ruleset) -> set[str | None]:
+    """The names of the rules that a rule's script can have run later."""
+    setting = calls(parse(rule.do).body, "later")
+    return {called(rules(ruleset), str(literal(call.args[1]))) for call in setting}
 
 
 def standstill(state: State) -> str | None:
