@@ -62,6 +62,7 @@ class Logged(NamedTuple):
         for other in {card for event in self.entry.events for card in event.named_cards()}:
             text = text if other in cards else re.sub(rf"\b{re.escape(other)}\b", "\0", text)
         text = re.sub("\0(, \0)+", "other cards", text).replace("\0", "another card")
+        text = re.sub(", (other cards|another card)(?!,)", r" and \1", text)
 
         def is_clear(sentence: str) -> bool:
             mentions = named(_RULE_NAME.sub("", sentence), self.game)
@@ -110,7 +111,7 @@ def _concerns(entry: Entry, player: int) -> bool:
 
 
 def _story(entry: Entry, cards: Collection[Card]) -> list[Event]:
-    """The events that name one of these cards, if any do, with those that say why."""
+    """The events that name one of these cards, if any do, and those that say why or for what."""
     if not (own := [it for it in entry.events if any(card in cards for card in it.named_cards())]):
         return []
     mover = getattr(entry.action, "player", None)
@@ -118,9 +119,10 @@ def _story(entry: Entry, cards: Collection[Card]) -> list[Event]:
     story: list[Event] = []
     for event in entry.events:
         is_theirs = (getattr(event, "player", None) or None) in parties
+        says_why = event.heading or hasattr(event, "points")
         if event in own and isinstance(event, Moved):
             story.append(event.but(cards=tuple(card for card in event.cards if card in cards)))
-        elif event in own or event.undone_as or (event.heading and is_theirs):
+        elif event in own or event.undone_as or (says_why and is_theirs):
             story.append(event)
     return story
 

@@ -16,7 +16,7 @@ SIDE_BY_SIDE = """
   .phone { height: 782px; border: 10px solid #1f2421; border-radius: 30px }
 </style>
 <iframe class="phone" src="letter-hand.html" width="350" scrolling="no"></iframe>
-<iframe src="index.html" width="752" scrolling="no"></iframe>
+<iframe src="index.html" width="852" scrolling="no"></iframe>
 """
 
 
@@ -25,7 +25,7 @@ def main(picture):
         nomic = games.play_a_season(Nomic(Path(folder), games.PLAYERS, auth=WARY))
         both = exhibit(nomic) / "both.html"
         both.write_text(SIDE_BY_SIDE)
-        page = browser.new_page(viewport={"width": 1200, "height": 850})
+        page = browser.new_page(viewport={"width": 1300, "height": 850})
         page.goto(both.as_uri())
         page.screenshot(path=picture)
         nomic.store.ledger.close()

@@ -83,7 +83,7 @@ def test_a_story_has_each_nweek_reason_proof_and_undo(played):
     assert story.startswith("Fish 2C is now held by Rob. Entry 7, nweek 1, ")
     assert "Reason: a test. * Fish 2C went from the pool to Rob." in story
     assert "by Bob, in message 4. Proof: a code from the answer to message 3." in story
-    assert "to Bob. * This was undone by entry 15. Reason: Judgement 91. Entry 15, nweek 2" in story
+    assert "fee. * This was undone by entry 15. Reason: Judgement 91. Entry 15, nweek 2" in story
     played.letters()
     assert story in played.write("Orc", "minister log Fish 2C").text
 
@@ -95,6 +95,15 @@ def test_a_reason_does_not_bring_another_card_into_a_story(nomic, words):
     story = nomic.cli("log --card 'Red AS'")
     assert "Reason: Proposal 3." in story and words not in story
     assert words in nomic.cli("log")
+
+
+def test_a_story_has_the_price_and_leaves_out_the_rest_of_a_reveal(nomic):
+    nomic.enact('[rules.burn]\nargs.card = "my card"\ndo = "pay(me, bank, 3)"')
+    nomic.grant("Rob", "Red AS, Blue AS, Red AH")
+    nomic.write("Rob", "burn Red AS\nreveal Red AS, Blue AS, Red AH")
+    story = nomic.cli("log --card 'Red AS'")
+    assert 'By the rule "burn", Rob paid the bank 3 points.' in story
+    assert "Rob Revealed Red AS and other cards: Three of a Kind" in story
 
 
 def test_a_plug_in_needs_no_words_for_the_log(auction, nomic):

@@ -47,3 +47,13 @@ def test_examples_have_cards_that_are_played(nomic, changes, reveal):
     assert all(f"reveal {reveal}" in text for text in texts)
     texts += [site["market.html"].text, nomic.write("Rob", "help trading").text]
     assert not re.search(r"(reveal|give|for|have|want|such as) (Red|Blue) \w\w\b", " ".join(texts))
+
+
+def test_examples_follow_the_sizes_of_the_hands(nomic):
+    seven = {"score": 30, "groups": [{"count": 7, "run": True}]}
+    nomic.amend(pooker={"hands": {"Pair": {"repealed": True}, "Ladder": seven}})
+    site = site_of(nomic)
+    assert "reveal CARDS" in site["play.html"].text
+    assert re.findall(r"one to \w+ (?:of your|cards)", site["rules.html"].text) == [
+        "one to 7 of your"
+    ]
