@@ -1,18 +1,17 @@
 """What a message replies to: its thread, its codes, and the commands that those stand for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from dealer.commands import stored
 from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, YesOrNo
-from dealer.language.command import Answer, Command, Order, Post, Thread
+from dealer.language.command import Answer, Command, Order, Thread
 from dealer.language.mentions import named
 from dealer.ledger import codes, inbox, journal, outbox
 from dealer.ledger.schema import Code
 from dealer.mail.parsing.message import Message
-from dealer.play import reporting
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import identity_of
 from dealer.reading.parser import parse
@@ -23,7 +22,6 @@ from rules.model.state import Event
 
 AGAIN = "Nothing was done. Send the command again for a new code."
 _LONGEST_QUOTE = 20_000  # characters
-_MESSAGES_SEARCHED = 100  # of each writer
 
 
 class ReplyContext(NamedTuple):
@@ -189,19 +187,3 @@ class MessageThread:
         letters = outbox.with_message_ids(session, references[-1:])
         numbers = [*(post.id for post in posts), *(letter.mail for letter in letters)]
         return {inbox.digest_of(session, number) for number in numbers if number}
-
-    def unmade_posts(self, writers: Iterable[int]) -> list[Post]:
-        """The posts that wait for a yes, and these players' other unmade ones of the past week."""
-        session, now = self.transaction.session, self.transaction.now
-        waiting = {post.id: post for post in reporting.waiting_posts(session, now)}
-        others = {
-            post.id: post
-            for writer in writers
-            for post in inbox.latest(session, _MESSAGES_SEARCHED, writer)
-            if post.public and post.held_moves and now < post.arrived + codes.CODE_LIFE
-        }
-        posts = []
-        for number, post in sorted((waiting | others).items()):
-            after, moves = reporting.unmade_moves(post)
-            posts.append(Post(post.player or 0, moves, after, post.digest.hex(), number in waiting))
-        return posts

@@ -168,6 +168,12 @@ def unsigned(nomic):
     return nomic
 
 
+def test_the_minister_can_enter_an_acceptance_of_an_offer_that_awaits_its_yes(unsigned):
+    unsigned.write("Bob", OFFER, public=True)
+    assert "Refused" not in unsigned.cli('say Rob "accept Bob\'s trade"')
+    assert "Blue QD" in unsigned.write("Rob", "trades").text
+
+
 def test_an_acceptance_that_waited_keeps_to_the_offer_of_its_day(unsigned):
     unsigned.post("Bob", OFFER)
     [question] = unsigned.write("Rob", "accept Bob's trade", public=True)

@@ -87,7 +87,10 @@ def the_title_fits(play, step):
     """Each subject goes only to the readers, and has only the causes, that `titles.txt` gives."""
     for letter in step.letters:
         for outcome, label, filling in letter.titles:
-            causes = (it.action.label for it in step.entries if filling in it.events)
+            # A letter may tell of several events of one kind as one.
+            alike = [it for it in step.entries if any(each.label == label for each in it.events)]
+            exact = [it for it in alike if filling in it.events]
+            causes = (it.action.label for it in exact or alike)
             found = label, _role(letter, outcome, step), next(causes, "-")
             fits = any(_fits(found, permitted) for permitted in _TITLES)
             play.check(11, fits, " ".join(found), letter.subject)

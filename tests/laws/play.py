@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from dealer.ledger import journal
+from dealer.ledger.outcomes import Outcome
 from rules.engine import codec
 from rules.model.action import Action
 from tests.laws import of_copies, of_letters
@@ -93,7 +94,7 @@ class Play:
 
     def judge(self, step, *laws):
         self.step = step
-        faults = [mail.detail for mail in step.mails if mail.status != "done"]
+        faults = [mail.detail for mail in step.mails if Outcome.FAULT in mail.outcomes]
         self.check(7, not faults, str(faults))
         for law in laws:
             law(self, step)

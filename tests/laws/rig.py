@@ -66,7 +66,8 @@ class Rig:
             finally:
                 within.pop()
             self.passages.append((writer._names["me"], label, it))
-            shown = {piece.plain for block in pieces.parse(said) for piece in block}
+            written = (piece for block in pieces.parse(said) for piece in block)
+            shown = {piece.plain for piece in written if piece.kind != "echo"}
             examples.update(shown if label.partition(".")[2] in _EXAMPLE_BLOCKS else ())
             if not within:
                 self.is_example |= {text: text in examples for text in shown}
