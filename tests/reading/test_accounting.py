@@ -145,7 +145,7 @@ def test_the_question_has_the_likely_readings_ready(text, readings):
 @pytest.mark.parametrize(
     "text",
     [
-        "I reveal my best hand.",
+        "I reveal my best cards.",
         "I unleash Red AS and Blue AS.",
         "I reveal those that I mentioned.",
         "This is my Trade statement.",
@@ -322,3 +322,19 @@ def test_a_move_that_is_only_hinted_at_is_asked_about(text, short):
 def test_a_question_does_not_swallow_a_move_in_its_sentence():
     text = f"My hand: {MOVE}"
     assert PAIR in read(text, forum=True) or asked(text) == [[PAIR]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I reveal my best hand tomorrow.",
+        "I never reveal my best hand.",
+        "I reveal my best hand if it is a Flush.",
+        "I reveal my best hand except the King.",
+        "I reveal my best hand as a Flush, or not at all.",
+        "I play my best hand.",
+    ],
+)
+def test_my_best_hand_runs_only_if_nothing_qualifies_it(text):
+    assert read("I reveal my best hand.", forum=True) == ["reveal my best hand"]
+    assert read(text, forum=True) in ([], ["?"])
