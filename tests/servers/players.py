@@ -50,13 +50,16 @@ class Players:
         return awaited(lambda: self.replies(name, message_id))[0]
 
     def confirm(self, name, message_id):
-        """Waits for the code, says yes as a mail client would, and returns the Dealer's answer."""
+        """Says yes, and returns the Dealer's answer."""
+        return words_in(self.reply_to(name, self.say_yes(name, message_id)))
+
+    def say_yes(self, name, message_id):
+        """Waits for the code, and says yes as a mail client would."""
         letter = self.reply_to(name, message_id)
         assert "[confirm " in letter["subject"], words_in(letter)
         quoted = re.sub("(?m)^", "> ", letter.get_body(("plain",)).get_content())
         fields = {"Subject": letter["subject"], "In_Reply_To": letter["message-id"]}
-        yes = self.write(name, f"yes\n\nThe Dealer wrote:\n{quoted}", **fields)
-        return words_in(self.reply_to(name, yes))
+        return self.write(name, f"yes\n\nThe Dealer wrote:\n{quoted}", **fields)
 
     def replies(self, name, message_id):
         return [each for each in self.received(name) if each["in-reply-to"] == message_id]

@@ -86,7 +86,8 @@ def test_a_post_with_a_copy_to_the_dealer_runs_once(route, game, players):
 
 
 def test_the_report_reaches_every_player_and_is_not_acted_on_when_it_comes_back(game, players):
-    players.confirm("Orc", players.write("Orc", "minister report"))
+    players.say_yes("Orc", players.write("Orc", "minister report"))
+    players.read_on_list("Orc", "Report for nweek")
     entry = game.state.entry
     [*_, letter] = (each for each in game.letters() if each.recipient == players.route.forum)
     for name in PLAYERS:
