@@ -16,6 +16,9 @@ from tests.support.nomic import address_of, flat
 _CODE = re.compile(r"[2-9][2-9A-Z]{9}")
 _FACE = re.compile(r"\b(10|[2-9JQKA])[CDHS]\b")
 _HOW_TO_WRITE = re.compile(r"is written like [\w ]+")
+# The examples in help follow the packs that are in force.
+_IS_HELP = re.compile("score some of your cards|your offer; add|a public advert;|use your own")
+_EXAMPLE = re.compile(r"(reveal|give|for|want|have|as in) [A-Z]\w+ \w+(, [A-Z]\w+ \w+)?")
 _AWAITS_LIST = "when the list's copy of it reaches me"
 _LOOKS_BACK = re.compile(r"Report for nweek|^\* [-\d]+ [:\d]+ UTC, entry \d+:", re.MULTILINE)
 
@@ -113,7 +116,8 @@ class Witness(logging.Handler):
 
     def _check_discreet(self, letter, reader):
         words = f"{letter.subject}\n{letter.text}\n{letter.html or ''}"
-        named = set(CARD.findall(_HOW_TO_WRITE.sub("", " ".join(words.split()))))
+        said = _HOW_TO_WRITE.sub("", " ".join(words.split()))
+        named = set(CARD.findall(_EXAMPLE.sub("", said) if _IS_HELP.search(said) else said))
         looking_back = bool(_LOOKS_BACK.search(letter.text))
         leaked = named - self.knowledge.may_see(reader, looking_back=looking_back)
         number = self.knowledge.game.numbers.get(reader)
