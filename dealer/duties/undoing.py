@@ -13,8 +13,8 @@ from rules.errors import Refusal
 from rules.model.action import Action, Entry
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State
-from rules.model.transfers import Moved, Paid
-from rules.office.amendment import Amended, remarks
+from rules.model.transfers import Moved
+from rules.office.amendment import remarks
 from rules.office.nweek import Began
 
 
@@ -22,7 +22,6 @@ class Plan(NamedTuple):
     """What an undo would do, and how that differs from an exact reversal. It names cards."""
 
     events: tuple[Event, ...]
-    steps: list[str]
     differences: tuple[str, ...]
     warnings: list[str]
     later: list[int]  # the entries that have since used its cards
@@ -98,13 +97,13 @@ class Undo(Duty, frozen=True):
         later = _later_uses(since)
         more = [each.number for each in later if _can_be_undone(each)]
         wider = self.but(entries=(*self.entries, *more)).spell(after) if more else ""
-        steps, warnings = list(_steps(entry, after)), list(_warnings(context.state, after))
+        warnings = list(_warnings(context.state, after))
         warnings += (
             f"Only the amendment is undone. The rest of entry {it.number}, and its deal, stands."
             for it in since
             if it.number in self.entries and any(isinstance(each, Began) for each in it.events)
         )
-        return Plan(entry.events, steps, differences, warnings, [it.number for it in later], wider)
+        return Plan(entry.events, differences, warnings, [it.number for it in later], wider)
 
 
 def _later_uses(since: Sequence[Entry]) -> list[Entry]:
@@ -135,14 +134,3 @@ def _warnings(before: State, after: State) -> Iterator[str]:
         for name in new[table]:
             if name not in old[table] and old[table]:
                 yield f'"{name}" comes back at the end of the order in which rules run.'
-
-
-def _steps(entry: Entry, state: State) -> Iterator[str]:
-    for event in entry.events:
-        if isinstance(event, Moved):
-            giver, taker = map(state.place_name, (event.source, event.destination))
-            yield f"{listed(event.cards)}: from {giver} to {taker}."
-        elif isinstance(event, Paid):
-            yield f"{state.name(event.player)}'s points: {event.points:+d}."
-        elif isinstance(event, Amended):
-            yield from event.sentences()
