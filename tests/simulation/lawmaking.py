@@ -48,6 +48,8 @@ class Movers(Players):
         if self.random.random() < 0.6:
             return super().message()
         author, name = self.anyone(), self.random.choice(list(MOVES))
+        if name == "pinch" and self.game.rules["beacon.enabled"]:
+            name = "gift"  # Moves could wait behind its draw, and the model has no agenda.
         partner = self._partner(author) if name in ("gift", "pinch") else None
         cards = self._some(author, MOVES[name].get("discard") or MOVES[name].get("give", 0))
         return author, [("make", partner, name, tuple(cards))]
