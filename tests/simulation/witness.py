@@ -103,7 +103,8 @@ class Witness(logging.Handler):
         readers, codes = [letter.recipient for letter in replies], codes_in(replies)
         about = f"message {number}:\n" + "\n".join(letter.text for letter in replies)
         assert len(set(readers)) == len(readers), f"someone has two letters for {about}"
-        if outcome.reply_to:  # A post and its direct copy may share a reply.
+        if outcome.reply_to and not self._is_a_loop(number):
+            # A post and its direct copy may share a reply.
             copies = self._query("id FROM mail WHERE detail = ? AND public", str(number))
             readers += [letter.recipient for letter in letters if (letter.mail,) in copies]
             assert address_of(outcome.reply_to) in readers, f"there is no reply to {about}"
@@ -113,6 +114,14 @@ class Witness(logging.Handler):
             return []
         assert len(codes) == len(outcome.codes), f"{len(outcome.codes)} codes are due for {about}"
         return codes
+
+    def _is_a_loop(self, number):
+        """Whether a message got no reply, as its player had sent the same six times before."""
+        writer = "(SELECT player FROM mail WHERE id = ?)"
+        sent = f"commands, outcomes FROM mail WHERE id <= ? AND player = {writer}"
+        latest = self._query(f"{sent} ORDER BY id DESC LIMIT 7", number, number)
+        commands = [each for each, _ in latest]
+        return commands[1:] == commands[:1] * 6 and latest[0][1] == "AUTO_REPLY"
 
     def _check_discreet(self, letter, reader):
         words = f"{letter.subject}\n{letter.text}\n{letter.html or ''}"
