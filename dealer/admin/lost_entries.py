@@ -52,6 +52,9 @@ def sort(backup: State, lost: Sequence[Entry], known: set[str]) -> tuple[Losses,
         if causes and not is_spent:
             causes[-1].append(loss)
     losses.nweek = state.nweek
+    # A cancel that is still in doubt goes on holding its Trade or kept move.
+    standing = stays.Stays.of(state).standing
+    withdrawals += (stays.Stay(each.player, each.matter, each.until) for each in standing)
     return losses, withdrawals
 
 

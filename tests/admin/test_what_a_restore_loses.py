@@ -8,6 +8,7 @@ from rules.office.kept_moves import Later
 from tests.admin.test_restore import back_up, restore, set_aside
 from tests.support import relay
 from tests.support.games import letters, start_table, take_turn
+from tests.support.nomic import flat
 
 ACES, SEVENS = "reveal Red AS, Blue AS", "reveal Red 7H, Blue 7H"
 OFFER = "trade with Rob: give Red KD for Red AS"
@@ -133,6 +134,7 @@ def test_a_table_that_has_drawn_since_is_called_off(game, draws):
         take_turn(game, number)
     restore(game, backup)
     assert game.table(number).ended == draws
+    assert any("drawn or ended" in flat(each.text) for each in letters(game)) == draws
 
 
 def test_the_nweek_can_be_moved_forward_with_no_deal(nomic):
@@ -164,3 +166,33 @@ def test_a_lost_turn_waits_for_a_rule_of_the_turn_before_it(game):
         relay.bring_rounds(game)
         game.wait(seconds=1)
     assert game.state.nweek == 3
+
+
+def test_a_cancel_in_doubt_still_holds_its_move(game):
+    game.write("Rob", f"at next nweek: {ACES}")
+    backup = back_up(game)
+    assert game.write("Rob", f"cancel later move {game.state.entry}\n\nMy cat sent that.").code
+    restore(game, backup)
+    game.cli("mail dismiss 2")
+    game.cli("nweek next --yes")
+    assert game.state.nweek == 2 and "Red AS" in game.hand("Rob")
+
+
+def test_a_cancel_in_doubt_is_asked_about_again_and_holds_a_move_that_is_kept_again(game):
+    backup = back_up(game)
+    game.write("Rob", f"at next nweek: {ACES}")
+    game.write("Rob", f"cancel later move {game.state.entry}\n\nMy cat sent that.")
+    restore(game, backup)
+    retry(game)
+    game.cli("nweek next --yes")
+    assert kept(game) == [(2, ACES)] and "Red AS" in game.hand("Rob")
+
+
+def test_a_second_restore_remembers_what_the_first_lost(game):
+    backup = back_up(game)
+    game.write("Rob", f"at next nweek: {SEVENS}")
+    game.cli("nweek next --yes")
+    restore(game, backup)
+    restore(game, backup)
+    retry(game)
+    assert game.state.nweek == 2 and game.hand("Rob") == {"Red AS", "Blue AS"}
