@@ -30,12 +30,14 @@ _WHY_ASKED = "the ledger was restored from a backup, and this may no longer mean
 
 
 def setting(state: State, action: Action, players_before: int) -> str:
-    """A hash of what gives an action its meaning: the rules, newcomers' numbers, and its tables."""
+    """A hash of what gives an action its meaning: rules, newcomers, tables, a partner's steps."""
     game = REGISTERED.get(action.label.partition(".")[0])
     tables = [each.commitment for each in game.in_play(state)] if game else []
     newcomers = [player.name for number, player in state.players.items() if number > players_before]
     facts = msgspec.json.encode(
-        [state.ruleset, newcomers, tables], enc_hook=as_stored, order="sorted"
+        [state.ruleset, newcomers, tables, action.answers(state)],
+        enc_hook=as_stored,
+        order="sorted",
     )
     return sha256(facts).hexdigest()[:16]
 

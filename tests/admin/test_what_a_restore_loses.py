@@ -196,3 +196,13 @@ def test_a_second_restore_remembers_what_the_first_lost(game):
     restore(game, backup)
     retry(game)
     assert game.state.nweek == 2 and game.hand("Rob") == {"Red AS", "Blue AS"}
+
+
+def test_a_cancelled_offer_does_not_settle_with_one_that_came_before_the_retry(game):
+    backup = back_up(game)
+    game.post("Bob", OFFER)
+    game.write("Bob", "cancel trade with Rob")
+    restore(game, backup)
+    game.post("Rob", "trade with Bob: give Red AS for Red KD")
+    retry(game)
+    assert game.hand("Bob") == {"Red KD"}
