@@ -6,9 +6,11 @@ from dealer.language.command import Answer, CommandContext
 from rules.engine import codec, game, views
 from rules.games.scripts import powers
 from rules.games.scripts.events import Failed, Ran
+from rules.games.scripts.settings import rules
 from rules.model.action import Action, Entry
 from rules.model.state import Event, State
 from rules.office import agenda
+from rules.office.amendment import Amended
 
 # No rule reads the journal, and no draw is ever shown, so any secret will do.
 NO_LEDGER: dict[str, Any] = {"past": lambda _: (), "secret": lambda _: b""}
@@ -19,6 +21,15 @@ def is_blind(entry: Entry, state: State) -> bool:
     ran = (event.rule for event in entry.events if isinstance(event, Ran))
     is_uncertain = any(event.by_chance or isinstance(event, Failed) for event in entry.events)
     return is_uncertain or any(powers.is_blind(rule, state) for rule in ran)
+
+
+def changes_runs(event: Amended, deed: str) -> bool:
+    """Whether an amendment changes what runs before or after a "reveal", "trade" or "move"."""
+    was, now = (
+        [rule for rule in rules(each).values() if {f"before {deed}", f"after {deed}"} & {*rule.on}]
+        for each in (event.was(), event.ruleset)
+    )
+    return was != now
 
 
 def with_runs(preview: Answer, context: CommandContext, action: Action) -> Answer:

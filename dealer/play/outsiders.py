@@ -5,6 +5,9 @@ code back, and the Minister hears only of those that are proven or confirmed. A 
 needs proof from an old address, and a code from the new.
 """
 
+import re
+from dataclasses import replace
+
 from dealer.commands.catalogue import Help
 from dealer.commands.general import Confirm, Decline, YesOrNo
 from dealer.commands.membership import Admit, Join
@@ -26,6 +29,8 @@ from rules.office import roster
 
 MOST_EACH_DAY = 10  # that reach the Minister; and as many again that are asked for a code
 _MOST_KEPT = 20  # messages set aside in any one name
+_LONGEST = 6000  # characters of a forward that are searched for a move
+_QUOTE_MARKS = re.compile("^[> ]+", re.MULTILINE)
 _BARE_REQUEST = 5  # words
 
 
@@ -68,7 +73,9 @@ def keep_if_a_move(transaction: Transaction, mail: InboxRow, understood: Underst
     message, session = understood.message, transaction.session
     why = message.why if message.kind == "automatic" else "its address is no player's"
     if message.kind == "automatic" and not message.bounced:
-        understood = understand(message.by_hand(), session, transaction.state, transaction.config)
+        enclosed = "" if message.public else _QUOTE_MARKS.sub("", message.other_text[:_LONGEST])
+        message = replace(message.by_hand(), own_text=f"{message.own_text}\n\n{enclosed}")
+        understood = understand(message, session, transaction.state, transaction.config)
     wanted = (Order, Confirm) if understood.player else Order
     if not any(isinstance(each, wanted) for each in understood.parsed.moves):
         return False

@@ -76,3 +76,12 @@ def test_an_attachment_is_no_command_and_never_one_of_two_amendments(nomic):
     assert "confirm" not in letter.subject
     for body in (attached(AMEND, b"a = 1", b"b = 2"), attached(f"{AMEND}\na = 1", b"b = 2")):
         assert "more than one place" in flat(nomic.write("Orc", body, **MIXED).text)
+
+
+@pytest.mark.parametrize(("event", "points"), [("after reveal", 10), ("after trade", 11)])
+def test_a_rule_that_a_kept_move_would_set_off_stops_it(nomic, event, points):
+    nomic.grant("Rob", "Red 4S, Blue 4S")
+    nomic.write("Rob", "at next nweek: reveal Red 4S, Blue 4S")
+    nomic.enact(f'[rules.toll]\non = "{event}"\ndo = "pay(me, bank, 9)"')
+    nomic.cli("nweek next")
+    assert nomic.points("Rob") == points

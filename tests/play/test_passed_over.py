@@ -5,7 +5,7 @@ import pytest
 from dealer.ledger import inbox
 from dealer.service import alerts
 from tests.support.nomic import flat
-from tests.support.samples import FORUM
+from tests.support.samples import FORUM, multipart, part
 
 MOVE = "reveal Red 4S, Blue 4S"
 
@@ -43,6 +43,23 @@ def test_a_post_from_an_unknown_address_runs_once_the_address_is_known(nomic):
     nomic.cli("mail retry 1")
     nomic.write("Rob", f"confirm {nomic.letters().code}")
     assert nomic.points("Rob") == 11
+
+
+@pytest.mark.parametrize("how", ["attached", "quoted"])
+def test_a_move_may_be_inside_an_automatic_forward(nomic, how):
+    enclosed = part("message/rfc822", f"From: rob@example.org\n\n{MOVE}")
+    quoted = part("text/plain", f"Begin forwarded message:\n\n> {MOVE}")
+    fields = multipart("mixed", enclosed if how == "attached" else quoted)
+    nomic.write("Rob", fields.pop("body"), Auto_Submitted="auto-forwarded", **fields)
+    assert "it seems to hold a move" in nomic.cli("status")
+
+
+def test_an_auto_reply_that_quotes_our_letter_holds_no_move(nomic):
+    [letter] = nomic.write("Rob", "hand")
+    assert "reveal" in letter.text
+    quoted = "".join(f"> {line}\n" for line in letter.text.splitlines())
+    nomic.write("Rob", f"I am away.\n\n{quoted}", Auto_Submitted="auto-replied")
+    assert "All is well" in nomic.cli("status")
 
 
 def test_mail_with_no_move_is_passed_over_and_a_flood_is_bounded(nomic):
