@@ -73,11 +73,9 @@ def letters_are_tidy(play, step):
     for mail in step.mails:
         readers = [letter.recipient for letter in step.letters if letter.mail == mail.id]
         play.check(9, len(set(readers)) == len(readers), "two letters")
-    for letter in (
-        step.letters
-        if len(step.entries) == 1 and "ANSWERED" not in step.outcomes and not step.outcomes[2:]
-        else ()
-    ):
+    # The reply to a post's second copy takes in the first's, and so tells of its entry too.
+    is_one_entry = len(step.entries) == 1 and {"ANSWERED", "COPY"}.isdisjoint(step.outcomes)
+    for letter in step.letters if is_one_entry and not step.outcomes[2:] else ():
         paragraphs = Counter(map(flat, letter.text.split("\n\n")))
         twice = [it for it, times in paragraphs.items() if times > 1 and re.search(r" .*\.$", it)]
         play.check(9, not twice, f"twice: {twice}")
