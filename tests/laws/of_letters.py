@@ -9,6 +9,7 @@ from tests.laws.player import shape
 from tests.support.nomic import flat
 from tests.support.samples import FORUM
 
+_QUOTED = re.compile(r"^>.*", re.MULTILINE)
 _TOTAL = re.compile(r"\bYou (?:now have|have|hold \w+ cards? and have) (-?\d+) points?")
 _ASKS_FOR_YES = re.compile(r'(?:\bReply|, reply) "yes"(?! to that letter)')
 _TAPS_TO_A_LETTER = 2
@@ -54,8 +55,9 @@ def told_when_touched(play, step):
             is_tabled = any(each[:2] == (player, "general.points") for each in step.passages)
             play.check(5, "point" in text or is_tabled, f"points: {cause}", whose)
         # `hand` is answered as the game stood, and a later command may have changed that.
-        last = [letter.body for letter in step.letters if letter.player == player][-1:]
-        if (totals := _TOTAL.findall("".join(last))) and "ANSWERED" not in step.outcomes:
+        last = [letter.text for letter in step.letters if letter.player == player][-1:]
+        own = flat(_QUOTED.sub("", "".join(last)))  # The Minister is shown what a player was told.
+        if (totals := _TOTAL.findall(own)) and "ANSWERED" not in step.outcomes:
             play.check(5, int(totals[-1]) == after.points[player], f"total: {cause}", whose)
     for letter in step.letters:
         has_news = re.search(r"^(?!>|===|Entry \d+, seal|[0-9a-f]{64}).", letter.text, re.MULTILINE)
