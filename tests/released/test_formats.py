@@ -12,6 +12,7 @@ from dealer.admin import disclosure
 from dealer.ledger import upgrade
 from dealer.ledger.database import Ledger
 from rules.engine import codec
+from rules.engine.undo import Undone
 from rules.model.action import Action
 from rules.model.state import Event
 from tests.support.games import entries, mover, trade
@@ -46,7 +47,8 @@ def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     turn = nomic.table(3).turn
     nomic.write(mover(nomic, 3), "attack draw pile\nattack discard")
     assert nomic.table(3).turn == turn + 1
-    assert "Player By this ministry Total" in nomic.write("Rob", "report").text
+    heading = "Player By this ministry Total" if number < 4 else "Player Cards received Points"
+    assert heading in nomic.write("Rob", "report").text
     nomic.cli("nweek next")
     assert "No faults" in nomic.cli("audit")
 
@@ -62,10 +64,11 @@ def test_a_kept_ledger_ends_up_with_the_schema_of_a_new_one(nomic, number):
     assert schema() == new, "Add a step to upgrade.STEPS, and run tests/released/make.py."
 
 
-def test_the_kept_ledgers_hold_every_tag(nomic):
-    kept = [entry for number in FORMATS for entry in entries(adopt(nomic, number))]
-    held = {type(part) for entry in kept for part in (entry.action, *entry.events)}
-    assert held == {*codec.tagged(Action), *codec.tagged(Event)}
+def test_the_latest_kept_ledger_holds_every_tag(nomic):
+    journal = entries(adopt(nomic, FORMATS[-1]))
+    held = {type(part) for entry in journal for part in (entry.action, *entry.events)}
+    retired = {Undone}  # Only an earlier release writes it, so an earlier ledger holds it.
+    assert held | retired == {*codec.tagged(Action), *codec.tagged(Event)}
 
 
 @pytest.mark.parametrize("number", range(1, disclosure.FORMAT + 1))

@@ -56,7 +56,7 @@ def play_enacted_rules(nomic):
     nomic.write("Rob", "wish Bob")
     nomic.cli(f"undo {nomic.state.entry} --reason 'Judgement 93'")
     nomic.write("Rob", "wish Bob\npalm\nfumble")
-    nomic.write("Orc", "minister wake")
+    nomic.write_and_confirm("Orc", "minister wake")
     nomic.wait(hours=24)
     nomic.ahead -= timedelta(hours=24)
     nomic.cli("nweek next")
