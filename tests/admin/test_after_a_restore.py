@@ -117,3 +117,23 @@ def test_a_kill_leaves_the_old_ledger_or_the_new(nomic, step):
     process.join()
     nomic.restart()
     assert (nomic.hand("Rob"), nomic.points("Rob")) in ((ACES, 10), (set(), 11))
+
+
+@pytest.mark.parametrize("how", ["the ledger is lost", "an older backup came between"])
+def test_a_kept_move_is_stopped_if_its_cancel_cannot_be_seen(nomic, how):
+    older, newer = with_aces(nomic).folder / "older.db", nomic.folder / "newer.db"
+    nomic.cli(f"backup {older}")
+    nomic.write("Rob", f"at next nweek: {REVEAL}")
+    nomic.cli(f"backup {newer}")
+    nomic.write("Rob", "cancel later moves")
+    if how == "the ledger is lost":
+        lose_ledger(nomic)
+    else:
+        restore(nomic, older)
+    restore(nomic, newer)
+    nomic.cli("vouch --yes")
+    assert any("I will not make" in it.text for it in letters(nomic) if it.status != "aside")
+    if set_aside(nomic):
+        nomic.cli("mail dismiss all")
+    nomic.cli("nweek next")
+    assert nomic.points("Rob") == 10
