@@ -36,10 +36,12 @@ def send_batch(store: GameWriter, sender: Sender, stop: Event | None = None) -> 
     If the account or the connection is at fault, they stay due, and TryLater says why. Once
     `stop` is set, no more are begun.
     """
-    if store.config.smtp:
-        _queue_those_only_saved(store)
     with store.ledger.read_only() as session:
         letters = budget.next_letters(store.config, session, store.clock(), BATCH)
+        only_saved = store.config.smtp and memos.get(session, memos.ONLY_SAVED)
+    if only_saved:
+        _queue_those_only_saved(store, int(only_saved))
+        return send_batch(store, sender, stop)
     try:
         _send_each(store, sender, takewhile(lambda _: not (stop and stop.is_set()), letters))
     except _Stuck as stuck:
@@ -91,16 +93,13 @@ def _send_each(store: GameWriter, sender: Sender, letters: Iterable[Letter]) -> 
     return sent
 
 
-def _queue_those_only_saved(store: GameWriter) -> None:
+def _queue_those_only_saved(store: GameWriter, last: int) -> None:
     """Queue what went to the Maildir while the game was being set up, before any mail had come."""
-    with store.ledger.read_only() as session:
-        last = memos.get(session, memos.ONLY_SAVED)
-    if last:
-        with store.ledger.writing() as session:
-            for letter in outbox.unsend(session, int(last)):
-                if not letter.player or letter.recipient in addresses.of(session, letter.player):
-                    outbox.requeue(letter, letter.written)
-            memos.put(session, memos.ONLY_SAVED, "")
+    with store.ledger.writing() as session:
+        for letter in outbox.unsend(session, last):
+            if not letter.player or letter.recipient in addresses.of(session, letter.player):
+                outbox.requeue(letter, letter.written)
+        memos.put(session, memos.ONLY_SAVED, "")
 
 
 def _get_past(store: GameWriter, sender: Sender, stuck: _Stuck) -> None:

@@ -57,10 +57,11 @@ def list_ids(session: ImapSession) -> Counter[str]:
 
 def ours_in_spam(session: ImapSession, config: Config) -> dict[str, int]:
     """How much of the game's mail is among the latest in each spam folder that is not read."""
+    read = session.folders()
     counts = {
         folder: sum(1 for each in _latest(session, folder, _RECENT_SPAM) if is_ours(each, config))
         for folder in session.spam_folders()
-        if folder not in session.folders()
+        if folder not in read
     }
     return {folder: count for folder, count in counts.items() if count}
 
