@@ -5,9 +5,10 @@ import tomllib
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from dealer.wrapping import was_wrapped
 from rules.errors import Refusal
 
 _FENCE = re.compile(r"`{3,}\w*|\{+|\}+")
@@ -48,6 +49,7 @@ def take_toml(lines: deque[str], sent: AsSent, command: re.Pattern[str]) -> str:
         raise Refusal("I found TOML in more than one place. Write it, or attach one file of it.")
     if block and sent.text:
         _check_whole(taken, sent.text, command)
+        _check_comments(block.splitlines())
     return "".join(found)
 
 
@@ -74,6 +76,21 @@ def _check_whole(taken: list[str], text: str, command: re.Pattern[str]) -> None:
             f"The line {rest[0][:80]!r} is not TOML, but there is more TOML below it. If it was "
             f"broken off the line above, shorten that. {_ADVICE}"
         )
+
+
+def _check_comments(lines: list[str]) -> None:
+    """Refuse a line that may be the end of a comment, which a mail client has broken off."""
+    for line, below in pairwise(lines):
+        may_be_its_end = below[:1].strip() not in ("", "#") and not _is_edge_of_long_string(below)
+        if may_be_its_end and was_wrapped(line, below) and _has_comment(line):
+            raise Refusal(
+                f"The line {below[:80]!r} may be the end of the long comment above it. If it is "
+                f"not, put a blank line between them. {_ADVICE}"
+            )
+
+
+def _has_comment(line: str) -> bool:
+    return _STRING_OR_COMMENT.sub(_unless_comment, line) != line
 
 
 def _bare_lines(lines: Iterable[str]) -> list[str]:
@@ -117,8 +134,7 @@ def _add_script_line(block: list[str], line: str) -> None:
     last = block[-1]
     if len(last) <= _LONGEST_LINE and not _is_edge_of_long_string(last):
         bare = _bare(last)
-        has_comment = _STRING_OR_COMMENT.sub(_unless_comment, last) != last
-        if '"' in bare or (_BROKEN_OFF.search(bare) and not has_comment):
+        if '"' in bare or (_BROKEN_OFF.search(bare) and not _has_comment(last)):
             block[-1] = f"{last} {line.lstrip()}"
             return
     block.append(line)

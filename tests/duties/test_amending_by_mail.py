@@ -13,6 +13,7 @@ SCRIPT = """for p in players:
     if p.points > 3 *2* 1:
         pay(p, bank, 1)"""
 PLAIN = SCRIPT.replace("*2*", "* 2 +")
+REMARK = "# This is what was adopted. The first draft, which failed, also had"
 MIXED = {"Content_Type": "multipart/mixed; boundary=b"}
 FILE = ("Content-Transfer-Encoding: base64", 'Content-Disposition: attachment; filename="a.toml"')
 
@@ -50,6 +51,8 @@ def test_curly_quotes_are_straightened_only_if_the_toml_needs_it(nomic, text):
         (rule(SCRIPT), "if p.points > 3 *2* 1:"),
         ("hand_limit = 9\n# and the fee goes\nup too\n[trading]\nfee = 4", "up too"),
         ("hand_limit = 9\n\n-- \n[trading]\nfee = 4", "--"),
+        (f"hand_limit = 9\n{REMARK}\ntrading.fee = 4", "trading.fee = 4"),
+        (rule(f"{REMARK}\npay(bank, dealer, 4)"), "pay(bank, dealer, 4)"),
     ],
 )
 @pytest.mark.parametrize("command", [AMEND, f"Dealer, now: {AMEND}", "check proposal"])
@@ -57,6 +60,10 @@ def test_a_line_that_may_have_been_lost_is_named(nomic, command, toml, line):
     [letter] = nomic.write("Orc", f"{command}\n{toml}")
     assert f"The line {line!r}" in flat(letter.text)
     assert "confirm" not in letter.subject
+
+
+def test_a_blank_line_shows_where_a_long_comment_ends(nomic):
+    assert "hand_limit = 9" in enacted(nomic, f"{AMEND}\n{REMARK}\n\nhand_limit = 9")
 
 
 def test_two_amendments_in_one_message_keep_apart(nomic):
