@@ -27,7 +27,7 @@ class Players:
 
     def write(self, name, text, words, subject="cards", reader=None):
         """Send a message, and wait for a letter with these words in it."""
-        self.sink.letters.clear()
+        self.sink.forget(self.host)
         fields = {"From": address_of(name), "Message_ID": f"<{next(self.ids)}@example.org>"}
         hand_over(self.host, mail(text, Subject=subject, **fields))
         return self.sink.wait_for(reader or address_of(name), words)

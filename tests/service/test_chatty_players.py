@@ -19,7 +19,7 @@ def test_chat_costs_a_yes_and_never_a_card(make_nomic, sink):
     nweeks = count(2)
 
     def write(name, text, words, public=False, subject="cards"):
-        sink.letters.clear()
+        sink.forget(game)
         proof = {"Authentication_Results": VOUCHED} if public else {}
         hand_over(game, game.message(name, text, public=public, Subject=subject, **proof))
         return sink.wait_for(address_of(name), words)

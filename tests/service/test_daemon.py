@@ -23,9 +23,10 @@ def mailbox():
 
 def play_a_game(nomic, sink, deliver):
     def move(name, text, public=False):
-        sink.letters.clear()
+        sink.forget(nomic)
         deliver(nomic.message(name, text, public=public))
         asked = sink.wait_for(address_of(name), "I ask because")
+        sink.forget(nomic)
         deliver(nomic.message(name, "yes", Subject=asked["subject"]))
         sink.wait_for(address_of(name), ", seal")
 
@@ -102,10 +103,10 @@ def test_several_nweeks_through_the_daemon_leave_a_clean_audit(make_nomic, sink)
             nomic.cli(f"grant Bob 'Fish {rank}S' --reason 'Proposal {nweek}'")
             hand_over(nomic, nomic.message("Orc", "minister next nweek"))
             asked = sink.wait_for(address_of("Orc"), "minister next nweek")
-            sink.letters.clear()
+            sink.forget(nomic)
             hand_over(nomic, nomic.message("Orc", "yes", Subject=asked["subject"]))
             sink.wait_for(FORUM, f"Report for nweek {nweek}")
-            sink.letters.clear()
+            sink.forget(nomic)
             hand_over(nomic, nomic.message("Carol", f"reveal {min(nomic.hand('Carol'))} anyway"))
             sink.wait_for(FORUM, "Carol Revealed")
     assert (nomic.state.nweek, len(nomic.hand("Bob"))) == (4, 6)

@@ -4,12 +4,15 @@ import smtplib
 import socket
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
 from dealer.cli import main
+from dealer.ledger import outbox
+from dealer.ledger.database import Ledger
+from dealer.ledger.game_reader import wall_clock
 from tests.support.forks import forked
 from tests.support.nomic import flat
 from tests.support.samples import DEALER, free_port
@@ -64,6 +67,17 @@ class Sink:
         self.letters.append(message_from_bytes(raw, policy=policy.default))
         self.pass_on(raw)
         return "250 OK"
+
+    def forget(self, nomic):
+        """Drop the letters so far, once all are here. A late one could pass for the next answer."""
+
+        def all_sent():
+            with ledger.read_only() as session:
+                return not outbox.due(session, wall_clock(), 1)
+
+        with closing(Ledger(nomic.config.game.ledger)) as ledger:
+            eventually(all_sent)
+        self.letters.clear()
 
     def wait_for(self, recipient, words):
         def found():
