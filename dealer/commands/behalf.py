@@ -8,7 +8,6 @@ from dealer.language.command import Answer, CommandContext, Order
 from dealer.language.cursor import Cursor
 from dealer.ledger import memos
 from rules.errors import Refusal
-from rules.model.state import State
 
 MOST_REQUESTS = 3  # by one player of another in a day, since each is a letter to em
 
@@ -20,6 +19,7 @@ class OnBehalf(Wrapping, frozen=True):
     cue = "behalf"
     usage = {"on behalf of Bob: reveal Red AS, Blue AS": "Bob is asked, and eir yes makes it eirs"}
     can_be_wrapped = False
+    short_form = "on behalf of @PLAYER: COMMANDS"
 
     player: int
 
@@ -32,9 +32,6 @@ class OnBehalf(Wrapping, frozen=True):
 
     def whose(self, writer: int | None) -> int:
         return self.player
-
-    def spell(self, state: State) -> str:
-        return f"on behalf of {state.name(self.player)}: {self.spelled_inside(state)}"
 
     def rehearse(self, context: CommandContext) -> None:
         if self.player == context.player:

@@ -37,6 +37,7 @@ class Help(Question, frozen=True):
 
     openers = ("help", "commands")
     usage = {"help TOPIC": "more about one thing"}
+    short_form = "help [TOPIC]"
 
     topic: str | None = None
 
@@ -56,9 +57,6 @@ class Help(Question, frozen=True):
         cursor.at += 1
         cursor.take_near("poker")
         return cls(token.word[:30])
-
-    def spell(self, state: State) -> str:
-        return f"help {self.topic}" if self.topic else "help"
 
     def answer(self, context: CommandContext) -> Answer:
         known = topics()
@@ -83,6 +81,7 @@ class Preview(Question, frozen=True):
 
     openers = ("preview",)
     usage = {"preview reveal Red AS, Blue AS": "what any command would do"}
+    short_form = "preview COMMAND"
 
     command: Command
 
@@ -95,9 +94,6 @@ class Preview(Question, frozen=True):
         if cursor.forum:
             return None
         raise cursor.expected("a command to preview")
-
-    def spell(self, state: State) -> str:
-        return f"preview {self.command.spell(state)}"
 
     def answer(self, context: CommandContext) -> Answer:
         if isinstance(self.command, Question):

@@ -13,7 +13,6 @@ from rules.engine.public_record import public_record
 from rules.engine.views import Report
 from rules.errors import Refusal
 from rules.model.action import Entry
-from rules.model.state import State
 from rules.model.transfers import Moved, Paid
 from rules.office.nweek import Began
 
@@ -24,6 +23,7 @@ class OldReport(Question, frozen=True):
     """Asks for the last report that was published in an nweek."""
 
     openers = ("report",)
+    short_form = "report NWEEK"
 
     nweek: int
 
@@ -33,9 +33,6 @@ class OldReport(Question, frozen=True):
         cursor.take_near("nweek")
         nweek = cursor.number() if cursor.peek().gap == Gap.SPACE else None
         return None if nweek is None else cls(nweek)
-
-    def spell(self, state: State) -> str:
-        return f"report {self.nweek}"
 
     def answer(self, context: CommandContext) -> Answer:
         if kept := memos.get(context.session, memos.report_of(self.nweek)):
@@ -67,6 +64,7 @@ class Hand(Question, frozen=True):
         "(my|show|send) (current |present )?(hand|cards|holdings)|cards in my|(am i|i am) holding"
         "|(what|which)( cards)? (do )?i (hold|have)"
     )
+    answer_block = "general.hand"
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command:
@@ -74,25 +72,18 @@ class Hand(Question, frozen=True):
             cursor.take("report")
         return cls()
 
-    def answer(self, context: CommandContext) -> Answer:
-        return Answer("general.hand")
-
 
 class Points(Question, frozen=True):
     openers = ("points", "score", "standings")
     usage = {"points": "everyone's points"}
     asked_by = "my (points|score|balance)|how many points"
-
-    def answer(self, context: CommandContext) -> Answer:
-        return Answer("general.points")
+    answer_block = "general.points"
 
 
 class Rules(Question, frozen=True):
     openers = ("rules", "ruleset")
     usage = {"rules": "the scores, the fee and the packs"}
-
-    def answer(self, context: CommandContext) -> Answer:
-        return Answer("general.rules")
+    answer_block = "general.rules"
 
 
 class LastReport(Question, frozen=True):
@@ -126,6 +117,7 @@ class Confirm(Command, frozen=True):
 
     openers = ("confirm",)
     usage = {"confirm CODE": "let a move that waits for it count"}
+    short_form = "confirm [CODE] [CHOICE]"
 
     code: str | None = None
     choice: int | None = None  # from 1, where the letter gave several choices
@@ -146,15 +138,11 @@ class Confirm(Command, frozen=True):
             raise Refusal("That is not a code. A code is ten letters and digits; copy it whole.")
         return cls()
 
-    def spell(self, state: State) -> str:
-        return " ".join(str(word) for word in ("confirm", self.code, self.choice) if word)
-
 
 class Decline(Command, frozen=True):
     """A plain "no", which voids the code that is replied to."""
 
-    def spell(self, state: State) -> str:
-        return "no"
+    short_form = "no"
 
 
 YesOrNo = Confirm | Decline

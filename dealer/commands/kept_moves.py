@@ -27,6 +27,7 @@ class AtNweek(Wrapping, frozen=True):
     openers = (*_SHORT, *_PROSE)
     cue = "nweek"
     usage = {"at next nweek: reveal Red AS, Blue AS": 'made after the deal; or "at nweek 33: …"'}
+    short_form = "at WHEN: COMMANDS"
 
     nweek: int | None = None  # None is the next
     in_prose: bool = False  # it may be only an intention, so its writer is asked
@@ -45,9 +46,9 @@ class AtNweek(Wrapping, frozen=True):
     def code_only(self) -> bool:
         return self.in_prose or any(order.code_only for order in self.orders)
 
-    def spell(self, state: State) -> str:
-        when = "next nweek" if self.nweek is None else f"nweek {self.nweek}"
-        return f"at {when}: {self.spelled_inside(state)}"
+    @property
+    def when(self) -> str:
+        return "next nweek" if self.nweek is None else f"nweek {self.nweek}"
 
     def in_full(self, context: CommandContext) -> Self:
         nweek = context.state.nweek + 1 if self.nweek is None else self.nweek
@@ -85,11 +86,10 @@ class AtNweek(Wrapping, frozen=True):
 class PostLater(Order, frozen=True):
     """What the list's copy of a message does, if the direct copy kept a statement for later."""
 
+    short_form = "at nweek NWEEK: COMMANDS"
+
     commands: tuple[Command, ...]
     nweek: int
-
-    def spell(self, state: State) -> str:
-        return AtNweek(self.commands, self.nweek).spell(state)
 
     def actions(self, context: CommandContext) -> list[Action]:
         stored = [context.transaction.as_stored(each) for each in self.commands]

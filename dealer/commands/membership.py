@@ -31,6 +31,8 @@ class Join(Question, frozen=True):
 
     openers = ("join as", "join the game as", "register as")
     usage = {"join as Erin": "for a newcomer: asks the Minister to admit you"}
+    short_form = "join as NAME"
+    answer_block = "roster.playing_already"
 
     name: str
 
@@ -43,12 +45,6 @@ class Join(Question, frozen=True):
             cursor.at += 1
         name = excerpt(cursor.tokens[start : cursor.at])
         return cls(name) if name else None
-
-    def spell(self, state: State) -> str:
-        return f"join as {self.name}"
-
-    def answer(self, context: CommandContext) -> Answer:
-        return Answer("roster.playing_already")
 
 
 class Admit(AddPlayer, frozen=True):

@@ -8,7 +8,6 @@ from dealer.language.command import Command, Order, Unreadable, inner_command
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, excerpt, words
 from rules.errors import Refusal
-from rules.model.state import State
 
 _MOST_INSIDE = 10
 _JOINTS = ("and then", "and", "then", ";", ".")
@@ -64,9 +63,6 @@ class Wrapping(Order, frozen=True):
     @property
     def orders(self) -> list[Order]:
         return [each for each in self.commands if isinstance(each, Order)]
-
-    def spelled_inside(self, state: State) -> str:
-        return "; ".join(each.spell(state) for each in self.commands)
 
     @classmethod
     def _can_hold(cls, move: Command) -> bool:

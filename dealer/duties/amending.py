@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from dealer.duties.duty import DECK_KEYS, Asks, Duty
-from dealer.duties.form import Form, Written, because
+from dealer.duties.form import Form, Written
 from dealer.files import parse_toml
 from dealer.games.scripts import arguments
 from dealer.games.scripts.arguments import Argument, wordings
@@ -64,6 +64,8 @@ class Amend(Duty, frozen=True):
     has_block = True
     asks = Asks.FIRST
     rests_on = DECK_KEYS
+    short_form = "minister amend [at nweek NWEEK] because REASON"
+    must_be_seen = True
 
     toml: str
     reason: str
@@ -76,10 +78,6 @@ class Amend(Duty, frozen=True):
         later = form.take("at nweek", "from nweek", "in nweek", "for nweek")
         nweek = form.entry() if later else None
         return cls(form.block, form.reason().removesuffix(":"), nweek)
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        when = "" if self.nweek is None else f"at nweek {self.nweek}"
-        return "amend", when, because(self.reason)
 
     def instead(self, context: CommandContext) -> Answer | None:
         proposal = self._proposal(context)
@@ -99,9 +97,6 @@ class Amend(Duty, frozen=True):
             warnings.append("Warning: players hold cards that this retires, and will lose them.")
         facts = {**proposal.in_english(), "warnings": warnings, "nweek": self.nweek}
         return Answer("minister.will_amend", facts)
-
-    def must_be_seen(self) -> bool:
-        return True
 
     def outcome(self, context: CommandContext, after: State) -> Answer | None:
         return Answer("minister.pending", self.nweek) if self.nweek else None
@@ -133,6 +128,7 @@ class Withdraw(Duty, frozen=True):
     verbs = ("withdraw",)
     usage = {"minister withdraw 41 because Judgement 4": "stop an amendment that is pending"}
     asks = Asks.FIRST
+    short_form = "minister withdraw ENTRY because REASON"
 
     entry: int
     reason: str
@@ -140,9 +136,6 @@ class Withdraw(Duty, frozen=True):
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         return cls(form.entry(), form.reason())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "withdraw", str(self.entry), because(self.reason)
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [amendment.Withdraw(self.entry, self.reason)]
@@ -277,8 +270,9 @@ class RunRule(Duty, frozen=True):
         fitting = [wording for wording in every if words(wording.opener) == words(verb)]
         return cls(*arguments.read(form, fitting), form.text())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return arguments.spell(self.rule, self.arguments, state), because(self.reason)
+    def spell(self, state: State) -> str:
+        words = f"minister {arguments.spell(self.rule, self.arguments, state)}"
+        return f"{words} because {self.reason}" if self.reason else words
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [actions.Command(self.rule, values_of(self.arguments, context), self.reason)]

@@ -3,7 +3,7 @@
 from typing import Self
 
 from dealer.duties.duty import DECK_KEYS, Asks, Duty, is_deputy
-from dealer.duties.form import Form, because
+from dealer.duties.form import Form
 from dealer.language.command import Answer, CommandContext
 from dealer.language.cursor import with_backs
 from dealer.language.faces import rank_words, suit_words
@@ -18,6 +18,7 @@ MOST_DEALT = 10_000
 _AROUND_A_DEAL = word_set("to and from the a one card cards each pack packs of")
 _EVERYONE = ("all", "everyone", "everybody", "all players")
 _SIGNS = {"+": "+", "plus": "+", "add": "+", "=": "=", "set": "=", "set to": "="}
+_SIGNS |= dict.fromkeys(("-", "−", "–", "minus"), "-")
 
 
 class Deal(Duty, frozen=True):
@@ -30,6 +31,9 @@ class Deal(Duty, frozen=True):
     }
     asks = Asks.FIRST
     rests_on = (*DECK_KEYS, "dealing", "hand_limit")
+    short_form = (
+        "minister deal @PLAYERS|all COUNT [BACKS] [suit SUIT_NAME] [rank RANK] [because REASON]"
+    )
 
     players: tuple[int, ...] = ()  # none means all
     count: int = 1
@@ -68,14 +72,9 @@ class Deal(Duty, frozen=True):
             return self
         return self.but(players=(*self.players, form.player()))
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return (
-            f"deal {listed(map(state.name, self.players)) or 'all'} {self.count}",
-            listed(self.backs),
-            f"suit {SUITS.get(self.suit, self.suit)}" if self.suit else "",
-            f"rank {self.rank}" if self.rank else "",
-            because(self.reason),
-        )
+    @property
+    def suit_name(self) -> str | None:
+        return self.suit and SUITS.get(self.suit, self.suit)
 
     def actions(self, context: CommandContext) -> list[Action]:
         players = self._takers(context.state)
@@ -104,6 +103,7 @@ class Grant(Duty, frozen=True):
     verbs = ("grant",)
     usage = {"minister grant Rob Red AS because Proposal 12": "give cards that nobody holds"}
     rests_on = DECK_KEYS
+    short_form = "minister grant @PLAYER CARDS because REASON"
 
     player: int
     cards: tuple[Card, ...]
@@ -114,9 +114,6 @@ class Grant(Duty, frozen=True):
         player = _player_first(form)
         cards = with_backs(form.cards())
         return cls(player or _player_last(form), cards, form.reason())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "grant", state.name(self.player), listed(self.cards), because(self.reason)
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [by_hand.Grant(self.player, self.cards, self.reason)]
@@ -150,9 +147,9 @@ class Take(Duty, frozen=True):
         cards = () if at_random else with_backs(form.cards())
         return cls(player or _player_last(form), cards, form.reason(), at_random)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
+    def spell(self, state: State) -> str:
         which = listed(self.cards) or f"random {self.at_random}"
-        return "take", state.name(self.player), which, because(self.reason)
+        return f"minister take {state.name(self.player)} {which} because {self.reason}"
 
     def actions(self, context: CommandContext) -> list[Action]:
         if self.at_random:
@@ -169,6 +166,8 @@ class SendHands(Duty, frozen=True):
 
     verbs = ("send hands", "send hand")
     usage = {"minister send hands to all": "or to Rob: mail each eir own hand"}
+    short_form = "minister send hands to @PLAYERS|all"
+    outcome_block = "minister.hands_sent"
 
     players: tuple[int, ...] = ()  # none means all
 
@@ -177,15 +176,9 @@ class SendHands(Duty, frozen=True):
         form.take("to")
         return cls() if form.take(*_EVERYONE) or form.is_done() else cls(form.players())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "send hands to", listed(map(state.name, self.players)) or "all"
-
     def run(self, context: CommandContext) -> None:
         for player in self.players or context.state.roster:
             context.transaction.write(player, Answer("general.hand"))
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.hands_sent", self.players or after.roster)
 
 
 def _player_first(form: Form) -> int | None:
@@ -217,9 +210,6 @@ def _count_at_random(form: Form) -> int:
     return count
 
 
-_SIGNS |= dict.fromkeys(("-", "−", "–", "minus"), "-")
-
-
 class EnterPoints(Duty, frozen=True):
     """Enters changes of points that the wider nomic made."""
 
@@ -227,6 +217,7 @@ class EnterPoints(Duty, frozen=True):
     usage = {"minister points Rob +5, Bob -2 because Proposal 12 passed": "or = 5, for a total"}
     deputy_may = True
     rests_on = ("points",)
+    outcome_block = "minister.points"
 
     changes: tuple[tuple[int, str, int], ...]  # a player, then +, - or =, then a number
     reason: str
@@ -241,9 +232,9 @@ class EnterPoints(Duty, frozen=True):
             raise Refusal("Name each player once.")
         return cls(tuple(changes), form.reason())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
+    def spell(self, state: State) -> str:
         changes = (f"{state.name(player)} {sign}{number}" for player, sign, number in self.changes)
-        return "points", listed(changes), because(self.reason)
+        return f"minister points {listed(changes)} because {self.reason}"
 
     def actions(self, context: CommandContext) -> list[Action]:
         actions: list[Action] = []
@@ -254,9 +245,6 @@ class EnterPoints(Duty, frozen=True):
             else:
                 actions.append(by_hand.Adjust(player, points, self.reason))
         return actions
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.points", [player for player, _, _ in self.changes])
 
 
 def _change(form: Form) -> tuple[int, str, int]:

@@ -3,7 +3,7 @@
 from typing import Self
 
 from dealer.duties.duty import Duty
-from dealer.duties.form import Form, Written, because
+from dealer.duties.form import Form, Written
 from dealer.language.command import Answer, CommandContext, Order
 from dealer.ledger import memos
 from dealer.letters.pieces import quotable
@@ -18,6 +18,7 @@ class ClaimError(Written, Order, frozen=True):
     """A player's claim that the Ministry is in error."""
 
     is_text = True
+    short_form = "claim of error: TEXT"
 
     text: str
 
@@ -26,9 +27,6 @@ class ClaimError(Written, Order, frozen=True):
         if not (text := form.text()):
             raise Refusal('Say what is wrong, as in "claim of error: my Pair was not scored".')
         return cls(one_line(text, "A claim of error", claims.LONGEST_CLAIM))
-
-    def spell(self, state: State) -> str:
-        return f"claim of error: {self.text}"
 
     def actions(self, context: CommandContext) -> list[Action]:
         if context.channel == "private":
@@ -58,6 +56,7 @@ class AnswerClaim(Duty, frozen=True):
 
     verbs = ("accept", "deny")
     usage = {"minister deny 43 because the fee was due": "or accept: answer a claim of error"}
+    outcome_block = "minister.claim_answered"
 
     entry: int
     accepted: bool
@@ -68,11 +67,9 @@ class AnswerClaim(Duty, frozen=True):
         accepted = form.verb == "accept"
         return cls(form.entry(), accepted, form.text() if accepted else form.reason())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "accept" if self.accepted else "deny", str(self.entry), because(self.reason)
+    def spell(self, state: State) -> str:
+        words = f"minister {'accept' if self.accepted else 'deny'} {self.entry}"
+        return f"{words} because {self.reason}" if self.reason else words
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [claims.AnswerClaim(self.entry, self.accepted, self.reason)]
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.claim_answered", self)

@@ -37,14 +37,10 @@ class Duty(Written, Order, frozen=True):
     may_draw: ClassVar[bool] = False  # it then asks first if it does, as chance is never undone
     deputy_may: ClassVar[bool] = False
     rests_on: ClassVar[tuple[str, ...]] = ()  # the keys of the rules that bear on what it does
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        """The parts of its short form that follow "minister"."""
-        return (self.verbs[0],)
-
-    def actions(self, context: CommandContext) -> list[Action]:
-        """The actions that it asks the rules to take, in order."""
-        return []
+    must_be_seen: ClassVar[bool] = False  # the command alone hides what `will_do` shows
+    # The labels of what it will do and of its outcome, if a template can tell them from the duty.
+    will_block: ClassVar[str] = ""
+    outcome_block: ClassVar[str] = ""
 
     def run(self, context: CommandContext) -> None:
         """Do it. It has been rehearsed, so it is not refused half way."""
@@ -53,7 +49,7 @@ class Duty(Written, Order, frozen=True):
 
     def outcome(self, context: CommandContext, after: State) -> Answer | None:
         """The answer for whoever gave the duty, besides the numbers of its entries."""
-        return None
+        return Answer(self.outcome_block, self) if self.outcome_block else None
 
     def news_if_by_deputy(self, state: State) -> str | None:
         """What the forum is told if the deputy does it, unless its own events say that."""
@@ -79,7 +75,7 @@ class Duty(Written, Order, frozen=True):
         return self.code_only or (self.may_draw and bool(self.asking(context)))
 
     def spell(self, state: State) -> str:
-        return " ".join(filter(None, ("minister", *self.spelled(state))))
+        return super().spell(state) if self.short_form else f"minister {self.verbs[0]}"
 
     def check_authority(self, context: CommandContext) -> None:
         """Refuse unless its sender may give it. This comes first, as other refusals name cards."""
@@ -114,17 +110,15 @@ class Duty(Written, Order, frozen=True):
             return list(filter(None, [self.will_do(context)]))
         except Refusal:
             # One that waits behind others may fit by then, but may need to be seen first.
-            if is_next or self.must_be_seen():
+            if is_next or self.must_be_seen:
                 raise
             return []
 
     def will_do(self, context: CommandContext) -> Answer | None:
         """What will happen, for whoever is asked to agree to it."""
-        return Answer("minister.will_draw") if self.may_draw and self.asking(context) else None
-
-    def must_be_seen(self) -> bool:
-        """Whether `will_do` must be shown first, as the command alone hides its effect."""
-        return False
+        if self.may_draw and self.asking(context):
+            return Answer("minister.will_draw")
+        return Answer(self.will_block, self) if self.will_block else None
 
     def preview(self, context: CommandContext) -> Answer:
         return self.will_do(context) or super().preview(context)

@@ -10,8 +10,7 @@ from dealer.language.cursor import with_backs
 from dealer.ledger import journal
 from dealer.letters.pieces import quotable
 from dealer.oversight import auditing, health, log
-from rules.model.cards import Card, listed
-from rules.model.state import State
+from rules.model.cards import Card
 from rules.office.deputy import deputy_of
 
 _MOST_ENTRIES = 30
@@ -44,6 +43,7 @@ class SeeLog(Enquiry, frozen=True):
 
     verbs = ("log",)
     usage = {"minister log Rob": "the latest entries; or: log 41, log nweek 3, log Red AS"}
+    short_form = "minister log [@PLAYER] [CARDS] [nweek NWEEK] [entry ENTRY]"
 
     player: int | None = None
     entry: int | None = None
@@ -58,15 +58,6 @@ class SeeLog(Enquiry, frozen=True):
         cards = with_backs(form.maybe_cards())
         nweek = form.entry() if form.take("nweek") else None
         return cls(player, None if form.is_done() else form.entry(), nweek, cards)
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return (
-            "log",
-            state.name(self.player) if self.player else "",
-            listed(self.cards),
-            "" if self.nweek is None else f"nweek {self.nweek}",
-            "" if self.entry is None else f"entry {self.entry}",
-        )
 
     def look_up(self, context: CommandContext) -> Answer:
         found = log.find(
@@ -88,6 +79,7 @@ class SeeHand(Enquiry, frozen=True):
 
     verbs = ("hand", "state")
     usage = {"minister hand Rob at 41": "eir cards and points, then or now; or: state nweek 3"}
+    short_form = "minister hand @PLAYER|all [at AT] [at nweek NWEEK]"
 
     player: int | None
     at: int | None = None  # an entry
@@ -100,11 +92,6 @@ class SeeHand(Enquiry, frozen=True):
         if form.take("nweek", "at nweek", "in nweek", "for nweek", "-- nweek"):
             return cls(player, nweek=form.entry())
         return cls(player, form.entry() if form.take("at") else None)
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        whose = state.name(self.player) if self.player else "all"
-        at = "" if self.at is None else f"at {self.at}"
-        return "hand", whose, at if self.nweek is None else f"at nweek {self.nweek}"
 
     def look_up(self, context: CommandContext) -> Answer:
         then = context.state.but(at=context.now)

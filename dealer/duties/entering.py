@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from dealer.duties.duty import DECK_KEYS, Duty
-from dealer.duties.form import Form, because
+from dealer.duties.form import Form
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from rules.errors import Refusal
 from rules.model.action import Action
-from rules.model.state import Event, State
+from rules.model.state import Event
 from rules.office.agenda import Agenda
 
 
@@ -31,6 +31,7 @@ class Say(Duty, frozen=True):
     }
     rests_on = DECK_KEYS
     may_draw = True
+    short_form = "minister say @PLAYER [PUBLICLY] COMMANDS [because REASON]"
 
     player: int
     commands: tuple[Command, ...]
@@ -44,10 +45,9 @@ class Say(Duty, frozen=True):
         public = bool(form.take("publicly", "in public", "on the forum"))
         return cls(player, form.moves_of(player), public, form.text())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        commands = "; ".join(command.spell(state) for command in self.commands)
-        where = "publicly" if self.public else ""
-        return "say", state.name(self.player), where, commands, because(self.reason)
+    @property
+    def publicly(self) -> bool:
+        return self.public
 
     def first_actions(self, context: CommandContext) -> list[Action]:
         theirs, actions = self._as_player(context), []

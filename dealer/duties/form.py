@@ -117,11 +117,8 @@ class Written(Command, frozen=True):
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
+        if cls.bare_verbs and not cursor.peek().comma and cursor.take(*cls.bare_verbs):
+            return cls()  # With a comma, "Minister, report please" asks for a copy.
         if not isinstance(cursor, MarkedCursor) or not cursor.take(MARK):
             return None
         return next(iter(cursor.lifted[cursor.number() or 0 :]), None)
-
-
-def because(reason: str) -> str:
-    """A reason as a command spells it."""
-    return f"because {reason}" if reason else ""

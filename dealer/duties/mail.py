@@ -10,7 +10,6 @@ from dealer.letters.pieces import quotable
 from dealer.mail.parsing.message import read
 from dealer.oversight import stuck_mail
 from rules.errors import Refusal
-from rules.model.state import State
 
 _MOST_LISTED = 20
 
@@ -20,15 +19,13 @@ class ListMail(Enquiry, frozen=True):
 
     verbs = ("mail list",)
     usage = {"minister mail list": "the latest messages; or: mail list Rob"}
+    short_form = "minister mail list [@PLAYER]"
 
     player: int | None = None
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         return cls(None if form.is_done() else form.player())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "mail list", state.name(self.player) if self.player else ""
 
     def look_up(self, context: CommandContext) -> Answer:
         listed = stuck_mail.listing(context.session, context.state, self.player, _MOST_LISTED)
@@ -44,6 +41,7 @@ class SeeToMail(Duty, frozen=True):
     usage = {
         "minister mail show 42": "or retry or dismiss, which also take 42-57 or all; a letter is L7"
     }
+    short_form = "minister mail VERB NUMBER"
 
     verb: str
     number: str
@@ -54,9 +52,6 @@ class SeeToMail(Duty, frozen=True):
         if not stuck_mail.NUMBERS.fullmatch(number):
             raise Refusal("Give the number of a message, such as 42, or of a letter, such as L7.")
         return cls(form.verb.split()[1], number.lower() if number.isalpha() else number.upper())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "mail", self.verb, self.number
 
     def carry_out(self, context: CommandContext) -> Answer:
         self.check_authority(context)

@@ -7,12 +7,10 @@ from typing import Self
 from dealer.config import Schedule
 from dealer.duties.duty import DECK_KEYS, Asks, Duty
 from dealer.duties.form import Form
-from dealer.language.command import Answer, Command, CommandContext
-from dealer.language.cursor import Cursor
+from dealer.language.command import Answer, CommandContext
 from dealer.ledger import stoppages
 from dealer.oversight.health import next_advance
 from rules.model.action import Action
-from rules.model.cards import listed
 from rules.model.state import State
 from rules.office import amendment, dealing, nweek, report, waiting
 
@@ -30,20 +28,13 @@ class NextNweek(Duty, frozen=True):
     asks = Asks.FIRST
     deputy_may = True
     rests_on = (*DECK_KEYS, "dealing", "hand_limit", "upkeep")
+    short_form = "minister next nweek [except @LEFT_OUT]"
 
     left_out: tuple[int, ...] = ()
 
     @classmethod
-    def read(cls, cursor: Cursor, opener: str) -> Command | None:
-        return cls() if not cursor.peek().comma and cursor.take(*cls.bare_verbs) else None
-
-    @classmethod
     def filled_in(cls, form: Form) -> Self:
         return cls() if form.verb in cls.bare_verbs else cls(form.players())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        but = f"except {listed(map(state.name, self.left_out))}" if self.left_out else ""
-        return "next nweek", but
 
     def actions(self, context: CommandContext) -> list[Action]:
         return advance(context.state, context.config.schedule, context.now, self.left_out)
@@ -72,6 +63,8 @@ class SetNweek(Duty, frozen=True):
     verbs = ("nweek set", "set nweek")
     usage = {"minister nweek set 33": "move forward to the nomic's number, with no deal"}
     asks = Asks.FIRST
+    short_form = "minister nweek set NUMBER"
+    will_block = "nweek.will_renumber"
 
     number: int
 
@@ -82,14 +75,8 @@ class SetNweek(Duty, frozen=True):
             raise form.expected("the number of an nweek")
         return cls(number)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return (f"nweek set {self.number}",)
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [nweek.Renumber(self.number)]
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("nweek.will_renumber", self.number)
 
 
 class Pause(Duty, frozen=True):
@@ -105,8 +92,8 @@ class Pause(Duty, frozen=True):
         form.take("the schedule", "the clock")
         return cls(form.verb.endswith("pause"))
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return ("pause" if self.paused else "resume",)
+    def spell(self, state: State) -> str:
+        return "minister pause" if self.paused else "minister resume"
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [] if self._ends_a_leap(context) else [nweek.SetClock(self.paused)]

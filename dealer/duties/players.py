@@ -6,7 +6,7 @@ from typing import Self
 from dealer.address import ADDRESS, plain_address
 from dealer.duties import enrolment
 from dealer.duties.duty import Asks, Duty, Enquiry
-from dealer.duties.form import Form, because
+from dealer.duties.form import Form
 from dealer.language import names
 from dealer.language.command import Answer, CommandContext
 from dealer.ledger import addresses
@@ -41,6 +41,7 @@ class AddPlayer(Duty, frozen=True):
     usage = {"minister players add Erin erin@example.org": 'and "with 5 points", if you like'}
     deputy_may = True
     rests_on = ("newcomers",)
+    outcome_block = "minister.admitted"
 
     name: str
     addresses: tuple[str, ...]
@@ -54,9 +55,9 @@ class AddPlayer(Duty, frozen=True):
         _check_nothing_left(_OPENING_POINTS.sub("", rest, count=1))
         return cls(name, typed, int(points[1] or points[2]) if points else 0)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        points = f"with {self.points} points" if self.points else ""
-        return "players add", self.name, *self.addresses, points
+    def spell(self, state: State) -> str:
+        points = f" with {self.points} points" if self.points else ""
+        return f"minister players add {self.name} {' '.join(self.addresses)}{points}"
 
     def rehearse(self, context: CommandContext) -> None:
         self.check_authority(context)
@@ -75,9 +76,6 @@ class AddPlayer(Duty, frozen=True):
             points=self.points,
         )
 
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.admitted", len(after.players))
-
     def news_if_by_deputy(self, state: State) -> str:
         return f"admitted {' '.join(self.name.split())}"
 
@@ -88,6 +86,7 @@ class Readdress(Duty, frozen=True):
     verbs = _forms("address", "addresses")
     usage = {"minister players address Rob rob@example.net": "all eir addresses from now on"}
     asks = Asks.FIRST
+    will_block = "minister.will_readdress"
 
     player: int
     addresses: tuple[str, ...]
@@ -99,8 +98,8 @@ class Readdress(Duty, frozen=True):
         _check_nothing_left(rest)
         return cls(player, typed)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "players address", state.name(self.player), *self.addresses
+    def spell(self, state: State) -> str:
+        return f"minister players address {state.name(self.player)} {' '.join(self.addresses)}"
 
     def rehearse(self, context: CommandContext) -> None:
         self.check_authority(context)
@@ -110,9 +109,6 @@ class Readdress(Duty, frozen=True):
 
     def run(self, context: CommandContext) -> None:
         enrolment.readdress(context.transaction, self.player, self.addresses)
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_readdress", self)
 
 
 class EditPlayer(Duty, frozen=True):
@@ -141,13 +137,13 @@ class EditPlayer(Duty, frozen=True):
         name = name.strip(' "“”')
         return cls(player, name) if change == "rename" else cls(player, new_nickname=name)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
+    def spell(self, state: State) -> str:
         player = state.name(self.player)
         if self.active is not None:
-            return "players", "active" if self.active else "inactive", player
+            return f"minister players {'active' if self.active else 'inactive'} {player}"
         if self.name is not None:
-            return "players rename", player, f"to {self.name}"
-        return "players nickname", player, f"to {self.new_nickname}"
+            return f"minister players rename {player} to {self.name}"
+        return f"minister players nickname {player} to {self.new_nickname}"
 
     def actions(self, context: CommandContext) -> list[Action]:
         was = context.state.players[self.player]
@@ -165,6 +161,9 @@ class RemovePlayer(Duty, frozen=True):
     verbs = (*_forms("remove"), "remove player", "remove")
     usage = {"minister players remove Rob": "eir cards go back to the pool"}
     asks = Asks.ALWAYS
+    short_form = "minister players remove @PLAYER [because REASON]"
+    will_block = "minister.will_remove"
+    outcome_block = "minister.removed"
 
     player: int
     reason: str = ""
@@ -173,9 +172,6 @@ class RemovePlayer(Duty, frozen=True):
     def filled_in(cls, form: Form) -> Self:
         return cls(form.player(), form.text())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "players remove", state.name(self.player), because(self.reason)
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [*self._note(context.state), roster.Leave(self.player)]
 
@@ -183,12 +179,6 @@ class RemovePlayer(Duty, frozen=True):
         for note in self._note(context.state):
             context.transaction.act(note)
         enrolment.remove(context.transaction, self.player)
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_remove", self.player)
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.removed", self.player)
 
     def _note(self, state: State) -> list[Action]:
         words = f"{state.name(self.player)} was removed from the game. The reason: {self.reason}"

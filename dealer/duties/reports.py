@@ -3,9 +3,8 @@
 from typing import Self
 
 from dealer.duties.duty import Asks, Duty
-from dealer.duties.form import Form, because
-from dealer.language.command import Answer, Command, CommandContext
-from dealer.language.cursor import Cursor
+from dealer.duties.form import Form
+from dealer.language.command import CommandContext
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
@@ -25,27 +24,17 @@ class Report(Duty, frozen=True):
     is_text = True
     asks = Asks.FIRST
     deputy_may = True
+    short_form = "minister report [note: NOTE]"
+    will_block = "minister.will_report"
 
     note: str | None = None
-
-    @classmethod
-    def read(cls, cursor: Cursor, opener: str) -> Command | None:
-        if cursor.peek().comma:  # "Minister, report please" asks for a copy.
-            return None
-        return cls() if cursor.take("report") else super().read(cursor, opener)
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
         return cls() if form.verb in cls.bare_verbs else cls(Note.filled_in(form).text)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return ("report",) if self.note is None else ("report note:", self.note)
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [*([] if self.note is None else [report.Note(self.note)]), report.Publish()]
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_report", self.note)
 
     def news_if_by_deputy(self, state: State) -> str:
         return "published the report, with a note" if self.note else "published the report"
@@ -58,6 +47,7 @@ class Note(Duty, frozen=True):
     usage = {"minister note: I am away until May": "for the next report"}
     is_text = True
     deputy_may = True
+    short_form = "minister note: TEXT"
 
     text: str
 
@@ -66,9 +56,6 @@ class Note(Duty, frozen=True):
         if not (text := form.text()):
             raise Refusal('Write the note after a colon, as in "minister note: I am away".')
         return cls(text)
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "note:", self.text
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [report.Note(self.text)]
@@ -84,6 +71,8 @@ class Correct(Duty, frozen=True):
     usage = {"minister correction because Rob's Pair was void": "issue the last report again"}
     asks = Asks.FIRST
     deputy_may = True
+    short_form = "minister correction because REASON"
+    will_block = "minister.will_correct"
 
     reason: str
 
@@ -91,14 +80,8 @@ class Correct(Duty, frozen=True):
     def filled_in(cls, form: Form) -> Self:
         return cls(form.whole() if form.sees(":") and not form.unread_text else form.reason())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "correction", because(self.reason)
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [report.Correct(self.reason)]
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_correct")
 
     def news_if_by_deputy(self, state: State) -> str:
         return "corrected the report"

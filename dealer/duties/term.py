@@ -17,6 +17,8 @@ class NameDeputy(Duty, frozen=True):
 
     verbs = ("deputy",)
     usage = {"minister deputy Bob": "name a deputy, until: minister deputy none"}
+    short_form = "minister deputy @PLAYER|none"
+    outcome_block = "minister.deputy"
 
     player: int | None
 
@@ -27,14 +29,8 @@ class NameDeputy(Duty, frozen=True):
             return cls(player)
         return cls(None if form.take("none", "nobody", "off", "end") else form.player())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "deputy", state.name(self.player) if self.player else "none"
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [deputy.Name(self.player)]
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.deputy", self.player)
 
 
 class EnterSalt(Duty, frozen=True):
@@ -43,6 +39,8 @@ class EnterSalt(Duty, frozen=True):
     verbs = ("salt",)
     usage = {"minister salt 9f86d081": "enter the salt that deals wait for"}
     asks = Asks.FIRST
+    short_form = "minister salt SALT"
+    will_block = "minister.will_salt"
 
     salt: str
 
@@ -50,14 +48,8 @@ class EnterSalt(Duty, frozen=True):
     def filled_in(cls, form: Form) -> Self:
         return cls(form.whole().lower())
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "salt", self.salt
-
     def actions(self, context: CommandContext) -> list[Action]:
         return [term.Salt(self.salt)]
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_salt", self.salt)
 
 
 class Resign(Duty, frozen=True):
@@ -66,15 +58,11 @@ class Resign(Duty, frozen=True):
     verbs = ("resign", "vacate")
     usage = {"minister resign": "end your term, with no successor"}
     asks = Asks.ALWAYS
+    will_block = "minister.will_end_term"
+    outcome_block = "minister.vacant"
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [term.Vacate()]
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_end_term")
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.vacant")
 
 
 class Appoint(Duty, frozen=True):
@@ -83,6 +71,8 @@ class Appoint(Duty, frozen=True):
     verbs = ("appoint",)
     usage = {"minister appoint Bob": "end your term and begin eirs"}
     asks = Asks.ALWAYS
+    short_form = "minister appoint @SUCCESSOR [with salt from SALT_FROM]"
+    will_block = "minister.will_end_term"
 
     successor: int
     salt_from: str = ""
@@ -93,10 +83,6 @@ class Appoint(Duty, frozen=True):
         if not form.take("with salt from", "salt from"):
             return cls(successor)
         return cls(successor, form.whole().partition("from ")[2].strip())
-
-    def spelled(self, state: State) -> tuple[str, ...]:
-        salt = self.salt_from and f"with salt from {self.salt_from}"
-        return "appoint", state.name(self.successor), salt
 
     def instead(self, context: CommandContext) -> Answer | None:
         is_so = context.state.dealer == self.successor
@@ -114,9 +100,6 @@ class Appoint(Duty, frozen=True):
 
     def run(self, context: CommandContext) -> None:
         enrolment.appoint(context.transaction, self.successor, self.salt_from or None)
-
-    def will_do(self, context: CommandContext) -> Answer:
-        return Answer("minister.will_end_term", self.successor)
 
     def outcome(self, context: CommandContext, after: State) -> Answer:
         return Answer("minister.appointed", waiting.salt_source(after))

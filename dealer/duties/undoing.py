@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 
 from dealer.duties import amending
 from dealer.duties.duty import DECK_KEYS, Asks, Duty
-from dealer.duties.form import Form, because
+from dealer.duties.form import Form
 from dealer.language.command import Answer, CommandContext
 from dealer.ledger import journal
 from rules.engine.undo import MOST_ENTRIES, Inexact, UndoEntries, UndoWithRuns, undone_in
 from rules.errors import Refusal
 from rules.model.action import Action, Entry
-from rules.model.cards import Card, listed
+from rules.model.cards import Card
 from rules.model.state import Event, State
 from rules.model.transfers import Moved
 from rules.office.amendment import remarks
@@ -35,6 +35,9 @@ class Undo(Duty, frozen=True):
     usage = {"minister undo 41, 43 because Judgement 4": "reverse them, and the rules they set off"}
     asks = Asks.FIRST
     rests_on = (*DECK_KEYS, "points")
+    short_form = "minister undo ENTRIES [ALONE] because REASON"
+    must_be_seen = True
+    outcome_block = "minister.undone"
 
     entries: tuple[int, ...]
     reason: str
@@ -58,9 +61,6 @@ class Undo(Duty, frozen=True):
             raise Refusal(f"Undo at most {MOST_ENTRIES} entries at once.")
         return cls(tuple(entries), form.reason(), alone=alone)
 
-    def spelled(self, state: State) -> tuple[str, ...]:
-        return "undo", listed(map(str, self.entries)), "alone" * self.alone, because(self.reason)
-
     def in_full(self, context: CommandContext) -> Self:
         self.check_authority(context)
         if self.differences is not None:
@@ -74,12 +74,6 @@ class Undo(Duty, frozen=True):
 
     def will_do(self, context: CommandContext) -> Answer:
         return Answer("undo.will_undo", self._plan(context))
-
-    def must_be_seen(self) -> bool:
-        return True
-
-    def outcome(self, context: CommandContext, after: State) -> Answer:
-        return Answer("minister.undone", sorted(set(self.entries)))
 
     def _action(self) -> UndoEntries:
         return (UndoEntries if self.alone else UndoWithRuns)(self.entries, self.reason)

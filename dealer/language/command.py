@@ -1,5 +1,6 @@
 """What a command is, and what it is given to work with."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,7 @@ from dealer.ledger.database import Session
 from rules.engine import game
 from rules.errors import Refusal
 from rules.model.action import Action, Actor, Entry
-from rules.model.cards import Card
+from rules.model.cards import Card, listed
 from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State, Value
 from rules.office.amendment import Amended
@@ -20,6 +21,10 @@ from rules.office.term import Appointed, Vacated
 
 # How a command came. "cc_of_post" is the direct copy of a message that is on its way to the forum.
 Channel = Literal["private", "cc_of_post", "public", "shell"]
+
+_FIELD = re.compile(
+    r"(?P<lead> \[[a-z :]*)?(?P<is_player>@)?(?P<name>[A-Z_]{2,})(\|(?P<or>\w+))?]?"
+)
 
 
 class Answer(NamedTuple):
@@ -118,10 +123,16 @@ class Ambiguous(Refusal):
 
 
 class Command(Value, frozen=True):
-    """What a player has asked for, as it was understood. Each kind reads its own words."""
+    """What a player has asked for, as it was understood. Each kind reads its own words.
+
+    Its `short_form` has its fields in capitals, as in "deal @PLAYERS|all [because REASON]". The @
+    marks players, and "all" stands for an empty field. A part in brackets is left out if its field
+    is empty. A flag is spelled by its name. A kind that needs more than this overrides `spell`.
+    """
 
     openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with
     usage: ClassVar[dict[str, str]] = {}  # for `help`: how it is written, and what it does
+    short_form: ClassVar[str] = ""  # by default, its first opener
     on_forum: ClassVar[bool] = False
 
     @classmethod
@@ -141,17 +152,31 @@ class Command(Value, frozen=True):
 
     def spell(self, state: State) -> str:
         """The short form, which reads back as the same command."""
-        return self.openers[0]
+        return _FIELD.sub(
+            lambda it: self._spell_field(it, state), self.short_form or self.openers[0]
+        )
+
+    def _spell_field(self, field: re.Match[str], state: State) -> str:
+        name = field["name"].lower()
+        value = getattr(self, name)
+        if value is False or value in (None, "", ()):
+            return field["or"] or ""
+        lead = (field["lead"] or "").replace("[", "")
+        items = value if isinstance(value, tuple) else (name if value is True else value,)
+        if isinstance(items[0], Command):
+            return lead + "; ".join(each.spell(state) for each in items)
+        return lead + listed(map(state.name if field["is_player"] else str, items))
 
 
 class Question(Command, frozen=True):
     """A command that changes nothing. It needs no proof, since only the player gets the answer."""
 
     asked_by: ClassVar[str] = ""  # a pattern that a request for it in any other words would match
+    answer_block: ClassVar[str]  # the label of its answer, if a template says it all
 
     def answer(self, context: CommandContext) -> Answer:
         """What the player is told."""
-        raise NotImplementedError
+        return Answer(self.answer_block)
 
 
 class Order(Command, frozen=True):
@@ -260,12 +285,10 @@ class Unreadable(Command, frozen=True):
     """What was plainly meant as a command, and why it is not one."""
 
     on_forum = True
+    short_form = "TEXT"
 
     text: str
     fault: str
-
-    def spell(self, state: State) -> str:
-        return self.text
 
 
 class Barred(Unreadable, frozen=True):
