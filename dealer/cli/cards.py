@@ -20,6 +20,7 @@ from dealer.cli.access import (
 from dealer.cli.terminal import (
     ask,
     encoding_option,
+    example,
     sheet_option,
     show,
     show_table,
@@ -52,6 +53,8 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @click.option("--rank", help="Only of this Rank, likewise.")
 @click.option("--reason", default="", help="Why. It is published.")
 @yes_option
+@example("dealer deal --all --count 5 --back Red --back Blue")
+@example('dealer deal Rob --suit hearts --reason "Proposal 1204"')
 def deal(
     players: tuple[int, ...],
     everyone: bool,
@@ -62,13 +65,7 @@ def deal(
     reason: str,
     yes: bool,
 ) -> None:
-    """Deal random cards, and mail each player eir hand. A deal cannot be undone.
-
-    \b
-    Examples:
-      dealer deal --all --count 5 --back Red --back Blue
-      dealer deal Rob --suit hearts --reason "Proposal 1204"
-    """
+    """Deal random cards, and mail each player eir hand. A deal cannot be undone."""
     state = open_store().state()
     packs = {back.casefold(): back for back in state.ruleset.packs}
     duty = Deal(
@@ -86,13 +83,9 @@ def deal(
 @player_argument
 @click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 @reason_option
+@example('dealer grant Rob "Red AS" --reason "Proposal 1187"')
 def grant(player: int, cards: tuple[str, ...], reason: str) -> None:
-    """Give a player cards that nobody holds. The report shows their Backs and the reason.
-
-    \b
-    Example:
-      dealer grant Rob "Red AS" --reason "Proposal 1187"
-    """
+    """Give a player cards that nobody holds. The report shows their Backs and the reason."""
     perform(Grant(player, _cards(cards), reason))
 
 
@@ -102,14 +95,10 @@ def grant(player: int, cards: tuple[str, ...], reason: str) -> None:
 @click.option("--random", "count", type=click.IntRange(1, MOST_DEALT), help="So many, at random.")
 @reason_option
 @yes_option
+@example('dealer take Rob "Red AS" "Blue 7H" --reason "Judgement 88"')
+@example('dealer take Bob --random 1 --reason "Proposal 1210 failed"')
 def take(player: int, cards: tuple[str, ...], count: int | None, reason: str, yes: bool) -> None:
-    """Return a player's cards to the pool. The report shows how many, and the reason.
-
-    \b
-    Example:
-      dealer take Rob "Red AS" "Blue 7H" --reason "Judgement 88"
-      dealer take Bob --random 1 --reason "Proposal 1210 failed"
-    """
+    """Return a player's cards to the pool. The report shows how many, and the reason."""
     if bool(cards) == bool(count):
         raise click.UsageError("Name the cards, or give --random.")
     perform(Take(player, _cards(cards) if cards else (), reason, count or 0), yes=yes)
@@ -125,6 +114,9 @@ def take(player: int, cards: tuple[str, ...], count: int | None, reason: str, ye
 @encoding_option
 @reason_option
 @yes_option
+@example('dealer points Rob --add 5 --reason "Proposal 1190 passed"')
+@example('dealer points Bob --set 0 --reason "New era"')
+@example('dealer points --totals scores.csv --reason "The scorekeeper\'s report"')
 def points(
     player: int | None,
     add: int | None,
@@ -136,14 +128,7 @@ def points(
     reason: str,
     yes: bool,
 ) -> None:
-    """Enter a change of points that the wider nomic made, or a whole file: all of it or nothing.
-
-    \b
-    Examples:
-      dealer points Rob --add 5 --reason "Proposal 1190 passed"
-      dealer points Bob --set 0 --reason "New era"
-      dealer points --totals scores.csv --reason "The scorekeeper's report"
-    """
+    """Enter a change of points that the wider nomic made, or a whole file: all of it or nothing."""
     if len([given for given in (add, balance, changes, totals) if given is not None]) != 1:
         raise click.UsageError("Give one of --add and --set, or of --changes and --totals.")
     file = changes or totals
@@ -198,14 +183,10 @@ def _enter(
 @players_argument
 @_all_option
 @click.option("--send", is_flag=True, help="Mail each report to its player instead.")
+@example("dealer hand Rob")
+@example("dealer hand --all --send")
 def hand(players: tuple[int, ...], everyone: bool, send: bool) -> None:
-    """Show private hand reports, or mail them.
-
-    \b
-    Examples:
-      dealer hand Rob
-      dealer hand --all --send
-    """
+    """Show private hand reports, or mail them."""
     store = open_store()
     players = _chosen(players, everyone)
     if send:
@@ -242,15 +223,12 @@ def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
 @click.argument("text")
 @click.option("--public", is_flag=True, help="E said it on the forum.")
 @click.option("--reason", default="", help="Why you are entering it. It is published.")
+@example('dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"')
+@example('dealer say Bob "trade with Rob" --public')
 def say(player: int, text: str, public: bool, reason: str) -> None:
     """Enter commands for a player, and print the reply.
 
     If they change the game, the player gets the reply too, and the report says that you did this.
-
-    \b
-    Examples:
-      dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"
-      dealer say Bob "trade with Rob" --public
     """
     duty = Say(player, moves_to_enter(text, open_store().state(), player), public, reason)
     _, [answer] = perform(duty, is_quiet=True)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from dealer.cli.access import open_store
-from dealer.cli.terminal import json_option, show, show_json, show_quoted
+from dealer.cli.terminal import example, json_option, show, show_json, show_quoted
 from dealer.language.command import Order, Unreadable
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.message import read
@@ -21,14 +21,10 @@ from dealer.play.understanding import Understood
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @json_option
+@example("dealer explain puzzling.eml")
+@example("dealer mail show 42 --raw | dealer explain -")
 def explain(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Show how each message would be read, and why. Nothing is changed or sent.
-
-    \b
-    Examples:
-      dealer explain puzzling.eml
-      dealer mail show 42 --raw | dealer explain -
-    """
+    """Show how each message would be read, and why. Nothing is changed or sent."""
     store = open_store()
     for path in paths:
         for fetched in messages(path):

@@ -19,6 +19,7 @@ from dealer.cli.access import acting, open_store, send
 from dealer.cli.terminal import (
     ask,
     encoding_option,
+    example,
     sheet_option,
     show,
     show_table,
@@ -37,14 +38,11 @@ from rules.model.text import counted
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @yes_option
+@example("dealer handover for-the-next-dealer")
 def handover(folder: Path, yes: bool) -> None:
     """Publish a last report, vacate the office, and write the game out for its next host.
 
     Play stops here. The roster and the rules are written too, for a Dealer who keeps them by hand.
-
-    \b
-    Example:
-      dealer handover for-the-next-dealer
     """
     store = open_store()
     ask("Publish a last report and end the term? Every card goes back to the pool.", yes)
@@ -64,6 +62,8 @@ def handover(folder: Path, yes: bool) -> None:
 @sheet_option
 @encoding_option
 @yes_option
+@example("dealer import players.csv --nweek 31")
+@example("dealer import from-the-last-dealer")
 def import_(
     file: Path, nweek: int | None, sheet: str | None, encoding: str | None, yes: bool
 ) -> None:
@@ -73,11 +73,6 @@ def import_(
     name and address, and if you like points, cards, nicknames and active. The cards are an opening
     position, which no report counts as received. Until the first move or deal, importing again
     replaces it.
-
-    \b
-    Examples:
-      dealer import players.csv --nweek 31
-      dealer import from-the-last-dealer
     """
     store = open_store()
     if file.is_dir() or is_as_handed_over(store, file, nweek):

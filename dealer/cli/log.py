@@ -6,7 +6,7 @@ import click
 
 from dealer.admin.spreadsheet import as_csv
 from dealer.cli.access import Player, open_store, unwrapped
-from dealer.cli.terminal import json_option, show, show_json
+from dealer.cli.terminal import example, json_option, show, show_json
 from dealer.games.registry import GAMES
 from dealer.ledger import journal
 from dealer.letters.render import Writer
@@ -25,6 +25,9 @@ COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal
 @click.option("--nweek", type=int, help="Only this nweek, from its deal to its report.")
 @json_option
 @click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
+@example('dealer log --card "Red AS"')
+@example("dealer log --entry 412")
+@example("dealer log --player Rob --nweek 31 --csv > rob.csv")
 def log(
     player: int | None,
     typed: str | None,
@@ -33,14 +36,7 @@ def log(
     as_json: bool,
     in_csv: bool,
 ) -> None:
-    """Tell each entry, secrets included, with its reason, its proof and any undo.
-
-    \b
-    Examples:
-      dealer log --card "Red AS"
-      dealer log --entry 412
-      dealer log --player Rob --nweek 31 --csv > rob.csv
-    """
+    """Tell each entry, secrets included, with its reason, its proof and any undo."""
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
     store = open_store()
@@ -71,14 +67,10 @@ def _row(logged: Logged, sentences: list[str]) -> dict[str, Any]:
 @click.option("--at", type=int, metavar="ENTRY", help="As it stood just after this entry.")
 @click.option("--nweek", type=int, help="As it stood at the end of this nweek.")
 @json_option
+@example("dealer state --nweek 3")
+@example("dealer state --at 412 --json")
 def state(at: int | None, nweek: int | None, as_json: bool) -> None:
-    """Show the game as it stands, secrets included. This is for admins.
-
-    \b
-    Examples:
-      dealer state --nweek 3
-      dealer state --at 412 --json
-    """
+    """Show the game as it stands, secrets included. This is for admins."""
     store, is_now = open_store(), at is None and nweek is None
     with store.ledger.read_only() as session:
         then, seal = store.head(session) if is_now else journal.head_at(session, at, nweek)

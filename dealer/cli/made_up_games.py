@@ -14,9 +14,11 @@ from pathlib import Path
 import click
 
 from dealer import config
-from dealer.cli.terminal import show, show_quoted
+from dealer.cli.access import carry_out
+from dealer.cli.terminal import example, show, show_quoted
 from dealer.config import Config
-from dealer.duties import enrolment
+from dealer.duties.players import AddPlayer
+from dealer.duties.term import Appoint
 from dealer.games.registry import GAMES
 from dealer.ledger import outbox
 from dealer.ledger.schema import Letter
@@ -74,8 +76,8 @@ _MOST_ROUNDS = 20  # of the robots' messages, after each of the person's
 def _enrol(transaction: Transaction, names: Sequence[str]) -> None:
     """Admit made-up players with ten points each, and make the first of them the Dealer."""
     for name in names:
-        enrolment.admit(transaction, name, [_address_of(name)], points=10)
-    enrolment.appoint(transaction, 1)
+        carry_out(transaction, AddPlayer(name, (_address_of(name),), points=10))
+    carry_out(transaction, Appoint(1))
 
 
 class MadeUpGame:
@@ -123,14 +125,11 @@ def _address_of(name: str) -> str:
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@example("dealer demo my-first-game")
 def demo(folder: Path | None) -> None:
     """Play a short made-up game, and show the mail.
 
     No mail leaves this machine. The game is left in DIR, or in a new temporary folder.
-
-    \b
-    Example:
-      dealer demo my-first-game
     """
     folder = folder or Path(tempfile.mkdtemp(prefix="dealer-demo-"))
     path = folder / "config.toml"
@@ -239,14 +238,11 @@ def _report(game: _Demo) -> None:
 
 
 @click.command()
+@example("dealer play")
 def play() -> None:
     """Play a throwaway game against robots, and see the letters that a player gets.
 
     It needs no config, and sends no mail. Each line that you type is one message to the Dealer.
-
-    \b
-    Example:
-      dealer play
     """
     scratch = tempfile.TemporaryDirectory(prefix="dealer-play-")
     with scratch as folder, closing(Practice(Path(folder))) as game:

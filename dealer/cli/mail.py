@@ -8,7 +8,15 @@ from pathlib import Path
 import click
 
 from dealer.cli.access import Player, carry_out, open_store, send
-from dealer.cli.terminal import json_option, log_to_stderr, show, show_json, show_table, working
+from dealer.cli.terminal import (
+    example,
+    json_option,
+    log_to_stderr,
+    show,
+    show_json,
+    show_table,
+    working,
+)
 from dealer.duties.mail import SeeToMail
 from dealer.errors import TryLater
 from dealer.ledger import journal, outbox, pruning, sqlite
@@ -25,26 +33,18 @@ _numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
 
 
 @click.group()
+@example("dealer mail list --player Rob")
 def mail() -> None:
-    """Messages that came in, numbered 1, 2, 3, and letters going out, numbered L1, L2, L3.
-
-    \b
-    Example:
-      dealer mail list --player Rob
-    """
+    """Messages that came in, numbered 1, 2, 3, and letters going out, numbered L1, L2, L3."""
 
 
 @mail.command("list")
 @click.option("--player", type=Player(or_departed=True), help="Only eirs.")
 @click.option("--all", "everything", is_flag=True, help="Not only the latest 50.")
 @json_option
+@example("dealer mail list --all --json")
 def list_(player: int | None, everything: bool, as_json: bool) -> None:
-    """List messages with their proof, outcome and entries, then any letters not yet sent.
-
-    \b
-    Example:
-      dealer mail list --all --json
-    """
+    """List messages with their proof, outcome and entries, then any letters not yet sent."""
     with open_store().looking() as (session, state):
         listed = stuck_mail.listing(session, state, player, None if everything or as_json else 50)
     if as_json:
@@ -59,14 +59,10 @@ def list_(player: int | None, everything: bool, as_json: bool) -> None:
 @mail.command("show")
 @click.argument("number")
 @click.option("--raw", is_flag=True, help="Write the message exactly as it came.")
+@example("dealer mail show 42")
+@example("dealer mail show L7")
 def show_(number: str, raw: bool) -> None:
-    """Show a message and the letters that it led to, or one letter. Both may hold secrets.
-
-    \b
-    Examples:
-      dealer mail show 42
-      dealer mail show L7
-    """
+    """Show a message and the letters that it led to, or one letter. Both may hold secrets."""
     store = open_store()
     with store.ledger.read_only() as session:
         found = stuck_mail.find(session, number)
@@ -91,18 +87,15 @@ def show_(number: str, raw: bool) -> None:
 
 @mail.command()
 @_numbers_argument
+@example("dealer mail retry")
+@example("dealer mail retry 42 50-57 L7")
+@example("dealer mail retry all")
 def retry(numbers: tuple[str, ...]) -> None:
     """Run set-aside messages, or send letters again.
 
     With no number, it sends every letter that is queued or has failed. Whatever was set aside or
     has bounced must be asked for, by number or range, and "all" is every set-aside message. One
     that the mailbox would not hand over is fetched again.
-
-    \b
-    Examples:
-      dealer mail retry
-      dealer mail retry 42 50-57 L7
-      dealer mail retry all
     """
     store = open_store()
     chosen = _see_to(store, "retry", numbers or ("letters",))
@@ -118,13 +111,9 @@ def retry(numbers: tuple[str, ...]) -> None:
 
 @mail.command()
 @_numbers_argument
+@example("dealer mail dismiss 42 L7")
 def dismiss(numbers: tuple[str, ...]) -> None:
-    """Give up on letters, or on waiting or set-aside messages. `retry` can bring them back.
-
-    \b
-    Example:
-      dealer mail dismiss 42 L7
-    """
+    """Give up on letters, or on waiting or set-aside messages. `retry` can bring them back."""
     if not numbers:
         raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     chosen = _see_to(open_store(), "dismiss", numbers)
@@ -133,14 +122,11 @@ def dismiss(numbers: tuple[str, ...]) -> None:
 
 @mail.command()
 @click.option("--days", type=click.IntRange(0, 36_500), required=True, help="Keep this many days.")
+@example("dealer mail prune --days 90")
 def prune(days: int) -> None:
     """Empty old messages that asked for nothing, and letters long since sent.
 
     Every message with a command in it is kept. `limits.keep_mail_days` has the daemon do this.
-
-    \b
-    Example:
-      dealer mail prune --days 90
     """
     store = open_store()
     with working("Pruning"):
@@ -168,16 +154,13 @@ def _fetch_again(store: GameWriter, message: InboxRow) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+@example("dealer ingest move.eml")
+@example("dealer ingest - < move.eml")
 def ingest(paths: tuple[Path, ...]) -> None:
     """Act on .eml files, an mbox, a Maildir, or - for a pipe, and send the replies.
 
     An mbox may be compressed, as .gz, .bz2 or .xz. If any file is not mail, nothing is taken.
     A message that has been seen before is not run again.
-
-    \b
-    Examples:
-      dealer ingest move.eml
-      dealer ingest - < move.eml
     """
     store = open_store()
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dealer.cli.access import in_shell, open_store, perform
-from dealer.cli.terminal import json_option, show, show_json, working, yes_option
+from dealer.cli.terminal import example, json_option, show, show_json, working, yes_option
 from dealer.duties.reports import Correct, Report
 from dealer.letters import public
 from dealer.site.publishing import publish
@@ -21,15 +21,11 @@ from rules.engine import views
 )
 @json_option
 @yes_option
+@example("dealer report")
+@example('dealer report --send --note "I am away next nweek"')
+@example('dealer report --send --correction "Entry 412 was void"')
 def report(send: bool, note: str | None, correction: str | None, as_json: bool, yes: bool) -> None:
-    """Preview the public report, or publish it.
-
-    \b
-    Examples:
-      dealer report
-      dealer report --send --note "I am away next nweek"
-      dealer report --send --correction "Entry 412 was void"
-    """
+    """Preview the public report, or publish it."""
     if note is not None and correction is not None:
         raise click.UsageError("Give only one of --note and --correction.")
     store, duty = open_store(), Report(note) if correction is None else Correct(correction)
@@ -68,16 +64,13 @@ def _facts(view: views.Report, seal: bytes | None) -> dict[str, object]:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@example("dealer site ~/public_html/cards")
 def site(folder: Path) -> None:
     """Write the public record as web pages that need no script or network.
 
     They show how to play, the standings, reports, games, adverts, rules and seals, and no hidden
     card. Other files in DIR are left alone. Run it again to bring them up to date, or name the
     folder under [site] in the config, and the daemon will.
-
-    \b
-    Example:
-      dealer site ~/public_html/cards
     """
     store = open_store()
     with working("Writing the pages"):

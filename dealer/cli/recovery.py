@@ -8,7 +8,16 @@ import click
 from dealer import config
 from dealer.admin import restore as restoring
 from dealer.cli.access import acting, in_shell, open_store, perform, reason_option, rehearse, send
-from dealer.cli.terminal import ask, config_path, show, show_table, warn, working, yes_option
+from dealer.cli.terminal import (
+    ask,
+    config_path,
+    example,
+    show,
+    show_table,
+    warn,
+    working,
+    yes_option,
+)
 from dealer.duties.undoing import Undo
 from dealer.ledger import inbox, journal, outbox, sqlite, upgrade
 from dealer.oversight import health, stuck_mail
@@ -24,17 +33,14 @@ from rules.office.term import Restored
 @click.option("--nearest", is_flag=True, help="If it cannot be exact, take the nearest remedy.")
 @click.option("--alone", is_flag=True, help="Let the runs of rules that it set off stand.")
 @yes_option
+@example('dealer undo 412 --reason "Judgement 91: the Reveal was void"')
+@example('dealer undo 412 415 --nearest --reason "Judgement 92"')
 def undo(entry: tuple[int, ...], reason: str, nearest: bool, alone: bool, yes: bool) -> None:
     """Reverse one entry, or several as one.
 
     It works on grants, takes, changes of points, Reveals, Trades, named moves and amendments. The
     entries stay, and their reversal is appended. It goes by where the cards and points are now.
     A deal cannot be undone.
-
-    \b
-    Examples:
-      dealer undo 412 --reason "Judgement 91: the Reveal was void"
-      dealer undo 412 415 --nearest --reason "Judgement 92"
     """
     with open_store().read_only() as transaction:
         duty = Undo(entry, reason, alone=alone).in_full(in_shell(transaction))
@@ -46,13 +52,9 @@ def undo(entry: tuple[int, ...], reason: str, nearest: bool, alone: bool, yes: b
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@example('dealer backup "backups/$(date +%F).db"')
 def backup(file: Path) -> None:
-    """Copy the ledger to a new file, even while the daemon runs. It holds every secret.
-
-    \b
-    Example:
-      dealer backup "backups/$(date +%F).db"
-    """
+    """Copy the ledger to a new file, even while the daemon runs. It holds every secret."""
     store = open_store()
     # One level only: a longer path that is missing is more likely a disk that is not mounted.
     file.parent.mkdir(mode=0o700, exist_ok=True)
@@ -66,15 +68,12 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @yes_option
+@example("dealer restore backups/2027-01-04.db")
 def restore(file: Path, yes: bool) -> None:
     """Go back to a backup. Stop the daemon first.
 
     The forum is told the last seal that survives, and so is each player whose cards or points go
     back. Mail that has come since is set aside for you to run again.
-
-    \b
-    Example:
-      dealer restore backups/2027-01-04.db
     """
     settings = config.load(config_path())
     upgrade.format_of(file)
@@ -112,16 +111,13 @@ def restore(file: Path, yes: bool) -> None:
 @click.command()
 @click.option("--ended", multiple=True, metavar="NAME", help='What has ended: term, or "table 3".')
 @yes_option
+@example("dealer vouch")
+@example('dealer vouch --ended term --ended "table 3"')
 def vouch(ended: tuple[str, ...], yes: bool) -> None:
     """After a restore, say that the addresses are right, and what has ended since the backup.
 
     It is needed only if the ledger that was replaced could not be read. What has ended is ended
     again, since its secret may be public by now. Deals and private letters then go on.
-
-    \b
-    Examples:
-      dealer vouch
-      dealer vouch --ended term --ended "table 3"
     """
     store = open_store()
     with store.looking() as (session, state):

@@ -3,21 +3,17 @@
 import click
 
 from dealer.cli.access import open_store, perform, player_argument
-from dealer.cli.terminal import json_option, show_json, show_table, yes_option
+from dealer.cli.terminal import example, json_option, show_json, show_table, yes_option
 from dealer.duties import players
 from dealer.duties.duty import Duty
 from dealer.ledger import addresses
 
 
 @click.group()
+@example('dealer player add "Orc in a Spacesuit" orc@example.org --nickname Orc')
+@example("dealer player edit Rob --inactive")
 def player() -> None:
-    """The roster.
-
-    \b
-    Examples:
-      dealer player add "Orc in a Spacesuit" orc@example.org --nickname Orc
-      dealer player edit Rob --inactive
-    """
+    """The roster."""
 
 
 @player.command()
@@ -25,27 +21,20 @@ def player() -> None:
 @click.argument("typed", nargs=-1, required=True, metavar="ADDRESS...")
 @click.option("--points", type=int, default=0, help="Eir opening balance.")
 @click.option("--nickname", "nicknames", multiple=True, help="Another name that mail may use.")
+@example("dealer player add Rob rob@example.org rob@phone.example --points 12")
 def add(name: str, typed: tuple[str, ...], points: int, nicknames: tuple[str, ...]) -> None:
     """Add a player, and send em a welcome, with what the rules give a newcomer.
 
     E may write from any of the addresses. Secrets go only to the first.
-
-    \b
-    Example:
-      dealer player add Rob rob@example.org rob@phone.example --points 12
     """
     perform(players.AddPlayer(name, typed, points, nicknames))
 
 
 @player.command("list")
 @json_option
+@example("dealer player list --json")
 def list_(as_json: bool) -> None:
-    """List the players.
-
-    \b
-    Example:
-      dealer player list --json
-    """
+    """List the players."""
     with open_store().looking() as (session, state):
         known = {number: addresses.of(session, number) for number in state.roster}
     records, rows = [], []
@@ -75,6 +64,7 @@ def list_(as_json: bool) -> None:
 @click.option("--nickname", "nicknames", multiple=True, help='Eir nicknames from now on; "": none.')
 @click.option("--active/--inactive", default=None, help="Deals pass over the inactive.")
 @yes_option
+@example("dealer player edit Rob --name Robert --nickname Rob --address new@example.org")
 def edit(
     player: int,
     new_name: str | None,
@@ -84,12 +74,7 @@ def edit(
     active: bool | None,
     yes: bool,
 ) -> None:
-    """Change a player's name, addresses, nicknames or activity.
-
-    \b
-    Example:
-      dealer player edit Rob --name Robert --nickname Rob --address new@example.org
-    """
+    """Change a player's name, addresses, nicknames or activity."""
     duties: list[Duty] = []
     if new_name or nicknames or active is not None:
         kept = tuple(filter(None, nicknames)) if nicknames else None
@@ -107,11 +92,7 @@ def edit(
 @player_argument
 @click.option("--reason", default="", help="Why. The next report has it as a note.")
 @yes_option
+@example("dealer player remove Rob")
 def remove(player: int, reason: str, yes: bool) -> None:
-    """Take a player out of the game. Eir cards go back to the pool; eir history stays.
-
-    \b
-    Example:
-      dealer player remove Rob
-    """
+    """Take a player out of the game. Eir cards go back to the pool; eir history stays."""
     perform(players.RemovePlayer(player, reason), yes=yes)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import click
 
 from dealer.cli.access import open_store
-from dealer.cli.terminal import log_to_stderr
+from dealer.cli.terminal import example, log_to_stderr
 from dealer.service import daemon
 from dealer.service.once import serve_once
 
@@ -23,14 +23,10 @@ log = logging.getLogger("dealer")
     metavar="DATE",
     help="Also take mail that reached the mailbox before the ledger was made, back to DATE (UTC).",
 )
+@example("dealer serve")
+@example("dealer serve --once --since 2027-01-01")
 def serve(once: bool, since: datetime | None) -> None:
-    """Read mail, act on it and answer, until stopped by SIGTERM or Ctrl-C.
-
-    \b
-    Examples:
-      dealer serve
-      dealer serve --once --since 2027-01-01
-    """
+    """Read mail, act on it and answer, until stopped by SIGTERM or Ctrl-C."""
     store = open_store()
     log_to_stderr()
     if since and not since.tzinfo:

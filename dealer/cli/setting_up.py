@@ -17,7 +17,7 @@ from jinja2 import Environment, StrictUndefined
 from dealer import config, providers
 from dealer.address import plain_address
 from dealer.cli.access import open_store, perform
-from dealer.cli.terminal import config_path, show, show_table, warn, working
+from dealer.cli.terminal import config_path, example, show, show_table, warn, working
 from dealer.duties import players, term
 from dealer.errors import TryLater
 from dealer.ledger import memos
@@ -56,6 +56,7 @@ _PASSWORD_ENV = ("password_env", "DEALER_PASSWORD")
     metavar="CARDS POINTS",
     help="Start each player with these. The original rules give none.",
 )
+@example('dealer init --name "B Nomic" --address dealer@example.org --minister Orc orc@example.org')
 def init(
     name: str | None,
     address: str | None,
@@ -67,10 +68,6 @@ def init(
     """Make the ledger, and the config file if there is none, and try the mailbox.
 
     At a terminal it asks for what it needs. It knows the large providers by their addresses.
-
-    \b
-    Example:
-      dealer init --name "B Nomic" --address dealer@example.org --minister Orc orc@example.org
     """
     path, interview = config_path(), Interview(sys.stdin.isatty() and not (name and address))
     if not path.exists():
@@ -228,16 +225,13 @@ class Interview:
     metavar="SECONDS",
     help="How long a test letter may take.",
 )
+@example("DEALER_PASSWORD=... dealer check")
+@example("dealer check --send")
 def check(send: bool, post: bool, wait: int) -> None:
     """Report every fault in the config, and try the IMAP and SMTP logins.
 
     It also shows the List-Ids on recent mail, one of which should be forum.list_id, and looks for
     the game's mail in the spam folder.
-
-    \b
-    Examples:
-      DEALER_PASSWORD=... dealer check
-      dealer check --send
     """
     store = open_store()
     forum = store.config.forum

@@ -3,7 +3,7 @@
 import click
 
 from dealer import config
-from dealer.cli.terminal import config_path, json_option, show, show_json
+from dealer.cli.terminal import config_path, example, json_option, show, show_json
 from dealer.ledger import inbox, locks, outbox
 from dealer.ledger.game_reader import GameReader
 from dealer.oversight import health
@@ -14,13 +14,9 @@ from rules.office.deputy import deputy_of
 
 @click.command()
 @json_option
+@example("dealer status")
 def status(as_json: bool) -> None:
-    """Show the game's health, and whatever needs the Minister.
-
-    \b
-    Example:
-      dealer status
-    """
+    """Show the game's health, and whatever needs the Minister."""
     store = GameReader(config.load(config_path()))
     click.get_current_context().call_on_close(store.ledger.close)
     running = locks.daemon_is_running(store.config)

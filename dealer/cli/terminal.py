@@ -4,18 +4,35 @@ import codecs
 import json
 import logging
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from inspect import cleandoc
 from pathlib import Path
 from textwrap import indent
+from typing import TypeVar
 
 import click
 from click.shell_completion import get_completion_class
 
 from rules.model.text import is_printable
 
+F = TypeVar("F")
+
+_EXAMPLES = "\n\n\b\nExamples:"  # click does not rewrap a paragraph that begins with \b
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+def example(line: str) -> Callable[[F], F]:
+    """Add a line to the examples that end a command's help."""
+
+    def add(command: F) -> F:
+        text, _, later = cleandoc(command.__doc__ or "").partition(_EXAMPLES)
+        command.__doc__ = f"{text}{_EXAMPLES}\n  {line}{later}"
+        return command
+
+    return add
 
 
 def config_path() -> Path:
@@ -112,13 +129,9 @@ encoding_option = click.option(
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
+@example('eval "$(dealer completion bash)"')
 def completion(ctx: click.Context, shell: str) -> None:
-    """Print the script that completes commands, options and players' names.
-
-    \b
-    Example, for ~/.bashrc:
-      eval "$(dealer completion bash)"
-    """
+    """Print the script that completes commands, options and players' names, for ~/.bashrc."""
     completer = get_completion_class(shell)
     assert completer
     click.echo(completer(ctx.find_root().command, {}, "dealer", "_DEALER_COMPLETE").source())

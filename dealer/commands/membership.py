@@ -4,8 +4,7 @@ from itertools import takewhile
 
 from dealer.address import ADDRESS, plain_address
 from dealer.commands import behalf
-from dealer.duties import enrolment
-from dealer.duties.players import AddPlayer, RemovePlayer
+from dealer.duties.players import AddPlayer, RemovePlayer, readdress
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
 from dealer.language.cursor import Cursor, begins_alone, ends_alone
 from dealer.language.tokens import Gap, excerpt
@@ -173,7 +172,7 @@ class ChangeAddress(Order, frozen=True):
         requests.drop_those_of(session, player)
         if self.verb == "remove":
             kept = [each for each in addresses.of(session, player) if each != self.address]
-            enrolment.readdress(transaction, player, kept)
+            readdress(transaction, player, kept)
             return Answer("roster.addresses", kept)
         request = requests.add(session, self.address, "asked", transaction.mail, context.now)
         request.player, request.replaces, request.code = player, self.verb == "change", codes.new()

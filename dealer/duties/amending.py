@@ -80,17 +80,17 @@ class Amend(Duty, frozen=True):
         return cls(form.block, form.reason().removesuffix(":"), nweek)
 
     def instead(self, context: CommandContext) -> Answer | None:
-        proposal = self._proposal(context)
+        proposal = self.proposal(context)
         return Answer("minister.rules_already") if proposal.old == proposal.new else None
 
     def asking(self, context: CommandContext) -> Asks:
         return Asks.ALWAYS if self._retires_held_cards(context) else self.asks
 
     def actions(self, context: CommandContext) -> list[Action]:
-        return [self._proposal(context).action]
+        return [self.proposal(context).action]
 
     def will_do(self, context: CommandContext) -> Answer:
-        proposal = self._proposal(context)
+        proposal = self.proposal(context)
         _, after = context.decide(proposal.action, "minister")
         warnings = misfit_warnings(after)
         if self._retires_held_cards(context):
@@ -101,17 +101,30 @@ class Amend(Duty, frozen=True):
     def outcome(self, context: CommandContext, after: State) -> Answer | None:
         return Answer("minister.pending", self.nweek) if self.nweek else None
 
-    def _proposal(self, context: CommandContext) -> Proposal:
+    def proposal(self, context: CommandContext) -> Proposal:
+        """Read the TOML, and check it against the rules that it would amend."""
         if not self.toml and context.channel != "shell":
             raise Refusal(_NO_TOML)
-        proposal = _read_proposal(
-            context.state, self.toml, Path(self.source), self.reason, self.nweek
-        )
-        context.transaction.check_words(proposal.new)
-        return proposal
+        edits, state, nweek = _edits(self.toml, Path(self.source)), context.state, self.nweek
+        old = state.ruleset if nweek is None else amendment.expected(state, nweek)
+        budget = Budget()
+        try:
+            with budget:
+                new = amended(old, edits)
+        except OverBudget:
+            raise Refusal(
+                f"{self.source} takes too much work to check. Split it into smaller amendments, or "
+                "give its scripts fewer lines, events and loops inside loops."
+            ) from None
+        except Refusal as refusal:
+            raise Refusal(f"{refusal}{_pointer(self.toml, str(refusal))}") from None
+        context.transaction.check_words(new)
+        if nweek is None:
+            return Proposal(amendment.Amend(new, self.reason), old, new, budget)
+        return Proposal(amendment.Schedule(nweek, edits, self.reason), old, new, budget)
 
     def _retires_held_cards(self, context: CommandContext) -> bool:
-        deck = self._proposal(context).new.deck
+        deck = self.proposal(context).new.deck
         return any(card not in deck for card in (*context.state.holders, *context.state.piled))
 
     def outdated_by(self, event: Event, player: int) -> bool:
@@ -166,43 +179,16 @@ class CheckProposal(Written, Question, frozen=True):
 
     def answer(self, context: CommandContext) -> Answer:
         if not self.toml:
-            raise Refusal("I found no TOML. Write it under the command, or attach a .toml file.")
-        _count_check(context)
-        proposal = _read_proposal(context.state, self.toml, Path("That"), "A proposal", None)
-        context.transaction.check_words(proposal.new)
+            raise Refusal(_NO_TOML)
+        checks = memos.checks_of(context.player)  # A trial takes seconds.
+        if len(memos.within_a_day(context.session, checks, context.now)) >= MOST_IN_A_DAY:
+            raise Refusal(
+                f"I check {MOST_IN_A_DAY} proposals a day for each player. Ask me tomorrow."
+            )
+        memos.add_time(context.session, checks, context.now)
+        proposal = Amend(self.toml, "A proposal").proposal(context)
         warnings = misfit_warnings(context.state.but(ruleset=proposal.new))
         return Answer("scripts.checked", {**proposal.in_english(), "warnings": warnings})
-
-
-def _count_check(context: CommandContext) -> None:
-    """Refuse a player who has had eir checks for the day. A trial takes seconds."""
-    key = memos.checks_of(context.player)
-    if len(memos.within_a_day(context.session, key, context.now)) >= MOST_IN_A_DAY:
-        raise Refusal(f"I check {MOST_IN_A_DAY} proposals a day for each player. Ask me tomorrow.")
-    memos.add_time(context.session, key, context.now)
-
-
-def _read_proposal(
-    state: State, toml: str, source: Path, reason: str, nweek: int | None
-) -> Proposal:
-    """Read an amendment for now, or for a later nweek. `source` names it in a Refusal."""
-    edits = _edits(toml, source)
-    old = state.ruleset if nweek is None else amendment.expected(state, nweek)
-    budget = Budget()
-    try:
-        with budget:
-            new = amended(old, edits)
-    except OverBudget:
-        raise Refusal(
-            f"{source} takes too much work to check. Split it into smaller amendments, or give "
-            "its scripts fewer lines, events and loops inside loops."
-        ) from None
-    except Refusal as refusal:
-        raise Refusal(f"{refusal}{_pointer(toml, str(refusal))}") from None
-    action = (
-        amendment.Amend(new, reason) if nweek is None else amendment.Schedule(nweek, edits, reason)
-    )
-    return Proposal(action, old, new, budget)
 
 
 def misfit_warnings(after: State) -> list[str]:

@@ -1,19 +1,20 @@
 """The duties of the roster: listing, adding, changing and removing players."""
 
 import re
+from collections.abc import Sequence
 from typing import Self
 
 from dealer.address import ADDRESS, plain_address
-from dealer.duties import enrolment
 from dealer.duties.duty import Asks, Duty, Enquiry
 from dealer.duties.form import Form
 from dealer.language import names
-from dealer.language.command import Answer, CommandContext
-from dealer.ledger import addresses
+from dealer.language.command import Answer, CommandContext, OpenTransaction
+from dealer.ledger import addresses, codes
+from rules.engine import game
 from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
-from rules.office import report, roster
+from rules.office import dealing, deputy, report, roster
 
 _OPENING_POINTS = re.compile(r"(?:with\s+)?(\d{1,12})\s+points?|points\s+(\d{1,12})", re.IGNORECASE)
 _AROUND_ADDRESSES = re.compile(r"mailto:|\b(?:and|to|please)\b|[\s<>()\[\],;:.]", re.IGNORECASE)
@@ -61,20 +62,20 @@ class AddPlayer(Duty, frozen=True):
 
     def rehearse(self, context: CommandContext) -> None:
         self.check_authority(context)
-        _, after = context.decide(roster.Join(self.name, self.nicknames, self.points), "minister")
-        names.check_unmistakable(context.state, after)
-        addresses.checked(
-            context.session, context.config, after, len(after.players), self.addresses
-        )
+        self._checked_addresses(context)
 
     def run(self, context: CommandContext) -> None:
-        enrolment.admit(
-            context.transaction,
-            self.name,
-            self.addresses,
-            nicknames=self.nicknames,
-            points=self.points,
-        )
+        number = len(context.state.players) + 1
+        addresses.put_back(context.session, {number: self._checked_addresses(context)})
+        context.transaction.act(roster.Join(self.name, self.nicknames, self.points))
+        context.transaction.act(dealing.Welcome(number))
+
+    def _checked_addresses(self, context: CommandContext) -> list[str]:
+        """The addresses as they will be stored. Refuses if they or the names cannot be eirs."""
+        _, after = context.decide(roster.Join(self.name, self.nicknames, self.points), "minister")
+        names.check_unmistakable(context.state, after)
+        number = len(after.players)
+        return addresses.checked(context.session, context.config, after, number, self.addresses)
 
     def news_if_by_deputy(self, state: State) -> str:
         return f"admitted {' '.join(self.name.split())}"
@@ -108,7 +109,7 @@ class Readdress(Duty, frozen=True):
         )
 
     def run(self, context: CommandContext) -> None:
-        enrolment.readdress(context.transaction, self.player, self.addresses)
+        readdress(context.transaction, self.player, self.addresses)
 
 
 class EditPlayer(Duty, frozen=True):
@@ -178,11 +179,32 @@ class RemovePlayer(Duty, frozen=True):
     def run(self, context: CommandContext) -> None:
         for note in self._note(context.state):
             context.transaction.act(note)
-        enrolment.remove(context.transaction, self.player)
+        take_off_roster(context.transaction, self.player)
 
     def _note(self, state: State) -> list[Action]:
         words = f"{state.name(self.player)} was removed from the game. The reason: {self.reason}"
         return [report.Note(words)] if self.reason else []
+
+
+def may_admit(state: State) -> list[int]:
+    """The players who may admit another: the Minister, and then any deputy."""
+    return [player for player in (state.dealer, deputy.deputy_of(state)) if player]
+
+
+def readdress(transaction: OpenTransaction, player: int, typed: Sequence[str]) -> None:
+    """Replace a player's addresses. Codes that went to a first address now given up are void."""
+    session = transaction.session
+    before = addresses.of(session, player)
+    addresses.assign(session, transaction.config, transaction.state, player, typed)
+    if addresses.of(session, player)[0] != before[0]:
+        codes.void_all(session, "it was sent to an address that is no longer yours", player)
+
+
+def take_off_roster(transaction: OpenTransaction, player: int) -> None:
+    """Take a player out of every game, and off the roster."""
+    for action in list(game.parting(transaction.state, player)):
+        transaction.act(action, "daemon")
+    transaction.act(roster.Leave(player))
 
 
 def _around_addresses(words: str) -> tuple[str, tuple[str, ...], str]:

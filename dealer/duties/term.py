@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from dealer.duties import enrolment
 from dealer.duties.duty import Asks, Duty
 from dealer.duties.form import Form
 from dealer.language.command import Answer, CommandContext
@@ -99,7 +98,11 @@ class Appoint(Duty, frozen=True):
         return [term.Vacate()] if context.state.term else []
 
     def run(self, context: CommandContext) -> None:
-        enrolment.appoint(context.transaction, self.successor, self.salt_from or None)
+        super().run(context)
+        context.transaction.act(
+            term.Appoint(self.successor, context.commit(), self.salt_from or None)
+        )
+        context.transaction.write(self.successor, Answer("ministry.in_office"))
 
     def outcome(self, context: CommandContext, after: State) -> Answer:
         return Answer("minister.appointed", waiting.salt_source(after))

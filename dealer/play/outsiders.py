@@ -11,7 +11,7 @@ from dataclasses import replace
 from dealer.commands.catalogue import Help
 from dealer.commands.general import Confirm, Decline, YesOrNo
 from dealer.commands.membership import Admit, Join
-from dealer.duties import enrolment
+from dealer.duties.players import may_admit, readdress
 from dealer.language import names
 from dealer.language.command import Answer, Order
 from dealer.ledger import addresses, codes, inbox, memos, requests
@@ -132,7 +132,7 @@ def _put_to_minister(
         transaction.session, address, "put", transaction.mail, transaction.now, name
     )
     admit = Admit(name, (address,))
-    for officer in enrolment.may_admit(transaction.state):
+    for officer in may_admit(transaction.state):
         code = transaction.hold(officer, transaction.mail, [[admit]], doubted=True)
         facts = {"request": request, "code": code, "lines": lines}
         transaction.write(officer, Answer("roster.asks_to_join", facts, code=code))
@@ -159,7 +159,7 @@ def _introduction(
 def _checked(transaction: Transaction, address: str, name: str) -> str:
     """The name as the roster would have it. Refuses a request that should not trouble anyone."""
     session, state, now = transaction.session, transaction.state, transaction.now
-    if not enrolment.may_admit(state):
+    if not may_admit(state):
         raise Refusal("There is no Minister of Cards at present. Ask again once there is one.")
     earlier = requests.to_join_from(session, address)
     if any(not each.code and now < each.made + codes.CODE_LIFE for each in earlier):
@@ -212,7 +212,7 @@ def _check_waiting(transaction: Transaction, request: Request) -> None:
 def _register(transaction: Transaction, request: Request, player: int) -> None:
     first, *others = addresses.of(transaction.session, player)
     wanted = [request.address, *others] if request.replaces else [first, *others, request.address]
-    enrolment.readdress(transaction, player, wanted)
+    readdress(transaction, player, wanted)
     theirs = addresses.of(transaction.session, player)
     transaction.write(player, Answer("roster.addresses", theirs))
     # Both ends hear of it, though only the first address is sent the player's own letters.
