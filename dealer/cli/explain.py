@@ -39,7 +39,7 @@ def _examined(store: GameWriter, raw: bytes) -> tuple[Understood, Proof]:
     config, now = store.config, store.clock()
     with store.looking() as (session, state):
         message, mark = read(raw, config), list_marks.usual_mark(session, config, now)
-        proof = prove(raw, message, config, arrived=now, via_our_server=True, usual_mark=mark)
+        proof = prove(message, config, arrived=now, via_our_server=True, usual_mark=mark)
         return understanding.as_proven(message, proof, session, state, config)
 
 

@@ -55,7 +55,6 @@ def examine(mail: InboxRow, config: Config, usual_mark: Mark) -> Arrival:
     elif message.kind not in ("private", "forum") and not message.presumed_automatic:
         return Arrival(mail, message, Proof(False, ""))
     proof = prove(
-        mail.raw,
         message,
         config,
         arrived=mail.arrived,

@@ -54,7 +54,6 @@ def through(lists, forum, posts):
     messages = [(raw, read(raw, config)) for raw in lists.inbox]
     return {
         message.identity: prove(
-            raw,
             message,
             config,
             arrived=datetime.now(UTC),

@@ -1,8 +1,8 @@
 """What our own mail server found when it took a message: Authentication-Results (RFC 8601)."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 from dealer.address import domain, within
 from dealer.mail.parsing.headers import Headers, without_remarks
@@ -21,8 +21,7 @@ _DOMAIN_PROPERTIES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """One finding, such as that DKIM passed for example.org."""
 
     method: str
@@ -31,9 +30,11 @@ class Result:
 
 
 def results(headers: Headers, authserv_id: str) -> list[Result]:
-    """What the named server found. Only the topmost fields count: a sender can write the rest."""
+    """What the named server found. A sender can write the fields below the next Received."""
     found: list[Result] = []
-    for value in _topmost_block(headers):
+    below = dropwhile(lambda field: field[0] != "authentication-results", headers.fields)
+    topmost = takewhile(lambda field: field[0] != "received", below)
+    for value in (value for name, value in topmost if name == "authentication-results"):
         server, reported = parse(value)
         if not within(server, authserv_id.lower()):
             break
@@ -53,17 +54,6 @@ def proving_method(found: list[Result], from_domain: str) -> str | None:
     if any((result.method, result.verdict) == ("dmarc", "fail") for result in ours):
         return None
     return next((result.method for result in ours if result.verdict == "pass"), None)
-
-
-def _topmost_block(headers: Headers) -> Iterator[str]:
-    """The topmost Authentication-Results fields, down to the next Received field."""
-    begun = False
-    for name, value in headers.fields:
-        if name == "authentication-results":
-            begun = True
-            yield value
-        elif begun and name == "received":
-            return
 
 
 def parse(value: str) -> tuple[str, list[Result]]:

@@ -1,24 +1,22 @@
 """What one message offers as proof: its signatures, and the findings of our own server."""
 
-from contextlib import suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from functools import cached_property
+from datetime import datetime
 
 from dealer import providers
 from dealer.address import domain, within
 from dealer.config import Config
 from dealer.mail.auth import auth_results
 from dealer.mail.auth.auth_results import Result
-from dealer.mail.auth.dkim import Signature, Verifier, fingerprints, signatures
+from dealer.mail.auth.dkim import Signature, signatures
 from dealer.mail.auth.keys import Keys
-from dealer.mail.parsing import mime
-from dealer.mail.parsing.headers import Headers
-from dealer.mail.parsing.mailing_list import our_addresses, unwrapped
+from dealer.mail.parsing.headers import moment
+from dealer.mail.parsing.mailing_list import our_addresses
+from dealer.mail.parsing.mime import Part
 
 GOOGLE_GROUPS = "googlegroups.com"
 
 _MOST_SIGNATURES = 20
+_MOST_CHECKS = 4
 # With two of one of these, the signer and the reader may each see a different one.
 _SINGLE_FIELDS = ("From", "Subject", "Content-Type", "Content-Transfer-Encoding", "List-Id")
 _GOOGLE_FIELDS = ("x-original-authentication-results", "x-original-sender", "list-id", "from")
@@ -31,41 +29,18 @@ class Evidence:
     """
 
     def __init__(
-        self, raw: bytes, config: Config, keys: Keys, arrived: datetime, *, via_our_server: bool
+        self, message: Part, config: Config, keys: Keys, arrived: datetime, *, via_our_server: bool
     ) -> None:
-        self.raw = raw
-        self.config = config
-        self.keys = keys
-        self.headers = Headers.of(raw)
-        self.signatures = signatures(self.headers)
-        self.received = _time_received(self.headers, arrived) if via_our_server else arrived
+        self.config, self.keys, self.headers = config, keys, message.headers
+        self.signatures = signatures(message)
+        self._verdicts: dict[Signature, bool] = {}
+        # It may have waited for days since our server wrote the topmost Received field.
+        stamped = via_our_server and moment(self.headers.get("received").rpartition(";")[2])
+        self.received = min(arrived, stamped or arrived)
         self._via_our_server = via_our_server
-        self._verifier = Verifier(raw, self.headers, keys, self.received)
         self._results = self._results_of(config.auth.authserv_id)
 
     @property
-    def fingerprints(self) -> tuple[str, ...]:
-        """A hash of each signature, by which a replay of the message is recognised."""
-        return fingerprints(self.signatures)
-
-    @property
-    def recipients(self) -> list[str]:
-        """The addresses in To and Cc, signed or not."""
-        return self.headers.addresses("to", "cc")
-
-    @cached_property
-    def post(self) -> mime.Part:
-        """The message without any wrapper that the list has put round it."""
-        assert self.config.forum
-        return unwrapped(mime.parse(self.raw), self.config.forum)
-
-    @cached_property
-    def post_signatures(self) -> list[Signature]:
-        """The signatures of `post`, with any that Sympa has renamed on rewriting From."""
-        headers = self.post.headers
-        return signatures(headers) + signatures(headers, "x-original-dkim-signature")
-
-    @cached_property
     def delivery_results(self) -> list[Result]:
         """Our server's findings, for judging whether the list delivered the message.
 
@@ -76,8 +51,11 @@ class Evidence:
         return self._results
 
     def is_genuine(self, signature: Signature) -> bool:
-        """Whether one of the message's signatures verifies. None does if `auth.dkim` is off."""
-        return self.config.auth.dkim and self._verifier.genuine(signature)
+        """Whether a signature verifies. Only a few are checked, and none if `auth.dkim` is off."""
+        may_check = self.config.auth.dkim and len(self._verdicts) < _MOST_CHECKS
+        if may_check and signature not in self._verdicts:
+            self._verdicts[signature] = signature.verifies(self.keys, self.received)
+        return self._verdicts.get(signature, False)
 
     def why_unprovable(self) -> str | None:
         """Why nothing about this message can be proven, if that is so."""
@@ -86,7 +64,7 @@ class Evidence:
         doubled = (name for name in _SINGLE_FIELDS if len(self.headers.all(name.lower())) > 1)
         return next((f"its {name} header is doubled" for name in doubled), None)
 
-    def flaw(self, signature: Signature, *, subject_is_command: bool) -> str | None:
+    def flaw(self, signature: Signature, *, subject_is_command: bool = False) -> str | None:
         """What a signature fails to cover, so that it proves too little even if it is genuine."""
         if signature.partial:
             return "covers only part of the body"
@@ -94,13 +72,14 @@ class Evidence:
             return "does not cover From"
         if subject_is_command and "subject" not in signature.covered:
             return "does not cover the Subject"
-        if our_addresses(self.config).isdisjoint(signature.recipients(self.headers)):
+        if our_addresses(self.config).isdisjoint(signature.recipients):
             return "covers no To or Cc that names the Dealer or the forum"
         return None
 
     def server_method(self, from_domain: str, *, subject_is_command: bool) -> str | None:
         """The method, DKIM or DMARC, by which our server proved `from_domain`, or None."""
-        if our_addresses(self.config).isdisjoint(self.recipients):
+        method = auth_results.proving_method(self._results, from_domain)
+        if not method or our_addresses(self.config).isdisjoint(self.headers.addresses("to", "cc")):
             return None
         # A server also passes mail that was written to someone else, altered, and sent on. It
         # does not say which signature passed, so each that may be the one must be sound.
@@ -112,7 +91,7 @@ class Evidence:
             flawed = self.flaw(signature, subject_is_command=subject_is_command)
             if signature.partial or (flawed and not excused):
                 return None
-        return auth_results.proving_method(self._results, from_domain)
+        return method
 
     def is_by_list(self, signature: Signature) -> bool:
         """Whether a signature is the list's: by its domain or a parent, and covering List-Id."""
@@ -132,8 +111,7 @@ class Evidence:
         # Our server does not say which signature passed, so its word serves only if there is one.
         is_vouched_for = len(googles) == 1 and self.passed("dkim", GOOGLE_GROUPS)
         for signature in googles:
-            covers = set(_GOOGLE_FIELDS) <= set(signature.covered)
-            is_sound = covers and not self.flaw(signature, subject_is_command=False)
+            is_sound = set(_GOOGLE_FIELDS) <= set(signature.covered) and not self.flaw(signature)
             if is_sound and (is_vouched_for or self.is_genuine(signature)):
                 return sender
         return ""
@@ -148,11 +126,3 @@ class Evidence:
 
     def _results_of(self, server: str | None) -> list[Result]:
         return auth_results.results(self.headers, server) if self._via_our_server and server else []
-
-
-def _time_received(headers: Headers, arrived: datetime) -> datetime:
-    """The time in the topmost Received field. The message may since have waited for days."""
-    with suppress(ValueError, OverflowError):
-        stamped = parsedate_to_datetime(headers.get("received").rpartition(";")[2])
-        return min(arrived, stamped.replace(tzinfo=stamped.tzinfo or UTC))
-    return arrived

@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 from email import quoprimime
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from dealer.mail.parsing import authors
-from dealer.mail.parsing.authors import Mailbox
-from dealer.mail.parsing.charsets import decode_words
+from dealer.mail.parsing.charsets import decode_words, with_crlf
 from dealer.mail.parsing.headers import Headers
+from dealer.mail.parsing.mailing_list import Mailbox, mailboxes, poster_name
 from dealer.mail.parsing.mime import Part
 
-Encoding = Literal["kept", "none", "base64", "quoted-printable"]
+Guesses = list[str | None]
+"""The values that a field may have had, the likeliest first. None is for no such field."""
 
 _FOOTER_MARK = re.compile(rb"^(?:-- ?|[-_=*~]{3,}|_\._,_\._,_)\r?$", re.MULTILINE)
 _LONGEST_FOOTER = 4000
@@ -22,9 +22,6 @@ _MOST_FOOTER_MARKS = 3
 _MOST_ENCODED_BYTES = 64 * 1024  # Mailman holds posts over 40 KB
 _WIDTHS = (75, 74, 73, 72, 77)  # the last is too wide, but Python writes it
 _ESCAPED = re.compile(rb"[^\t\r\n -<>-~]|[ \t](?=\r\n|\Z)")
-Guesses = list[str | None]
-"""The values that a field may have had, the likeliest first. None is for no such field."""
-
 _TAG = re.compile(r"(?P<before>(?:\w{2,3}: )?)(?P<tag>\[[^\]]*+\])\s*+(?P<rest>.*)")
 _REPLY_PREFIXES = ("Re: ", "RE: ", "AW: ", "SV: ", "Sv: ", "VS: ")  # Mailman makes each "Re: "
 _ASCII_SUPERSETS = ("utf-8", "us-ascii", "iso-8859-1", "windows-1252")
@@ -36,7 +33,7 @@ class Body(NamedTuple):
 
     data: bytes
     part: Part  # whose Content- fields say what it is
-    encoding: Encoding = "kept"  # the author's, if the list wrote those fields afresh
+    encodings: Guesses | None = None  # the author's, if the list wrote those fields afresh
 
 
 def at_body(post: Part) -> Iterator[Body]:
@@ -48,11 +45,6 @@ def at_body(post: Part) -> Iterator[Body]:
         yield from _without_footer_text(post)
 
 
-def with_crlf(data: bytes) -> bytes:
-    """The same text with the line ends that mail has on the wire."""
-    return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
-
-
 def _without_footer_part(post: Part) -> Iterator[Body]:
     """The body less a footer that the list added as a part.
 
@@ -62,7 +54,7 @@ def _without_footer_part(post: Part) -> Iterator[Body]:
         return
     if len(post.children) <= 3:
         yield Body(bytes(post.children[-2].body), post.children[-2])
-    delimiter = b"\n--" + post.headers.parameters("content-type")["boundary"].encode("latin-1")
+    delimiter = b"\n--" + post.headers.boundary
     parts, _, closing = bytes(post.body).rpartition(delimiter)
     yield Body(parts.rpartition(delimiter)[0] + delimiter + closing, post)
 
@@ -72,22 +64,21 @@ def _without_footer_text(post: Part) -> Iterator[Body]:
     for data in _above_footer(bytes(post.body)):
         yield Body(data, post)
     for text in _above_footer(post.content(len(post.body))):
-        yield Body(text, post, "none")
+        yield Body(text, post, ["8bit", "7bit", None])
         if len(text) > _MOST_ENCODED_BYTES:
             continue
         # The list ends the text with a line end, if the author did not.
         for ended in (text, text.removesuffix(b"\n").removesuffix(b"\r")):
             for lines in dict.fromkeys([with_crlf(ended), ended.replace(b"\r\n", b"\n")]):
-                yield Body(base64.encodebytes(lines), post, "base64")
+                yield Body(base64.encodebytes(lines), post, ["base64"])
             for data in dict.fromkeys(_quoted_printable(with_crlf(ended))):
-                yield Body(data, post, "quoted-printable")
+                yield Body(data, post, ["quoted-printable"])
 
 
 def _above_footer(text: bytes) -> Iterator[bytes]:
     """The text above each of the last few lines that could open a footer."""
     marks = list(_FOOTER_MARK.finditer(text, max(0, len(text) - _LONGEST_FOOTER)))
-    for mark in marks[::-1][:_MOST_FOOTER_MARKS]:
-        yield text[: mark.start()]
+    return (text[: mark.start()] for mark in marks[::-1][:_MOST_FOOTER_MARKS])
 
 
 def _quoted_printable(text: bytes) -> Iterator[bytes]:
@@ -132,14 +123,11 @@ def at_fields(post: Headers, body: Body, author: str) -> dict[str, Guesses]:
     content = body.part.headers
     for name in ("content-type", "content-transfer-encoding", "content-disposition"):
         fields[name] = [content.get(name) or None]
-    if body.encoding == "none":
-        fields["content-transfer-encoding"] = ["8bit", "7bit", None]
-    elif body.encoding != "kept":
-        fields["content-transfer-encoding"] = [body.encoding]
-    elif body.part.type == "text/plain":
-        fields["content-transfer-encoding"] += ["7bit", "8bit", None]
     if body.part.type == "text/plain":
         fields["content-type"] += [*_content_types(content), None]
+        fields["content-transfer-encoding"] += ["7bit", "8bit", None]
+    if body.encodings:
+        fields["content-transfer-encoding"] = body.encodings
     return {name: list(dict.fromkeys(values)) for name, values in fields.items()}
 
 
@@ -149,11 +137,11 @@ def _from(post: Headers, author: str) -> Iterator[str]:
         yield post.get("from")
         return
     fields = ("x-original-from", "reply-to", "cc")
-    entries = [entry for field in fields for entry in authors.mailboxes(post, field)]
+    entries = [entry for field in fields for entry in mailboxes(post, field)]
     for entry in [entry for entry in entries if entry.address == author][:2]:
         yield entry.written
         yield _quoted(entry)
-    if (name := authors.poster_name(post)) and name.isascii():
+    if (name := poster_name(post)) and name.isascii():
         yield from (f"{name} <{author}>", f'"{name}" <{author}>')
     yield from (author, f"<{author}>")
 
@@ -163,7 +151,7 @@ def _recipients(post: Headers, field: str) -> Guesses:
 
     A list adds the author or itself at either end, and drops needless quotation marks.
     """
-    entries = authors.mailboxes(post, field)
+    entries = mailboxes(post, field)
     found: Guesses = [post.get(field) or None]
     for kept in filter(None, (entries, entries[:-1], entries[1:])):
         found.append(", ".join(entry.written for entry in kept))

@@ -1,6 +1,8 @@
 """Looking up DKIM keys in DNS, with a limit on the look-ups that one message can cause."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
 
 Lookup = Callable[[str], bytes | None]
 """The TXT record at a name, or None if there is none. It raises if DNS gives no answer."""
@@ -40,3 +42,18 @@ class Keys:
                 self._records[name] = None
                 self.unanswered.append(domain)
         return self._records.get(name)
+
+
+@lru_cache(maxsize=64)  # Reading a key takes as long as checking a signature with it.
+def parsed_key(record: bytes | None) -> Any:
+    """A key as dkimpy has it: its value, its size, its kind, and whether it is for TLS reports.
+
+    Raises an error of any kind if it is missing or malformed.
+    """
+    import dkim  # slow to load
+
+    tags = dkim.parse_tag_value(b"".join((record or b"").split()))
+    flags, hashes = tags.get(b"t", b"").split(b":"), tags.get(b"h", b"sha256").split(b":")
+    if b"y" in flags or b"sha256" not in hashes:  # RFC 6376, 3.6.1
+        raise ValueError("The key is only being tested, or is not for this hash.")
+    return dkim.load_pk_from_dns("", lambda name, timeout: record)

@@ -38,10 +38,8 @@ class Verdict(NamedTuple):
         return not self.why_not
 
 
-def judge(evidence: Evidence, author: str, usual: Mark) -> Verdict:
+def judge(evidence: Evidence, forum: Forum, author: str, usual: Mark) -> Verdict:
     """Decide whether the list carried a message. `usual` is the mark that its posts have had."""
-    forum = evidence.config.forum
-    assert forum
     if len(evidence.headers.all("list-id")) > 1:
         return Verdict("it has a second List-Id")
     shared = Mark.NONE
@@ -52,7 +50,7 @@ def judge(evidence: Evidence, author: str, usual: Mark) -> Verdict:
         shared = max(shared, mark)
     if shared < max(usual, _mark_of_host(evidence, forum)):
         return Verdict("it has neither the list's signature nor our server's pass for the list")
-    if forum.address not in evidence.recipients:
+    if forum.address not in evidence.headers.addresses("to", "cc"):
         return Verdict("the list is not among its recipients")
     if shared > Mark.DOMAIN:
         return Verdict(mark=shared, is_from_list_domain=True)
@@ -105,7 +103,7 @@ def _mark_of_host(evidence: Evidence, forum: Forum) -> Mark:
 def _author_signed_otherwise(evidence: Evidence, author: str, forum: Forum) -> bool:
     """Whether the author signed the message for the Dealer alone, or signed its List-Id."""
     for signature in evidence.signatures:
-        recipients = signature.recipients(evidence.headers)
+        recipients = signature.recipients
         is_private = evidence.config.game.address in recipients and forum.address not in recipients
         is_telling = is_private or "list-id" in signature.covered
         is_authors = within(domain(author), signature.domain)

@@ -4,9 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from dealer.address import domain, within
-from dealer.config import Config
+from dealer.config import Config, Forum
 from dealer.mail.auth import posts, restoring
-from dealer.mail.auth.dkim import MOST_BYTES, Signature, fingerprints
+from dealer.mail.auth.dkim import (
+    MOST_BYTES,
+    Signature,
+    fingerprints,
+    renamed_signatures,
+    signatures,
+)
 from dealer.mail.auth.evidence import Evidence
 from dealer.mail.auth.keys import Keys, Lookup, dns_lookup
 from dealer.mail.auth.posts import Mark, Verdict
@@ -31,7 +37,6 @@ class Proof:
 
 
 def prove(
-    raw: bytes,
     message: Message,
     config: Config,
     *,
@@ -40,7 +45,7 @@ def prove(
     usual_mark: Mark = Mark.NONE,
     lookup: Lookup | None = None,
 ) -> Proof:
-    """Try to prove who sent `message`, which was read from `raw`. This may ask DNS.
+    """Try to prove who sent a message. This may ask DNS.
 
     `via_our_server` says that the mail came by way of our own server, whose findings then count.
     `usual_mark` is what the list has lately left on its posts.
@@ -50,11 +55,11 @@ def prove(
     if message.fault:
         return _by_trust(message, config) or Proof(False, "it is past a limit")
     keys = Keys(lookup or dns_lookup)
-    evidence = Evidence(raw, config, keys, arrived, via_our_server=via_our_server)
-    if message.public:
-        proof = _with_list_id(evidence, message, usual_mark)
+    evidence = Evidence(message.whole, config, keys, arrived, via_our_server=via_our_server)
+    if message.public and config.forum:
+        proof = _with_list_id(evidence, message, config.forum, usual_mark)
     else:
-        proof = _of_private_mail(evidence, message)
+        proof = _by_trust(message, config) or _of_private_mail(evidence, message)
     is_complete = proof.proven and (not proof.posted or proof.posted.is_post)
     return proof if is_complete else replace(proof, unanswered=tuple(keys.unanswered))
 
@@ -69,17 +74,15 @@ def _by_trust(message: Message, config: Config) -> Proof | None:
     return None
 
 
-def _with_list_id(evidence: Evidence, message: Message, usual_mark: Mark) -> Proof:
+def _with_list_id(evidence: Evidence, message: Message, forum: Forum, usual_mark: Mark) -> Proof:
     """Prove a message with the forum's List-Id. If it is no post, it is read as having none."""
-    config = evidence.config
-    assert config.forum
-    verdict = posts.judge(evidence, message.author, usual_mark)
-    if verdict.is_post or config.forum.address in evidence.recipients:
-        proof = _of_post(evidence, message, verdict)
+    verdict = posts.judge(evidence, forum, message.author, usual_mark)
+    if verdict.is_post or forum.address in evidence.headers.addresses("to", "cc"):
+        proof = _by_trust(message, evidence.config) or _of_post(evidence, message, verdict)
     else:
         kind = "private" if message.kind == "forum" else message.kind
         message = replace(message, public=False, kind=kind)
-        proof = _of_private_mail(evidence, message)
+        proof = _by_trust(message, evidence.config) or _of_private_mail(evidence, message)
     if not verdict.is_post:
         why = f"its List-Id is not believed: {verdict.why_not}"
         unposted = replace(proof.message or message, public=False, why=why)
@@ -89,8 +92,6 @@ def _with_list_id(evidence: Evidence, message: Message, usual_mark: Mark) -> Pro
 
 def _of_private_mail(evidence: Evidence, message: Message) -> Proof:
     """Prove mail that no list has touched: with its subject if that can be, and else without."""
-    if proof := _by_trust(message, evidence.config):
-        return proof
     if why := evidence.why_unprovable():
         return Proof(False, why)
     whole = _by_evidence(evidence, message, subject_is_command=True)
@@ -104,23 +105,23 @@ def _by_evidence(evidence: Evidence, message: Message, subject_is_command: bool)
     from_domain = domain(message.author)
     if method := evidence.server_method(from_domain, subject_is_command=subject_is_command):
         how = f"{method}=pass for {from_domain} at {evidence.config.auth.authserv_id}"
-        return Proof(True, how, evidence.fingerprints, message.author)
+        return Proof(True, how, fingerprints(evidence.signatures), message.author)
     return _by_signature(evidence, message, subject_is_command)
 
 
 def _of_post(evidence: Evidence, message: Message, verdict: Verdict) -> Proof:
     """Prove who wrote a post. Our server checked only the list's delivery, and not the author."""
-    if proof := _by_trust(message, evidence.config):
-        return proof
     if why := evidence.why_unprovable():
         return Proof(False, why)
-    auth = evidence.config.auth
-    trusted = "forum" in auth.trust and verdict.is_from_list_domain
+    trusted = "forum" in evidence.config.auth.trust and verdict.is_from_list_domain
     how = "auth.trust believes the forum, and the post comes from its domain"
     if trusted and _sole_author(message):
         return Proof(True, how, author=message.author)
-    if proof := _by_restoring(evidence, message) or _by_google(evidence, message):
+    if proof := _by_restoring(evidence, message):
         return proof
+    if evidence.sender_by_google() == message.author:
+        how = f"Google Groups' signed findings for {domain(message.author)}"
+        return Proof(True, how, fingerprints(evidence.signatures), message.author)
     if trusted:
         return Proof(True, how)
     if evidence.headers.sender != message.author:
@@ -132,7 +133,7 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
     """Prove a message by a signature of the author's domain, over its bytes as they are."""
     if not evidence.config.auth.dkim:
         return Proof(False, "no server vouches for it, and auth.dkim is off")
-    if len(evidence.raw) > MOST_BYTES:
+    if len(message.whole.body) > MOST_BYTES:
         return Proof(False, f"it is over {MOST_BYTES // MEBIBYTE} MiB, too large to check for DKIM")
     from_domain = domain(message.author)
     why_not = f"it has no DKIM signature of {from_domain}"
@@ -142,7 +143,7 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
             flaw = _flaw_in_post(evidence, signature)
         if not flaw and evidence.is_genuine(signature):
             how = f"DKIM signature of {signature.domain}"
-            return Proof(True, how, evidence.fingerprints, message.author)
+            return Proof(True, how, fingerprints(evidence.signatures), message.author)
         if signature.domain in evidence.keys.unanswered:
             flaw = flaw or "could not be checked, since DNS gave no answer"
         why_not = f"the DKIM signature of {signature.domain} {flaw or 'could not be verified'}"
@@ -155,7 +156,7 @@ def _flaw_in_post(evidence: Evidence, signature: Signature) -> str | None:
     if evidence.is_by_list(signature):
         return "is the list's own"
     # Anyone who was sent a copy of private mail could pass it on to the list.
-    if forum and forum.address not in signature.recipients(evidence.headers):
+    if forum and forum.address not in signature.recipients:
         return "covers no To or Cc that names the forum"
     return None
 
@@ -164,39 +165,27 @@ def _by_restoring(evidence: Evidence, message: Message) -> Proof | None:
     """Prove a post by undoing what the list did to it, and verifying its author's signature."""
     if not evidence.config.auth.dkim:
         return None
-    config, post, found = evidence.config, evidence.post, evidence.post_signatures
+    config, keys = evidence.config, evidence.keys
+    found = signatures(message.post) + renamed_signatures(message.post)
     pairs = [
         (author, signature)
         for author in message.candidates
         for signature in found
-        if within(domain(author), signature.domain) and signature.is_short_enough
+        if within(domain(author), signature.domain) and signature.is_checkable
     ]
     for author, signature in pairs[:_MOST_RESTORINGS]:
-        raw = restoring.restored(post, signature, author, evidence.keys)
+        raw = restoring.restored(signature, author, keys)
         if raw is None:
             continue
-        original = Evidence(raw, config, evidence.keys, evidence.received, via_our_server=False)
-        signed = read(raw, config)
+        signed = replace(read(raw, config), public=True)
+        original = Evidence(signed.whole, config, keys, evidence.received, via_our_server=False)
         if signed.fault or signed.author != author or original.why_unprovable():
             continue
-        proof = _by_signature(original, replace(signed, public=True), subject_is_command=False)
-        if not proof.proven:
-            continue
-        return replace(
-            proof,
-            signatures=fingerprints([*evidence.signatures, *found]),
-            message=_as_signed(message, signed),
-        )
+        proof = _by_signature(original, signed, subject_is_command=False)
+        if proof.proven:
+            spent = fingerprints([*evidence.signatures, *found])
+            return replace(proof, signatures=spent, message=_as_signed(message, signed))
     return None
-
-
-def _by_google(evidence: Evidence, message: Message) -> Proof | None:
-    """Prove a post by Google Groups' own check of its sender, which Google records and signs."""
-    author = evidence.sender_by_google()
-    if author != message.author:
-        return None
-    how = f"Google Groups' signed findings for {domain(author)}"
-    return Proof(True, how, evidence.fingerprints, author)
 
 
 def _as_signed(post: Message, signed: Message) -> Message:
@@ -209,6 +198,8 @@ def _as_signed(post: Message, signed: Message) -> Message:
         other_text=signed.other_text,
         doubtful=signed.doubtful,
         quoted=signed.quoted,
+        typed=signed.typed,
+        toml_files=signed.toml_files,
     )
 
 

@@ -7,19 +7,17 @@ dkimpy's own check, so a wrong guess can prove nothing.
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
 from dealer.mail.auth import guesses
 from dealer.mail.auth.dkim import Signature, canonical_field
-from dealer.mail.auth.guesses import Body, with_crlf
+from dealer.mail.auth.guesses import Body, Guesses
 from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing import limits
-from dealer.mail.parsing.mime import Part
+from dealer.mail.parsing.charsets import with_crlf
 
 _MOST_BODY_BYTES = 2 * limits.MEBIBYTE
-_MOST_HEADER_BYTES = 64 * 1024
 _MOST_SIGNED_FIELDS = 100
 _FEWEST_BODY_GUESSES = 3  # a smaller body is allowed more
 _MOST_BODIES = 2  # that have the right hash
@@ -33,35 +31,31 @@ _CONTENT_FIELDS = ("content-type", "content-transfer-encoding")
 _OPENS_WITH_PART = re.compile(rb"(?:[^\n]*+\n){0,4}?--(\S++)\r?\ncontent-", re.IGNORECASE)
 
 
-def restored(post: Part, signature: Signature, author: str, keys: Keys) -> bytes | None:
+def restored(signature: Signature, author: str, keys: Keys) -> bytes | None:
     """The message that `author` may have signed, with that signature alone. None if not found."""
-    if len(post.body) > _MOST_BODY_BYTES or len(post.headers.block) > _MOST_HEADER_BYTES:
-        return None
-    if len(signature.covered) > _MOST_SIGNED_FIELDS:
+    post = signature.message
+    if len(post.body) > _MOST_BODY_BYTES or len(signature.covered) > _MOST_SIGNED_FIELDS:
         return None
     if not _FORMS.fullmatch(signature.forms):
         return None
     most_guesses = _FEWEST_BODY_GUESSES + _MOST_BODY_BYTES // (1 + len(post.body))
-    bodies = (
-        body
-        for body in islice(guesses.at_body(post), most_guesses)
-        if signature.body_hash(with_crlf(body.data)) == signature.tags.get("bh")
-    )
+    possible = islice(guesses.at_body(post), most_guesses)
+    bodies = (body for body in possible if signature.signs_body(body.data))
     for body in islice(bodies, _MOST_BODIES):
         guessed = guesses.at_fields(post.headers, body, author)
-        fields = _signed_fields(post, guessed, signature, keys)
+        fields = _signed_fields(signature, guessed, keys)
         if fields is None:
             continue
         unsigned = [name for name in _CONTENT_FIELDS if name not in signature.covered]
         if "content-type" in unsigned and not _looks_like_its_type(body):
             return None
         fields += [_field(name, guessed[name][0]) for name in unsigned]
-        return b"".join([_signature_field(post, signature), *fields, b"\r\n", with_crlf(body.data)])
+        return b"".join([signature.written, *fields, b"\r\n", with_crlf(body.data)])
     return None
 
 
 def _signed_fields(
-    post: Part, guesses: dict[str, guesses.Guesses], signature: Signature, keys: Keys
+    signature: Signature, guessed: dict[str, Guesses], keys: Keys
 ) -> list[bytes] | None:
     """The fields that the signature covers, from the top down, if some guesses fit it."""
     try:
@@ -71,9 +65,9 @@ def _signed_fields(
     # For each signed field, its guesses: from the form that is hashed to the form as written.
     slots = [
         {canonical_field(field, signature.forms): field for field in choices}
-        for choices in _choices(post, guesses, signature)
+        for choices in _choices(signature, guessed)
     ]
-    unsigned = _SIGNATURE_VALUE.sub(rb"\1", _signature_field(post, signature).removesuffix(b"\r\n"))
+    unsigned = _SIGNATURE_VALUE.sub(rb"\1", signature.written.removesuffix(b"\r\n"))
     ending = canonical_field(unsigned, signature.forms).removesuffix(b"\r\n")
     size = len(ending) + sum(max(map(len, slot)) for slot in slots)
     for chosen in islice(_combinations(slots), min(most, _MOST_HASHED_BYTES // size)):
@@ -89,35 +83,22 @@ def _combinations(slots: list[dict[bytes, bytes]]) -> Iterator[tuple[bytes, ...]
     yield from product(*slots)
 
 
-def _choices(
-    post: Part, guesses: dict[str, guesses.Guesses], signature: Signature
-) -> Iterator[list[bytes]]:
+def _choices(signature: Signature, guessed: dict[str, Guesses]) -> Iterator[list[bytes]]:
     """The guesses at each field that `h=` names. Fields of one name are signed bottom up."""
-    seen: Counter[str] = Counter()
-    for name in signature.covered:
-        written = [with_crlf(field) for field in post.headers.written(name)[::-1]]
-        if name.startswith("list-") or (name in guesses and seen[name]):
+    headers = signature.message.headers
+    for place, name in enumerate(signature.covered):
+        written, earlier = headers.written(name), signature.covered[:place].count(name)
+        if name.startswith("list-") or (name in guessed and earlier):
             yield [b""]  # some signers name such fields to say that there were none
-        elif name in guesses:
-            yield [_as_written(name, value, post, written) for value in guesses[name]]
+        elif name in guessed:  # The guess that is the post's own field keeps its folding.
+            kept = {headers.get(name): written[0]} if written else {}
+            yield [kept[value] if value in kept else _field(name, value) for value in guessed[name]]
         else:
-            yield written[seen[name] : seen[name] + 1] or [b""]
-        seen[name] += 1
-
-
-def _as_written(name: str, value: str | None, post: Part, written: list[bytes]) -> bytes:
-    """A guessed field, with its own folding if it is the one that the post has."""
-    return written[-1] if written and value == post.headers.get(name) else _field(name, value)
+            yield written[::-1][earlier : earlier + 1] or [b""]
 
 
 def _field(name: str, value: str | None) -> bytes:
     return b"" if value is None else f"{name.title()}: {value}\r\n".encode("latin-1", "replace")
-
-
-def _signature_field(post: Part, signature: Signature) -> bytes:
-    """The signature as it was written, under its usual name if the list renamed it."""
-    written = with_crlf(post.headers.written(signature.field)[signature.index])
-    return b"DKIM-Signature:" + written.partition(b":")[2]
 
 
 def _digest_test(signature: Signature, keys: Keys) -> tuple[Callable[[bytes], bool], int]:
@@ -148,7 +129,6 @@ def _looks_like_its_type(body: Body) -> bool:
     """
     opening = _OPENS_WITH_PART.match(body.data)
     if body.part.type.startswith("multipart/"):
-        boundary = body.part.headers.parameters("content-type").get("boundary", "")
-        return bool(opening and opening[1] == boundary.encode("latin-1"))
+        return bool(opening and opening[1] == body.part.headers.boundary)
     is_markup = body.part.content(100).lstrip().startswith(b"<")
     return not opening and is_markup == (body.part.type == "text/html")

@@ -6,13 +6,13 @@ signature in only one of the two.
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dealer.mail.parsing import doubt, own_text
 from dealer.mail.parsing.doubt import PICTURE, Doubtful, SortedText
 from dealer.mail.parsing.html import Rendering
-from dealer.mail.parsing.own_text import without_marks
 
 # Plain text writes out the target of a link and the number of a list's item, and HTML does not.
 _SPELLED_OUT = re.compile(r"[<(\[](?:https?|mailto|tel):[^\s<>()\[]*+|\n[ >]*+\d{1,2}[.)] ")
@@ -46,12 +46,9 @@ class Form:
         They are the writer's if e wrote nothing else and is not forwarding. Otherwise e is asked.
         """
         wrapped = self.rendering.in_wrapper
-        lines = [
-            line.removeprefix("> ") if wrapped.get(number) == "" else line
-            for number, line in enumerate(self.rendering.text.split("\n"))
-        ]
         doubts = self.rendering.doubts | {number: why for number, why in wrapped.items() if why}
-        unwrapped = own_text.sort("\n".join(lines), doubts, is_reply=self.is_reply)
+        typed = self._unmarked(wrapped.keys() - doubts.keys())
+        unwrapped = own_text.sort(typed, doubts, is_reply=self.is_reply)
         outside = set(text.own.split("\n"))
         inside = "\n".join(line for line in unwrapped.own.split("\n") if line not in outside)
         if not inside.strip():
@@ -72,19 +69,19 @@ class Form:
     @cached_property
     def all_characters(self) -> str:
         """All its text, whoever's it is, with no spaces or punctuation."""
-        return "".join(_words(without_marks(self.rendering.text)))
+        return "".join(_words(own_text.without_marks(self.rendering.text)))
 
     def without_doubt(self, why: str) -> "Form":
         """The same form, with the lines that are in doubt for this reason taken as the writer's."""
         doubts = self.rendering.doubts
-        lines = [
-            line.removeprefix("> ") if doubts.get(number) == why else line
-            for number, line in enumerate(self.rendering.text.split("\n"))
-        ]
         others = {number: reason for number, reason in doubts.items() if reason != why}
-        return replace(
-            self, rendering=replace(self.rendering, text="\n".join(lines), doubts=others)
-        )
+        text = self._unmarked(doubts.keys() - others.keys())
+        return Form(replace(self.rendering, text=text, doubts=others), self.is_reply)
+
+    def _unmarked(self, numbers: Container[int]) -> str:
+        """Its text, with the quote mark taken off these lines."""
+        lines = enumerate(self.rendering.text.split("\n"))
+        return "\n".join(line.removeprefix("> ") if n in numbers else line for n, line in lines)
 
 
 def choose(plain: Form, html: Form) -> SortedText:
@@ -106,11 +103,8 @@ def choose(plain: Form, html: Form) -> SortedText:
 def _choose_among_differing(plain: Form, html: Form) -> SortedText:
     if html.rendering.has_deletions:
         everything = _words(f"{html.rendering.text} {html.rendering.hidden}")
-        if Counter(plain.own_words) <= Counter(everything):
-            return _preferring(html, plain)
-        return _preferring(
-            html, plain, Doubtful(plain.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
-        )
+        adds_nothing = Counter(plain.own_words) <= Counter(everything)
+        return _preferring(html, plain) if adds_nothing else _as_rivals(html, plain)
     # Where both have the same words, go by the form that marks more of them as quoted.
     if _marks_more(html, plain):
         if html.own_words:
@@ -119,10 +113,12 @@ def _choose_among_differing(plain: Form, html: Form) -> SortedText:
         return _preferring(html, plain, Doubtful(_lines_only_in(plain, html), doubt.IN_WRAPPER))
     if _marks_more(plain, html):
         return _preferring(plain, html, Doubtful(_lines_only_in(html, plain), doubt.ONE_FORM))
-    first, second = (plain, html) if plain.own_words else (html, plain)
-    rival = Doubtful(second.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
-    joined = _preferring(first, second)
-    return joined._replace(doubtful=(*joined.doubtful, rival))
+    return _as_rivals(plain, html) if plain.own_words else _as_rivals(html, plain)
+
+
+def _as_rivals(chosen: Form, unused: Form) -> SortedText:
+    rival = Doubtful(unused.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
+    return _preferring(chosen, unused, rival)
 
 
 def _marks_more(form: Form, other: Form) -> bool:
@@ -177,7 +173,7 @@ def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
     text = chosen.sorted_text
     return text._replace(
         other="\n".join(filter(None, [text.other, unused.rendering.text])),
-        doubtful=(*text.doubtful, *(passage for passage in more if passage.text.strip())),
+        doubtful=(*text.doubtful, *(it for it in more if it.replaces or it.text.strip())),
         quoted=text.quoted or unused.sorted_text.quoted,
     )
 

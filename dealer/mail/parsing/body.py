@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from dealer import files
-from dealer.mail.parsing import alternatives, charsets, html, limits, links
+from dealer.mail.parsing import charsets, html, limits, links
+from dealer.mail.parsing.alternatives import Form, choose
 from dealer.mail.parsing.doubt import PICTURE, SortedText
+from dealer.mail.parsing.html import Rendering
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
 from dealer.wrapping import was_wrapped
@@ -14,7 +16,6 @@ from dealer.wrapping import was_wrapped
 _TYPED = ("text/plain", "text/html")
 _FEW_TAGS = 20  # every HTML part may have this many, however small it is
 _ATTACHED_TAGS = 100  # an attachment is only searched, so its markup hardly matters
-_PICTURE = html.Rendering(PICTURE, hidden="", has_deletions=False)
 
 
 def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
@@ -22,15 +23,14 @@ def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
 
     `whole` is the message as it came: `post` itself, or a list's wrapper around it.
     """
-    renderings = _typed_renderings(post)
-    plain = _shown(post, renderings, "text/plain")
-    rich = _shown(post, renderings, "text/html")
-    form = alternatives.Form(_together(plain, renderings), is_reply)
-    if list(map(id, plain)) == list(map(id, rich)):
+    plain, rich = _shown(post, "text/plain"), _shown(post, "text/html")
+    renderings = _renderings({*plain, *rich})
+    form = Form(_together([renderings[part] for part in plain]), is_reply)
+    if plain == rich:
         text = form.sorted_text
     else:
-        text = alternatives.choose(form, alternatives.Form(_together(rich, renderings), is_reply))
-    rest = _not_shown(whole, renderings, shown={id(part) for part in plain + rich})
+        text = choose(form, Form(_together([renderings[part] for part in rich]), is_reply))
+    rest = _not_shown(whole, renderings)
     return text._replace(other="\n".join(filter(None, [text.other, *rest])))
 
 
@@ -43,65 +43,47 @@ def toml_files(part: Part) -> Iterator[str]:
         yield files.decode(part.content(limits.TEXT_BYTES))[0]
 
 
-def _typed_parts(part: Part) -> Iterator[Part]:
-    """The parts that a client shows as the message itself."""
-    if part.attached:
-        return
-    if part.type in _TYPED:
-        yield part
-    elif part.type.startswith("multipart/"):
-        for child in _shown_children(part):
-            yield from _typed_parts(child)
-
-
-def _shown_children(part: Part) -> Iterator[Part]:
-    """The parts of a multipart that a client shows, up to any forwarded message."""
-    if part.type in ("multipart/related", "multipart/signed"):
-        yield from part.children[:1]
-        return
-    for child in part.children:
-        if child.type.startswith("message/"):
-            return  # what follows a forward may belong to it
-        yield child
-
-
-def _typed_renderings(post: Part) -> dict[int, html.Rendering]:
-    """The text of each typed part, by the part's id. Raises PastLimit."""
-    contents = []
-    room = limits.TEXT_BYTES
-    for part in _typed_parts(post):
-        content = part.content(room + 1)
-        room -= len(content)
-        if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
-            raise PastLimit(limits.TOO_MUCH_TEXT)
-        contents.append((part, content))
-    # The HTML parts share the limit on tags, in proportion to their sizes.
-    size = 1 + sum(len(content) for part, content in contents if part.type == "text/html")
-    return {
-        id(part): _render(part, content, _FEW_TAGS + limits.TAGS * len(content) // size)
-        for part, content in contents
-    }
-
-
-def _shown(part: Part, renderings: dict[int, html.Rendering], preferred: str) -> list[Part]:
+def _shown(part: Part, preferred: str) -> list[Part]:
     """The text and pictures that a client shows in turn, if it prefers this type of text."""
-    if id(part) in renderings or part.type.startswith("image/"):
+    if part.type.startswith("image/"):
         return [part]
-    if part.attached or not part.type.startswith("multipart/"):
+    if part.attached:
         return []
-    choices = [_shown(child, renderings, preferred) for child in _shown_children(part)]
+    if not part.type.startswith("multipart/"):
+        return [part] if part.type in _TYPED else []
+    # What follows a forwarded message may belong to it.
+    children = takewhile(lambda child: not child.type.startswith("message/"), part.children)
+    choices = [_shown(child, preferred) for child in children]
+    if part.type in ("multipart/related", "multipart/signed"):
+        choices = choices[:1]
     if part.type != "multipart/alternative":
         return [leaf for choice in choices for leaf in choice]
-    choices = [choice for choice in choices if any(id(leaf) in renderings for leaf in choice)]
+    choices = [choice for choice in choices if any(leaf.type in _TYPED for leaf in choice)]
     if preferred == "text/html":
         choices.reverse()  # the last is the richest, and is the one that clients show
     suited = (choice for choice in choices if any(leaf.type == preferred for leaf in choice))
     return next(suited, choices[0] if choices else [])
 
 
-def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.Rendering:
+def _renderings(shown: set[Part]) -> dict[Part, Rendering]:
+    """The text of each part that is shown. Raises PastLimit."""
+    contents = {}
+    room = limits.TEXT_BYTES
+    for part in (part for part in shown if part.type in _TYPED):
+        contents[part] = part.content(room + 1)
+        room -= len(contents[part])
+        if room < 0 or len(part.body) > 4 * limits.TEXT_BYTES:
+            raise PastLimit(limits.TOO_MUCH_TEXT)
+    # The HTML parts share the limit on tags, in proportion to their sizes.
+    size = 1 + sum(len(content) for part, content in contents.items() if part.type == "text/html")
+    return dict.fromkeys(shown, Rendering(PICTURE)) | {
+        part: _render(part, content, _FEW_TAGS + limits.TAGS * len(content) // size)
+        for part, content in contents.items()
+    }
+
+
+def _together(pieces: list[Rendering]) -> Rendering:
     """Several parts as one text."""
-    pieces = [renderings.get(id(part), _PICTURE) for part in parts]
     doubts: dict[int, str] = {}
     wrapped: dict[int, str] = {}
     first_line = 0
@@ -109,7 +91,7 @@ def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.
         doubts |= {first_line + number: why for number, why in piece.doubts.items()}
         wrapped |= {first_line + number: why for number, why in piece.in_wrapper.items()}
         first_line += piece.text.count("\n") + 2
-    return html.Rendering(
+    return Rendering(
         text="\n\n".join(piece.text for piece in pieces),
         hidden=" ".join(piece.hidden for piece in pieces),
         has_deletions=any(piece.has_deletions for piece in pieces),
@@ -118,17 +100,14 @@ def _together(parts: list[Part], renderings: dict[int, html.Rendering]) -> html.
     )
 
 
-def _not_shown(
-    whole: Part, renderings: dict[int, html.Rendering], shown: set[int]
-) -> Iterator[str]:
+def _not_shown(whole: Part, shown: dict[Part, Rendering]) -> Iterator[str]:
     """Unused alternatives, hidden text, and as much of the attachments as the limit allows."""
     room = limits.TEXT_BYTES
     for part in whole.walk():
         if part.type == "message/rfc822" and part.children:
             yield charsets.decode_words(part.children[0].headers.get("subject")[:2000])
-        elif id(part) in renderings:
-            yield "" if id(part) in shown else renderings[id(part)].text
-            yield renderings[id(part)].hidden
+        elif part in shown:
+            yield shown[part].hidden
         elif part.type.startswith(("text/", "message/", "multipart/")) and not part.children:
             content = part.content(room)
             room -= len(content)
@@ -136,7 +115,7 @@ def _not_shown(
             yield from (rendering.text, rendering.hidden)
 
 
-def _render(part: Part, content: bytes, most_tags: int) -> html.Rendering:
+def _render(part: Part, content: bytes, most_tags: int) -> Rendering:
     parameters = part.headers.parameters("content-type")
     text = charsets.decode(content, parameters.get("charset", ""))
     if part.type == "text/html":
@@ -146,7 +125,7 @@ def _render(part: Part, content: bytes, most_tags: int) -> html.Rendering:
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
     text = charsets.tidy(text)
-    return html.Rendering(links.as_meant(text), links.subjects_in(text), has_deletions=False)
+    return Rendering(links.as_meant(text), links.subjects_in(text))
 
 
 def _unflowed(text: str, delete_space: bool) -> Iterator[str]:

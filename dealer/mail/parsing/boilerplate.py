@@ -9,8 +9,9 @@ from itertools import takewhile
 
 from dealer.mail.parsing import phrases
 
-_SIGNATURE_MARK = re.compile(r"(?:[*/_]{0,2} ?(?:--|[–—]{1,2}) ?[*/_]{0,2})|__")
-_RULE = re.compile(r"[-_=*~‐–—─━]{3,}")
+# The "-- " above a signature, even in bold or made into a dash.
+SIGNATURE_MARK = re.compile(r"(?:[*/_]{0,2} ?(?:--|[–—]{1,2}) ?[*/_]{0,2})|__")
+RULE = re.compile(r"[-_=*~‐–—─━]{3,}")  # a horizontal line
 _LIST_RULES = ("_" * 47, "-=" * 11 + "-", "-=" * 5 + "-", "_._,_._,_")  # Mailman's and groups.io's
 _FOOTER = re.compile(phrases.LIST_FOOTER, re.IGNORECASE)
 _OUTSIDE = re.compile(phrases.OUTSIDE, re.IGNORECASE)
@@ -22,22 +23,12 @@ _PERSONAL = re.compile(r"\b(?:I|[Mm]y)\b|\{\{|\[\[")
 _LEGAL_TERMS = 3
 
 
-def is_signature_mark(line: str) -> bool:
-    """Whether this is the "-- " above a signature, even in bold or made into a dash."""
-    return bool(_SIGNATURE_MARK.fullmatch(line))
-
-
-def is_rule(line: str) -> bool:
-    """Whether this is a horizontal line."""
-    return bool(_RULE.fullmatch(line))
-
-
 def opens_footer(window: Sequence[str]) -> bool:
     """Whether a mailing list's footer starts here."""
     if window[0] in _LIST_RULES:
         return True
     below = next(filter(None, window[1:4]), "")
-    return is_rule(window[0]) and bool(_FOOTER.search(below))
+    return bool(RULE.fullmatch(window[0]) and _FOOTER.search(below))
 
 
 def banner_lines(window: Sequence[str]) -> int:
@@ -62,6 +53,6 @@ def _paragraph(window: Sequence[str]) -> list[str]:
     for count, line in enumerate(lines[1:], 1):
         above = lines[count - 1]
         finished = above.endswith((".", "!", "]", "-", "*", "=", ">")) or len(above) < 40
-        if finished and not (_MAIL.search(line) or _LEGAL.search(line) or is_rule(line)):
+        if finished and not (_MAIL.search(line) or _LEGAL.search(line) or RULE.fullmatch(line)):
             return lines[:count]
     return lines

@@ -40,3 +40,8 @@ def decode_words(header: str) -> str:
         for word, charset in words
     )
     return " ".join(tidy(text).split())
+
+
+def with_crlf(data: bytes) -> bytes:
+    """The same text with the line ends that mail has on the wire."""
+    return data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")

@@ -6,13 +6,15 @@ Values are kept as Latin-1, one character to a byte, until something needs them 
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 from itertools import islice
 from typing import Self
 from urllib.parse import unquote
 
 from dealer.address import stored_form
-from dealer.mail.parsing.charsets import decode
+from dealer.mail.parsing.charsets import decode, with_crlf
 from dealer.mail.parsing.limits import HEADER_BYTES
 
 LOOP_HEADER = "X-Dealer-Loop"  # on every letter, so that the Dealer knows its own
@@ -23,11 +25,11 @@ _MOST_ADDRESSES = 2000  # since a domain in Unicode is slow to check
 # Fields and their continuations. An mbox's "From " line may come first.
 _BLOCK = re.compile(rb"(?:(?:[!-9;-~]++[ \t]*+:|[ \t]|From )[^\n]*+\n?)*+")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_FOLD = re.compile(r"\r?\n(?=[ \t])")
-_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*)", re.MULTILINE)
+_FIELD = re.compile(r"^(([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)\n?)", re.MULTILINE)
 _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
 _PIECE = re.compile(r"(?P<name>[\w-]+)\*(?:(?P<number>[0-9]{1,3})\*?)?")
-_TOKEN = re.compile(r'\\.?|["()]|[^\\"()]+', re.DOTALL)
+_IN_COMMENT = re.compile(r"\\.?|[()]|[^\\()]++", re.DOTALL)
+_OUTSIDE_COMMENT = re.compile(r'"(?:(?P<quoted>(?:\\.|[^\\"])*+)"|.*)|\\.?|\(|[^\\"(]++', re.DOTALL)
 _ANGLED = re.compile(r"<([^<>]*+)>")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 
@@ -37,13 +39,14 @@ class Headers:
 
     def __init__(self, block: bytes) -> None:
         self.block = block
-        unfolded = _FOLD.sub("", block.decode("latin-1"))
-        self.fields = [
-            (name.lower(), value.strip(" \t\r")) for name, value in _FIELD.findall(unfolded)
-        ]
+        self.fields: list[tuple[str, str]] = []
         self._values: dict[str, list[str]] = {}
-        for name, value in self.fields:
+        self._written: dict[str, list[str]] = {}
+        for written, label, folded in _FIELD.findall(block.decode("latin-1")):
+            name, value = label.lower(), folded.replace("\r\n", "").replace("\n", "").strip(" \t\r")
+            self.fields.append((name, value))
             self._values.setdefault(name, []).append(value)
+            self._written.setdefault(name, []).append(written)
 
     @classmethod
     def of(cls, raw: bytes) -> Self:
@@ -62,9 +65,8 @@ class Headers:
         return self._values.get(name, [])
 
     def written(self, name: str) -> list[bytes]:
-        """The fields of this name byte for byte, each with its name, folds and line end."""
-        start = re.escape(name.encode("latin-1", "replace"))
-        return re.findall(rb"(?im)^%b[ \t]*+:.*+\n?(?:[ \t].*+\n?)*+" % start, self.block)
+        """The same fields as they were sent, each with its name, folds and line end."""
+        return [with_crlf(field.encode("latin-1")) for field in self._written.get(name, [])]
 
     def addresses(self, *names: str) -> list[str]:
         """The addresses in all the fields of these names, in their stored form."""
@@ -81,10 +83,8 @@ class Headers:
 
     def list_ids(self) -> list[str]:
         """The id in each List-Id field, without its description."""
-        return [
-            value.rpartition("<")[2].partition(">")[0].strip().lower()
-            for value in self.all("list-id")
-        ]
+        angled = (value.rpartition("<")[2] for value in self.all("list-id"))
+        return [value.partition(">")[0].strip().lower() for value in angled]
 
     def keyword(self, name: str) -> str:
         """A field's value without its parameters and comments: `text/plain`, `base64`."""
@@ -95,6 +95,11 @@ class Headers:
         found = _PARAMETER.findall(self.get(name), 0, _LONGEST_VALUE)
         values = {key.lower(): quoted or bare for key, quoted, bare in reversed(found)}
         return _extended(values) | values
+
+    @property
+    def boundary(self) -> bytes:
+        """What stands between the parts of a multipart."""
+        return self.parameters("content-type").get("boundary", "").encode("latin-1")
 
 
 def _extended(values: dict[str, str]) -> dict[str, str]:
@@ -124,24 +129,14 @@ def header_end(raw: bytes, start: int, end: int) -> int:
 
 def without_remarks(value: str, stand_in: Callable[[str], str] = lambda quoted: '""') -> str:
     """A field less its comments and quoted strings, in which anyone can write anything."""
-    kept: list[str] = []
-    quoted: list[str] | None = None
-    depth = 0
-    for token in _TOKEN.findall(value):
-        if quoted is not None and token == '"':
-            kept[-1], quoted = stand_in("".join(quoted)), None
-        elif quoted is not None:
-            quoted.append(token)
-        elif token == "(":
-            depth += 1
-        elif depth:
-            if token == ")":
-                depth -= 1
-        elif token == '"':
-            quoted = []
-            kept.append('""')
+    kept = []
+    depth = position = 0
+    while token := (_IN_COMMENT if depth else _OUTSIDE_COMMENT).match(value, position):
+        text, position = token[0], token.end()
+        if depth or text == "(":
+            depth += (text == "(") - (text == ")")
         else:
-            kept.append(token)
+            kept.append(stand_in(token["quoted"] or "") if text.startswith('"') else text)
     return "".join(kept)
 
 
@@ -163,3 +158,12 @@ def _mailboxes(value: str) -> Iterator[str]:
 def message_ids(text: str) -> list[str]:
     """The ids in `text` that are safe to write in a header."""
     return _MESSAGE_ID.findall(text)
+
+
+def moment(text: str) -> datetime | None:
+    """The time that a field such as Date gives, if it can be read."""
+    try:
+        written = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return written.replace(tzinfo=written.tzinfo or UTC)

@@ -12,7 +12,7 @@ from html import unescape
 
 from dealer.mail.parsing import doubt, html_roles, limits
 from dealer.mail.parsing.charsets import tidy
-from dealer.mail.parsing.html_roles import BLOCKS, PARAGRAPHS, VOID, Role, attributes_of, role
+from dealer.mail.parsing.html_roles import Role, attributes_of, role
 
 # Each branch also matches when it is left open, so that nothing is scanned twice.
 _TOKEN = re.compile(
@@ -34,6 +34,12 @@ _DOUBTS = {
     Role.INDENT: doubt.INDENTED,
     Role.PERHAPS_HIDDEN: doubt.STRUCK,
 }
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "hr"}
+_BLOCKS = _PARAGRAPHS | {
+    *("address", "article", "blockquote", "center", "dd", "div", "dl", "dt", "footer", "header"),
+    *("li", "ol", "pre", "section", "table", "tr", "ul"),
+}
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "wbr"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +47,8 @@ class Rendering:
     """A part of a message as plain text."""
 
     text: str
-    hidden: str  # never shown, or struck through
-    has_deletions: bool  # whether any of the hidden text stood among the sender's own words
+    hidden: str = ""  # never shown, or struck through
+    has_deletions: bool = False  # whether any hidden text stood among the sender's own words
     # By line number, why a line that was given a "> " may yet be the writer's own.
     doubts: dict[int, str] = field(default_factory=dict)
     # The lines that only Gmail's wrapper marks as quoted, each with any other doubt about it.
@@ -63,7 +69,7 @@ class _Element:
     wrapper_from_line: int | None = None  # where it began, if it is a Role.GMAIL_WRAPPER
 
 
-def render(html: str, most_tags: int = limits.TAGS) -> Rendering:
+def render(html: str, most_tags: int) -> Rendering:
     """Render a page as its reader saw it. After so many tags, the rest is in doubt."""
     page = _Page(html_roles.hiding(html))
     tags = 0
@@ -111,10 +117,12 @@ class _Page:
             self._bullet = "- "
         if tag == "img" and meaning is not Role.HIDDEN and not parent.hidden:
             self.write(_picture(attributes))
-        if tag in VOID:
+        if tag in _VOID:
             return
-        if tag == "blockquote":
-            self._resume_after_attribution(parent)
+        if tag == "blockquote" and parent.wrapper_from_line is not None:
+            # If Gmail's wrapper opens with an attribution and a quote, the rest is the writer's.
+            parent.quoted = len(self._lines) - parent.wrapper_from_line > _ATTRIBUTION_LINES
+            parent.wrapper_from_line = None
         element = _Element(
             tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
         )
@@ -125,20 +133,20 @@ class _Page:
         element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
         if meaning is Role.GMAIL_WRAPPER and not parent.quoted:
             element.wrapper_from_line = len(self._lines)
-        if meaning in (Role.QUOTE, Role.GMAIL_WRAPPER, Role.INDENT) and tag in BLOCKS:
+        if meaning in (Role.QUOTE, Role.GMAIL_WRAPPER, Role.INDENT) and tag in _BLOCKS:
             element.quote_depth = len(self._stack)
         self._depths[tag].append(len(self._stack))
         self._stack.append(element)
 
     def close(self, tag: str) -> None:
-        if tag in BLOCKS:
+        if tag in _BLOCKS:
             self._end_line()
         if tag == "blockquote":
             self._leave_gap()
         if not self._depths[tag]:
             return
         depth = self._depths[tag][-1]
-        if depth < self._stack[-1].quote_depth and (tag in PARAGRAPHS or tag not in BLOCKS):
+        if depth < self._stack[-1].quote_depth and (tag in _PARAGRAPHS or tag not in _BLOCKS):
             return  # as in a browser, a stray </font> or </p> does not end a quote
         while len(self._stack) > depth:
             self._depths[self._stack.pop().tag].pop()
@@ -174,22 +182,16 @@ class _Page:
         text = "\n".join(self._lines)
         return Rendering(text, hidden, self._has_deletions, self._doubts, self._in_wrapper)
 
-    def _resume_after_attribution(self, parent: _Element) -> None:
-        """If Gmail's wrapper opens with an attribution and a quote, the rest is the writer's."""
-        start, parent.wrapper_from_line = parent.wrapper_from_line, None
-        if start is not None and len(self._lines) - start <= _ATTRIBUTION_LINES:
-            parent.quoted = False
-
     def _separate(self, tag: str, attributes: str) -> None:
         """Add the line break, gap or space that a browser would put before this tag."""
         if self._stack[-1].hidden:
             return
-        if tag in BLOCKS or tag == "br":
+        if tag in _BLOCKS or tag == "br":
             self._end_line(even_if_empty=tag == "br")
         elif tag in ("td", "th"):
             self.write(" ")
         # Word makes a paragraph of every line, and shows no gap between them.
-        if tag in PARAGRAPHS and "mso" not in attributes.lower() and not self._depths["li"]:
+        if tag in _PARAGRAPHS and "mso" not in attributes.lower() and not self._depths["li"]:
             self._leave_gap()
 
     def _leave_gap(self) -> None:

@@ -7,7 +7,7 @@ only if nothing says otherwise. Each other line is either certainly someone else
 import re
 from collections.abc import Iterator, Mapping
 
-from dealer.mail.parsing import boilerplate, doubt, header_blocks, limits, quote_markers
+from dealer.mail.parsing import boilerplate, doubt, limits, quote_markers
 from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
 from dealer.wrapping import was_wrapped
 
@@ -31,8 +31,7 @@ _LEAST_COST = 40  # what each line counts towards MARKER_CHARACTERS, besides its
 
 def label(lines: list[str], doubts: Mapping[int, str], *, is_reply: bool) -> list[tuple[str, str]]:
     """A (label, line) pair for each line. A line that is only partly the writer's is split."""
-    pieces = list(_pieces(lines, doubts))
-    labeller = _Labeller([line for _, line in pieces], [label for label, _ in pieces], is_reply)
+    labeller = _Labeller(list(_pieces(lines, doubts)), is_reply)
     labeller.label_banners()
     labeller.label_markers()
     labeller.label_wrapped_quotes()
@@ -47,7 +46,7 @@ def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, 
     for number, line in enumerate(lines):
         if number in doubts:
             yield doubts[number], quote_markers.unquoted(line)
-        elif not line or header_blocks.TABLE_FIELD.fullmatch(line):
+        elif not line or quote_markers.TABLE_FIELD.fullmatch(line):
             yield OWN, line
         elif QUOTE.match(line):
             yield MARKED_QUOTE, line
@@ -55,44 +54,36 @@ def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, 
             yield doubt.INDENTED, line[2:]
         elif not line.isascii() and _STRUCK.search(line):
             yield doubt.STRUCK, line
-        elif ":" in line and header_blocks.CLOCK.search(line):
+        elif ":" in line and quote_markers.CLOCK.search(line):
             budget -= len(line) + _LEAST_COST
             if budget < 0:
                 yield from ((doubt.TOO_LONG, rest) for rest in lines[number:])
                 return
-            yield from ((OWN, piece) for piece in _cut(line))
+            yield from ((OWN, piece) for piece in quote_markers.in_pieces(line))
         else:
             yield OWN, line
-
-
-def _cut(line: str) -> list[str]:
-    """A line in pieces, if a client ran an attribution or a divider on after the writer's words."""
-    start = quote_markers.run_on_start(line)
-    if start is None:
-        return [line]
-    own, rest = line[:start].rstrip("- "), line[start:]
-    return [own, *quote_markers.DIVIDER_END.split(rest, maxsplit=1)]
 
 
 class _Labeller:
     """A text's lines and their labels. Each step relabels some that are still the writer's."""
 
-    def __init__(self, lines: list[str], labels: list[str], is_reply: bool) -> None:
-        self.lines = lines
-        self.labels = labels
+    def __init__(self, pieces: list[tuple[str, str]], is_reply: bool) -> None:
+        self.labels = [label for label, _ in pieces]
+        self.lines = [line for _, line in pieces]
         self._is_reply = is_reply
-        self._bare = [line.strip()[:LINE_CHARACTERS] for line in lines]
+        self._bare = [line.strip()[:LINE_CHARACTERS] for line in self.lines]
 
     def label_banners(self) -> None:
         """Label the warnings that gateways put above the message."""
         start = 0
         for _ in range(_MOST_BANNERS):
-            start = self._next_words(start)
+            while start < len(self.lines) and self._is_spacing(start):
+                start += 1
             count = boilerplate.banner_lines(self._window(start))
             if not count:
                 return
             start += count
-            while start < len(self.lines) and boilerplate.is_rule(self._bare[start]):
+            while start < len(self.lines) and boilerplate.RULE.fullmatch(self._bare[start]):
                 start += 1
             self._relabel(0, start, doubt.BANNER)
 
@@ -112,15 +103,18 @@ class _Labeller:
     def _label_marker(self, number: int, below: str) -> str:
         """Label the marker that starts here, if any. Return the label of the text below it."""
         window = self._window(number)
-        if boilerplate.is_signature_mark(window[0]):
+        if boilerplate.SIGNATURE_MARK.fullmatch(window[0]):
             self._label_frame(number, 1)
             return doubt.SIGNATURE if below == OWN else below
         if boilerplate.opens_footer(window):
             self._label_frame(number, 1)
             return doubt.FOOTER
-        if header_blocks.is_certain(window):
-            return self._label_headers(number)
-        if header_blocks.is_possible(window):
+        if quote_markers.opens_headers(window):
+            count = quote_markers.header_lines(window)
+            self._label_frame(number, count)
+            # Below a marked quote may be the writer's answer, or that of whoever is forwarded.
+            return doubt.UNDER_HEADER if self._label_quote_at(number + count) else UNMARKED_QUOTE
+        if quote_markers.may_open_headers(window):
             self._label_frame(number, 0)
             return doubt.UNDER_HEADER
         if end := quote_markers.attribution_end(window[0]):
@@ -128,43 +122,32 @@ class _Labeller:
             return UNMARKED_QUOTE if certain else doubt.UNDER_HEADER
         if count := quote_markers.introduction_lines(window):
             return self._label_introduction(number, count, below)
-        if self._is_reply and quote_markers.resembles_divider(window[0]):
+        if self._is_reply and quote_markers.LONG_FENCE.fullmatch(window[0]):
             return self._label_introduction(number, 1, below)
         if quote_markers.is_advertisement(window):
             self.labels[number] = doubt.SIGNATURE
         return below
 
-    def _label_headers(self, number: int) -> str:
-        """Label another message's headers. Return the label of the text below them."""
-        count = header_blocks.field_lines(self._window(number))
-        self._label_frame(number, count)
-        is_marked = self._label_quote_at(number + count)
-        # Below a marked quote may be the writer's answer, or that of whoever is forwarded.
-        return doubt.UNDER_HEADER if is_marked else UNMARKED_QUOTE
-
     def _label_introduction(self, number: int, count: int, below: str) -> str:
         """Label `count` lines that introduce a quote. Return the label of the text below them."""
         text = " ".join(self._bare[number : number + count])
-        is_divider = quote_markers.is_divider(text) or quote_markers.resembles_divider(text)
+        is_divider = quote_markers.is_divider(text) or quote_markers.LONG_FENCE.fullmatch(text)
+        label = FRAME if is_divider or quote_markers.is_bare(text) else doubt.IN_ATTRIBUTION
         after = self._next_filled(number + count)
         # Proton writes a divider, then an attribution, and then the quote with its marks.
         more = quote_markers.introduction_lines(self._window(after)) if is_divider else 0
-        is_marked = self._label_quote_at(after + more)
-        if is_marked:
-            self._relabel(number, after + more, FRAME)
-            if not (is_divider or quote_markers.is_bare(text)):
-                self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
+        if self._label_quote_at(after + more):
+            self._relabel(number, number + count, label)
+            self._relabel(number + count, after + more, FRAME)
             return below
-        if is_divider and header_blocks.is_certain(self._window(after)):
-            self._label_frame(number, count)
+        self._label_frame(number, 0)
+        if is_divider and quote_markers.opens_headers(self._window(after)):
+            self._relabel(number, number + count, label)
             return below
         # With nothing above it, the writer's words must be somewhere in the unmarked text.
         if quote_markers.is_by_a_client(text) and (is_divider or self._has_own_above(number)):
-            self._label_frame(number, count)
-            if not quote_markers.is_bare(text):
-                self.labels[number : number + count] = [doubt.IN_ATTRIBUTION] * count
+            self._relabel(number, number + count, label)
             return UNMARKED_QUOTE
-        self._label_frame(number, 0)
         return doubt.UNDER_HEADER
 
     def label_wrapped_quotes(self) -> None:
@@ -198,7 +181,7 @@ class _Labeller:
         own = [number for number, label in enumerate(self.labels) if label == OWN]
         for number in own[1:][-_DISCLAIMER_LINES:]:
             above = self._bare[number - 1]
-            if self._bare[number] and (not above or boilerplate.is_rule(above)):
+            if self._bare[number] and (not above or boilerplate.RULE.fullmatch(above)):
                 window = self._bare[number : number + _DISCLAIMER_LINES]
                 if count := boilerplate.disclaimer_lines(window):
                     self._label_frame(number, 0)
@@ -229,12 +212,8 @@ class _Labeller:
     def _next_filled(self, start: int) -> int:
         return next((n for n in range(start, len(self.lines)) if self._bare[n]), len(self.lines))
 
-    def _next_words(self, start: int) -> int:
-        numbers = range(start, len(self.lines))
-        return next((n for n in numbers if not self._is_spacing(n)), len(self.lines))
-
     def _is_spacing(self, number: int) -> bool:
-        return not self._bare[number] or boilerplate.is_rule(self._bare[number])
+        return not self._bare[number] or bool(boilerplate.RULE.fullmatch(self._bare[number]))
 
     def _window(self, number: int) -> list[str]:
         return self._bare[number : number + WINDOW_LINES] or [""]

@@ -1,12 +1,14 @@
 """Reading a message: what kind it is, who wrote it, and which of its words are eir own."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 from dealer.config import Config
-from dealer.mail.parsing import authors, automatic, body, links, mailing_list, mime, subjects
+from dealer.mail.parsing import automatic, body, links, mailing_list, mime, phrases
+from dealer.mail.parsing.charsets import decode_words
 from dealer.mail.parsing.doubt import Doubtful, SortedText
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
@@ -15,6 +17,23 @@ from dealer.mail.parsing.mime import Part
 Kind = Literal["private", "forum", "automatic", "own"]
 
 _MOST_REFERENCES = 20
+_LONGEST_SUBJECT = 900
+_LONGEST_ENCODED_SUBJECT = 8 * _LONGEST_SUBJECT
+
+# What lists, gateways and replies put before a subject, such as "[Business]" and "EXTERNAL:".
+_WARNING = rf"[^\w\s]? ?(?:{phrases.OUTSIDE}|spam|caution|suspicious)\w*+(?: (?:e?-?mail|sender))?"
+_BRACKETED = r"\[(?!\[|fwd?:)[^\]]*+\]:?|【[^】]*+】"
+# Other words before a colon may be the writer's, as in "Proposal: reveal ...", so they stay.
+_GATEWAY = rf"[*({{<#!]++ ?{_WARNING}[ ?]*+[*)}}>#!]++:?|{_WARNING} ?(?:[:：|]| - )"
+_TAGS = re.compile(rf"^(?:(?:{_BRACKETED}|{_GATEWAY}) ?)*+|\[{_WARNING}\]$", re.IGNORECASE)
+_ANY_TAG = (
+    rf"{_BRACKETED}|{_GATEWAY}|[*({{<][^*)}}>]{{0,30}}[*)}}>]++|\*++|[^\s:：]{{1,20}}+ ?[:：]"
+)
+_REPLY = re.compile(
+    rf"(?:(?>{_ANY_TAG}) ?){{0,8}}?"
+    rf"(?:{phrases.REPLY_PREFIX}\.? ?(?:[\[(^]\d+[\])]?)? ?[:：]|\[fwd?:)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +54,15 @@ class Message:
     other_text: str
     bounced: tuple[str, ...]  # Message-IDs, if it reports a failed delivery
     fault: str | None  # why it is too big to read, if it is; it then has no text
-    doubtful: tuple[Doubtful, ...] = ()  # not in `own_text`, but perhaps the writer's
-    quoted: str = ""  # what it certainly quotes, less one level of marks and the attribution
-    topic: str = ""  # the subject, less the tags of gateways and lists
-    presumed_automatic: bool = False  # only its wording, and no header, makes it "automatic"
-    candidates: tuple[str, ...] = ()  # whoever may be the author, the likeliest first
-    typed: str = ""  # its text, before that was sorted by whose it is
-    toml_files: tuple[str, ...] = ()
+    doubtful: tuple[Doubtful, ...]  # not in `own_text`, but perhaps the writer's
+    quoted: str  # what it certainly quotes, less one level of marks and the attribution
+    topic: str  # the subject, less the tags of gateways and lists
+    presumed_automatic: bool  # only its wording, and no header, makes it "automatic"
+    candidates: tuple[str, ...]  # whoever may be the author, the likeliest first
+    typed: str  # its text, before that was sorted by whose it is
+    toml_files: tuple[str, ...]
+    whole: Part  # as it came
+    post: Part  # the same, without any wrapper that the list has put round it
 
     def by_hand(self) -> "Message":
         """The same, taken for a person's even if it seemed automatic."""
@@ -53,25 +74,21 @@ class Message:
 def read(raw: bytes, config: Config) -> Message:
     """Read a message. Any bytes at all will do, and the time is linear in their length."""
     try:
-        whole = mime.parse(raw)
+        whole, fault = mime.parse(raw), None
     except PastLimit as limit:
-        return _read(Part(Headers.of(raw), "", memoryview(b"")), config, str(limit))
-    return _read(whole, config, None)
-
-
-def _read(whole: Part, config: Config, fault: str | None) -> Message:
+        whole, fault = Part(Headers.of(raw), "", memoryview(b"")), str(limit)
     public = mailing_list.is_public(whole.headers, config)
     post, candidates = whole, [whole.headers.sender]
     if public and config.forum:
         post = mailing_list.unwrapped(whole, config.forum)
-        found = authors.candidates(post.headers, config.forum)
+        found = mailing_list.candidates(post.headers, config.forum)
         # The Dealer is often among the recipients that the author was moved in with.
         candidates = [address for address in found if address != config.game.address] or found
     author = next(iter(candidates), "")
     headers = post.headers
-    subject = links.as_meant(subjects.subject(headers))
-    topic = subjects.topic(subject)
-    is_reply = bool(headers.get("in-reply-to")) or subjects.is_reply(subject)
+    subject = links.as_meant(_subject(headers))
+    topic = _TAGS.sub("", subject).strip()
+    is_reply = bool(headers.get("in-reply-to") or _REPLY.match(subject))
     try:
         text = body.sort(post, whole, is_reply=is_reply)
     except PastLimit as limit:
@@ -109,6 +126,8 @@ def _read(whole: Part, config: Config, fault: str | None) -> Message:
         candidates=tuple(filter(None, candidates)),
         typed=text.typed,
         toml_files=tuple(islice(body.toml_files(post), 2)),  # enough to see that there are several
+        whole=whole,
+        post=post,
     )
 
 
@@ -131,6 +150,15 @@ def _kind(headers: Headers, config: Config, *, public: bool, digest: bool) -> tu
     return "private", "it neither came through the list nor is addressed to it"
 
 
+def _subject(headers: Headers) -> str:
+    """The decoded subject, cut short if it is very long."""
+    encoded = headers.get("subject")
+    text = decode_words(encoded[:_LONGEST_ENCODED_SUBJECT])
+    if len(text) > _LONGEST_SUBJECT or len(encoded) > _LONGEST_ENCODED_SUBJECT:
+        return text[:_LONGEST_SUBJECT] + "…"  # so that half a command is no command
+    return text
+
+
 def _message_id(headers: Headers) -> str:
     value = headers.get("message-id")
     return next(iter(message_ids(value) or message_ids(f"<{value}>")), "")
@@ -145,8 +173,7 @@ def _references(headers: Headers) -> tuple[str, ...]:
     return (*root, *later[-(_MOST_REFERENCES - 1) :])
 
 
-def _fingerprint(author: str, date: str, topic: str, own_text: str) -> str:
-    """A hash to stand for a missing Message-ID. It covers only what a list does not change."""
-    fields = (author, date, topic, own_text)
+def _fingerprint(*fields: str) -> str:
+    """A hash to stand for a missing Message-ID. A list changes none of its fields."""
     text = "\n".join(" ".join(field.split()) for field in fields)
     return hashlib.sha256(text.encode()).hexdigest()

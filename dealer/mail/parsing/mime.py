@@ -6,7 +6,7 @@ builds the whole tree first, line by line, which a hostile message makes cost gi
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dealer.mail.parsing import limits
@@ -19,10 +19,9 @@ _BLANK_LINE = re.compile(rb"\r?\n")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 _BASE64_RUN = re.compile(rb"[^=]{2,}")
 _PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n|\Z)")  # servers may add it (RFC 2045, 6.7)
-_ENCODINGS = ("base64", "quoted-printable")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Part:
     """A message or one part of it, with the parts that it holds."""
 
@@ -79,26 +78,21 @@ class _Parser:
         """The part between two offsets. `default` is its type if it declares none."""
         if depth > limits.DEPTH:
             raise PastLimit(limits.TOO_DEEP)
+        if self._parts > limits.PARTS:
+            raise PastLimit(limits.TOO_MANY_PARTS)
+        self._parts += 1
         headers, start = self._headers(start, end)
         kind = headers.keyword("content-type")
         kind = kind if "/" in kind else default
-        spans: Iterator[tuple[int, int]] = iter(())
+        encoding = headers.keyword("content-transfer-encoding")
+        spans: Iterable[tuple[int, int]] = []
         if kind.startswith("multipart/"):
-            spans = self._spans(headers.parameters("content-type").get("boundary", ""), start, end)
-        elif (
-            kind == "message/rfc822"
-            and headers.keyword("content-transfer-encoding") not in _ENCODINGS
-        ):
-            spans = iter([(start, end)])
+            spans = self._spans(headers.boundary, start, end)
+        elif kind == "message/rfc822" and encoding not in ("base64", "quoted-printable"):
+            spans = [(start, end)]
         default = "message/rfc822" if kind == "multipart/digest" else "text/plain"
-        children = tuple(self._child(*span, depth + 1, default) for span in spans)
+        children = tuple(self.part(*span, depth + 1, default) for span in spans)
         return Part(headers, kind, memoryview(self._raw)[start:end], children)
-
-    def _child(self, start: int, end: int, depth: int, default: str) -> Part:
-        self._parts += 1
-        if self._parts > limits.PARTS:
-            raise PastLimit(limits.TOO_MANY_PARTS)
-        return self.part(start, end, depth, default)
 
     def _headers(self, start: int, end: int) -> tuple[Headers, int]:
         """A part's headers, and where its body starts."""
@@ -109,9 +103,9 @@ class _Parser:
         blank = _BLANK_LINE.match(self._raw, stop, end)
         return Headers(self._raw[start:stop]), blank.end() if blank else stop
 
-    def _spans(self, boundary: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    def _spans(self, boundary: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Where each part of a multipart lies. A missing last boundary is forgiven."""
-        delimiter = b"\n--" + boundary.encode("latin-1")
+        delimiter = b"\n--" + boundary
         opened = None
         position = start - 1
         while boundary and (found := self._raw.find(delimiter, position, end)) >= 0:

@@ -1,14 +1,14 @@
-"""Recognising the lines with which clients introduce a quote: attributions and dividers.
+"""Recognising the lines with which clients introduce a quote: attributions, dividers and headers.
 
 A window is a line and the few after it, stripped and cut to a bounded length.
 """
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from dealer.address import ADDRESS
-from dealer.mail.parsing import header_blocks, phrases
-from dealer.mail.parsing.header_blocks import CLOCK, DATE
+from dealer.mail.parsing import phrases
 
 WINDOW_LINES = 8
 LINE_CHARACTERS = 400
@@ -17,6 +17,19 @@ LINE_CHARACTERS = 400
 def _pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.IGNORECASE)
 
+
+_DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?:\d\d|\d\d?[./-]\d\d?[./-]\d\d)")
+CLOCK = re.compile(r"\d[:.h]\d\d(?![./\d])")
+
+# Outlook and others write another message's headers above an unmarked quote.
+# A label is not \w, which leaves out the vowel signs of Indic scripts and of Thai.
+_LABEL = r"[^\s\d:：.,!?<>@()\[\]{}-][^\s:：,!?<>@]{0,20}+"
+_ANY_FIELD = re.compile(rf"{_LABEL}(?: {_LABEL}){{0,2}} ?[:：](?!//)")
+_LATER_FIELD = re.compile(r"[:：](?<=\D.)(?!//)")
+_FROM_FIELD = re.compile(rf"\**{phrases.FROM_LABEL}\** ?[:：]", re.IGNORECASE)
+_OTHER_FIELD = re.compile(rf"\**{phrases.OTHER_LABEL}\** ?[:：]", re.IGNORECASE)
+TABLE_FIELD = re.compile(r"\| [^|@]{1,20}+\|[^|@]{1,100}+@[^|]{1,100}+\|")  # NetEase draws a table
+_NOTES_FIELD = re.compile(r"(?:to|cc|subject)(?:$|\t|  )", re.IGNORECASE)  # Lotus writes no colon
 
 _DASH = "[-_=‐–—]"
 _GROUPWISE = r">>> [^>].{0,200}\d.{0,10} >>>$"  # an attribution, above text with no marks
@@ -41,7 +54,8 @@ _ENDS_IN_WROTE = _pattern(rf"(?<!\w){phrases.WROTE}$")
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|=== (?:The Ministry|End of letter)")
 
 _FENCED = re.compile(rf"[* ]*+{_DASH}{{2,}}+(.*[^-_=‐–—*]){_DASH}{{2,}}+\**")
-_LONG_FENCE = re.compile(r"-{5,}+ ?[^\W\d][^\s-]*+(?: [^\s-]++){1,2} ?-{5,}")
+# A divider's shape, whatever its language: a few words in long dashes.
+LONG_FENCE = re.compile(r"-{5,}+ ?[^\W\d][^\s-]*+(?: [^\s-]++){1,2} ?-{5,}")
 _MESSAGE = _pattern(phrases.MESSAGE)
 _KNOWN_DIVIDER = _pattern(
     rf"[* ]*+{_DASH}{{2,}}+ ?(?:{phrases.FORWARD}|forwarded by ).*"
@@ -52,21 +66,18 @@ _KNOWN_DIVIDER = _pattern(
 _SENT_FROM = _pattern(rf"[(<]*+{phrases.SENT_FROM}")
 _SIGN = re.compile(r"[:：@<>\[‐–—─━]|\d\d|[-_=*~][-_=*~.]|above this line| wrote")
 _OPENING_WORD = _pattern(
-    rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}"
-    rf"|{header_blocks.NOTES_FIELD.pattern}"
+    rf"{phrases.FORWARD}|\(?{phrases.SENT_FROM}|{_CITING.pattern}|{_NOTES_FIELD.pattern}"
 )
 
 _DAY = r"(?:[^\s\d]{2,12} ){0,2}\d{1,4}(?:st|nd|rd|th|er)?[ ,./年년-]"
-_RUN_ON_DIVIDER = re.compile(
-    rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{header_blocks.ANY_FIELD.pattern})"
-)
+_RUN_ON_DIVIDER = re.compile(rf"(?<!-)(?=-{{4,}}+[^-]{{4,40}}+-{{4,}}+ ?{_ANY_FIELD.pattern})")
 _RUN_ON_ATTRIBUTIONS = (
     re.compile(rf"(?<=[ .!?-])(?=[^\Wa-z])(?=(?i:{phrases.ON}) {_DAY})"),
     re.compile(rf"(?:(?<=  )|(?<=[.!?] ))(?={_DAY})"),
     re.compile(r"(?<=\S) {3,}+(?=\S)"),  # Yahoo's gap, whatever the attribution opens with
 )
 _RUN_ON_TRIES = 3
-DIVIDER_END = re.compile(r"(?<=----)(?= ?[^\s-][^-:：]{0,20}[:：])")  # where headers are run on
+_DIVIDER_END = re.compile(r"(?<=----)(?= ?[^\s-][^-:：]{0,20}[:：])")  # where headers are run on
 
 
 def unquoted(line: str) -> str:
@@ -108,16 +119,11 @@ def is_divider(line: str) -> bool:
     return bool(fenced and _MESSAGE.search(fenced[1]))
 
 
-def resembles_divider(line: str) -> bool:
-    """Whether this has a divider's shape, whatever its language: a few words in long dashes."""
-    return bool(_LONG_FENCE.fullmatch(line))
-
-
 def is_by_a_client(introduction: str) -> bool:
     """Whether an introduction is certainly a mail client's, and not a sentence of the writer's."""
     if _KNOWN_DIVIDER.fullmatch(introduction):
         return True
-    stamped = DATE.search(introduction) and CLOCK.search(introduction)
+    stamped = _DATE.search(introduction) and CLOCK.search(introduction)
     addressed = "<" in introduction and ADDRESS.search(introduction)
     return bool((stamped or addressed) and _WROTE.search(introduction))
 
@@ -125,7 +131,7 @@ def is_by_a_client(introduction: str) -> bool:
 def is_bare(introduction: str) -> bool:
     """Whether a line above a quote only introduces it, and holds none of the writer's words."""
     short = len(introduction.split()) <= 4
-    return short or _opens_with_date(introduction) or is_divider(introduction)
+    return short or _opens_with_date(introduction)
 
 
 def attribution_end(line: str) -> int:
@@ -135,13 +141,19 @@ def attribution_end(line: str) -> int:
         return 0
     head = line[: colon.end()]
     is_short = len(head.split()) <= 4 and _WROTE_COLON.search(head)
-    might_be = is_short or DATE.search(head) or "@" in head
+    might_be = is_short or _DATE.search(head) or "@" in head
     return colon.end() if might_be and _is_attribution(head) else 0
 
 
-def run_on_start(line: str) -> int | None:
-    """Where an attribution or a divider starts that a client ran together with other text."""
-    if not DATE.search(line) or not _CLOSING_COLON.search(line):
+def in_pieces(line: str) -> list[str]:
+    """A line in pieces, if a client ran an attribution or a divider on after the writer's words."""
+    if (start := _run_on_start(line)) is None:
+        return [line]
+    return [line[:start].rstrip("- "), *_DIVIDER_END.split(line[start:], maxsplit=1)]
+
+
+def _run_on_start(line: str) -> int | None:
+    if not _DATE.search(line) or not _CLOSING_COLON.search(line):
         return None
     if found := _RUN_ON_DIVIDER.search(line):
         return found.start()
@@ -163,7 +175,7 @@ def is_advertisement(window: Sequence[str]) -> bool:
 
 
 def _opens_with_date(line: str) -> bool:
-    return bool(_DATED_OPENING.match(line) and DATE.search(line))
+    return bool(_DATED_OPENING.match(line) and _DATE.search(line))
 
 
 def _is_name_and_time(line: str) -> bool:
@@ -178,7 +190,7 @@ def _begins_something_new(line: str, before: str) -> bool:
         return True
     if QUOTE.match(line):
         return before.count("<") <= before.count(">")
-    return bool(DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
+    return bool(_DATE.search(before)) and _opens_with_date(line) and line[0].isalpha()
 
 
 def _is_attribution(text: str) -> bool:
@@ -186,7 +198,7 @@ def _is_attribution(text: str) -> bool:
     text = text.rstrip("-*. ")
     if not (text.endswith(_COLONS) or _ENDS_IN_WROTE.search(text[-16:])):
         return False
-    dated, addressed = DATE.search(text), ADDRESS.search(text)
+    dated, addressed = _DATE.search(text), ADDRESS.search(text)
     if not text.endswith(_COLONS):
         return bool(dated or addressed)
     if _WROTE.search(text):
@@ -196,5 +208,68 @@ def _is_attribution(text: str) -> bool:
     # In a language that is not listed, the shape is enough.
     if addressed:
         return bool(dated or _CITING.match(text) or text.endswith((">:", "> :")))
-    stamped = len(DATE.findall(text)) >= 2 and CLOCK.search(text)
+    stamped = len(_DATE.findall(text)) >= 2 and CLOCK.search(text)
     return bool(stamped) and not _FIRST_PERSON.search(text)
+
+
+def opens_headers(window: Sequence[str]) -> bool:
+    """Whether headers start here with a sender and two more fields, in a language that we list."""
+    lines = _first_lines(window)
+    if _FROM_FIELD.match(lines[0]) and _is_one_line_header(lines[0]):
+        return True
+    known = _FROM_FIELD.match(lines[0]) or _OTHER_FIELD.match(lines[0])
+    labelled = _count(_ANY_FIELD, lines[:2]) == 2 and _count(_OTHER_FIELD, lines) >= 2
+    return bool(known and labelled and _count(_FROM_FIELD, lines))
+
+
+def may_open_headers(window: Sequence[str]) -> bool:
+    """Whether what starts here has the shape of headers, in any language."""
+    first = window[0]
+    if TABLE_FIELD.fullmatch(first):
+        return True
+    if not _ANY_FIELD.match(first):
+        return bool(_NOTES_FIELD.match(first)) and _count(_NOTES_FIELD, window) >= 3
+    lines = _first_lines(window)
+    if _FROM_FIELD.match(first):
+        stands_alone = len(first.split()) <= 4 and not any(window[1:2])
+        if stands_alone or ADDRESS.search(first) or _count(_OTHER_FIELD, lines):
+            return True
+    fields = list(takewhile(_ANY_FIELD.match, lines))
+    if len(fields) >= 2 and _OTHER_FIELD.match(first) and _count(_FROM_FIELD, lines):
+        return True
+    return _is_one_line_header(first) or _has_sender_and_date(fields)
+
+
+def header_lines(window: Sequence[str]) -> int:
+    """How many lines the headers that start here take up."""
+    count = 1
+    for number, line in enumerate(window):
+        if _FROM_FIELD.match(line) or _OTHER_FIELD.match(line):
+            count = number + 1
+        elif line and not window[number - 1]:
+            break
+    return count
+
+
+def _has_sender_and_date(fields: Sequence[str]) -> bool:
+    if len(fields) < 2:
+        return False
+    timed = any(_DATE.search(field) and CLOCK.search(field) for field in fields[:3])
+    if ADDRESS.search(fields[0]):
+        return len(fields) >= 3 or bool(_DATE.search(fields[1]) or ADDRESS.search(fields[1]))
+    # Outlook leaves out the address of a sender whom it knows.
+    return len(fields) >= 3 and (timed or bool(_DATE.search(fields[1])))
+
+
+def _is_one_line_header(line: str) -> bool:
+    """Whether a line has several fields and a time, as when a phone runs headers together."""
+    return len(_LATER_FIELD.findall(line)) >= 3 and bool(_DATE.search(line) and CLOCK.search(line))
+
+
+def _first_lines(window: Sequence[str]) -> list[str]:
+    """The first few lines that are not blank."""
+    return [line for line in window if line][:5] or [""]
+
+
+def _count(pattern: re.Pattern[str], lines: Sequence[str]) -> int:
+    return sum(1 for line in lines if pattern.match(line))

@@ -35,7 +35,7 @@ BY_LIST = {"domain": "lists.game.test", "covered": [*COVERED, "list-id"]}
 def prove(raw, forum=FORUM, lookup=signing.lookup, usual=Mark.NONE, imap=None, **auth):
     config = configured(auth=auth, forum={"address": forum, "list_id": LIST_ID}, imap=imap)
     options = {"arrived": datetime.now(UTC), "via_our_server": True, "usual_mark": usual}
-    return proof.prove(raw, read(raw, config), config, lookup=lookup, **options)
+    return proof.prove(read(raw, config), config, lookup=lookup, **options)
 
 
 def signature_of(original, **options):
@@ -102,11 +102,13 @@ def test_a_post_that_was_changed_in_any_other_way_is_not_proven(raw):
     [
         {"body": f"{MOVE}-----\nI reveal Red AS.\n"},
         multipart("mixed", part("text/plain", MOVE), part("text/plain", "I reveal Red AS.")),
+        multipart("mixed", part("text/plain", MOVE), part("text/plain; name=a.toml", "fee = 9")),
     ],
 )
 def test_a_footer_supplies_no_words(fields):
     message = prove(changed(**fields)).message
     assert (message.own_text, message.doubtful, message.other_text) == (MOVE.strip(), (), "")
+    assert (message.typed, message.toml_files) == (MOVE, ())
 
 
 def test_an_unsigned_content_type_cannot_pick_out_part_of_what_was_signed():

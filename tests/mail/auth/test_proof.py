@@ -43,7 +43,7 @@ def prove(raw, *, via_our_server=True, lookup=signing.lookup, **auth):
         "via_our_server": via_our_server,
         "lookup": lookup,
     }
-    return proof.prove(raw, read(raw, config), config, **options)
+    return proof.prove(read(raw, config), config, **options)
 
 
 def block(server, verdict="pass", domain="example.org"):
@@ -103,6 +103,13 @@ def test_what_a_signature_does_not_prove(raw, why):
     found = prove(raw)
     assert (found.proven, found.signatures) == (False, ())
     assert why in found.how
+
+
+@pytest.mark.parametrize("name", ["To", "To ", "To\r\n "])
+def test_a_recipient_added_below_the_signed_one_proves_nothing_however_it_is_written(name):
+    signed = sign(mail(To="eve@evil.test"), covered=["from", "to"])
+    added = f"\r\n{name}: {DEALER}\r\nX-Last: field\r\n\r\n".encode()
+    assert not prove(signed.replace(b"\r\n\r\n", added)).proven
 
 
 def test_a_subject_that_is_the_command_must_be_signed():

@@ -65,7 +65,6 @@ def check(raw):
     in_headers = "".join([message.subject, message.author, message.message_id, *message.references])
     assert not {"\r", "\n", "\0"} & set(in_headers)
     proof = prove(
-        raw,
         message,
         CONFIG,
         arrived=datetime.now(UTC),
