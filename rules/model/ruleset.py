@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from operator import itemgetter
-from typing import Annotated, Any, NamedTuple, Self
+from types import GenericAlias
+from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, cast
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,8 +13,7 @@ from rules.model import plugins
 from rules.model.beacon import Beacon
 from rules.model.deck import Deck, ExtraRank, ExtraSuit, shared_deck
 from rules.model.text import counted, series
-from rules.model.values import Backs, Count, Labels
-from rules.model.values import Values as Values
+from rules.model.values import Backs, Count, Labels, Values
 
 Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
 Clauses = Iterator[tuple[str, str]]
@@ -23,6 +23,8 @@ One may go on in further lines. Those that are indented are a script, to be show
 """
 
 STANDARD_PACKS = ("Red", "Blue", "Fish", "Corporate")
+
+T = TypeVar("T")
 
 
 class Dealing(Values, frozen=True):
@@ -137,6 +139,20 @@ class Ruleset(dict[str, Any]):
                 sentences.append(f"{sentence} (Before: {was[key]})")
         sentences += [f"Repealed: {sentence}" for key, sentence in was.items() if key not in now]
         return sentences or ["Nothing changes in play."]
+
+
+class NamedTable(Generic[T]):
+    """A table of things that amendments name, such as moves. Call it to get those of a ruleset."""
+
+    def __init__(self, key: str, item: type[T]) -> None:
+        self.key, self.kind = key, GenericAlias(dict, (str, item))
+
+    def __call__(self, ruleset: Ruleset) -> dict[str, T]:
+        return cast("dict[str, T]", ruleset[self.key])
+
+    def changed(self, old: Ruleset, new: Ruleset) -> dict[str, T]:
+        """Those that an amendment adds or alters."""
+        return {name: it for name, it in self(new).items() if it != self(old).get(name)}
 
 
 class _WithPlugins(Struct):

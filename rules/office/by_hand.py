@@ -64,11 +64,9 @@ class PositionWithdrawn(Event, frozen=True, tag="by_hand.position_withdrawn/1"):
 
     public = True
     heading = OfficeNews.heading
+    told_to = ["players"]
 
     players: tuple[int, ...]
-
-    def told(self) -> Iterable[int]:
-        return self.players
 
 
 class NamedCards(Action, frozen=True):

@@ -1,7 +1,5 @@
 """Claims of error. Each stands in every report until the Minister accepts or denies it."""
 
-from collections.abc import Iterable
-
 from rules.errors import Refusal
 from rules.model.action import Action, Decision, Move, PlayerEvent
 from rules.model.state import Event, RuleState, State
@@ -36,6 +34,7 @@ class Answered(Event, frozen=True, tag="claim.answered/1"):
     public = True
     announced = True
     heading = "Claims of error answered"
+    told_to = ["player"]
 
     entry: int
     player: int
@@ -46,9 +45,6 @@ class Answered(Event, frozen=True, tag="claim.answered/1"):
     def apply(self, state: State) -> State:
         standing = Claims.of(state).standing.items()
         return Claims({entry: it for entry, it in standing if entry != self.entry}).into(state)
-
-    def told(self) -> Iterable[int]:
-        return (self.player,)
 
 
 class Claim(Move, frozen=True, tag="claim.claim/1"):

@@ -10,9 +10,7 @@ from rules.engine import codec, seals
 from rules.games.attack_poker.table import seated, shuffled
 from rules.games.scripts.events import Ran
 from rules.model import chance
-from rules.model.action import Action
 from rules.model.cards import listed, pack
-from rules.model.state import Event
 from rules.office.dealing import Dealt
 from rules.office.lottery import Picked
 from tests.support.forging import rewrite, with_event
@@ -53,8 +51,14 @@ def test_the_sample_code_prints_what_its_comment_says(capsys):
 
 def test_every_tag_is_listed_with_its_fields():
     lines = (HERE.parents[1] / "docs/tags.txt").read_text().splitlines()
-    for kind in (*codec.tagged(Action), *codec.tagged(Event)):
+    for kind in codec.registered():
         assert f"{kind.__struct_config__.tag:38}{listed(kind.__struct_fields__)}".strip() in lines
+
+
+def test_an_event_is_told_only_to_players_whom_its_fields_name():
+    for kind in codec.registered():
+        named = {name.partition(".")[0] for name in getattr(kind, "told_to", ())}
+        assert named <= {*kind.__struct_fields__}
 
 
 def test_an_outsider_checks_the_kept_disclosure():

@@ -112,7 +112,8 @@ class Play:
             self.findings.actions.update(entry.action.label for entry in journal.entries(session))
         if self.random.random() < 0.2:
             of_copies.the_game_moves_house(self)
-        tags = (str(kind.__struct_config__.tag) for kind in codec.tagged(Action))
+        actions = (kind for kind in codec.registered() if issubclass(kind, Action))
+        tags = (str(kind.__struct_config__.tag) for kind in actions)
         self.findings.registered.update(tag.partition("/")[0] for tag in tags)
 
     def _batched_episode(self):

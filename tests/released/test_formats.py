@@ -13,8 +13,6 @@ from dealer.ledger import upgrade
 from dealer.ledger.database import Ledger
 from rules.engine import codec
 from rules.engine.undo import Undone
-from rules.model.action import Action
-from rules.model.state import Event
 from tests.support.games import entries, mover, trade
 
 HERE = Path(__file__).parent
@@ -68,7 +66,7 @@ def test_the_latest_kept_ledger_holds_every_tag(nomic):
     journal = entries(adopt(nomic, FORMATS[-1]))
     held = {type(part) for entry in journal for part in (entry.action, *entry.events)}
     retired = {Undone}  # Only an earlier release writes it, so an earlier ledger holds it.
-    assert held | retired == {*codec.tagged(Action), *codec.tagged(Event)}
+    assert held | retired == {*codec.registered()}
 
 
 @pytest.mark.parametrize("number", range(1, disclosure.FORMAT + 1))

@@ -140,12 +140,10 @@ class Met(Event, frozen=True, tag="market.met/1"):
     """A player's new adverts meet some that the reader had on the board."""
 
     public = True
+    told_to = ["reader"]
 
     player: int
     reader: int
-
-    def told(self) -> Iterable[int]:
-        return (self.reader,)
 
 
 class Removed(Event, frozen=True, tag="market.removed/1"):

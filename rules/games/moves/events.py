@@ -1,7 +1,5 @@
 """What is told of a named move. Its cards and points move by the events that all games share."""
 
-from collections.abc import Iterable
-
 from rules.model import limits
 from rules.model.action import PlayerEvent
 from rules.model.cards import Card
@@ -14,6 +12,7 @@ class Made(Event, frozen=True, tag="moves.made/1"):
     public = True
     heading = "Moves"
     undone_as = "a named move"
+    told_to = ["player", "partner"]
 
     player: int
     move: str
@@ -21,9 +20,6 @@ class Made(Event, frozen=True, tag="moves.made/1"):
 
     def apply(self, state: State) -> State:
         return limits.used(state, self.player, limit_key(self.move), for_ever=True)
-
-    def told(self) -> Iterable[int | None]:
-        return self.player, self.partner
 
 
 class Announced(Made, frozen=True, tag="moves.announced/1"):
@@ -38,24 +34,21 @@ class Asked(Event, frozen=True, tag="moves.asked/1"):
     public = True
     announced = True
     heading = Made.heading
+    told_to = ["player", "partner"]
 
     player: int
     partner: int
     wanted: str
 
-    def told(self) -> Iterable[int]:
-        return self.player, self.partner
-
 
 class Seen(Event, frozen=True, tag="moves.seen/1"):
     """A player looked at cards of another's. Both are told which."""
 
+    told_to = ["player", "holder"]
+
     player: int
     holder: int
     cards: tuple[Card, ...]
-
-    def told(self) -> Iterable[int]:
-        return self.player, self.holder
 
 
 class Shown(PlayerEvent, frozen=True, tag="moves.shown/1"):

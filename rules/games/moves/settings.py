@@ -6,10 +6,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rules.model.patterns import Group
-from rules.model.ruleset import Ruleset
+from rules.model.ruleset import NamedTable, Ruleset
 from rules.model.values import Backs, Count, Labels, Values
-
-KEY = "moves"
 
 Cards = Annotated[int, Meta(ge=0, le=100)]
 
@@ -93,7 +91,4 @@ class Recipe(Values, frozen=True, omit_defaults=True):
         return ruleset.packs if self.choose_pack else ruleset.dealing.backs
 
 
-def recipes(ruleset: Ruleset) -> dict[str, Recipe]:
-    """The named moves, on or off, by name."""
-    moves: dict[str, Recipe] = ruleset[KEY]
-    return moves
+recipes = NamedTable("moves", Recipe)

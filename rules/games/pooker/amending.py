@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scored, Scoring, games
-from rules.games.pooker.settings import STANDARD_HANDS, FurtherGame, Hand, Pooker, Scores
+from rules.games.pooker.settings import (
+    STANDARD_HANDS,
+    FurtherGame,
+    Hand,
+    Pooker,
+    Scores,
+    further_games,
+)
 from rules.model.cards import in_order, listed
 from rules.model.matcher import STEPS_FOR_A_TRIAL, TooIntricate
 from rules.model.ranking import Ranking
@@ -21,7 +28,7 @@ _STANDARD_NAMES = {name.casefold(): name for name in STANDARD_HANDS}
 
 def checked(ruleset: Ruleset) -> Ruleset:
     """Complete the standard hands, and refuse a hand or a bonus that lacks something."""
-    further: dict[str, FurtherGame] = ruleset["showdowns"]
+    further = further_games(ruleset)
     if POOKER.casefold() in map(str.casefold, further):
         raise Refusal(f"showdowns.{POOKER}: that game exists. Amend it under [pooker].")
     if len(further) > MOST_GAMES:

@@ -6,6 +6,7 @@ from msgspec import Meta, field
 
 from rules.model.patterns import Group, Pattern, Qualities
 from rules.model.ranking import Ranking
+from rules.model.ruleset import NamedTable
 from rules.model.state import Settings
 from rules.model.values import Backs, Count, Labels, Values
 
@@ -95,3 +96,6 @@ class FurtherGame(ShowdownRules, frozen=True):
     ace_low: bool = True
     standard_hands: bool = False  # an amendment that sets it gets the ten written into `hands`
     hands: dict[str, Hand] = {}
+
+
+further_games = NamedTable("showdowns", FurtherGame)

@@ -43,7 +43,7 @@ def checked(ruleset: Ruleset) -> Ruleset:
     """Tidy the rules, or refuse one whose keys are faulty."""
     _check_belongings(ruleset)
     tidy = {name: _tidied(name, rule, ruleset) for name, rule in rules(ruleset).items()}
-    return ruleset.but(**{settings.KEY: tidy}) if tidy else ruleset
+    return ruleset.but(rules=tidy) if tidy else ruleset
 
 
 def judge(old: Ruleset, new: Ruleset) -> None:

@@ -8,12 +8,11 @@ from msgspec import Meta
 
 from rules.games.scripts.syntax import calls, literal, parse
 from rules.model.cards import Card
-from rules.model.ruleset import Ruleset
+from rules.model.ruleset import NamedTable, Ruleset
 from rules.model.state import State
 from rules.model.values import Values
 from rules.office.merging import key_of
 
-KEY = "rules"
 SLOT = re.compile(r"\{([^{}]*)\}")  # an argument's place in a wording
 MOST_TYPED = 1_000_000  # the largest number that a command may give
 
@@ -75,10 +74,7 @@ def label_in(kind: str) -> str:
     return "" if kind in ARG_KINDS else kind.removeprefix("my ")
 
 
-def rules(ruleset: Ruleset) -> dict[str, Rule]:
-    """The rules, on or off, by name and in the order of enactment."""
-    every: dict[str, Rule] = ruleset[KEY]
-    return every
+rules = NamedTable("rules", Rule)  # in the order of enactment
 
 
 def rules_on(state: State, event: str) -> list[str]:

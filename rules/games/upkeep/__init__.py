@@ -7,7 +7,7 @@ RULES = GameRules(
     "upkeep",
     tags_in(chores),
     upkeep=chores.do_all,
-    tables={chores.KEY: dict[str, chores.Chore]},
+    tables=(chores.chores,),
     clauses=chores.clauses,
     checked=chores.checked,
     remarks=chores.remarks,

@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.model.action import Decision, PlayerEvent
 from rules.model.cards import Card
 from rules.model.deck import is_among
-from rules.model.ruleset import Clauses, Ruleset
+from rules.model.ruleset import Clauses, NamedTable, Ruleset
 from rules.model.state import State
 from rules.model.text import counted, series
 from rules.model.transfers import Passed, give, pay
@@ -18,8 +18,6 @@ from rules.office.dealing import everyone
 from rules.office.debts import Owed, must_wait, next_round
 from rules.office.lottery import choose_partner, pick
 from rules.office.nweek import BeginSparingEmptyHands
-
-KEY = "upkeep"
 
 
 class Chore(Values, frozen=True, omit_defaults=True):
@@ -38,10 +36,7 @@ class Chore(Values, frozen=True, omit_defaults=True):
         return self.holding is None and not self.more_than and not self.per_card
 
 
-def chores(ruleset: Ruleset) -> dict[str, Chore]:
-    """The rules of upkeep, by name, in the order in which they are carried out."""
-    every: dict[str, Chore] = ruleset[KEY]
-    return every
+chores = NamedTable("upkeep", Chore)  # They are carried out in this order.
 
 
 def checked(ruleset: Ruleset) -> Ruleset:
@@ -54,9 +49,7 @@ def checked(ruleset: Ruleset) -> Ruleset:
 
 def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
     """Say what others can learn from each new rule of upkeep."""
-    for name, chore in chores(new).items():
-        if chore == chores(old).get(name):
-            continue
+    for name, chore in chores.changed(old, new).items():
         cards = "cards" if chore.holding is None else series(chore.holding, "or")
         whose = f"who holds {f'more than {chore.more_than} ' if chore.more_than else ''}{cards}"
         lessons = []
