@@ -92,8 +92,3 @@ def is_signed(public_key: str, number: int, signature: str) -> bool:
     if point == G1Point.identity() or point.to_compressed_bytes().hex() != signature:
         return False
     return GT.pairing_check([-point, G1Point.hash_to_curve(message, _DOMAIN)], [G2Point(), key])
-
-
-def randomness(signature: str) -> str:
-    """The random value of the round that has this signature, in hex."""
-    return hashlib.sha256(bytes.fromhex(signature)).hexdigest()

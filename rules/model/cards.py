@@ -6,7 +6,6 @@ It is made from its stored form, which differs only where the name alone could b
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import Self, TypeVar
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
@@ -70,11 +69,6 @@ def face_of(rank: str, suit: str) -> Face:
     return Face(rank + suit if rank in RANKS and suit in SUITS else f"{rank}/{suit}")
 
 
-def named_face(name: str) -> Face:
-    """The face that has a name, and no Rank or Suit."""
-    return Face(name.replace(" ", "_"))
-
-
 def backed(back: str, face: Face) -> Card:
     """The card with this Back and face."""
     return Card(f"{back} {face.stored}")
@@ -93,12 +87,6 @@ def as_stored(value: object) -> str:
 FACES = tuple(Face(rank + suit) for suit in SUITS for rank in RANKS)
 
 AnyFace = TypeVar("AnyFace", bound=Face)
-
-
-@cache
-def pack(back: str) -> tuple[Card, ...]:
-    """The 52 standard cards with this Back."""
-    return tuple(backed(back, face) for face in FACES)
 
 
 def in_order(cards: Iterable[AnyFace]) -> tuple[AnyFace, ...]:

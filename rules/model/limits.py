@@ -13,12 +13,6 @@ class Uses(RuleState, frozen=True):
     def known_to(self, player: int) -> "Uses":
         return Uses({key: entries for key, entries in self.made.items() if key[0] == player})
 
-    def this_nweek(self, state: State, player: int, limit_key: str) -> int:
-        return list(self.made.get((player, limit_key), {}).values()).count(state.nweek)
-
-    def ever(self, player: int, limit_key: str) -> int:
-        return len(self.made.get((player, limit_key), ()))
-
 
 def used(state: State, player: int, limit_key: str, *, for_ever: bool = False) -> State:
     """Return the state with one more use counted. Past nweeks are forgotten, unless `for_ever`."""
@@ -37,9 +31,14 @@ def given_back(state: State, undone: int) -> State:
     return Uses(made).into(state)
 
 
+def nweeks_of_use(state: State, player: int, limit_key: str) -> list[int]:
+    """The nweek of each use that still counts."""
+    return [*Uses.of(state).made.get((player, limit_key), {}).values()]
+
+
 def is_spent(state: State, player: int, limit_key: str, per_nweek: int) -> bool:
     """Whether a player has reached a limit for this nweek. A limit of 0 is none."""
-    return 0 < per_nweek <= Uses.of(state).this_nweek(state, player, limit_key)
+    return 0 < per_nweek <= nweeks_of_use(state, player, limit_key).count(state.nweek)
 
 
 def check_limit(state: State, player: int, limit_key: str, per_nweek: int) -> None:

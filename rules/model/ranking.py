@@ -32,12 +32,7 @@ KINDS = {
     Ranking.PAIR: (2,),
 }
 _RUNS = tuple(tuple(range(top, top - 5, -1)) for top in range(14, 5, -1))
-_WHEEL = (14, 5, 4, 3, 2)
-
-
-def runs(ace_low: bool) -> tuple[tuple[int, ...], ...]:
-    """The heights of every straight."""
-    return (*_RUNS, _WHEEL) if ace_low else _RUNS
+_WHEEL = (14, 5, 4, 3, 2)  # the straight in which the Ace is low
 
 
 def contained(cards: Collection[Face], ace_low: bool = True) -> list[Ranking]:
@@ -45,7 +40,7 @@ def contained(cards: Collection[Face], ace_low: bool = True) -> list[Ranking]:
     heights = _heights(cards)
     counts = [*sorted(Counter(heights).values(), reverse=True), 0, 0]
     flush = len(cards) == 5 and len({card.suit for card in cards}) == 1
-    straight = heights in runs(ace_low)
+    straight = heights in _RUNS or (ace_low and heights == _WHEEL)
     found = {
         Ranking.ROYAL_FLUSH: flush and heights == _RUNS[0],
         Ranking.STRAIGHT_FLUSH: flush and straight,

@@ -18,7 +18,7 @@ from rules.model.transfers import (
     pay,
 )
 from rules.office.claims import Claim, ClaimInPrivate
-from rules.office.debts import Owed, must_wait, next_round
+from rules.office.debts import Owed, next_round
 from rules.office.lottery import check_ready, pick
 from rules.office.term import SaltOwed, Vacated
 
@@ -120,11 +120,7 @@ class TakeAtRandom(Action, frozen=True, tag="by_hand.take_at_random/1"):
         if not decision.state.hand(self.player):
             raise Refusal(f"{decision.state.name(self.player)} holds no cards.")
         check_ready(decision.state)
-        take = TakeOwed(next_round(decision), self.player, self.count, reason)
-        if must_wait(decision):
-            decision.record(take)
-        else:
-            take.draw(decision)
+        TakeOwed(next_round(decision), self.player, self.count, reason).order(decision)
 
 
 class TakeOwed(Owed, frozen=True, tag="beacon.take_owed/1"):

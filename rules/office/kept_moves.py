@@ -45,18 +45,16 @@ class Later(RuleState, frozen=True):
     def kept_by(self, player: int) -> tuple[KeptMove, ...]:
         return tuple(move for move in self.moves if move.player == player)
 
-    def without(self, *gone: KeptMove) -> "Later":
-        return self.but(moves=tuple(move for move in self.moves if move not in gone))
+    def without(self, gone: KeptMove) -> "Later":
+        return Later(tuple(move for move in self.moves if move != gone))
 
     def follow(self, event: Event, before: State) -> Iterator[Event]:
         match event:
-            # While the salt is awaited there is no deal, so the moves wait for that too.
-            case Began() if not _awaits_salt(before):
-                yield from self._set_off(event.nweek)
-            case Lifted() if not _awaits_salt(before):
-                yield from self._set_off(before.nweek)
-            case Salted():
-                yield from self._set_off(before.nweek)
+            case Began() | Lifted() | Salted():
+                after = event.apply(before)
+                # While the salt is awaited there is no deal, so the moves wait for that too.
+                if not after.awaits_salt and (due := self._due(after.nweek)):
+                    yield SetOff(tuple(Job.of(Call(move.number)) for move in due))
             case Vacated():
                 yield from (Missed(move.player, move) for move in self._due(before.nweek))
             case Left():
@@ -65,10 +63,6 @@ class Later(RuleState, frozen=True):
     def _due(self, nweek: int) -> list[KeptMove]:
         due = (move for move in self.moves if move.nweek <= nweek)
         return sorted(due, key=lambda move: move.nweek)
-
-    def _set_off(self, nweek: int) -> Iterator[Event]:
-        if due := self._due(nweek):
-            yield SetOff(tuple(Job.of(Call(move.number)) for move in due))
 
 
 class AboutKept(PlayerEvent, frozen=True):
@@ -81,17 +75,15 @@ class Kept(AboutKept, frozen=True, tag="later.kept/1"):
     """A move was kept for later."""
 
     def apply(self, state: State) -> State:
-        later = Later.of(state)
-        return later.but(moves=(*later.moves, self.move)).into(state)
+        return Later((*Later.of(state).moves, self.move)).into(state)
 
 
 class Posted(AboutKept, frozen=True, tag="later.posted/1"):
     """The forum has now seen the message in which a move was kept."""
 
     def apply(self, state: State) -> State:
-        later = Later.of(state)
-        moves = (self.move if each.number == self.move.number else each for each in later.moves)
-        return later.but(moves=tuple(moves)).into(state)
+        moves = (self.move if it.number == self.move.number else it for it in Later.of(state).moves)
+        return Later(tuple(moves)).into(state)
 
 
 class Cancelled(AboutKept, frozen=True, tag="later.cancelled/1"):
@@ -201,10 +193,6 @@ def is_called(state: State, action: Action) -> bool:
 def called(events: Iterable[Event]) -> list[KeptMove]:
     """The moves that these events call."""
     return [event.move for event in events if isinstance(event, Called)]
-
-
-def _awaits_salt(state: State) -> bool:
-    return state.term is not None and state.term.salt is None
 
 
 def _own(state: State, player: int, number: int) -> KeptMove:

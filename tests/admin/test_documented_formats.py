@@ -10,11 +10,12 @@ from rules.engine import codec, seals
 from rules.games.attack_poker.table import seated, shuffled
 from rules.games.scripts.events import Ran
 from rules.model import chance
-from rules.model.cards import listed, pack
+from rules.model.cards import listed
 from rules.office.dealing import Dealt
 from rules.office.lottery import Picked
 from tests.support.forging import rewrite, with_event
 from tests.support.games import entries
+from tests.support.pure import pack
 
 HERE = Path(__file__).parent
 PAGE = (HERE.parents[1] / "docs/formats.md").read_text()

@@ -8,7 +8,7 @@ from rules.engine import game
 from rules.errors import Refusal
 from rules.games.pooker.scoring import Showdown
 from rules.model import chance
-from rules.model.cards import Card
+from rules.model.cards import FACES, Card, backed
 from rules.model.ranking import contained
 from rules.model.ruleset import Ruleset
 from rules.model.state import State
@@ -17,6 +17,10 @@ from rules.office import amendment, roster, term
 
 def cards(text):
     return tuple(map(Card, text.split(", ")))
+
+
+def pack(back):
+    return tuple(backed(back, face) for face in FACES)
 
 
 class Pure:

@@ -1,11 +1,15 @@
 """A named move, as an amendment builds it from costs and effects."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rules.model.patterns import Group
+from rules.model.cards import Card
+from rules.model.deck import among
+from rules.model.matcher import HouseRules, Matcher, card_sets
+from rules.model.patterns import Group, Pattern
 from rules.model.ruleset import NamedTable, Ruleset
 from rules.model.values import Backs, Count, Labels, Values
 
@@ -74,6 +78,16 @@ class Recipe(Values, frozen=True, omit_defaults=True):
     @property
     def keeps_taken(self) -> bool:
         return self.take_to == "mover"
+
+    def usable(self, cards: Iterable[Card], labels: Labels | None) -> tuple[Card, ...]:
+        """Those of some held cards that it works on, and that fit these labels."""
+        backs = self.held_backs
+        return among((card for card in cards if backs is None or card.back in backs), labels)
+
+    def is_made_from(self, cards: Iterable[Card], ruleset: Ruleset, steps: int) -> bool:
+        """Whether some of these cards make its groups. It may raise `TooIntricate`."""
+        sets = card_sets(ruleset.deck, ruleset.packs)
+        return bool(Matcher(HouseRules(sets), steps).find(Pattern(self.groups), sets.of(cards)))
 
     def amounts(self) -> dict[str, int | str]:
         """The amount of each cost and effect."""

@@ -20,16 +20,12 @@ class Revealed(PlayerEvent, frozen=True, tag="pooker.revealed/1"):
     public = True
     announced = True
     undone_as = "a Reveal"
+    game = POOKER  # The next version has it as a field.
 
     showdown: Showdown
 
-    @property
-    def title(self) -> str:
-        """The game in which they were Revealed."""
-        return POOKER
-
     def apply(self, state: State) -> State:
-        return limits.used(state, self.player, _limit_key(self.title))
+        return limits.used(state, self.player, _limit_key(self.game))
 
 
 class RevealedIn(Revealed, frozen=True, tag="pooker.revealed/2"):
@@ -37,16 +33,13 @@ class RevealedIn(Revealed, frozen=True, tag="pooker.revealed/2"):
 
     game: str
 
-    @property
-    def title(self) -> str:
-        return self.game
-
 
 class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
     """Reveal cards in Pooker. It is refused if they lack the `named` hand, or score nothing."""
 
     what = "a Reveal"
     needs_game_on = False  # Each Showdown game has its own switch.
+    game = POOKER  # The next version has it as a field.
 
     cards: tuple[Card, ...]
     named: str | None = None
@@ -62,7 +55,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
 
     def scoring(self, state: State) -> Scoring:
         """The game in which the cards are Revealed."""
-        return game_called(state.ruleset, POOKER)
+        return game_called(state.ruleset, self.game)
 
     def judged(self, state: State) -> Showdown:
         """Return what the cards would score, or refuse."""
@@ -100,9 +93,6 @@ class RevealIn(Reveal, frozen=True, tag="pooker.reveal/2"):
     """Reveal cards in any Showdown game."""
 
     game: str = POOKER
-
-    def scoring(self, state: State) -> Scoring:
-        return game_called(state.ruleset, self.game)
 
     def _news(self, showdown: Showdown) -> Revealed:
         return RevealedIn(self.player, showdown, self.game)

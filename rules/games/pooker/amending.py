@@ -87,17 +87,13 @@ def remarks(old: Ruleset, new: Ruleset) -> Iterator[str]:
         if not game.rules.backs or not game.hands:
             yield f"Warning: {title} needs both backs and hands, or nothing in it can score."
             continue
-        earlier = {hand.name: hand for hand in was.hands} if was else {}
+        earlier = {hand.name: hand.pattern.described() for hand in was.hands} if was else {}
         for hand in game.hands:
-            is_new = hand.name not in earlier or not _is_alike(hand, earlier[hand.name])
+            is_new = hand.pattern.described() != earlier.get(hand.name)
             remark = _trial(game, hand, new.hand_limit)
             warns = remark.startswith("Warning")
             if is_new or (was and warns and remark != _trial(was, hand, old.hand_limit)):
                 yield remark
-
-
-def _is_alike(one: Scored, other: Scored) -> bool:
-    return one.pattern.described() == other.pattern.described()
 
 
 def _trial(game: Scoring, hand: Scored, hand_limit: int) -> str:

@@ -40,12 +40,13 @@ class Make(Move, frozen=True, tag="scripts.make/1"):
         state.check_playing(self.player)
         if self.player == state.dealer:
             raise Refusal("The Dealer makes no moves.")
-        if self.player in _of_kind(rule, self.arguments, "other player"):
+        others = (self.arguments[key] for key, kind in rule.args.items() if kind == "other player")
+        if self.player in others:
             raise Refusal("Name a player other than yourself.")
-        own = _own_cards(rule, self.arguments)
-        check_different(own)
-        check_held(state, self.player, own)
-        if not is_forbidden(decision, as_deed(self.player, self.rule, rule, self.arguments)):
+        deed = as_deed(self.player, self.rule, rule, self.arguments)
+        check_different(deed.cards)
+        check_held(state, self.player, deed.cards)
+        if not is_forbidden(decision, deed):
             run(decision, Ran(self.rule, "move", self.player, {"me": self.player} | self.arguments))
 
 
@@ -113,10 +114,9 @@ class RunOwed(Owed, frozen=True, tag="scripts.owed/1"):
 
     def settle(self, decision: Decision, then: State, randomness: str) -> None:
         decision.randomness = randomness
+        ran = Ran(self.rule, self.on, self.player, self.arguments)
         try:
-            run(
-                decision, Ran(self.rule, self.on, self.player, self.arguments), self.reason, then.at
-            )
+            run(decision, ran, self.reason, then.at)
         except Refusal as refusal:  # A table's prize, which does not wait, may have changed points.
             player = self.player or decision.state.in_office().dealer
             decision.record(events.Forbidden(player, self.rule, "move", str(refusal)))
@@ -141,7 +141,9 @@ def run(decision: Decision, ran: Ran, reason: str = "", now: datetime | None = N
     except Fault as fault:
         if not waits:
             decision.record(ran)
-            _use_up_draws(decision, scratch.events)
+            # Its deals count as drawn, or a player who made it fail would know eir next card.
+            for dealt in (event for event in scratch.events if isinstance(event, Dealt)):
+                decision.record(Picked(dealt.taker or 0, dealt.cards))
             record_fault(decision, running, fault)
             return
     if waits:
@@ -179,21 +181,16 @@ def take_old_failure(decision: Decision, running: Run, *then: Event) -> bool:
 
 
 def as_deed(player: int, name: str, rule: Rule, arguments: Arguments) -> Deed:
-    """A rule's move, as the rules that come before it and after it are told of it."""
-    targets = _named_players(rule, arguments)
-    return Deed("move", player, _own_cards(rule, arguments), move=name, targets=targets)
-
-
-def _own_cards(rule: Rule, arguments: Arguments) -> tuple[Card, ...]:
-    """The cards of eirs that the mover has named."""
-    named = _of_kind(rule, arguments, "my card", "my cards")
-    return tuple(card for cards in named if isinstance(cards, tuple) for card in cards)
-
-
-def _named_players(rule: Rule, arguments: Arguments) -> tuple[int, ...]:
-    """The players whom a command names."""
-    named = _of_kind(rule, arguments, "player", "other player")
-    return tuple(dict.fromkeys(each for each in named if isinstance(each, int)))
+    """A rule's command, with the cards of eir own and the players that its sender has named."""
+    cards: list[Card] = []
+    players: list[int] = []
+    for key, kind in rule.kinds.items():
+        match kind, arguments[key]:
+            case "my card" | "my cards", tuple(own):
+                cards += own
+            case "player" | "other player", int(named) if named not in players:
+                players.append(named)
+    return Deed("move", player, tuple(cards), move=name, targets=tuple(players))
 
 
 def _news(state: State, ran: Ran, reason: str) -> list[Event]:
@@ -201,19 +198,12 @@ def _news(state: State, ran: Ran, reason: str) -> list[Event]:
     rule = rules(state.ruleset)[ran.rule]
     if ran.on not in ("move", "minister"):
         return []
-    players = _named_players(rule, ran.arguments)
+    players = as_deed(ran.player, ran.rule, rule, ran.arguments).targets
     if ran.on == "minister":
         return [events.Commanded(ran.rule, () if rule.secret else players, reason)]
     if rule.secret:
         return [events.MadeInSecret(ran.player, ran.rule)]
     return [events.Made(ran.player, ran.rule, players)]
-
-
-def _use_up_draws(decision: Decision, undone: list[Event]) -> None:
-    """Count a failed run's deals, or a player who made it fail would know eir next card."""
-    for event in undone:
-        if isinstance(event, Dealt):
-            decision.record(Picked(event.taker or 0, event.cards))
 
 
 def _checked(state: State, name: str, event: str, arguments: Arguments) -> Rule:
@@ -253,10 +243,6 @@ def _check_argument(state: State, name: str, kind: str, value: object) -> None:
 
 def _amended(name: str) -> Refusal:
     return Refusal(f'The rule "{name}" has been amended, and takes other words now.')
-
-
-def _of_kind(rule: Rule, arguments: Arguments, *wanted: str) -> list[object]:
-    return [arguments[name] for name, kind in rule.kinds.items() if kind in wanted]
 
 
 def _me(arguments: Arguments) -> int:

@@ -264,7 +264,9 @@ class Expressions:
 
     def bind(self, target: ast.expr, kind: Kind) -> None:
         """Give a name of the script's own this kind."""
-        self.names[name_of(target)] = kind
+        if (name := name_of(target)) in (*syntax.RESERVED, "me"):
+            raise ScriptError(target, f"{name} cannot be set. Choose a name of your own.")
+        self.names[name] = kind
 
     def _item(self, node: ast.expr) -> Kind:
         if (kind := self.kind(node)).is_list:

@@ -93,7 +93,7 @@ def standstill(state: State) -> str | None:
     """Why no rule runs at present, if none does."""
     if not state.term:
         return "there is no Dealer"
-    if state.term.salt is None:
+    if state.awaits_salt:
         return "the term's salt is awaited"
     return "the Minister has paused the game" if state.clock.paused else None
 

@@ -59,11 +59,6 @@ class Checked(Expressions):
         """The name of the pile or the counter that this is, or else "pool" or "hand"."""
         return "pool" if name_of(place) == "pool" else self.stores.get(place, "hand")
 
-    def bind(self, target: ast.expr, kind: Kind) -> None:
-        if (name := name_of(target)) in (*syntax.RESERVED, "me"):
-            raise ScriptError(target, f"{name} cannot be set. Choose a name of your own.")
-        super().bind(target, kind)
-
     def call(self, node: ast.Call) -> Kind:
         name = name_of(node.func)
         if name in ("pick", "deal"):

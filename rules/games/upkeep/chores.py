@@ -8,14 +8,14 @@ from msgspec import Meta
 from rules.errors import Refusal
 from rules.model.action import Decision, PlayerEvent
 from rules.model.cards import Card
-from rules.model.deck import is_among
+from rules.model.deck import among
 from rules.model.ruleset import Clauses, NamedTable, Ruleset
 from rules.model.state import State
 from rules.model.text import counted, series
 from rules.model.transfers import Passed, give, pay
 from rules.model.values import Count, Labels, Values
 from rules.office.dealing import everyone
-from rules.office.debts import Owed, must_wait, next_round
+from rules.office.debts import Owed, next_round
 from rules.office.lottery import choose_partner, pick
 from rules.office.nweek import BeginSparingEmptyHands
 
@@ -122,50 +122,38 @@ class ChoreOwed(Owed, frozen=True, tag="upkeep.owed/1"):
 
     def draw(self, decision: Decision) -> None:
         chore, cards = chores(decision.state.ruleset)[self.rule], self.stakes(decision.state)
-        if len(cards) > chore.more_than:
-            _move_cards(decision, chore, self.player, cards)
+        if (excess := len(cards) - chore.more_than) <= 0:
+            return
+        if chore.more_than:
+            cards = pick(decision, self.player, cards, excess)
+        if chore.cards_go == "pool":
+            decision.record(Passed(cards, self.player, None, "upkeep"))
+        elif others := [other for other in everyone(decision.state) if other != self.player]:
+            partner = choose_partner(decision, self.player, others)
+            give(decision, cards, self.player, partner, "upkeep")
 
 
 def do_all(decision: Decision) -> None:
     """Carry out each rule in turn. Nothing is done in a vacancy, or while a salt is awaited."""
-    term = decision.state.term
-    if not term or term.salt is None:
+    if not decision.state.term or decision.state.awaits_salt:
         return
     spares_empty_hands = isinstance(decision.action, BeginSparingEmptyHands)
     for name, chore in chores(decision.state.ruleset).items():
         before = decision.state  # A card that is passed on does not count again for its taker.
         for player in before.roster:
-            cards = _concerned(before, player, chore)
-            is_due = chore.is_for_all and player != term.dealer and not spares_empty_hands
+            cards = among(before.hand(player), chore.holding)
+            is_due = chore.is_for_all and player != before.dealer and not spares_empty_hands
             if is_due or len(cards) > chore.more_than:
                 _do(decision, name, chore, player, cards)
-
-
-def _concerned(state: State, player: int, chore: Chore) -> tuple[Card, ...]:
-    labels = chore.holding
-    return tuple(card for card in state.hand(player) if labels is None or is_among(card, labels))
 
 
 def _do(decision: Decision, name: str, chore: Chore, player: int, cards: tuple[Card, ...]) -> None:
     state, excess = decision.state, len(cards) - chore.more_than
     points = chore.points * excess if chore.per_card else chore.points
-    if not state.ruleset.points.allows_debt:
-        points = max(points, min(-state.points[player], 0))
+    points = -state.payable(player, -points)
     decision.record((Announced if chore.announce else Applied)(player, name, points))
     pay(decision, player, points, "upkeep")
     if chore.cards_go == "nowhere" or not cards:
         return
     by_chance = bool(chore.more_than) or chore.cards_go == "random player"
-    if must_wait(decision, by_chance=by_chance):
-        decision.record(ChoreOwed(next_round(decision), player, name, cards))
-    else:
-        _move_cards(decision, chore, player, cards)
-
-
-def _move_cards(decision: Decision, chore: Chore, player: int, cards: tuple[Card, ...]) -> None:
-    if chore.more_than:
-        cards = pick(decision, player, cards, len(cards) - chore.more_than)
-    if chore.cards_go == "pool":
-        decision.record(Passed(cards, player, None, "upkeep"))
-    elif others := [other for other in everyone(decision.state) if other != player]:
-        give(decision, cards, player, choose_partner(decision, player, others), "upkeep")
+    ChoreOwed(next_round(decision), player, name, cards).order(decision, by_chance=by_chance)

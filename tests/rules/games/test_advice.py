@@ -9,9 +9,9 @@ import pytest
 from rules.games.pooker.planning import plan
 from rules.games.pooker.scoring import Scoring
 from rules.games.pooker.settings import Pooker, Scores
-from rules.model.cards import in_order, pack
+from rules.model.cards import in_order
 from rules.model.ruleset import Ruleset
-from tests.support.pure import cards, scored
+from tests.support.pure import cards, pack, scored
 
 BOTH = pack("Red") + pack("Blue")
 CORNERS = [

@@ -3,10 +3,9 @@
 from collections import Counter
 
 from rules.model import chance
-from rules.model.cards import pack
 from rules.office import nweek, roster, term
 from rules.office.dealing import Deal
-from tests.support.pure import Pure
+from tests.support.pure import Pure, pack
 
 POOKER = ("Red", "Blue")
 
