@@ -145,10 +145,6 @@ class Smtp(Account):
 
     security: Literal["tls", "starttls", "none"] = "starttls"
 
-    @property
-    def port_or_default(self) -> int:
-        return self.port or PORTS["smtp"][self.security]
-
 
 class Auth(Section):
     """What counts as proof of who wrote a message."""

@@ -127,19 +127,15 @@ def fetch_round(relays: Relays, public_key: str, number: int) -> str:
 
 def _ask(url: str) -> str:
     """A relay's answer. It is fetched in a thread, since a socket's timeout is for each byte."""
-    answer: Future[str] = Future()
+    answer: Future[bytes] = Future()
 
     def fetch() -> None:
         try:
-            answer.set_result(_download(url))
+            request = Request(url, headers={"User-Agent": "nomic-dealer"})
+            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+                answer.set_result(response.read(_MOST_BYTES))
         except Exception as error:
             answer.set_exception(error)
 
     Thread(target=fetch, name="relay", daemon=True).start()
-    return answer.result(_TIMEOUT_SECONDS)
-
-
-def _download(url: str) -> str:
-    request = Request(url, headers={"User-Agent": "nomic-dealer"})
-    with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
-        return msgspec.json.decode(response.read(_MOST_BYTES), type=_Round).signature.lower()
+    return msgspec.json.decode(answer.result(_TIMEOUT_SECONDS), type=_Round).signature.lower()

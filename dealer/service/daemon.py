@@ -1,12 +1,12 @@
 """The daemon: receivers fill the inbox, a worker acts on it, and a sender empties the outbox."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from functools import partial
+from threading import Event, Thread
 
 from dealer.errors import TryLater
 from dealer.ledger import memos, stoppages
@@ -48,65 +48,74 @@ class Daemon:
 
     def __init__(self, store: GameWriter, since: datetime | None = None) -> None:
         self.store, self.since = store, since
-        self.stop = threading.Event()
-        self._mail_waits, self._letters_wait = threading.Event(), threading.Event()
+        self.stop = Event()
+        self._mail_waits, self._letters_wait = Event(), Event()
         self._mailbox: Mailbox | None = None
-        self._last_sent = self._stop_by = 0.0
+        self._last_sent = 0.0
         self._timekeeping, self._alerting = _Every(POLL_SECONDS), _Every(ALERT_SECONDS)
+        self._pruning, self._publisher = _Every(PRUNE_SECONDS), Publisher(store)
         self._sender, self._watch = Sender(store.config), clock.Watch(store)
         self._crash: BaseException | None = None
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run for the length of a `with` block. At its end, the work in hand gets a moment."""
-        config = self.store.config
-        with once.serving(self.store), ExitStack() as stack:
-            stack.callback(self._raise_any_crash)
-            stack.enter_context(self._thread(self._keep_sending, self._sender.interrupt))
-            stack.enter_context(self._thread(self._keep_working))
-            stack.enter_context(self._thread(self._keep_pruning))
-            stack.enter_context(self._thread(self._keep_drawing))
-            if config.imap:
-                stack.enter_context(self._thread(self._keep_watching))
-            if config.site:
-                stack.enter_context(self._thread(self._keep_publishing))
-            if config.listen:
-                stack.enter_context(listening(config, self._accept))
-            yield
+        config, repeat = self.store.config, self._repeat
+        with once.serving(self.store):
+            threads = [
+                sender := self._start("sender", self._keep_sending),
+                self._start("worker", lambda: repeat(self._work, self._mail_waits)),
+                self._start("beacon", lambda: repeat(self._draw, Event(), memos.BEACON_FAULT)),
+                self._start("chores", lambda: repeat(self._do_chores, Event())),
+                self._start("mailbox", self._keep_watching),
+            ]
+            try:
+                with listening(config, self._accept) if config.listen else nullcontext():
+                    yield
+            finally:
+                for event in (self.stop, self._mail_waits, self._letters_wait):
+                    event.set()
+                deadline = time.monotonic() + STOP_SECONDS
+                for thread in threads:
+                    thread.join(deadline - time.monotonic())
+                self._sender.interrupt()  # If a server is slow, the letters that went are recorded.
+                sender.join(1)
+                if self._crash:
+                    raise self._crash
 
-    def _raise_any_crash(self) -> None:
-        if self._crash:
-            raise self._crash
+    def _start(self, name: str, job: Callable[[], None]) -> Thread:
+        """Run a job in a thread. Its crash stops the daemon, which would otherwise seem well."""
+
+        def run() -> None:
+            try:
+                job()
+            except BaseException as error:
+                self._crash = error
+                self.stop.set()
+
+        thread = Thread(target=run, name=name, daemon=True)
+        thread.start()
+        return thread
 
     def _accept(self, raw: bytes, via_our_server: bool) -> None:
         receiving.receive(self.store, raw, "listener", via_our_server)
         self._mail_waits.set()
 
     def _keep_watching(self) -> None:
-        self._mailbox = receiving.mailbox(self.store, self.since, self._mail_waits.set)
-        self._mailbox.watch(self.stop, lambda fault: self._note(memos.IMAP_FAULT, fault or ""))
-
-    def _keep_publishing(self) -> None:
-        publisher = Publisher(self.store)
-        while not self.stop.wait(POLL_SECONDS):
-            with suppress(TryLater):
-                _log_fault(publisher.refresh() or "")
-
-    def _keep_working(self) -> None:
-        self._repeat(self._work, self._mail_waits, _log_fault)
+        if self.store.config.imap:
+            self._mailbox = receiving.mailbox(self.store, self.since, self._mail_waits.set)
+            self._mailbox.watch(self.stop, partial(self._note, memos.IMAP_FAULT))
 
     def _keep_sending(self) -> None:
         with closing(self._sender):
-            self._repeat(self._send, self._letters_wait, partial(self._note, memos.SMTP_FAULT))
+            self._repeat(self._send, self._letters_wait, memos.SMTP_FAULT)
 
-    def _keep_pruning(self) -> None:
-        while not self.stop.is_set():
-            with suppress(TryLater):
-                clock.prune_old_mail(self.store)
-            self.stop.wait(PRUNE_SECONDS)
-
-    def _keep_drawing(self) -> None:
-        self._repeat(self._draw, threading.Event(), partial(self._note, memos.BEACON_FAULT))
+    def _do_chores(self) -> bool:
+        """Bring the site up to date, and prune old mail. Neither leaves more to do."""
+        self._note("", self._publisher.refresh() or "")
+        if self._pruning.is_due():
+            clock.prune_old_mail(self.store)
+        return False
 
     def _draw(self) -> bool:
         """Make the draws whose rounds of the beacon are out. True if more may be due."""
@@ -161,9 +170,7 @@ class Daemon:
             self._sender.close()
         return count == sending.BATCH
 
-    def _repeat(
-        self, step: Callable[[], bool], wake: threading.Event, note: Callable[[str], object]
-    ) -> None:
+    def _repeat(self, step: Callable[[], bool], wake: Event, memo: str = "") -> None:
         """Take steps until stopped: at once while there is more to do, and backing off if stuck."""
         delay, fault = POLL_SECONDS, None
         while not self.stop.is_set():
@@ -172,51 +179,19 @@ class Daemon:
                 more = step()
             except TryLater as error:
                 delay, fault = min(2 * delay, LONGEST_WAIT_SECONDS), str(error)
-                note(fault)
+                self._note(memo, fault)
                 self.stop.wait(delay)
                 continue
             if fault != "":
                 delay, fault = POLL_SECONDS, ""
-                note(fault)
+                self._note(memo, fault)
             if not more:
                 wake.wait(POLL_SECONDS)
 
-    def _note(self, key: str, fault: str) -> None:
-        """Log a mail server's fault, and record it for `dealer status`. Empty text clears it."""
-        _log_fault(fault)
-        with suppress(TryLater):
-            memos.note(self.store.ledger, key, fault)
-
-    @contextmanager
-    def _thread(
-        self, job: Callable[[], None], interrupt: Callable[[], None] | None = None
-    ) -> Iterator[None]:
-        """Run a job in a thread for the length of a `with` block. Its crash stops the daemon.
-
-        A job that is slow to stop is interrupted, if it can be, and may then record what it did.
-        """
-
-        def run() -> None:
-            try:
-                job()
-            except BaseException as error:  # A daemon with a dead thread would seem well.
-                self._crash = error
-                self.stop.set()
-
-        thread = threading.Thread(target=run, name=job.__name__, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            for event in (self.stop, self._mail_waits, self._letters_wait):
-                event.set()
-            self._stop_by = self._stop_by or time.monotonic() + STOP_SECONDS
-            thread.join(self._stop_by - time.monotonic())
-            if interrupt:
-                interrupt()
-                thread.join(1)
-
-
-def _log_fault(fault: str) -> None:
-    if fault:
-        log.warning(fault)
+    def _note(self, memo: str, fault: str) -> None:
+        """Log a fault, and record it for `dealer status` if it has a memo. "" clears that."""
+        if fault:
+            log.warning(fault)
+        if memo:
+            with suppress(TryLater):
+                memos.note(self.store.ledger, memo, fault)

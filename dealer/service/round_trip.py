@@ -2,8 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 
 from dealer.errors import TryLater
 from dealer.ledger import inbox, locks
@@ -22,13 +21,24 @@ _TEXT = "This is a test of the Dealer's mail, sent by `dealer check --send`. It 
 
 def prove(store: GameWriter, recipient: str, seconds: float) -> None:
     """Write to the game's address or the forum's. Raises unless the letter is back in time."""
-    if not store.config.smtp:
+    config, word = store.config, secrets.token_hex(8)
+    if not config.smtp:
         raise Refusal("No test letter can be sent: there is no [smtp].")
-    word = secrets.token_hex(8)
-    with _watching_for(store, word) as has_arrived:
+    imap = ImapSession(config.imap) if config.imap else None
+    with store.ledger.read_only() as session:
+        last = max((each.id for each in inbox.latest(session, 1)), default=0)
+
+    def keep(raw: bytes, via_our_server: bool) -> None:
+        receiving.receive(store, raw, "listener", via_our_server)
+
+    with ExitStack() as stack:
+        if imap:
+            stack.enter_context(imap.connected())
+        if config.listen and not locks.daemon_is_running(config):
+            stack.enter_context(listening(config, keep))
         _send(store, recipient, word)
         deadline = time.monotonic() + seconds
-        while not has_arrived():
+        while not _has_arrived(store, imap, word, last):
             if time.monotonic() > deadline:
                 raise TryLater(_missing(store, recipient, seconds))
             time.sleep(_LOOK_SECONDS)
@@ -51,35 +61,18 @@ def _send(store: GameWriter, recipient: str, word: str) -> None:
         raise Refusal(str(error)) from None
 
 
-@contextmanager
-def _watching_for(store: GameWriter, word: str) -> Iterator[Callable[[], bool]]:
-    """Yields a function that says whether a message with this word has reached the Dealer."""
-    config = store.config
-    imap = ImapSession(config.imap) if config.imap else None
+def _has_arrived(store: GameWriter, imap: ImapSession | None, word: str, last: int) -> bool:
+    """Whether a message with this word is in the mailbox, or in the inbox after number `last`."""
     with store.ledger.read_only() as session:
-        last = max((each.id for each in inbox.latest(session, 1)), default=0)
-
-    def keep(raw: bytes, via_our_server: bool) -> None:
-        receiving.receive(store, raw, "listener", via_our_server)
-
-    def has_arrived() -> bool:
-        with store.ledger.read_only() as session:
-            if inbox.any_holds(session, word.encode(), after=last):
-                return True
-        folder = imap_envelope.folder_holding(imap, config, word) if imap else None
-        if folder and imap and folder not in imap.folders():
-            raise Refusal(
-                f"The test letter went to the spam folder {folder!r}. "
-                "Make a filter that keeps the game's mail out of it, or add it to imap.folders."
-            )
-        return folder is not None
-
-    with ExitStack() as stack:
-        if imap:
-            stack.enter_context(imap.connected())
-        if config.listen and not locks.daemon_is_running(config):
-            stack.enter_context(listening(config, keep))
-        yield has_arrived
+        if inbox.any_holds(session, word.encode(), after=last):
+            return True
+    folder = imap_envelope.folder_holding(imap, store.config, word) if imap else None
+    if folder and imap and folder not in imap.folders():
+        raise Refusal(
+            f"The test letter went to the spam folder {folder!r}. "
+            "Make a filter that keeps the game's mail out of it, or add it to imap.folders."
+        )
+    return folder is not None
 
 
 def _missing(store: GameWriter, recipient: str, seconds: float) -> str:

@@ -51,7 +51,7 @@ def through(lists, forum, posts):
         for raw in posts:
             client.sendmail(ALICE, [forum], raw)
     awaited(lambda: len(lists.inbox) == len(posts))
-    messages = [(raw, read(raw, config)) for raw in lists.inbox]
+    messages = [read(raw, config) for raw in lists.inbox]
     return {
         message.identity: prove(
             message,
@@ -60,7 +60,7 @@ def through(lists, forum, posts):
             via_our_server=False,
             lookup=signing.lookup,
         )
-        for raw, message in messages
+        for message in messages
     }
 
 

@@ -95,6 +95,17 @@ def test_a_stop_does_not_wait_for_a_silent_mail_server(make_nomic, monkeypatch):
     assert "sent" not in nomic.json("status")["letters"]
 
 
+def test_a_stop_does_not_wait_for_a_silent_mailbox(make_nomic, monkeypatch):
+    monkeypatch.setattr(daemon, "STOP_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        imap = {"host": "127.0.0.1", "port": silent.getsockname()[1], "security": "none"}
+        nomic = make_nomic(imap=imap | {"user": "orc", "password": "secret"})
+        with daemon.Daemon(nomic.store).running():
+            connection, _ = silent.accept()
+        with connection, pytest.raises(BlockingIOError):  # It still waits for the greeting.
+            connection.recv(1, socket.MSG_DONTWAIT)
+
+
 def test_several_nweeks_through_the_daemon_leave_a_clean_audit(make_nomic, sink):
     nomic = make_nomic(listen={"port": free_port()}, smtp=sink.settings)
     with serving(nomic):

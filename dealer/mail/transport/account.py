@@ -6,7 +6,7 @@ import ssl
 import subprocess
 
 from dealer import providers
-from dealer.config import Account
+from dealer.config import PORTS, Account
 from rules.errors import Refusal
 
 _COMMAND_SECONDS = 60
@@ -41,12 +41,14 @@ def tls_context(account: Account, section: str) -> ssl.SSLContext:
         ) from error
 
 
-def bad_certificate(account: Account, section: str, error: ssl.SSLCertVerificationError) -> str:
-    """The error text for a certificate that is not trusted."""
-    return (
-        f"The certificate of {account.host} is not trusted: {error.verify_message.rstrip('.')}. "
-        f"Check {section}.host, or name your own authority in {section}.ca_file."
-    )
+def port(account: Account, section: str) -> int:
+    """The port that the config gives, or else the usual one."""
+    return account.port or PORTS[section][account.security]
+
+
+def cause_in(reply: str, causes: dict[str, str]) -> str | None:
+    """The cause whose pattern a server's reply matches, if any."""
+    return next((cause for sign, cause in causes.items() if re.search(sign, reply, re.I)), None)
 
 
 def bad_login(account: Account, section: str, reply: str) -> str:
@@ -79,11 +81,16 @@ def passwords_off(account: Account, section: str) -> str:
     )
 
 
-def unreachable(account: Account, section: str, port: int, error: Exception) -> str:
-    """The error text for a connection that failed or was lost."""
+def unreachable(account: Account, section: str, error: Exception) -> str:
+    """The error text for a connection that failed, was lost, or is not to be trusted."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"The certificate of {account.host} is not trusted: {error.verify_message.rstrip('.')}"
+            f". Check {section}.host, or name your own authority in {section}.ca_file."
+        )
     cause = getattr(error, "strerror", None) or "the connection was lost or timed out"
     return (
-        f"Cannot talk to {account.host}:{port}: {cause}. "
+        f"Cannot talk to {account.host}:{port(account, section)}: {cause}. "
         f"If this lasts, check {section}.host, {section}.port and {section}.security."
     )
 

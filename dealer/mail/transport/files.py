@@ -6,6 +6,7 @@ import logging
 import lzma
 import re
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -36,14 +37,13 @@ _NOT_MAIL = {
 }
 # Pipermail writes "rob at example.org", in the list's language, and HyperKitty "rob(a)example.org".
 _HIDDEN_ADDRESS = re.compile(r"\S(?: \S{1,4} |\(a\))[\w-]+\.\w")
-
-log = logging.getLogger(__name__)
 _FROM_LINE = re.compile(rb"(?:\xef\xbb\xbf)?From(?:[ \t](?![ \t]*:)|\r?\n)")
-
 _TIME = re.compile(rb"\d:\d\d")
 _ESCAPED_FROM = re.compile(rb">+From ")
 _USUAL_FIELDS = ("to", "date", "subject", "message-id")
 _MOST_BYTES = MESSAGE_BYTES + 2  # with the blank line that follows a message
+
+log = logging.getLogger(__name__)
 
 
 def messages(path: Path) -> Iterator[Fetched]:
@@ -57,16 +57,16 @@ def messages(path: Path) -> Iterator[Fetched]:
 
 def checked_messages(path: Path) -> Iterator[Fetched]:
     """The same, for mail that is to be acted on. Refuses at once unless all of it can be read."""
-    if path.is_dir():
-        for file in _files(path):
-            _check(file, messages(file))
-        _name_other_files(path)
-    elif path != PIPE and path.is_file():
-        _check(path, messages(path))
-    else:  # A pipe can be read only once.
+    if path == PIPE or not (path.is_dir() or path.is_file()):  # A pipe can be read only once.
         piped = list(messages(path))
         _check(path, iter(piped))
         return iter(piped)
+    files = _files(path)
+    for file in files:
+        _check(file, messages(file))
+    others = sorted({*path.glob("[!.]*")} - {*files})
+    if others and not _is_maildir(path):
+        log.warning("Not read, since they are not .eml files: %s", ", ".join(map(str, others)))
     return messages(path)
 
 
@@ -98,31 +98,24 @@ def _read(path: Path, *, may_be_mbox: bool) -> Iterator[Fetched]:
     """The messages in one file, which is unpacked if its name says that it is compressed."""
     opener = _OPENERS.get(path.suffix.lower(), open)
     try:
-        saved = datetime.now(UTC) if path == PIPE else _modified(path)
+        saved = time.time() if path == PIPE else path.stat().st_mtime
         with nullcontext(sys.stdin.buffer) if path == PIPE else opener(path, "rb") as file:
             for raw in _split(file, may_be_mbox=may_be_mbox):
-                yield Fetched(raw, saved)
+                yield Fetched(raw, datetime.fromtimestamp(saved, UTC))
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged, or not a {path.suffix} file"
         raise Refusal(f"Cannot read {path}: {cause}.") from error
 
 
-def _modified(path: Path) -> datetime:
-    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
-
-
 def _split(file: BinaryIO, *, may_be_mbox: bool) -> Iterator[bytes]:
     """The messages in an open file: none if it is blank, and only one unless it is an mbox."""
     lines = iter(partial(file.readline, MEBIBYTE), b"")
-    first = next((line for line in map(without_bom, lines) if line.strip()), None)
-    if first is None:
-        return
-    if _FROM_LINE.match(first):
-        if may_be_mbox:
-            yield from _split_mbox(lines)
-            return
-        first = without_bom(next(lines, b""))
-    yield (first + file.read(MESSAGE_BYTES + 1))[: MESSAGE_BYTES + 1]
+    first = next((line for line in map(without_bom, lines) if line.strip()), b"")
+    if _FROM_LINE.match(first) and may_be_mbox:
+        yield from _split_mbox(lines)
+    elif first:
+        start = without_bom(next(lines, b"")) if _FROM_LINE.match(first) else first
+        yield (start + file.read(MESSAGE_BYTES + 1))[: MESSAGE_BYTES + 1]
 
 
 def _check(path: Path, found: Iterator[Fetched]) -> None:
@@ -148,13 +141,6 @@ def _check(path: Path, found: Iterator[Fetched]) -> None:
         log.warning("%s It is read as one message.", advice)  # A refusal would bounce it.
     for _ in found:  # Damage may show only at the end.
         pass
-
-
-def _name_other_files(folder: Path) -> None:
-    """Warn of what lies beside a folder's .eml files, and so is not read."""
-    others = sorted({*folder.glob("[!.]*")} - {*_files(folder)})
-    if others and not _is_maildir(folder):
-        log.warning("Not read, since they are not .eml files: %s", ", ".join(map(str, others)))
 
 
 def _split_mbox(lines: Iterable[bytes]) -> Iterator[bytes]:
@@ -189,10 +175,10 @@ def _begins_message(from_line: bytes, below: Headers) -> bool:
     """Whether a From line separates two messages. Programs write anything on it, or nothing."""
     if from_line.rstrip().endswith(b":"):  # "From the archive:", above a pasted message
         return False
-    usual = sum(name in below for name in _USUAL_FIELDS)
+    usual = any(name in below for name in _USUAL_FIELDS)
     if _TIME.search(from_line):
-        return "from" in below or usual > 0
-    return "from" in below and usual > 0
+        return "from" in below or usual
+    return "from" in below and usual
 
 
 def _less_separator(message: bytearray) -> bytes:

@@ -4,19 +4,19 @@ import heapq
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from imapclient.datetime_util import format_criteria_date
 
 from dealer.config import Config
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
+from dealer.mail.parsing.headers import Headers
 from dealer.mail.transport.fetched import Fetched, Place
-from dealer.mail.transport.imap_envelope import ENVELOPE, OPENING, headers_of, is_ours, recipients
-from dealer.mail.transport.imap_session import WHOLE, Gone, ImapSession, Items, content
+from dealer.mail.transport.imap_envelope import ENVELOPE, OPENING, envelopes, is_ours, recipients
+from dealer.mail.transport.imap_session import WHOLE, Gone, ImapSession, Reply
 from rules.errors import Refusal
 
 _HEADERS = ["BODY.PEEK[HEADER]"]
@@ -29,8 +29,7 @@ _UNFETCHABLE = "The mail server would not hand over message {uid} of the folder 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(NamedTuple):
     """How far a folder has been read."""
 
     validity: int
@@ -53,8 +52,7 @@ class Store(Protocol):
         """Keep a warning about the mailbox for the Minister, or with "" withdraw it."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Waiting:
+class _Waiting(NamedTuple):
     """A message that is still to be downloaded."""
 
     place: Place
@@ -62,12 +60,8 @@ class _Waiting:
     size: int | None  # unknown if the server would not even give its envelope
 
     @property
-    def oversized(self) -> bool:
-        return (self.size or 0) > limits.MESSAGE_BYTES
-
-    @property
     def is_wanted_whole(self) -> bool:
-        return self.size is not None and not self.oversized
+        return self.size is not None and self.size <= limits.MESSAGE_BYTES
 
 
 class Mailbox:
@@ -77,6 +71,7 @@ class Mailbox:
         assert config.imap
         self._config = config
         self._settings = config.imap
+        self._session = ImapSession(config.imap)
         self._store = store
         self._since = since.astimezone(UTC).replace(microsecond=0)
         # All mail from before this time has been stored. A monotonic clock would stop in a sleep.
@@ -84,133 +79,123 @@ class Mailbox:
 
     def fetch(self) -> None:
         """Take everything new, once."""
-        session = ImapSession(self._settings)
-        with session.connected():
-            self._catch_up(session)
+        with self._session.connected():
+            self._catch_up()
 
     def fetch_again(self, place: Place) -> Fetched | None:
         """Fetch a message that was passed over. None if it proves not to be the game's."""
-        session = ImapSession(self._settings)
-        with session.connected():
-            session.check_still_there(place)
-            envelope = session.fetch_with_retries(place, ENVELOPE, others=())
-            waiting = _waiting(place, envelope)
-            if envelope and not self._may_be_ours(session, place, envelope, others=()):
-                return None
-            return _download(session, waiting, others=())
+        with self._session.connected():
+            self._session.check_still_there(place)
+            waiting = self._if_ours(place, None, datetime.min.replace(tzinfo=UTC))
+            return waiting and self._download(waiting)
 
-    def watch(self, stop: threading.Event, report: Callable[[str | None], None]) -> None:
-        """Take mail as it comes, until `stop`. Reports each failure, and None when caught up."""
+    def watch(self, stop: threading.Event, report: Callable[[str], None]) -> None:
+        """Take mail as it comes, until `stop`. Reports each failure, and "" when caught up."""
         poll_seconds = self._settings.poll_seconds
         pause_seconds = shortest_pause = min(1.0, poll_seconds)
-        session = ImapSession(self._settings)
-        with _interrupting(session, stop):
-            while not stop.is_set():
-                try:
-                    with session.connected():
-                        while not stop.is_set():
-                            self._catch_up(session)
-                            report(None)
-                            session.wait(poll_seconds, min(poll_seconds, _IDLE_SECONDS), stop)
-                            pause_seconds = shortest_pause
-                except (TryLater, Refusal) as failure:
-                    if not stop.is_set():
-                        report(str(failure))
-                stop.wait(pause_seconds)
-                pause_seconds = min(2 * pause_seconds, _LONGEST_PAUSE_SECONDS)
+        while not stop.is_set():
+            try:
+                with self._session.connected():
+                    while not stop.is_set():
+                        self._catch_up()
+                        report("")
+                        self._session.wait(poll_seconds, min(poll_seconds, _IDLE_SECONDS), stop)
+                        pause_seconds = shortest_pause
+            except (TryLater, Refusal) as failure:
+                if not stop.is_set():
+                    report(str(failure))
+            stop.wait(pause_seconds)
+            pause_seconds = min(2 * pause_seconds, _LONGEST_PAUSE_SECONDS)
 
-    def _catch_up(self, session: ImapSession) -> None:
+    def _catch_up(self) -> None:
         """Store all the new mail of every folder, in order of arrival."""
+        session = self._session
         began, folders = datetime.now(UTC), session.folders()
         self._store.warn(session.warning)
         # The first folder is surveyed last, which leaves it open for IDLE.
-        surveys = {folder: self._survey(session, folder) for folder in folders[::-1]}
+        surveys = {folder: self._survey(folder) for folder in folders[::-1]}
         queues = (waiting for waiting, _ in surveys.values())
         queue = list(heapq.merge(*queues, key=lambda waiting: waiting.arrived))
-        newest_first = [each.place for each in reversed(queue) if each.is_wanted_whole]
+        session.others = [each.place for each in reversed(queue) if each.is_wanted_whole]
         for batch in _batches(queue):
-            self._take(session, batch, newest_first)
+            self._take(batch)
         for folder, (_, end) in surveys.items():
             if end != self._store.position(folder):
                 self._store.keep(folder, end, [])
         session.resume(folders[0], surveys[folders[0]][1].validity)
         self.read_until = began
 
-    def _survey(self, session: ImapSession, folder: str) -> tuple[list[_Waiting], Position]:
+    def _survey(self, folder: str) -> tuple[list[_Waiting], Position]:
         """The game's new mail in a folder, and the position after all that is there."""
+        session, known = self._session, self._store.position(folder)
         validity, highest = session.select(folder)
-        known = self._store.position(folder)
         if known and known.validity == validity:
             uids, highest = session.search_after(known.uid), known.uid
         else:
             # SINCE goes by whole days, in the server's time zone.
             day = format_criteria_date(self._since - timedelta(days=1))
             uids = session.search_after(0, "SINCE", day.decode())
-        newest_first = [Place(folder, validity, uid) for uid in reversed(uids)]
+        session.others = [Place(folder, validity, uid) for uid in reversed(uids)]
         queue = []
-        for start in range(0, len(uids), _BATCH_MESSAGES):
-            batch = uids[start : start + _BATCH_MESSAGES]
-            envelopes = session.fetch(batch, ENVELOPE)
-            for uid in batch:
-                place = Place(folder, validity, uid)
-                with suppress(Gone):
-                    queue += self._if_ours(session, place, envelopes.get(uid), newest_first)
+        for uid, envelope in envelopes(session, uids):
+            with suppress(Gone):
+                if waiting := self._if_ours(Place(folder, validity, uid), envelope, self._since):
+                    queue.append(waiting)
         return queue, Position(validity, max([highest, *uids]))
 
-    def _if_ours(
-        self, session: ImapSession, place: Place, envelope: Items | None, others: Sequence[Place]
-    ) -> list[_Waiting]:
+    def _if_ours(self, place: Place, envelope: Reply | None, since: datetime) -> _Waiting | None:
         """A message as one to download, unless it is too old or is not the game's."""
-        envelope = envelope or session.fetch_with_retries(place, ENVELOPE, others)
-        waiting = _waiting(place, envelope)
-        if envelope and waiting.arrived < self._since:
-            return []
-        if envelope and not self._may_be_ours(session, place, envelope, others):
-            log.info("UID %d in %s is not the game's, so is left", place.uid, place.folder)
-            return []
-        return [waiting]
+        envelope = envelope or self._session.fetch_with_retries(place, ENVELOPE)
+        if not envelope:
+            return _Waiting(place, datetime.now(UTC), None)
+        if envelope.arrived < since:
+            return None
+        if self._may_be_ours(place, Headers.of(envelope.raw)):
+            return _Waiting(place, envelope.arrived, envelope.size)
+        log.info("UID %d in %s is not the game's, so is left", place.uid, place.folder)
+        return None
 
-    def _may_be_ours(
-        self, session: ImapSession, place: Place, envelope: Items, others: Sequence[Place]
-    ) -> bool:
+    def _may_be_ours(self, place: Place, headers: Headers) -> bool:
         """Whether to take a message. One that names no recipient is taken if it is a player's."""
-        if is_ours(envelope, self._config):
+        if is_ours(headers, self._config):
             return True
-        if recipients(headers_of(envelope)):
+        if recipients(headers):
             return False
-        opening = session.fetch_with_retries(place, OPENING, others)
+        opening = self._session.fetch_with_retries(place, OPENING)
         if not opening:
             return True  # It will be set aside, if it cannot be downloaded either.
-        headers = headers_of(opening)
+        headers = Headers.of(opening.raw)
         is_blind_copy = not recipients(headers) and self._store.is_player(headers.sender)
-        return is_blind_copy or is_ours(opening, self._config)
+        return is_blind_copy or is_ours(headers, self._config)
 
-    def _take(self, session: ImapSession, batch: list[_Waiting], others: list[Place]) -> None:
+    def _take(self, batch: list[_Waiting]) -> None:
         """Download and store a batch. If it fails half way, what came before is still stored."""
         folder, validity, _ = batch[0].place
-        session.resume(folder, validity)
-        bodies = session.fetch([each.place.uid for each in batch if each.is_wanted_whole], WHOLE)
+        self._session.resume(folder, validity)
+        bodies = self._session.fetch([it.place.uid for it in batch if it.is_wanted_whole], WHOLE)
         fetched: list[Fetched] = []
         last = 0
         try:
             for waiting in batch:
-                raw = content(bodies.get(waiting.place.uid, {}))
                 with suppress(Gone):
-                    whole = Fetched(raw, waiting.arrived) if raw else None
-                    fetched.append(whole or _download(session, waiting, others))
+                    fetched.append(self._download(waiting, bodies.get(waiting.place.uid)))
                 last = waiting.place.uid
         finally:
             if last:
                 self._store.keep(folder, Position(validity, last), fetched)
 
-
-def _waiting(place: Place, envelope: Items | None) -> _Waiting:
-    """A message to download, with the arrival and size in its envelope, if there is one."""
-    if envelope is None:
-        return _Waiting(place, datetime.now(UTC), None)
-    arrived = envelope.get(b"INTERNALDATE") or datetime.now(UTC)
-    size = envelope.get(b"RFC822.SIZE")
-    return _Waiting(place, arrived.astimezone(UTC), size if isinstance(size, int) else 0)
+    def _download(self, waiting: _Waiting, whole: Reply | None = None) -> Fetched:
+        """Fetch a message, unless it has come `whole`. One that keeps failing gets a fault."""
+        session, (place, arrived, size), headers = self._session, waiting, None
+        if waiting.is_wanted_whole:
+            if whole := whole or session.fetch_with_retries(place, WHOLE):
+                return Fetched(whole.raw, arrived)
+            headers = session.fetch_one(place, _HEADERS)
+        # One whose envelope never came may not be ours to read.
+        elif size is not None and (headers := session.fetch_with_retries(place, _HEADERS)):
+            return Fetched(headers.raw, arrived, limits.TOO_LARGE)
+        fault = _UNFETCHABLE.format(uid=place.uid, folder=place.folder)
+        return Fetched(headers.raw if headers else b"", arrived, fault, place)
 
 
 def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
@@ -226,35 +211,3 @@ def _batches(queue: Iterable[_Waiting]) -> Iterator[list[_Waiting]]:
         batch.append(waiting)
     if batch:
         yield batch
-
-
-def _download(session: ImapSession, waiting: _Waiting, others: Sequence[Place]) -> Fetched:
-    """Fetch one message. If it keeps failing while `others` do not, return it with a fault."""
-    place, headers = waiting.place, None
-    if waiting.oversized:
-        if found := session.fetch_with_retries(place, _HEADERS, others):
-            return Fetched(content(found) or b"", waiting.arrived, limits.TOO_LARGE)
-    elif waiting.is_wanted_whole:  # One whose envelope never came may not be ours to read.
-        if found := session.fetch_with_retries(place, WHOLE, others):
-            return Fetched(content(found) or b"", waiting.arrived)
-        headers = content(session.fetch_one(place, _HEADERS) or {})
-    fault = _UNFETCHABLE.format(uid=place.uid, folder=place.folder)
-    return Fetched(headers or b"", waiting.arrived, fault, place)
-
-
-@contextmanager
-def _interrupting(session: ImapSession, stop: threading.Event) -> Iterator[None]:
-    """Cut the connection soon after `stop` is set, so that a silent server cannot delay it."""
-    finished = threading.Event()
-
-    def guard() -> None:
-        while not finished.wait(0.5):
-            if stop.is_set():
-                finished.wait(0.5)  # time to log out in good order
-                session.interrupt()
-
-    threading.Thread(target=guard, name="imap-stop", daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()

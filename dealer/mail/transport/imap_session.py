@@ -1,25 +1,22 @@
 """A read-only connection to an IMAP server, whose failures are raised as TryLater or Refusal."""
 
 import re
-import socket
 import ssl
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from imapclient import IMAPClient, SocketTimeout
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, ProtocolError
 
-from dealer.config import PORTS, Imap
+from dealer.config import Imap
 from dealer.errors import TryLater
 from dealer.mail.transport import account
 from dealer.mail.transport.fetched import Place, without_bom
 from rules.errors import Refusal
-
-Items = dict[bytes, Any]
-"""What was fetched of one message, by IMAP's name for each item."""
 
 WHOLE = ["BODY.PEEK[]"]
 
@@ -46,6 +43,14 @@ _GENERAL = {
 _BUSY = re.compile(r"\[SERVERBUG\]|unavailable|temporar|try again|system error", re.IGNORECASE)
 
 
+class Reply(NamedTuple):
+    """Some or all of a message, with its arrival and its size if those were asked for."""
+
+    raw: bytes
+    arrived: datetime
+    size: int
+
+
 class Gone(Refusal):
     """Another program has deleted or moved a message."""
 
@@ -66,37 +71,30 @@ class ImapSession:
 
     def __init__(self, settings: Imap) -> None:
         self._settings = settings
-        self._port = settings.port or PORTS["imap"][settings.security]
         self._client: Any = None
         self._selected = ("", 0)
         self._count = self._highest = 0  # the open folder's messages, and its highest UID
         self._poll_until = 0.0
-        self._interrupted = False
         self.warning = ""  # of the folders that `folders` did not find
+        self.others: Sequence[Place] = ()  # messages by which to tell if the server is at fault
 
     @contextmanager
     def connected(self) -> Iterator[None]:
         """Log in for the length of a `with` block."""
         try:
-            with self._translating_errors():
-                self._connect()
-                yield
+            self._connect()
+            yield
             with suppress(*_FAILURES):
                 self._client.logout()
+        except _FAILURES as error:
+            raise _in_our_words(self._settings, error) from None
         finally:
             self._hang_up()
-
-    def interrupt(self) -> None:
-        """Make whatever waits for the server fail now. It is called from another thread."""
-        self._interrupted = True
-        if client := self._client:
-            with suppress(OSError):
-                socket.socket.shutdown(client.socket(), socket.SHUT_RDWR)
 
     @_parsing()
     def select(self, folder: str) -> tuple[int, int]:
         """Open a folder afresh. Returns its UIDVALIDITY and the highest UID it has given out."""
-        with self._refusing(f"Cannot open the folder {folder!r}. Check imap.folders."):
+        with _refusing(lambda _: f"Cannot open the folder {folder!r}. Check imap.folders."):
             status = self._client.select_folder(folder, readonly=True)
         self._selected = (folder, status[b"UIDVALIDITY"])
         self._count, self._highest = status.get(b"EXISTS", 0), status.get(b"UIDNEXT", 1) - 1
@@ -175,25 +173,22 @@ class ImapSession:
             return []
         return self.search(f"{max(1, self._count - most + 1)}:*", *criteria)
 
-    def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Items]:
+    def fetch(self, uids: Sequence[int], items: list[str]) -> dict[int, Reply]:
         """Ask once for these messages. Any or all of them may be missing from the result."""
         try:
             with _parsing():
                 answer = self._client.fetch(uids, items)
-                contents = {uid: content(found) for uid, found in answer.items()}
+                replies = {uid: reply for uid in answer if (reply := _reply(answer[uid]))}
         except _FAILURES as error:
-            if _general_cause(error):
+            if account.cause_in(str(error), _GENERAL):
                 raise
             if _hung_up(error):  # as Dovecot does on a damaged message
                 self._reconnect()
             return {}
-        if items == WHOLE:  # No message is empty, though a server in trouble may say so.
-            return {uid: found for uid, found in answer.items() if contents[uid]}
-        return {uid: found for uid, found in answer.items() if contents[uid] is not None}
+        # No message is empty, though a server in trouble may say so.
+        return {uid: reply for uid, reply in replies.items() if reply.raw or items != WHOLE}
 
-    def fetch_with_retries(
-        self, place: Place, items: list[str], others: Sequence[Place]
-    ) -> Items | None:
+    def fetch_with_retries(self, place: Place, items: list[str]) -> Reply | None:
         """Fetch one message, or return None if it keeps failing while one of `others` succeeds.
 
         If the others fail too, the server is at fault and not the message, so it raises TryLater.
@@ -202,14 +197,18 @@ class ImapSession:
         for attempt in range(_FETCH_TRIES):
             if attempt > 0:
                 self.check_still_there(place)
-                self._check_another_comes(others, items, instead_of=place)
-            for _ in range(2):  # After a hang-up, the second try is a new connection's first.
-                found = self.fetch_one(place, items)
-                if found:
-                    return found
+                others = [other for other in self.others if other != place][:_FETCH_TRIES]
+                if not any(self.fetch_one(other, items) for other in others):
+                    raise TryLater(
+                        f"{self._settings.host} cannot hand over mail just now. It stopped at "
+                        f"message {place.uid} of the folder {place.folder!r}."
+                    )
+            # After a hang-up, the second try is a new connection's first.
+            if reply := self.fetch_one(place, items) or self.fetch_one(place, items):
+                return reply
         return None
 
-    def fetch_one(self, place: Place, items: list[str]) -> Items | None:
+    def fetch_one(self, place: Place, items: list[str]) -> Reply | None:
         """Ask once for a message in any folder."""
         self.resume(place.folder, place.validity)
         return self.fetch([place.uid], items).get(place.uid)
@@ -247,36 +246,20 @@ class ImapSession:
         self._client.idle_done()
         self._client.socket().settimeout(_TIMEOUT.read)
 
-    def _check_another_comes(
-        self, others: Sequence[Place], items: list[str], instead_of: Place
-    ) -> None:
-        """Raise TryLater unless the server hands over some other message."""
-        for other in [each for each in others if each != instead_of][:_FETCH_TRIES]:
-            found = self.fetch_one(other, items)
-            if found:
-                return
-        raise TryLater(
-            f"{self._settings.host} cannot hand over mail just now. It stopped at message "
-            f"{instead_of.uid} of the folder {instead_of.folder!r}."
-        )
-
     def _reconnect(self) -> None:
         folder, validity = self._selected
         self._hang_up()
-        with self._translating_errors():
-            self._connect()
-            self.resume(folder, validity)
+        self._connect()
+        self.resume(folder, validity)
 
     @_parsing()
     def _connect(self) -> None:
-        if self._interrupted:
-            raise ConnectionAbortedError
         settings = self._settings
         secret = account.secret(settings, "imap")
         context = None if settings.security == "none" else account.tls_context(settings, "imap")
         self._client = client = IMAPClient(
             settings.host,
-            self._port,
+            account.port(settings, "imap"),
             ssl=settings.security == "tls",
             ssl_context=context,
             timeout=_TIMEOUT,
@@ -285,25 +268,17 @@ class ImapSession:
         # Or else it makes two more copies of every message, cards and all, for a debug log.
         client._imap.debug = 0
         if settings.security == "starttls":
-            with self._refusing(f"{settings.host} offers no STARTTLS. Check imap.security."):
+            with _refusing(lambda _: f"{settings.host} offers no STARTTLS. Check imap.security."):
                 client.starttls(context)
-        self._log_in(secret)
-        if client.has_capability("ID"):  # NetEase opens no folder until it is told.
-            client._imap.xatom("ID", '("name" "nomic-dealer")')
-
-    def _log_in(self, secret: str) -> None:
-        client, settings = self._client, self._settings
-        try:
+        with _refusing(lambda reply: account.bad_login(settings, "imap", reply)):
             if settings.token_command:
                 client.oauth2_login(settings.user, secret)
             elif (settings.user + secret).isascii():
                 client.login(settings.user, secret)
             else:
                 client.plain_login(settings.user, secret)
-        except IMAPClientError as error:
-            if _will_pass(error):
-                raise
-            raise Refusal(account.bad_login(settings, "imap", str(error))) from None
+        if client.has_capability("ID"):  # NetEase opens no folder until it is told.
+            client._imap.xatom("ID", '("name" "nomic-dealer")')
 
     def _hang_up(self) -> None:
         client, self._client, self._selected = self._client, None, ("", 0)
@@ -311,55 +286,42 @@ class ImapSession:
             with suppress(*_FAILURES):
                 client.shutdown()
 
-    @contextmanager
-    def _translating_errors(self) -> Iterator[None]:
-        """Raise a failure as TryLater or Refusal, with a text that does not quote the server."""
-        try:
-            yield
-        except ssl.SSLCertVerificationError as error:
-            raise Refusal(account.bad_certificate(self._settings, "imap", error)) from None
-        except _FAILURES as error:
-            cause = _general_cause(error)
-            if not cause and _hung_up(error):
-                raise TryLater(
-                    account.unreachable(self._settings, "imap", self._port, error)
-                ) from None
-            if isinstance(error, ProtocolError):
-                cause = "it sent a reply that cannot be read"
-            cause = cause or "it is busy, or refused a command"
-            raise TryLater(
-                f"{self._settings.host} cannot hand over mail just now: {cause}."
-            ) from None
 
-    @contextmanager
-    def _refusing(self, advice: str) -> Iterator[None]:
-        """Turn the server's "no" into a Refusal, unless it only means "not now"."""
-        try:
-            yield
-        except IMAPClientError as error:
-            if _will_pass(error):
-                raise
-            raise Refusal(advice) from None
+def _reply(items: dict[bytes, Any]) -> Reply | None:
+    """What was fetched of one message, if that has a BODY[...] item. Servers respell its name."""
+    raw = next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
+    if raw is None:
+        return None
+    arrived, size = items.get(b"INTERNALDATE") or datetime.now(UTC), items.get(b"RFC822.SIZE")
+    return Reply(without_bom(raw), arrived.astimezone(UTC), size if isinstance(size, int) else 0)
 
 
-def content(items: Items) -> bytes | None:
-    """The bytes of a message's one BODY[...] item, whose name servers spell in different ways."""
-    found = next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
-    return without_bom(found) if found else found
+def _in_our_words(settings: Imap, error: Exception) -> TryLater | Refusal:
+    """What to raise for a failure, with a text that does not quote the server."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return Refusal(account.unreachable(settings, "imap", error))
+    cause = account.cause_in(str(error), _GENERAL)
+    if not cause and _hung_up(error):
+        return TryLater(account.unreachable(settings, "imap", error))
+    if isinstance(error, ProtocolError):
+        cause = "it sent a reply that cannot be read"
+    cause = cause or "it is busy, or refused a command"
+    return TryLater(f"{settings.host} cannot hand over mail just now: {cause}.")
 
 
-def _general_cause(error: BaseException) -> str | None:
-    """The cause, if the error shows that the account or the connection is at fault."""
-    found = (cause for sign, cause in _GENERAL.items() if re.search(sign, str(error), re.I))
-    return next(found, None)
+@contextmanager
+def _refusing(advice: Callable[[str], str]) -> Iterator[None]:
+    """Turn the server's "no" into a Refusal with the advice for it, unless it means "not now"."""
+    try:
+        yield
+    except IMAPClientError as error:
+        reply = str(error)
+        if _hung_up(error) or account.cause_in(reply, _GENERAL) or _BUSY.search(reply):
+            raise
+        raise Refusal(advice(reply)) from None
 
 
 def _hung_up(error: BaseException) -> bool:
     """Whether the connection is lost. imapclient turns a hang-up at login into a LoginError."""
     causes = (error, error.__context__)
     return any(isinstance(cause, OSError | IMAPClientAbortError) for cause in causes)
-
-
-def _will_pass(error: BaseException) -> bool:
-    """Whether a refused login or folder is a temporary fault, and not a wrong setting."""
-    return _hung_up(error) or bool(_general_cause(error) or _BUSY.search(str(error)))

@@ -5,25 +5,24 @@ import ipaddress
 import logging
 import os
 import re
-import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from socket import AF_INET, AF_INET6
+from typing import NamedTuple
 
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, syntax
 
 from dealer.address import domain, stored_form
-from dealer.config import Config, Listen
+from dealer.config import Config
 from dealer.mail.parsing import limits
 from dealer.mail.transport.fetched import without_bom
 from rules.errors import Refusal
 
 Accept = Callable[[bytes, bool], None]
 
-_TRY_LATER = "451 4.3.0 The Dealer cannot take mail just now. Try again later."
 _PATH = re.compile(r"""\s*<?(?:@[^:]*:)?((?:"[^"]*"|[^\s<>"])*)(?:>|\s|$)\s*(.*)""")
 _END_OF_DATA = b"\r\n.\r\n"
 
@@ -33,66 +32,51 @@ log = logging.getLogger(__name__)
 @contextmanager
 def listening(config: Config, accept: Accept) -> Iterator[None]:
     """Call `accept(raw, via_our_server)` for each message in turn, on a thread of its own."""
-    assert config.listen
+    listen = config.listen
+    assert listen
     # aiosmtpd logs what clients send, which can be a player's cards.
     logging.getLogger("mail.log").setLevel(logging.CRITICAL)
     connection = partial(
-        _Lmtp if config.listen.protocol == "lmtp" else _Smtp,
+        _Lmtp if listen.protocol == "lmtp" else _Smtp,
         _Handler(config.game.address, accept),
         hostname=domain(config.game.address),  # or else it asks DNS
         ident="Dealer",
         data_size_limit=limits.MESSAGE_BYTES,
         enable_SMTPUTF8=True,
     )
-    with _bound(config.listen) as port:
-        loop, stop = asyncio.new_event_loop(), asyncio.Event()
-
-        async def serve() -> None:
-            server = await loop.create_server(partial(connection, loop=loop), sock=port)
-            await stop.wait()
-            server.close()
-
-        def run() -> None:
-            # Leaving the runner cancels the open connections.
-            with asyncio.Runner(loop_factory=lambda: loop) as runner:
-                runner.run(serve())
-
-        thread = threading.Thread(target=run, name="listener", daemon=True)
+    # Leaving the runner cancels the open connections.
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        loop = runner.get_loop()
+        family = AF_INET6 if ":" in listen.host else AF_INET
+        binding = loop.create_server(connection, listen.host, listen.port, family=family)
+        try:
+            server = loop.run_until_complete(binding)
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+            raise Refusal(
+                f"Cannot listen on {listen.host}:{listen.port}: {cause}. "
+                "Stop any other `dealer serve`, or change listen.host or listen.port."
+            ) from None
+        thread = threading.Thread(target=loop.run_forever, name="listener", daemon=True)
         thread.start()
         try:
             yield
         finally:
-            loop.call_soon_threadsafe(stop.set)
+            loop.call_soon_threadsafe(loop.stop)
             thread.join()
+            server.close()
 
 
-def _bound(listen: Listen) -> socket.socket:
-    """A socket that listens where the config says."""
-    family = socket.AF_INET6 if ":" in listen.host else socket.AF_INET
-    try:
-        port = socket.create_server((listen.host, listen.port), family=family)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise Refusal(
-            f"Cannot listen on {listen.host}:{listen.port}: {cause}. "
-            "Stop any other `dealer serve`, or change listen.host or listen.port."
-        ) from None
-    # Or each line of a reply after the first waits 40 ms for the client's delayed ACK.
-    port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return port
-
-
-class _Handler:
+class _Handler(NamedTuple):
     """Accepts mail for the game's address only, and hands each message on."""
 
-    def __init__(self, address: str, accept: Accept) -> None:
-        self._address = address
-        self._accept = accept
+    address: str
+    accept: Accept
 
     async def handle_RCPT(
         self, server: SMTP, session: object, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if stored_form(address) != self._address:
+        if stored_form(address) != self.address:
             return "550 5.1.1 There is no such mailbox here."
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"
@@ -100,15 +84,15 @@ class _Handler:
     async def handle_exception(self, error: Exception) -> str:
         """Ask the sender to try later. aiosmtpd would answer 500, with the exception's text."""
         log.warning("Asked a sender to try again later, after %s.", type(error).__name__)
-        return _TRY_LATER
+        return "451 4.3.0 The Dealer cannot take mail just now. Try again later."
 
-    async def take(self, raw: bytes, sender: str | None, peer: Any) -> str:
+    async def take(self, raw: bytes, sender: str | None, peer: str) -> str:
         """Hand a message on, and return the reply for its sender."""
         raw = without_bom(raw)
         if sender in ("<>", ""):
             raw = b"Return-Path: <>\r\n" + raw
         try:
-            self._accept(raw, ipaddress.ip_address(peer[0]).is_loopback)
+            self.accept(raw, ipaddress.ip_address(peer).is_loopback)
         except Exception as error:
             return await self.handle_exception(error)
         return "250 2.0.0 OK"
@@ -127,7 +111,7 @@ class _Smtp(SMTP):
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
         envelope, session = self.envelope, self.session
-        if not (envelope and session and envelope.rcpt_tos):
+        if not (envelope and session and session.peer and envelope.rcpt_tos):
             await self.push("503 5.5.1 RCPT must come first.")
             return
         await self.push("354 End data with <CR><LF>.<CR><LF>")
@@ -135,7 +119,7 @@ class _Smtp(SMTP):
         if raw is None:
             status = f"552 5.3.4 {limits.TOO_LARGE}"
         else:
-            status = await self.event_handler.take(raw, envelope.mail_from, session.peer)
+            status = await self.event_handler.take(raw, envelope.mail_from, session.peer[0])
         self.envelope = Envelope()
         # LMTP answers once for each recipient (RFC 2033, 4.2).
         answers = len(envelope.rcpt_tos) if isinstance(self, LMTP) else 1

@@ -21,7 +21,6 @@ __all__ = ["LetterDeferred", "LetterInterrupted", "LetterRejected", "Sender"]
 
 _TIMEOUT_SECONDS = 30
 _VERDICT_SECONDS = 600  # after the final dot (RFC 5321, 4.5.3.2.6)
-_LONGEST_COMMAND = 510  # RFC 5321, 4.5.3.1.4
 _LOGGED_IN, _OK, _WILL_FORWARD, _CHALLENGE = 235, 250, 251, 334
 
 
@@ -41,8 +40,7 @@ class Sender:
         """
         settings = self._config.smtp
         if settings is None:
-            with self._writing_maildir():
-                _deliver_to_maildir(self._config.game.maildir, raw)
+            _deliver_to_maildir(self._config.game.maildir, raw)
             return
         try:
             self._submit(settings, recipient, raw)
@@ -54,9 +52,8 @@ class Sender:
         """Log in and address a letter from the game to itself, but send nothing."""
         settings, address = self._config.smtp, self._config.game.address
         if settings is None:
-            with self._writing_maildir():
-                _create_maildir(self._config.game.maildir)
-            return
+            with _writing_to(self._config.game.maildir):
+                return
         self.close()
         with self._connecting(settings):
             client = self._connect(settings)
@@ -121,7 +118,7 @@ class Sender:
             raise ConnectionAbortedError
         secret = account.secret(settings, "smtp") if settings.user else ""
         # Given no name for this machine, smtplib asks DNS.
-        where = (settings.host, settings.port_or_default, domain(self._config.game.address))
+        where = (settings.host, account.port(settings, "smtp"), domain(self._config.game.address))
         if settings.security == "tls":
             context = account.tls_context(settings, "smtp")
             self._client = smtplib.SMTP_SSL(*where, timeout=_TIMEOUT_SECONDS, context=context)
@@ -151,16 +148,6 @@ class Sender:
             self._hang_up()
             raise TryLater(smtp_faults.of_connection(settings, error)) from None
 
-    @contextmanager
-    def _writing_maildir(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            folder = self._config.game.maildir
-            raise TryLater(
-                f"Cannot write to {folder}: {error.strerror}. Check game.maildir."
-            ) from None
-
 
 def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> None:
     """Log in with one try where possible.
@@ -179,33 +166,36 @@ def _log_in(client: smtplib.SMTP, settings: Smtp, user: str, secret: str) -> Non
     else:
         client.login(user, secret)
         return
-    encoded = base64.b64encode(response.encode()).decode()
-    if len(command := f"AUTH {mechanism} {encoded}") <= _LONGEST_COMMAND:
-        code, words = client.docmd(command)
-    else:  # RFC 4954, 4
-        code, words = client.docmd("AUTH", mechanism)
-        if code == _CHALLENGE:
-            code, words = client.docmd(encoded)
+    code, words = client.docmd("AUTH", mechanism)  # A token may not fit on this line.
+    if code == _CHALLENGE:
+        code, words = client.docmd(base64.b64encode(response.encode()).decode())
     if code == _CHALLENGE:  # Gmail gives its reason only after an empty line.
         code, words = client.docmd("")
     if code != _LOGGED_IN:
         raise smtplib.SMTPAuthenticationError(code, words)
 
 
-def _create_maildir(maildir: Path) -> None:
-    """Make the Maildir's folders, for their owner only, unless they exist."""
-    for folder in (maildir, maildir / "tmp", maildir / "new", maildir / "cur"):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+@contextmanager
+def _writing_to(maildir: Path) -> Iterator[None]:
+    """Make the Maildir's folders, for their owner only, and raise any failure as TryLater."""
+    try:
+        for folder in (maildir, maildir / "tmp", maildir / "new", maildir / "cur"):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise TryLater(
+            f"Cannot write to {maildir}: {error.strerror}. Check game.maildir."
+        ) from error
 
 
 def _deliver_to_maildir(maildir: Path, raw: bytes) -> None:
     """Add a letter. Unlike `mailbox.Maildir.add`, it keeps the file private to its owner."""
-    _create_maildir(maildir)
     seconds, nanoseconds = divmod(time.time_ns(), 10**9)
     scratch = maildir / "tmp" / f"{seconds}.{nanoseconds:09}R{secrets.token_hex(8)}.dealer"
-    try:
-        scratch.touch(mode=0o600, exist_ok=False)
-        scratch.write_bytes(raw.replace(b"\r\n", b"\n"))
-        put_in_place(scratch, maildir / "new" / scratch.name)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with _writing_to(maildir):
+        try:
+            scratch.touch(mode=0o600, exist_ok=False)
+            scratch.write_bytes(raw.replace(b"\r\n", b"\n"))
+            put_in_place(scratch, maildir / "new" / scratch.name)
+        finally:
+            scratch.unlink(missing_ok=True)

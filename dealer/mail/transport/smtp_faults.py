@@ -5,13 +5,12 @@ Errors give a reply's codes and never its words, which may quote the letter or t
 
 import re
 import smtplib
-import ssl
 
 from dealer.config import Smtp
 from dealer.errors import TryLater
 from dealer.mail.transport import account
 
-_CLOSING = 421
+_CLOSING = "421"
 _STATUS = re.compile(r"[245]\.\d{1,3}\.\d{1,3}")
 _CHECK_SENDER = "Check that smtp.user is set, and may send as game.address."
 _QUOTA = "the account's sending quota is used up. If this is frequent, lower limits.letters_per_day"
@@ -71,7 +70,7 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
         case _:
             return LetterInterrupted(f"{settings.host} hung up, or stopped answering.")
     refused = f"{settings.host} refused the letter to {recipient} ({_codes(reply)})."
-    if cause := _cause(_ACCOUNT, reply):
+    if cause := account.cause_in(reply, _ACCOUNT):
         return TryLater(_not_taking(settings, reply, cause))
     if _ABOUT_THE_LETTER.search(reply):
         return LetterRejected(refused)
@@ -79,8 +78,8 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
         return TryLater(of_connection(settings, error))
     if _LOGIN_OFF.match(reply):
         return TryLater(account.bad_login(settings, "smtp", reply))
-    cause = _cause(_LIKELY_ACCOUNT, reply)
-    if cause or reply.startswith(str(_CLOSING)):
+    cause = account.cause_in(reply, _LIKELY_ACCOUNT)
+    if cause or reply.startswith(_CLOSING):
         return LetterInterrupted(_not_taking(settings, reply, cause))
     if _RELAY_DENIED.search(reply):
         # A server that will not relay to one player may still reach the others.
@@ -91,7 +90,7 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
 def of_sender(settings: Smtp, code: int, words: bytes) -> str | None:
     """The error text, if an answer to RCPT refuses our own address and not the recipient's."""
     reply = _text(code, words)
-    if cause := _cause(_ACCOUNT | _LIKELY_ACCOUNT, reply):
+    if cause := account.cause_in(reply, _ACCOUNT | _LIKELY_ACCOUNT):
         return _not_taking(settings, reply, cause)
     if reply.startswith("5") and _RELAY_DENIED.search(reply):
         return f"{settings.host} refused mail from the Dealer ({_codes(reply)}). {_CHECK_SENDER}"
@@ -100,14 +99,12 @@ def of_sender(settings: Smtp, code: int, words: bytes) -> str | None:
 
 def of_connection(settings: Smtp, error: OSError) -> str:
     """The error text for a failure to connect, to log in, or to have our address accepted."""
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return account.bad_certificate(settings, "smtp", error)
     if isinstance(error, smtplib.SMTPNotSupportedError):
         return f"{settings.host}: {error} Check smtp.port, smtp.security and smtp.user."
     if not isinstance(error, smtplib.SMTPResponseException) or error.smtp_code < 400:
-        return account.unreachable(settings, "smtp", settings.port_or_default, error)
+        return account.unreachable(settings, "smtp", error)
     reply = _text(error.smtp_code, error.smtp_error)
-    if cause := _cause(_ACCOUNT | _LIKELY_ACCOUNT, reply):
+    if cause := account.cause_in(reply, _ACCOUNT | _LIKELY_ACCOUNT):
         return _not_taking(settings, reply, cause)
     if reply.startswith("4"):
         return _not_taking(settings, reply, "it is busy, or has had too many tries")
@@ -122,12 +119,6 @@ def of_connection(settings: Smtp, error: OSError) -> str:
 def _not_taking(settings: Smtp, reply: str, cause: str | None) -> str:
     stopped = f"{settings.host} is not taking mail now ({_codes(reply)})"
     return f"{stopped}: {cause}." if cause else f"{stopped}."
-
-
-def _cause(causes: dict[str, str], reply: str) -> str | None:
-    """The cause whose pattern the reply matches, if any."""
-    found = (cause for sign, cause in causes.items() if re.search(sign, reply, re.IGNORECASE))
-    return next(found, None)
 
 
 def _text(code: int, words: bytes | str) -> str:

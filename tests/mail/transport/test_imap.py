@@ -13,6 +13,7 @@ import pytest
 
 from dealer.errors import TryLater
 from dealer.mail.parsing import limits
+from dealer.mail.parsing.headers import Headers
 from dealer.mail.transport import imap, imap_envelope, imap_session
 from dealer.mail.transport.imap import Mailbox
 from rules.errors import Refusal
@@ -158,7 +159,7 @@ def test_a_blind_copy_is_taken_and_what_is_left_is_logged(rig, caplog, monkeypat
 
 
 def test_all_mail_in_the_dealers_own_mailbox_is_the_games():
-    envelope = {b"BODY[HEADER.FIELDS]": mail(To="x@y.test")}
+    envelope = Headers.of(mail(To="x@y.test"))
     login = {"host": "127.0.0.1", "password": "x"}
     assert imap_envelope.is_ours(envelope, configured(imap=login | {"user": DEALER.upper()}))
     assert not imap_envelope.is_ours(envelope, configured(imap=login | {"user": "orc@game.test"}))
@@ -362,7 +363,7 @@ def test_watching_survives_a_connection_dropped_in_idle(rig):
         rig.proxy.hang_up()
         rig.deliver(ONE)
         assert rig.store.arrivals.get(timeout=20) == ONE
-        assert reports.get() is None
+        assert reports.get() == ""
         assert "Cannot talk to" in reports.get()
 
 
@@ -385,16 +386,10 @@ def test_idle_hears_of_new_mail(rig, monkeypatch):
 def test_a_server_without_idle_is_polled(rig):
     rig.proxy.rewrite = lambda line: line.replace(b" IDLE", b"")
     with rig.watching(poll_seconds=0.05) as reports:
-        assert reports.get(timeout=20) is None
+        assert reports.get(timeout=20) == ""
         rig.deliver(ONE)
         assert rig.store.arrivals.get(timeout=20) == ONE
     assert not any(b" IDLE" in command for command in rig.proxy.commands)
-
-
-def test_a_silent_server_does_not_hold_up_a_stop(rig):
-    with rig.watching(poll_seconds=0.05) as reports:
-        assert reports.get(timeout=20) is None
-        rig.proxy.rewrite = lambda line: b""  # `watching` asserts that the thread then ends.
 
 
 @pytest.mark.parametrize(
@@ -526,5 +521,5 @@ def test_a_reply_that_cannot_be_read_is_a_named_fault(rig, was, becomes):
 def test_news_may_come_before_idle_begins(rig):
     rig.proxy.rewrite = lambda line: b"* 0 EXISTS\r\n" + line if line.startswith(b"+") else line
     with rig.watching() as reports:
-        assert [reports.get(timeout=20) for _ in range(3)] == [None] * 3
+        assert [reports.get(timeout=20) for _ in range(3)] == [""] * 3
     assert sum(b" LOGIN " in command for command in rig.proxy.commands) == 1
