@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from rules.errors import Refusal
 from rules.model.text import counted
-from rules.model.values import Values
+from rules.model.values import Value
 
 QUICKNET_KEY = (
     "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c"
@@ -22,7 +22,7 @@ _DOMAIN = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 Seconds = Annotated[int, Meta(ge=1, le=86_400)]
 
 
-class Beacon(Values, frozen=True):
+class Beacon(Value, frozen=True):
     """The ruleset's `[beacon]`: whether chance waits for a beacon, and for which."""
 
     enabled: bool = False

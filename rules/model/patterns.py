@@ -8,7 +8,7 @@ from msgspec import Meta
 from rules.errors import Refusal
 from rules.model.cards import SUITS
 from rules.model.text import counted, series
-from rules.model.values import Backs, Count, Labels, Values
+from rules.model.values import Backs, Count, Labels, Value
 
 MOST_CARDS = 20
 MOST_GROUPS = 8
@@ -18,7 +18,7 @@ Trait = Literal["rank", "suit", "colour", "back"]
 _TRAIT_NAMES = {"rank": "Rank", "suit": "Suit", "colour": "colour", "back": "Back"}
 
 
-class Qualities(Values, frozen=True, kw_only=True, omit_defaults=True):
+class Qualities(Value, frozen=True, kw_only=True, omit_defaults=True):
     """What some cards must all be. A list that is left out allows anything."""
 
     same: tuple[Trait, ...] = ()

@@ -13,7 +13,7 @@ from rules.model import plugins
 from rules.model.beacon import Beacon
 from rules.model.deck import Deck, ExtraRank, ExtraSuit, shared_deck
 from rules.model.text import counted, series
-from rules.model.values import Backs, Count, Labels, Values
+from rules.model.values import Backs, Count, Labels, Value
 
 Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
 Clauses = Iterator[tuple[str, str]]
@@ -27,14 +27,14 @@ STANDARD_PACKS = ("Red", "Blue", "Fish", "Corporate")
 T = TypeVar("T")
 
 
-class Dealing(Values, frozen=True):
+class Dealing(Value, frozen=True):
     """The deal with which each nweek begins."""
 
     per_nweek: Count = 1
     backs: Backs = ("Red", "Blue")
 
 
-class Newcomers(Values, frozen=True):
+class Newcomers(Value, frozen=True):
     """What a new player starts with. With no `backs`, the cards are those of the nweekly deal."""
 
     cards: Count = 0
@@ -42,7 +42,7 @@ class Newcomers(Values, frozen=True):
     backs: Backs | None = None
 
 
-class Points(Values, frozen=True):
+class Points(Value, frozen=True):
     """How the Dealer keeps points."""
 
     negative: bool = False  # a balance may be below zero
@@ -248,4 +248,4 @@ declare("beacon", Section(Beacon, Beacon(), lambda rules: rules.beacon.clauses()
 def _shape(keys: tuple[str, ...]) -> type[Struct]:
     """The struct against which a ruleset with these sections is checked."""
     fields = [(key, SECTIONS[key].kind, SECTIONS[key].default) for key in keys]
-    return msgspec.defstruct("Ruleset", fields, bases=(Values,))
+    return msgspec.defstruct("Ruleset", fields, bases=(Value,))

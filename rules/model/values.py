@@ -1,6 +1,6 @@
-"""The types that the ruleset's values are made of."""
+"""The types that the state and the ruleset are made of."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from msgspec import Meta, Struct
 
@@ -10,5 +10,14 @@ Backs = tuple[str, ...]
 Labels = tuple[str, ...]
 
 
-class Values(Struct, frozen=True, forbid_unknown_fields=True):
-    """A table of the ruleset. Every field has a default."""
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    """An immutable record that can be stored as JSON."""
+
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Any) -> Self:
+            """A copy with these fields changed."""
+            ...
+
+    else:  # msgspec's own method, with no call in between: a long fold makes a million.
+        but = Struct.__replace__

@@ -1,7 +1,7 @@
 """Merges what a Minister typed into the values in force, by their types, and explains a misfit."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, get_args, get_origin
 
@@ -145,17 +145,12 @@ def _hint(name: str, kinds: Mapping[str, Any], path: str) -> str:
         return " It belongs at the top of the file, before any [heading]."
     if near := suggestion(name, kinds):
         return near
-    if homes := list(_homes(name)):
+    tables = {key: _fields(it.kind) for key, it in SECTIONS.items() if _is_struct(it.kind)}
+    if homes := [f"[{key}]" for key, keys in tables.items() if key_of(name) in map(key_of, keys)]:
         return f" It belongs under {' or '.join(homes)}."
     if path:
         return f" The keys there are: {', '.join(kinds)}."
     return " `dealer rules show` lists them all. A plug-in game must first be listed in plugins."
-
-
-def _homes(name: str) -> Iterator[str]:
-    for key, section in SECTIONS.items():
-        if _is_struct(section.kind) and key_of(name) in map(key_of, _fields(section.kind)):
-            yield f"[{key}]"
 
 
 def _table(typed: Any, path: str) -> Mapping[str, Any]:

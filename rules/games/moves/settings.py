@@ -4,19 +4,18 @@ from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from rules.model.cards import Card
 from rules.model.deck import among
 from rules.model.matcher import HouseRules, Matcher, card_sets
 from rules.model.patterns import Group, Pattern
 from rules.model.ruleset import NamedTable, Ruleset
-from rules.model.values import Backs, Count, Labels, Values
+from rules.model.values import Backs, Count, Labels, Value
 
 Cards = Annotated[int, Meta(ge=0, le=100)]
 
 
-class Recipe(Values, frozen=True, omit_defaults=True):
+class Recipe(Value, frozen=True, omit_defaults=True):
     """What a move costs and does. "The partner" is the other player, whom the mover names."""
 
     pay: Count = 0
@@ -96,7 +95,7 @@ class Recipe(Values, frozen=True, omit_defaults=True):
 
     def multiplied(self, by: int) -> "Recipe":
         """The move made several times over."""
-        return replace(self, **{k: n * by for k, n in self.amounts().items() if isinstance(n, int)})
+        return self.but(**{k: n * by for k, n in self.amounts().items() if isinstance(n, int)})
 
     def dealt_backs(self, ruleset: Ruleset) -> Backs:
         """The packs that it deals from."""

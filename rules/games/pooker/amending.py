@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scored, Scoring, games
 from rules.games.pooker.settings import (
@@ -117,9 +115,9 @@ def _with_scores_gathered(rules: Pooker) -> Pooker:
         for name, hand in rules.hands.items()
         if name in STANDARD_HANDS and hand.score is not None
     }
-    scores = replace(rules.scores, **{Ranking(name).name.lower(): n for name, n in given.items()})
-    hands = rules.hands | {name: replace(rules.hands[name], score=None) for name in given}
-    return replace(rules, scores=scores, hands=hands)
+    scores = rules.scores.but(**{Ranking(name).name.lower(): n for name, n in given.items()})
+    hands = rules.hands | {name: rules.hands[name].but(score=None) for name in given}
+    return rules.but(scores=scores, hands=hands)
 
 
 def _with_standard_hands(game: FurtherGame) -> FurtherGame:
@@ -130,8 +128,8 @@ def _with_standard_hands(game: FurtherGame) -> FurtherGame:
     for name in STANDARD_HANDS.keys() & hands:
         hand = hands[name]
         score = Scores().of(Ranking(name)) if hand.score is None else hand.score
-        hands[name] = replace(hand, groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
-    return replace(game, hands=hands, standard_hands=False)
+        hands[name] = hand.but(groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
+    return game.but(hands=hands, standard_hands=False)
 
 
 def _check(rules: Pooker | FurtherGame, key: str) -> None:

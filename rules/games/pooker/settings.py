@@ -8,7 +8,7 @@ from rules.model.patterns import Group, Pattern, Qualities
 from rules.model.ranking import Ranking
 from rules.model.ruleset import NamedTable
 from rules.model.state import Settings
-from rules.model.values import Backs, Count, Labels, Values
+from rules.model.values import Backs, Count, Labels, Value
 
 
 class Hand(Pattern, frozen=True, omit_defaults=True):
@@ -48,7 +48,7 @@ STANDARD_HANDS = {
 }
 
 
-class Scores(Values, frozen=True, rename={each.name.lower(): each.value for each in Ranking}):
+class Scores(Value, frozen=True, rename={each.name.lower(): each.value for each in Ranking}):
     """What each standard hand scores."""
 
     five_of_a_kind: Count = 20

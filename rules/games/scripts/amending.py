@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from math import inf
 
-from msgspec.structs import replace
-
 from rules.errors import Refusal, suggestion
 from rules.games.scripts import powers, secrecy, settings, syntax
 from rules.games.scripts.powers import Leak
@@ -60,7 +58,7 @@ def judge(old: Ruleset, new: Ruleset) -> None:
     before = powers.leaks(old)
     for name, leaks in powers.leaks(new).items():
         rule, was = rules(new)[name], rules(old).get(name)
-        stands = was and replace(was, text=rule.text, say=rule.say, enabled=rule.enabled) == rule
+        stands = was and was.but(text=rule.text, say=rule.say, enabled=rule.enabled) == rule
         known = before[name] if was and stands and was.enabled >= rule.enabled else {}
         added = [it for flow, it in leaks.items() if flow not in known]
         if undeclared := [it for it in added if not powers.is_declared(it.flow, rule, new)]:
@@ -116,9 +114,7 @@ def _tidied(name: str, rule: Rule, ruleset: Ruleset) -> Rule:
     ]
     text = rule.text.strip() and one_line(rule.text, f"{path}.text", _LONGEST_TEXT)
     say = tuple(re.sub(r"^I (hereby )?", "", one_line(it, f"{path}.say", 100)) for it in rule.say)
-    rule = replace(
-        rule, on=on, args=args, reveals=tuple(dict.fromkeys(reveals)), text=text, say=say
-    )
+    rule = rule.but(on=on, args=args, reveals=tuple(dict.fromkeys(reveals)), text=text, say=say)
     if fault := next(_faults(name, rule, ruleset), None):
         raise Refusal(f"{path}{fault}")
     return rule

@@ -10,7 +10,7 @@ from rules.games.scripts.syntax import calls, literal, parse
 from rules.model.cards import Card
 from rules.model.ruleset import NamedTable, Ruleset
 from rules.model.state import State
-from rules.model.values import Values
+from rules.model.values import Value
 from rules.office.merging import key_of
 
 SLOT = re.compile(r"\{([^{}]*)\}")  # an argument's place in a wording
@@ -44,7 +44,7 @@ WITH_ARGS = (*COMMANDS, "timer")
 T = TypeVar("T")
 
 
-class Rule(Values, frozen=True, omit_defaults=True):
+class Rule(Value, frozen=True, omit_defaults=True):
     """One rule. docs/rule-language.md says what each key means."""
 
     text: str = ""

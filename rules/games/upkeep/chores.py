@@ -13,14 +13,14 @@ from rules.model.ruleset import Clauses, NamedTable, Ruleset
 from rules.model.state import State
 from rules.model.text import counted, series
 from rules.model.transfers import Passed, give, pay
-from rules.model.values import Count, Labels, Values
+from rules.model.values import Count, Labels, Value
 from rules.office.dealing import everyone
 from rules.office.debts import Owed, next_round
 from rules.office.lottery import choose_partner, pick
 from rules.office.nweek import BeginSparingEmptyHands
 
 
-class Chore(Values, frozen=True, omit_defaults=True):
+class Chore(Value, frozen=True, omit_defaults=True):
     """A rule of upkeep: what the end of an nweek does to a hand with certain cards, or too many."""
 
     holding: Labels | None = None  # the cards that it concerns; if this is left out, all
