@@ -21,7 +21,7 @@ from dealer.language.command import (
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import Gap, words
 from rules.errors import Refusal, suggestion
-from rules.model.state import State
+from rules.model.ruleset import Ruleset
 
 
 class Topic(NamedTuple):
@@ -62,9 +62,11 @@ class Help(Question, frozen=True):
         known = topics()
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
-            usage = usage_of(everyday) | {each.form: each.does for each in coined(context.state)}
+            usage = usage_of(everyday) | {
+                each.form: each.does for each in coined(context.state.ruleset)
+            }
             return Answer("general.commands", {"usage": usage, "topics": list(known)})
-        for each in coined(context.state):
+        for each in coined(context.state.ruleset):
             if self.topic == words(each.openers[0])[0]:
                 topic = next(topic for topic in known.values() if each.kind in topic.commands)
                 return Answer(f"{topic.template}.help", usage_of(topic.commands))
@@ -127,12 +129,9 @@ def all_commands() -> tuple[type[Command], ...]:
     return _commands_with(tuple(game.commands for game in GAMES.values()))
 
 
-def openers(state: State | None = None) -> dict[str, list[type[Command]]]:
-    """The commands that can begin with each word. With a state, those that amendments named too."""
-    fixed = _by_first_word(all_commands())
-    if not state or not (named := coined(state)):
-        return fixed
-    return {words(opener)[0]: [it.kind] for it in named for opener in it.openers} | fixed
+def openers() -> dict[str, list[type[Command]]]:
+    """The commands that can begin with each word, besides those that amendments have named."""
+    return _by_first_word(all_commands())
 
 
 @cache
@@ -150,10 +149,10 @@ def reserved_words() -> set[str]:
     return {"move", *first_words(all_commands()), *asked, *by_minister}
 
 
-def coined(state: State) -> list[Coined]:
+def coined(ruleset: Ruleset) -> list[Coined]:
     """The commands that amendments have named."""
-    games = (game for game in GAMES.values() if game.rules.is_in(state.ruleset))
-    return [each for game in games for each in game.coined(state.ruleset)]
+    games = (game for game in GAMES.values() if game.rules.is_in(ruleset))
+    return [each for game in games for each in game.coined(ruleset)]
 
 
 @cache

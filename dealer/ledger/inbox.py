@@ -10,7 +10,7 @@ from sqlalchemy.orm import defer
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.database import blob, count_by_status, execute
+from dealer.ledger.database import Rows, blob, count_by_status, execute
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, MessageStatus, SpentSignature
 
@@ -43,8 +43,7 @@ _OLDEST = _WAITING.limit(bindparam("most"))
 _OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
 _NEXT = _WAITING.with_only_columns(func.min(InboxRow.id))
 _DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
-_SPENT = select(SpentSignature.digest).where(SpentSignature.digest == bindparam("digest"))
-_SPEND = insert(SpentSignature)
+_SPEND = insert(SpentSignature).prefix_with("OR IGNORE")
 _CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
@@ -254,9 +253,6 @@ def counts(session: Session) -> dict[str, int]:
 
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:
-    """Record DKIM signatures as spent. Returns False, and records none, if any was already."""
-    if any(execute(session, _SPENT, digest=digest).scalar() for digest in signatures):
-        return False
-    for digest in set(signatures):
-        execute(session, _SPEND, digest=digest)
-    return True
+    """Record DKIM signatures as spent. Returns False if any was already."""
+    rows: Rows = [{"digest": digest} for digest in signatures]
+    return not rows or execute(session, _SPEND, rows).rowcount == len(rows)

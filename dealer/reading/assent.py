@@ -43,7 +43,7 @@ def mark_yes_or_no(sentences: Sequence[Sentence]) -> bool:
         return False
     moves = any(isinstance(command, Order | Unreadable) for command in commands)
     says_yes = False
-    for sentence in sentences[:12]:
+    for sentence in (each for each in sentences[:12] if moves or not each.commands):
         said = yes_or_no(sentence.clause[:1] if sentence.commands else sentence.clause)
         if moves and isinstance(said, Confirm):
             says_yes = says_yes or not said.choice

@@ -6,7 +6,6 @@ prose has a `Phrase`, which reads both.
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from dealer.commands import catalogue, wrapping
@@ -18,6 +17,7 @@ from dealer.language.command import Command, Question, Unreadable
 from dealer.language.phrase import Guess, Verb
 from dealer.language.tokens import END, Gap, word_set, words
 from rules.errors import Refusal
+from rules.model.ruleset import Ruleset, per_ruleset
 from rules.model.state import State
 
 LEAD_INS = english.ADVERBS | {"i", "yes"}  # these may come before a command's verb
@@ -46,19 +46,31 @@ class Match(NamedTuple):
     end: int
 
 
+class Vocabulary:
+    """The words by which the commands of one ruleset are known."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.phrases = [phrase for game in GAMES.values() for phrase in game.phrases]
+        self.cues = frozenset().union(*(phrase.cues for phrase in self.phrases))
+        self.coined = catalogue.coined(ruleset)
+        named = (words(opener)[0] for each in self.coined for opener in each.openers)
+        self.openers = {*named, *catalogue.openers()}
+        self.verbs = self.openers.union(*(phrase.verbs for phrase in self.phrases))
+        in_help = catalogue.first_words(catalogue.all_commands())
+        self.first_words = in_help | self.openers
+        self.new_move = f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, in_help))})(?! it)"
+
+
+_vocabulary_of = per_ruleset(Vocabulary)
+
+
 class Grammar(MarkedCursor):
     """A cursor that knows every command of the game."""
 
     def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:
         super().__init__(text, state, sender, forum)
-        self.phrases = [phrase for game in GAMES.values() for phrase in game.phrases]
-        self.cues = frozenset().union(*(phrase.cues for phrase in self.phrases))
-        self._coined = catalogue.coined(state)
-        self.openers = catalogue.openers(state)
-        self.verbs = {*self.openers, *(verb for phrase in self.phrases for verb in phrase.verbs)}
-        in_help = catalogue.first_words(catalogue.all_commands())
-        self.first_words = in_help.union(self.openers)
-        self._new_move = _beginning_with(in_help)
+        self.known = _vocabulary_of(state.ruleset)
+        self.first_words = self.known.first_words
         self.lifted, self.effort = [], 0
 
     def spend(self, effort: int) -> None:
@@ -87,7 +99,7 @@ class Grammar(MarkedCursor):
 
     def guesses(self, clause: Clause) -> Iterator[tuple[Verb, Guess]]:
         """What each phrase makes of each of its verbs in a clause, whatever the other words."""
-        for phrase in self.phrases:
+        for phrase in self.known.phrases:
             for verb in phrase.verbs_in(clause):
                 self.spend(len(clause.words))
                 if guess := phrase.read(clause, verb):
@@ -111,7 +123,7 @@ class Grammar(MarkedCursor):
 
     def _opens_enacted_move(self, clause: Clause) -> bool:
         verb = next((at for at, word in enumerate(clause.words) if word not in LEAD_INS), 0)
-        return any(clause.cursor_at(verb).sees(*each.openers) for each in self._coined)
+        return any(clause.cursor_at(verb).sees(*each.openers) for each in self.known.coined)
 
     def _in_short(self, clause: Clause) -> Iterator[Match]:
         """The commands that open here, after any "I hereby" or "could you show me my"."""
@@ -127,9 +139,9 @@ class Grammar(MarkedCursor):
     def _attempts(self, verb: int) -> Iterator[Match]:
         """Try every command that has an opener here. Several may share a word."""
         self.at = verb
-        if (word := self.peek().word) not in self.openers:
+        if (word := self.peek().word) not in self.known.openers:
             return
-        kinds = [(each.kind, each.openers) for each in self._coined]
+        kinds = [(each.kind, each.openers) for each in self.known.coined]
         kinds += [(kind, kind.openers) for kind in catalogue.openers().get(word, ())]
         opened = [(kind, max(seen, key=len)) for kind, its in kinds if (seen := self.sees(*its))]
         for kind, opener in dict.fromkeys(opened):
@@ -144,10 +156,10 @@ class Grammar(MarkedCursor):
 
     def _phrased(self, clause: Clause) -> Iterator[Match]:
         """The longest start of the clause in which a phrase accounts for every word."""
-        phrases = [phrase for phrase in self.phrases if phrase.verbs_in(clause)]
+        phrases = [phrase for phrase in self.known.phrases if phrase.verbs_in(clause)]
         for part in self._starts_of(clause) if phrases else ():
             self.spend(len(part.words))
-            for phrase in self.phrases:
+            for phrase in self.known.phrases:
                 if not (verbs := phrase.verbs_in(part)) or not phrase.accounts_for(part):
                     continue
                 for guess in filter(None, (phrase.read(part, verb) for verb in verbs)):
@@ -193,7 +205,9 @@ class Grammar(MarkedCursor):
 
     def _is_next(self, move: Clause, rest: Clause) -> bool:
         """Whether another command begins here, whose words the move must not take in."""
-        return self._asks(rest) or (bool(move.cards or move.players) and rest.has(self._new_move))
+        return self._asks(rest) or (
+            bool(move.cards or move.players) and rest.has(self.known.new_move)
+        )
 
     def _asks(self, clause: Clause) -> bool:
         """Whether a question stands here by itself."""
@@ -212,7 +226,7 @@ class Grammar(MarkedCursor):
             return next(iter(matches), None)
         end = max(each.end for each in commands)
         first, *others = dict.fromkeys(each.found for each in commands if each.end == end)
-        coined = {each.kind for each in self._coined}
+        coined = {each.kind for each in self.known.coined}
         if others and type(first) in coined:
             choices = (
                 f'"{"move " if type(each) in coined else ""}{each.spell(self.state)}"'
@@ -222,12 +236,6 @@ class Grammar(MarkedCursor):
             fault = f"That could be either of two commands. Write {' or '.join(choices)}."
             return Match(Refusal(fault), end)
         return Match(first, end)
-
-
-@cache
-def _beginning_with(first_words: frozenset[str]) -> str:
-    """The pattern of a clause in which one of these words begins a command."""
-    return f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, first_words))})(?! it)"
 
 
 def _may_cut(clause: Clause, cut: int) -> bool:

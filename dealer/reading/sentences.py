@@ -51,11 +51,12 @@ def sentences(grammar: Grammar) -> Iterator[Sentence]:
 
 def _is_cued(grammar: Grammar, clause: Clause) -> bool:
     """Whether a sentence is worth a close look. In a very long text, few are."""
-    if clause.cards or (clause.words[0] in grammar.openers and clause.words[0] not in DANGLING):
+    openers, cues = grammar.known.openers, grammar.known.cues
+    if clause.cards or (clause.words[0] in openers and clause.words[0] not in DANGLING):
         return True
     if not grammar.has_time_to_spare:
-        return clause.has_any(grammar.cues) and clause.has("^i|hereby") and bool(clause.players)
-    if clause.has_any(grammar.cues) or not grammar.openers.keys().isdisjoint(clause.words):
+        return clause.has_any(cues) and clause.has("^i|hereby") and bool(clause.players)
+    if clause.has_any(cues) or not openers.isdisjoint(clause.words):
         return True
     if any(map(grammar.is_card_token, clause.tokens)) or talk.is_in_jargon(clause):
         return True
@@ -208,14 +209,14 @@ def hinted(grammar: Grammar, clause: Clause) -> Command | None:
     """The move that a sentence with none of its verbs hints at, unless it is plainly talk."""
     if any(token.quoted for token in clause.tokens):
         return None
-    hint = next(filter(None, (phrase.hint(clause) for phrase in grammar.phrases)), None)
+    hint = next(filter(None, (phrase.hint(clause) for phrase in grammar.known.phrases)), None)
     return None if not hint or talk.is_discussion(clause) else hint
 
 
 def _sightings(grammar: Grammar, clause: Clause) -> Iterator[tuple[Command, bool]]:
     """Each command that any verb of the sentence could begin, and whether it is only talk."""
     for place, term in enumerate(clause.terms):
-        match = grammar.opened_at(term.at) if term.word in grammar.openers else None
+        match = grammar.opened_at(term.at) if term.word in grammar.known.openers else None
         if not match or (isinstance(match.found, Question) and term.word != "preview"):
             continue
         before = "".join(f"{word} " for word in clause.words[:place])

@@ -49,11 +49,11 @@ def _meant(grammar: Grammar, place: int, before: str) -> str | None:
 
 def _verb_meant(grammar: Grammar, word: str) -> str | None:
     """The verb that this is a slip for, or the two words that have run together in it."""
-    if word in grammar.verbs:
+    if word in grammar.known.verbs:
         return None
     for first in ("i", "preview"):
         rest = word.removeprefix(first)
-        if rest != word and (rest == "i" or (len(rest) > 3 and rest in grammar.verbs)):
+        if rest != word and (rest == "i" or (len(rest) > 3 and rest in grammar.known.verbs)):
             return f"{first} {rest}"
     if len(word) < 5 or word.endswith(("ed", "ing", "s", "r")):
         return None

@@ -144,7 +144,7 @@ class Daemon:
         deadline = time.monotonic() + worker.BATCH_SECONDS
         while self._mail_waits.is_set() and time.monotonic() < deadline:
             self._mail_waits.clear()
-            self._mail_waits.wait(GATHER_SECONDS)
+            self.stop.wait(GATHER_SECONDS)
 
     def _keep_time(self) -> None:
         """Act on deadlines, but only on those up to which mail has been read."""

@@ -155,6 +155,18 @@ class NamedTable(Generic[T]):
         return {name: it for name, it in self(new).items() if it != self(old).get(name)}
 
 
+def per_ruleset(work_out: Callable[[Ruleset], T]) -> Callable[[Ruleset], T]:
+    """Keep a result with its ruleset. An equal one may list its rules in another order."""
+
+    def kept(ruleset: Ruleset) -> T:
+        results: dict[object, T] = vars(ruleset).setdefault("results", {})
+        if work_out not in results:
+            results[work_out] = work_out(ruleset)
+        return results[work_out]
+
+    return kept
+
+
 class _WithPlugins(Struct):
     plugins: tuple[str, ...] = ()
 

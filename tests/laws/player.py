@@ -164,7 +164,7 @@ class Player:
 
     def _order(self, is_coined):
         random = self.random
-        coined = [each.form for each in catalogue.coined(self.game.state)]
+        coined = [each.form for each in catalogue.coined(self.game.state.ruleset)]
         usual = [*_orders(), *self.pets * 10, *_HABITS * 4]
         forms = (is_coined and coined) or (random.random() < 0.5 and self.kin) or usual
         chosen = random.choices(forms, k=random.choice((1, 1, 1, 2)))

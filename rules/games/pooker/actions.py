@@ -60,9 +60,7 @@ class Reveal(Move, frozen=True, tag="pooker.reveal/1"):
     def judged(self, state: State) -> Showdown:
         """Return what the cards would score, or refuse."""
         game = self.scoring(state)
-        state.in_office()
-        state.check_may_hold(self.player)
-        limits.check_limit(state, self.player, _limit_key(game.title), game.rules.per_nweek)
+        check_may_reveal(state, self.player, game)
         check_size(self.cards, game.most_cards)
         check_different(self.cards)
         check_backs(self.cards, game.rules.backs, f"Revealed in {game.title}")
@@ -96,6 +94,13 @@ class RevealIn(Reveal, frozen=True, tag="pooker.reveal/2"):
 
     def _news(self, showdown: Showdown) -> Revealed:
         return RevealedIn(self.player, showdown, self.game)
+
+
+def check_may_reveal(state: State, player: int, game: Scoring) -> None:
+    """Refuse a player who may not Reveal in a game at present, whatever the cards."""
+    state.in_office()
+    state.check_may_hold(player)
+    limits.check_limit(state, player, _limit_key(game.title), game.rules.per_nweek)
 
 
 def check_size(cards: Collection[Face], most: int = 5) -> None:
