@@ -12,5 +12,5 @@ dealer rules amend auction.toml --reason "Proposal 1300" --yes
 dealer grant Rob "Red AS" --reason "Proposal 1301"
 dealer say Rob "auction Red AS"
 dealer say Bob "bid 4 on Red AS"
-dealer log --player Bob | grep "To Bob: Your bid of 4 points for Red AS is sealed"
+dealer log --player Bob | grep "sealed: player Bob, card Red AS, points 4"
 dealer audit

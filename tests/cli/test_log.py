@@ -65,7 +65,7 @@ def test_every_kind_of_entry_can_be_shown_in_every_form(long_game):
     output = flat(nomic.cli("log"))
     assert all(flat(event) in output for row in rows for event in row["events"])
     assert all(row["events"] and tuple(row) == KEYS for row in rows)
-    assert not re.search(r"Its (?!deal)[a-z ]+ is |\* To \w+: |\b(You|[Yy]our|None)\b", output)
+    assert not re.search(r"\. \([a-z ]+[:)]|\* To \w+: |\b(You|[Yy]our|None)\b", output)
 
 
 def test_a_cards_story_names_no_other_card(long_game):
@@ -114,6 +114,7 @@ def test_a_plug_in_needs_no_words_for_the_log(auction, nomic):
     story = nomic.cli("log --card 'Red AS'")
     assert "Rob is auctioning Red AS." in story
     assert "To Bob: Your bid of 4 points for Red AS is sealed." in story
+    assert "(sealed: player Bob, card Red AS, points 4)" in story
 
 
 def test_an_event_with_no_words_at_all_is_told_by_its_fields(nomic):
@@ -125,7 +126,7 @@ def test_an_event_with_no_words_at_all_is_told_by_its_fields(nomic):
 
     entry = entries(nomic)[-1].but(events=(Sneezed(2, ("Red AS", "Red 2C")),))
     [said] = Logged(entry, nomic.state).sentences(nomic.config)
-    assert flat(said) == "A player sneezed. Its player is Rob. Its over cards is Red AS, Red 2C."
+    assert flat(said) == "A player sneezed. (sneezed: player Rob, over cards Red AS, Red 2C)"
 
 
 def test_the_state_at_the_end_of_an_nweek(played):

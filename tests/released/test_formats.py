@@ -36,7 +36,7 @@ def query(path, statement):
 @pytest.mark.parametrize("number", FORMATS)
 def test_a_kept_ledger_is_audited_and_played_on(nomic, number):
     assert "No faults" in adopt(nomic, number).cli("audit")
-    assert not re.search(r"Its (?!deal)[a-z ]+ is ", nomic.cli("log"))
+    assert not re.search(r"\. \([a-z ]+[:)]", nomic.cli("log"))
     nomic.grant("Rob", "Fish AS, Fish 2C")
     nomic.grant("Bob", "Fish KD")
     nomic.cli("points Rob --add 5 --reason prize")
