@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from dealer.admin.sheets.headings import Field, Layout
+from dealer.admin.sheets.headings import NAME, POINTS, Field, Layout
 from dealer.admin.sheets.source import Source
-from dealer.admin.sheets.table import Record, Table
-from dealer.admin.sheets.values import NAME, POINTS, pass_over_if_total, points_in
+from dealer.admin.sheets.table import Record, Table, points_in
 from rules.errors import Refusal
 from rules.model.state import State
 from rules.office import roster
@@ -24,24 +23,17 @@ class Score(NamedTuple):
     reason: str
 
 
-class Sheet(NamedTuple):
-    """The rows of a sheet, and notes that name whatever else its file holds."""
-
-    scores: list[Score]
-    notes: list[str]
-
-
-def read(source: Source, state: State, *, of_totals: bool) -> Sheet:
-    """Read the whole sheet, or raise a Refusal that names every faulty row."""
+def read(source: Source, state: State, *, of_totals: bool) -> tuple[list[Score], list[str]]:
+    """The sheet's rows, and notes on whatever else it holds. A Refusal names every faulty row."""
     exact = _TOTAL if of_totals else _CHANGE
     table = Table(source, Layout((NAME, exact, POINTS, _REASON), ((NAME,), (exact, POINTS))))
-    amount = exact if table.has(exact) else POINTS
+    amount = exact if exact in table.fields.values() else POINTS
     scores: list[Score] = []
 
-    def score(record: Record) -> Score | None:
+    def take(record: Record) -> None:
         is_player = any(roster.lookup(state, cell.text) for cell in record.peek(NAME))
-        if not is_player and pass_over_if_total(record, amount, [s.points for s in scores]):
-            return None
+        if not is_player and record.pass_over_if_total(amount, [it.points for it in scores]):
+            return
         if not (name := record.text(NAME)):
             raise Refusal("It has no name.")
         # Only a whole name will do: a sheet may list people who do not play at cards.
@@ -54,7 +46,6 @@ def read(source: Source, state: State, *, of_totals: bool) -> Sheet:
             raise Refusal(f"{name} is in an earlier row too.")
         reason = "; ".join(cell.text for cell in record.cells(_REASON))
         scores.append(Score(record.number, player, points or 0, reason))
-        return scores[-1]
 
-    table.read(score, NAME, amount, failure=f"Nothing was entered from {source.path}.")
-    return Sheet(scores, table.notes())
+    notes = table.read(take, NAME, amount, failure=f"Nothing was entered from {source.path}.")
+    return scores, notes

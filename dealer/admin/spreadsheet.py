@@ -3,17 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from dealer.address import SHAPE
 from dealer.admin.sheets.grid import FORMULA, Cell
-from dealer.admin.sheets.headings import Field, Headings, Layout, heading_key
+from dealer.admin.sheets.headings import NAME, POINTS, Field, Layout, heading_key
 from dealer.admin.sheets.source import Source
-from dealer.admin.sheets.table import Record, Table
-from dealer.admin.sheets.values import NAME, NOTHING, POINTS, pass_over_if_total, points_in
+from dealer.admin.sheets.table import NOTHING, Record, Table, points_in
 from dealer.language.cursor import read_cards
 from rules.errors import Refusal
 from rules.model.cards import Card
@@ -80,21 +79,21 @@ class Sheet(NamedTuple):
 def read(source: Source, state: State) -> Sheet:
     """Read the whole roster, or raise a Refusal that names every faulty row."""
     table = Table(source, _LAYOUT)
-    _check_spelling(table.headings)
-    failure = f"Nothing was loaded from {source.path}."
-    points: list[int] = []
+    _check_spelling(table)
+    rows: list[Row] = []
+    holders: dict[Card, int] = {}  # the row in which each card is given
 
-    def player(record: Record) -> Row | None:
-        if not _has_address(record.peek(_ADDRESS)) and pass_over_if_total(record, POINTS, points):
-            return None
-        row = _row(record, state)
-        points.append(row.points)
-        return row
+    def take(record: Record) -> None:
+        is_player = _has_address(record.peek(_ADDRESS))
+        if not is_player and record.pass_over_if_total(POINTS, [row.points for row in rows]):
+            return
+        rows.append(_row(record, state))
+        for card in rows[-1].cards:
+            if card in holders:
+                raise Refusal(f"{card} is in row {holders[card]} already.")
+            holders[card] = record.number
 
-    rows = table.read(player, NAME, failure=failure)
-    if faults := list(_cards_given_twice(rows)):
-        raise Refusal("\n  ".join([failure, *faults]))
-    return Sheet(rows, table.notes())
+    return Sheet(rows, table.read(take, NAME, failure=f"Nothing was loaded from {source.path}."))
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -112,13 +111,13 @@ def nicknames_cell(nicknames: Iterable[str]) -> str:
     return "; ".join(f'"{name}"' if ";" in name else name for name in nicknames)
 
 
-def _check_spelling(headings: Headings) -> None:
+def _check_spelling(table: Table) -> None:
     """Refuse a misspelt heading, which would drop everyone's points or cards."""
-    missing = [field.name for field in (POINTS, _CARDS) if field not in headings.fields.values()]
-    for at, cell in headings.cells.items():
+    missing = [field.name for field in (POINTS, _CARDS) if field not in table.fields.values()]
+    for at, cell in table.headings.items():
         key = heading_key(cell.text)
         for meant in get_close_matches(key, missing, cutoff=0.8):
-            if at not in headings.fields and key[0] == meant[0]:
+            if at not in table.fields and key[0] == meant[0]:
                 raise Refusal(
                     f"Row {cell.row}: there is no column called {cell.text!r}. "
                     f"Did you mean {meant}?"
@@ -147,10 +146,6 @@ def _has_address(cells: list[Cell]) -> bool:
     return any("@" in unquote(cell.text + cell.link) for cell in cells)
 
 
-def _addresses(cell: Cell) -> list[str]:
-    return [] if cell.text.casefold() in NOTHING and not cell.link else addresses_in(cell)
-
-
 def _cards(record: Record, state: State) -> tuple[Card, ...]:
     """The cards in a row. Its cells are joined, since CSV splits an unquoted "Red AS, KS"."""
     cells = [cell for cell in record.cells(_CARDS) if cell.text.casefold() not in NOTHING]
@@ -158,7 +153,7 @@ def _cards(record: Record, state: State) -> tuple[Card, ...]:
         return read_cards(", ".join(cell.text for cell in cells), state) if cells else ()
     except Refusal as fault:
         message = f"{fault} See cell {series((cell.name for cell in cells), 'or')}."
-        if cells[-1].column not in record.table.headings.cells:
+        if cells[-1].column not in record.table.headings:
             message += " If a column after the cards holds something else, give it a heading."
         raise Refusal(message) from None
 
@@ -174,26 +169,18 @@ def _is_yes(cell: Cell) -> bool:
     return cell.text.casefold() in _YES
 
 
-def _cards_given_twice(rows: list[Row]) -> Iterator[str]:
-    first: dict[Card, int] = {}
-    for row in rows:
-        for card in row.cards:
-            if card in first:
-                yield f"Row {row.number}: {card} is in row {first[card]} already."
-            first.setdefault(card, row.number)
-
-
-def addresses_in(cell: Cell) -> list[str]:
+def _addresses(cell: Cell) -> list[str]:
     """The addresses that a cell shows or, if it shows none, that it links to."""
+    if cell.text.casefold() in NOTHING and not cell.link:
+        return []
     linked = []
     if cell.link.lower().startswith("mailto:"):
         linked = _addresses_written(unquote(cell.link.partition("?")[0]))
     if "@" not in cell.text and linked:
         return linked
     # A remark on a lone address cannot mean that another is to be used.
-    shown = _addresses_written(
-        _REMARK.sub("", cell.text) if cell.text.count("@") == 1 else cell.text
-    )
+    written = _REMARK.sub("", cell.text) if cell.text.count("@") == 1 else cell.text
+    shown = _addresses_written(written)
     if unseen := [each for each in linked if each not in shown]:
         raise Refusal(f"{cell.text!r} is a link to {unseen[0]}. Mend the link, or remove it.")
     return shown

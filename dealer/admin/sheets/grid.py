@@ -8,6 +8,8 @@ from typing import NamedTuple
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """Matches a cell that a spreadsheet would run, or that an apostrophe keeps it from running."""
 
+# Each is the rest of a sentence about a file or a cell.
+HAS_PASSWORD = "has a password. Save a copy without one."
 NO_SAVED_VALUE = "is a formula with no saved value. Open the file in a spreadsheet, and save it."
 IMPOSSIBLE_DATE = "is formatted as a date, but holds no possible date. Change its format."
 

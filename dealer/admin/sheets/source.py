@@ -2,13 +2,11 @@
 
 import csv
 import io
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from dealer.admin.sheets import headings
-from dealer.admin.sheets.grid import Grid
+from dealer.admin.sheets.grid import HAS_PASSWORD, Grid
 from dealer.admin.sheets.headings import Layout
 from dealer.files import LEGACY, decode, read_bytes
 from rules.errors import Refusal
@@ -16,8 +14,7 @@ from rules.model.text import series
 
 _ZIP, _COMPOUND = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # the name of its main stream
-_HAS_PASSWORD = "{} has a password. Save a copy without one."
-SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t|"
 
 
 class Source(NamedTuple):
@@ -28,47 +25,47 @@ class Source(NamedTuple):
     sheet: str | None = None
 
 
-class Chosen(NamedTuple):
-    """The sheet to read, the row of its headings, and what the user should know of the choice."""
-
-    grid: Grid
-    top: int
-    notes: list[str]
-
-
-def choose(source: Source, layout: Layout) -> Chosen:
-    """The sheet that has the layout's headings. Refuses if there is none, or more than one."""
+def choose(source: Source, layout: Layout) -> tuple[Grid, list[str]]:
+    """The one sheet that has the layout's headings, and what the user should know of the choice."""
     data = read_bytes(source.path)
-    if _is_workbook(data):
-        return _from_workbook(_sheets_of(data, source.path), source, layout)
+    if data.startswith((_ZIP, _COMPOUND)):
+        return _from_workbook(data, source, layout)
     if source.sheet:
         raise Refusal(f"{source.path} is text, and has no sheets. Leave out --sheet.")
     return _from_text(data, source, layout)
 
 
-def _from_workbook(grids: list[Grid], source: Source, layout: Layout) -> Chosen:
+def _from_workbook(data: bytes, source: Source, layout: Layout) -> tuple[Grid, list[str]]:
+    path = source.path
+    try:
+        grids = _sheets_in(data)
+    except Refusal as why:
+        raise Refusal(f"{path} {why}") from None
+    except Exception as error:  # The libraries meet a damaged file with errors of every class.
+        raise Refusal(f"{path} cannot be read as a workbook: {error}. Save it as CSV.") from None
+    if not grids:
+        raise Refusal(f"{path} has no sheet of cells that can be read. Save it as CSV.")
     candidates = [grid for grid in grids if not grid.is_hidden]
     if source.sheet:
         candidates = [grid for grid in grids if grid.name.casefold() == source.sheet.casefold()]
         if not candidates:
-            raise Refusal(f"{source.path} has no sheet {source.sheet!r}. It has {_names(grids)}.")
-    fitting = [(grid, top) for grid in candidates if (top := headings.first_row(grid, layout))]
+            raise Refusal(f"{path} has no sheet {source.sheet!r}. It has {_names(grids)}.")
+    fitting = list(filter(layout.top, candidates))
     if len(fitting) > 1:
         raise Refusal(
-            f"{source.path} has players in the sheets {_names([grid for grid, _ in fitting])}. "
-            "Choose one with --sheet NAME."
+            f"{path} has players in the sheets {_names(fitting)}. Choose one with --sheet NAME."
         )
     if not fitting:
         unread = [grid for grid in grids if grid.rows and grid not in candidates]
         also = f" Not searched: {_names(unread)}. Choose a sheet with --sheet NAME."
-        raise Refusal(_no_headings(candidates, source.path, layout) + (also if unread else ""))
-    [(chosen, top)] = fitting
+        raise Refusal(_no_headings(candidates, path, layout) + (also if unread else ""))
+    [chosen] = fitting
     others = [grid for grid in grids if grid.rows and grid is not chosen]
     note = f"The sheet {chosen.name!r} is read. Passed over: {_names(others)}."
-    return Chosen(chosen, top, [note] if others else [])
+    return chosen, [note] if others else []
 
 
-def _from_text(data: bytes, source: Source, layout: Layout) -> Chosen:
+def _from_text(data: bytes, source: Source, layout: Layout) -> tuple[Grid, list[str]]:
     path, notes = source.path, []
     text, encoding = decode(data, source.encoding)
     if "\0" in text:
@@ -85,12 +82,12 @@ def _from_text(data: bytes, source: Source, layout: Layout) -> Chosen:
             "its --encoding, such as mac-roman or cp1250."
         )
     grids = []
-    for separator in SEPARATORS:
+    for separator in _SEPARATORS:
         grids.append(grid := _split_text(text, separator))
-        if top := headings.first_row(grid, layout):
+        if layout.top(grid):
             if grid.fault:
                 raise Refusal(f"{path} cannot be read. {grid.fault}")
-            return Chosen(grid, top, notes)
+            return grid, notes
     raise Refusal(f"{_no_headings(grids, path, layout)} {grids[0].fault}".strip())
 
 
@@ -109,53 +106,32 @@ def _names(grids: list[Grid]) -> str:
     return series(f"{grid.name!r}{' (hidden)' if grid.is_hidden else ''}" for grid in grids)
 
 
-def _is_workbook(data: bytes) -> bool:
-    """Whether these bytes begin as a workbook does."""
-    return data.startswith((_ZIP, _COMPOUND))
+def _sheets_in(data: bytes) -> list[Grid]:
+    """A workbook's sheets. A refusal's text is the rest of a sentence about the file.
 
+    Each kind's reader is imported only now, since some are slow.
+    """
+    if data.startswith(_COMPOUND):
+        if _ENCRYPTED_XLSX in data:
+            raise Refusal(HAS_PASSWORD)
+        from dealer.admin.sheets import xls
 
-def _sheets_of(data: bytes, path: Path) -> list[Grid]:
-    """The workbook's sheets. Each kind's reader is imported only now, since some are slow."""
-    try:
-        sheets = _zipped(data, path) if data.startswith(_ZIP) else _compound(data, path)
-    except Refusal:
-        raise
-    except Exception as error:  # The libraries meet a damaged file with errors of every class.
-        raise Refusal(f"{path} cannot be read as a workbook: {error}. Save it as CSV.") from None
-    if not sheets:
-        raise Refusal(f"{path} has no sheet of cells that can be read. Save it as CSV.")
-    return sheets
-
-
-def _zipped(data: bytes, path: Path) -> list[Grid]:
-    with ZipFile(BytesIO(data)) as archive:
+        return xls.grids(data)
+    with ZipFile(io.BytesIO(data)) as archive:
         parts = archive.namelist()
         if "xl/workbook.bin" in parts:
-            raise Refusal(
-                f"{path} is an .xlsb workbook, which is not read. Save it as CSV or .xlsx."
-            )
+            raise Refusal("is an .xlsb workbook, which is not read. Save it as CSV or .xlsx.")
         if "[Content_Types].xml" in parts:
             from dealer.admin.sheets import xlsx
 
-            return xlsx.grids(data)
-        if "META-INF/manifest.xml" in parts:
-            if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                raise Refusal(_HAS_PASSWORD.format(path))
-            from dealer.admin.sheets import ods
+            return xlsx.grids(archive)
+        if "META-INF/manifest.xml" not in parts:
+            raise Refusal("is a zip archive, but not .xlsx or .ods. Save the sheet as CSV.")
+        if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            raise Refusal(HAS_PASSWORD)
+        from dealer.admin.sheets import ods
 
-            return ods.grids(archive.read("content.xml"))
-    raise Refusal(f"{path} is a zip archive, but not .xlsx or .ods. Save the sheet as CSV.")
-
-
-def _compound(data: bytes, path: Path) -> list[Grid]:
-    if _ENCRYPTED_XLSX in data:
-        raise Refusal(_HAS_PASSWORD.format(path))
-    from dealer.admin.sheets import xls
-
-    try:
-        return xls.grids(data)
-    except xls.HasPassword:
-        raise Refusal(_HAS_PASSWORD.format(path)) from None
+        return ods.grids(archive.read("content.xml"))
 
 
 def _split_text(text: str, separator: str) -> Grid:

@@ -5,11 +5,8 @@ from typing import Any
 
 import xlrd
 
-from dealer.admin.sheets.grid import IMPOSSIBLE_DATE, Grid, Merge
-
-
-class HasPassword(Exception):
-    """The workbook is encrypted."""
+from dealer.admin.sheets.grid import HAS_PASSWORD, IMPOSSIBLE_DATE, Grid, Merge
+from rules.errors import Refusal
 
 
 def grids(data: bytes) -> list[Grid]:
@@ -20,7 +17,7 @@ def grids(data: bytes) -> list[Grid]:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise HasPassword from None
+            raise Refusal(HAS_PASSWORD) from None
         raise
     return [_grid(sheet) for sheet in book.sheets()]
 

@@ -11,25 +11,21 @@ from openpyxl.utils.escape import unescape
 
 from dealer.admin.sheets.grid import IMPOSSIBLE_DATE, NO_SAVED_VALUE, Grid, Merge, link_in
 
+# openpyxl does not know the namespaces of "Strict Open XML".
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
-def grids(data: bytes) -> list[Grid]:
+
+def grids(archive: ZipFile) -> list[Grid]:
     """Each sheet that has cells."""
-    data = _in_usual_namespaces(data)
+    with ZipFile(file := BytesIO(), "w") as usual:
+        for part in archive.namelist():
+            usual.writestr(part, _STRICT.sub(_USUAL, archive.read(part)))
     # openpyxl gives formulas or their values, not both. Only `read_only` sees under a merge.
     with warnings.catch_warnings(action="ignore"):
-        written = load_workbook(BytesIO(data))
-        saved = load_workbook(BytesIO(data), data_only=True, read_only=True)
+        written = load_workbook(file)
+        saved = load_workbook(file, data_only=True, read_only=True)
         return [_grid(sheet, saved[sheet.title]) for sheet in written.worksheets]
-
-
-def _in_usual_namespaces(data: bytes) -> bytes:
-    """The file with the namespaces of "Strict Open XML" changed to those that openpyxl knows."""
-    strict = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
-    usual = rb"http://schemas.openxmlformats.org/\1/2006/"
-    with ZipFile(BytesIO(data)) as source, ZipFile(output := BytesIO(), "w") as target:
-        for part in source.namelist():
-            target.writestr(part, strict.sub(usual, source.read(part)))
-    return output.getvalue()
 
 
 def _grid(written: Any, saved: Any) -> Grid:
@@ -48,14 +44,9 @@ def _grid(written: Any, saved: Any) -> Grid:
         for column, cell in enumerate(cells, 1):
             source = written.cell(row, column)
             value = unescape(cell.value) if isinstance(cell.value, str) else cell.value
-            grid.put(row, column, value, _link(source), _flaw(source, cell))
+            link = source.hyperlink.target if source.hyperlink else link_in(str(source.value))
+            grid.put(row, column, value, link or "", _flaw(source, cell))
     return grid
-
-
-def _link(written: Any) -> str:
-    if written.hyperlink:
-        return str(written.hyperlink.target or "")
-    return link_in(str(written.value))
 
 
 def _flaw(written: Any, saved: Any) -> str:

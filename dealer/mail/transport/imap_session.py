@@ -1,5 +1,6 @@
 """A read-only connection to an IMAP server, whose failures are raised as TryLater or Refusal."""
 
+import imaplib
 import re
 import ssl
 import threading
@@ -25,7 +26,6 @@ _IDLE_REPLY_SECONDS = 10
 _POLL_INSTEAD_SECONDS = 3600  # after IDLE has gone unanswered
 _IDLE_CHECK_SECONDS = 0.25
 _FETCH_TRIES = 3
-_SEARCH_WINDOW = 50_000  # imaplib cannot read a line of over about 160,000 UIDs
 _SPAM_NAME = re.compile(r"(?:.*[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
 _FAILURES = (OSError, IMAPClientError)
 
@@ -41,6 +41,9 @@ _GENERAL = {
     ),
 }
 _BUSY = re.compile(r"\[SERVERBUG\]|unavailable|temporar|try again|system error", re.IGNORECASE)
+
+# Or it cannot read the result of a search that finds over about 160,000 messages.
+imaplib._MAXLINE = 100_000_000  # type: ignore[attr-defined]
 
 
 class Reply(NamedTuple):
@@ -73,7 +76,7 @@ class ImapSession:
         self._settings = settings
         self._client: Any = None
         self._selected = ("", 0)
-        self._count = self._highest = 0  # the open folder's messages, and its highest UID
+        self._count = 0  # of the open folder's messages
         self._poll_until = 0.0
         self.warning = ""  # of the folders that `folders` did not find
         self.others: Sequence[Place] = ()  # messages by which to tell if the server is at fault
@@ -97,8 +100,8 @@ class ImapSession:
         with _refusing(lambda _: f"Cannot open the folder {folder!r}. Check imap.folders."):
             status = self._client.select_folder(folder, readonly=True)
         self._selected = (folder, status[b"UIDVALIDITY"])
-        self._count, self._highest = status.get(b"EXISTS", 0), status.get(b"UIDNEXT", 1) - 1
-        return status[b"UIDVALIDITY"], self._highest
+        self._count = status.get(b"EXISTS", 0)
+        return status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1
 
     def resume(self, folder: str, validity: int) -> None:
         """Return to a folder whose UIDs are already known. Raises TryLater if they have changed."""
@@ -158,14 +161,9 @@ class ImapSession:
             raise Gone(f"It is no longer where it was in the folder {place.folder!r}.")
 
     def search_after(self, uid: int, *criteria: object) -> list[int]:
-        """Like `search`, but only above a UID, and for any number of results."""
-        found: list[int] = []
-        while self._count > _SEARCH_WINDOW and uid + _SEARCH_WINDOW < self._highest:
-            found += self.search("UID", f"{uid + 1}:{uid + _SEARCH_WINDOW}", *criteria)
-            uid += _SEARCH_WINDOW
+        """Like `search`, but only above a UID."""
         # "n:*" matches the last message even if that is below n.
-        rest = self.search("UID", f"{uid + 1}:*", *criteria)
-        return found + [each for each in rest if each > uid]
+        return [each for each in self.search("UID", f"{uid + 1}:*", *criteria) if each > uid]
 
     def latest(self, most: int, *criteria: object) -> list[int]:
         """Like `search`, but only among the last `most` messages."""
