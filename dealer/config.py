@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
@@ -174,11 +174,6 @@ class Schedule(Section):
 
     every_days: float = Field(ge=0.000001, le=3660)
     first: datetime
-
-    @field_validator("first", mode="before")
-    @classmethod
-    def _midnight(cls, value: object) -> object:
-        return datetime.combine(value, time()) if type(value) is date else value
 
     @field_validator("first")
     @classmethod

@@ -189,6 +189,7 @@ class LeaveGame(Order, frozen=True):
 
     openers = ("leave the game", "quit the game", "deregister")
     usage = {"leave the game": "for good; you and the Minister are both asked first"}
+    code_only = True
 
     @classmethod
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
@@ -197,10 +198,6 @@ class LeaveGame(Order, frozen=True):
             if cursor.take_near("from") and not _take_the_game(cursor):
                 return None
         return cls() if ends_alone(cursor) else None
-
-    @property
-    def code_only(self) -> bool:
-        return True
 
     def rehearse(self, context: CommandContext) -> None:
         behalf.check_may_ask(context, _minister(context))

@@ -56,18 +56,12 @@ def _loses_name(event: Event, spelled: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", spelled))
 
 
-def _as_data(command: Command) -> dict[str, Any]:
-    data: dict[str, Any] = {"is": f"{template_of(command)}.{type(command).__name__}"}
-    for name, value in msgspec.structs.asdict(command).items():
-        data[name] = _plain(value)
-    return data
-
-
-def _plain(value: Any) -> Any:
+def _as_data(value: Any) -> Any:
     if isinstance(value, Command):
-        return _as_data(value)
+        fields = {name: _as_data(each) for name, each in msgspec.structs.asdict(value).items()}
+        return {"is": f"{template_of(value)}.{type(value).__name__}", **fields}
     if isinstance(value, tuple):
-        return [_plain(each) for each in value]
+        return [_as_data(each) for each in value]
     return msgspec.to_builtins(value, enc_hook=as_stored)
 
 
@@ -77,9 +71,8 @@ def _from_data(data: dict[str, Any]) -> Command:
         for topic in topics().values()
         for kind in topic.commands
     }
-    if data["is"] not in kinds:
+    if not (kind := kinds.get(data["is"])):
         raise Refusal("That command is no longer part of the game. Nothing was done.")
-    kind = kinds[data["is"]]
     fields = (field for field in msgspec.structs.fields(kind) if field.name in data)
     return kind(**{field.name: _value(data[field.name], field.type) for field in fields})
 

@@ -7,7 +7,6 @@ from dealer.duties.form import Form, Written
 from dealer.language.command import Answer, CommandContext, Order
 from dealer.ledger import memos
 from dealer.letters.pieces import quotable
-from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
 from rules.model.text import one_line
@@ -24,8 +23,7 @@ class ClaimError(Written, Order, frozen=True):
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
-        if not (text := form.text()):
-            raise Refusal('Say what is wrong, as in "claim of error: my Pair was not scored".')
+        text = form.text('Say what is wrong, as in "claim of error: my Pair was not scored".')
         return cls(one_line(text, "A claim of error", claims.LONGEST_CLAIM))
 
     def actions(self, context: CommandContext) -> list[Action]:

@@ -21,12 +21,6 @@ _LONGEST_MOVES = 5000  # characters
 MoveReader = Callable[[str, State, int], tuple[Command, ...]]
 
 
-class MarkedCursor(CommandCursor):
-    """A cursor over a text in which placeholders stand for commands that were read already."""
-
-    lifted: list[Command]
-
-
 class Form(Cursor):
     """One command as it was written. As a cursor, it reads the words before the reason."""
 
@@ -39,16 +33,16 @@ class Form(Cursor):
         self.unread_text = ""  # what follows "because", or all that follows the verb of a note
         self.block = ""  # the TOML under it
 
-    def text(self) -> str:
-        """The free text, if there is any. A command that never asks for it is refused."""
+    def text(self, if_none: str = "") -> str:
+        """Take the free text, or refuse with any words `if_none`. Text left untaken is refused."""
         text, self.unread_text = self.unread_text, ""
+        if if_none and not text:
+            raise Refusal(if_none)
         return text
 
     def reason(self) -> str:
         """The reason, which must be given."""
-        if not self.unread_text:
-            raise Refusal('Give a reason, as in "because Proposal 12 passed". It is published.')
-        return self.text()
+        return self.text('Give a reason, as in "because Proposal 12 passed". It is published.')
 
     def entry(self) -> int:
         """The number of an entry, which must come next."""
@@ -119,6 +113,6 @@ class Written(Command, frozen=True):
     def read(cls, cursor: Cursor, opener: str) -> Command | None:
         if cls.bare_verbs and not cursor.peek().comma and cursor.take(*cls.bare_verbs):
             return cls()  # With a comma, "Minister, report please" asks for a copy.
-        if not isinstance(cursor, MarkedCursor) or not cursor.take(MARK):
+        if not isinstance(cursor, CommandCursor) or not cursor.take(MARK):
             return None
         return next(iter(cursor.lifted[cursor.number() or 0 :]), None)

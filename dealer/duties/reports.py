@@ -5,7 +5,6 @@ from typing import Self
 from dealer.duties.duty import Asks, Duty
 from dealer.duties.form import Form
 from dealer.language.command import CommandContext
-from rules.errors import Refusal
 from rules.model.action import Action
 from rules.model.state import State
 from rules.office import report
@@ -53,9 +52,7 @@ class Note(Duty, frozen=True):
 
     @classmethod
     def filled_in(cls, form: Form) -> Self:
-        if not (text := form.text()):
-            raise Refusal('Write the note after a colon, as in "minister note: I am away".')
-        return cls(text)
+        return cls(form.text('Write the note after a colon, as in "minister note: I am away".'))
 
     def actions(self, context: CommandContext) -> list[Action]:
         return [report.Note(self.text)]

@@ -38,7 +38,7 @@ class EnterSalt(Duty, frozen=True):
     verbs = ("salt",)
     usage = {"minister salt 9f86d081": "enter the salt that deals wait for"}
     asks = Asks.FIRST
-    short_form = "minister salt SALT"
+    short_form = "minister salt [SALT]"
     will_block = "minister.will_salt"
 
     salt: str

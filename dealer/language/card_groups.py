@@ -14,6 +14,7 @@ from rules.model.cards import SUITS, Card, Face, backed, face_of, without_back
 ReadFace = Callable[[], Face | None]
 
 _SHORTHAND = re.compile(r"([a-z])(10|[2-9jqka])([shdc])")
+_BETWEEN_BACKS = ("and the", "and my", "and", "&", "/", "+", "- and")
 _SUITS = {name.lower(): letter for letter, name in SUITS.items()}
 
 
@@ -53,7 +54,7 @@ class _Groups:
     def backs_last(self) -> list[Face]:
         """As in "Ace of Spades from the Red pack", or "AS (R)"."""
         scanner = self.scanner
-        if scanner.peek().text == "as" or not (faces := self._in_suits()):
+        if not (faces := self._unless_as()):
             return []
         mark = scanner.take("from", "of", "in", "with", "(")
         scanner.take("both")
@@ -63,7 +64,8 @@ class _Groups:
         if not mark or (mark == "(" and not scanner.take(")")):
             return []
         # In "AS with Blue AS", the Back is the next card's.
-        if mark != "(" and scanner.peek().gap < Gap.LINE and self._face_follows():
+        goes_on = mark != "(" and scanner.peek().gap < Gap.LINE and not scanner.peek().comma
+        if goes_on and scanner.foresee(self._unless_as):
             return []
         return _cards(backs, faces)
 
@@ -86,16 +88,13 @@ class _Groups:
         return _cards(self._by_initial(found[1]), [Face(f"{found[2]}{found[3]}".upper())])
 
     def _backs(self) -> list[str]:
-        scanner = self.scanner
-        backs: list[str] = []
-        while len(backs) < len(self.packs):
-            start = scanner.at
-            if backs:
-                scanner.take("and the", "and my", "and", "&", "/", "+", "- and")
+        scanner, backs = self.scanner, list[str]()
+
+        def another() -> str | None:
             back = scanner.take(*self.packs)
-            if not back or back in backs:
-                scanner.at = start
-                break
+            return None if back in backs else back
+
+        while back := scanner.after(_BETWEEN_BACKS if backs else (), another):
             backs.append(back)
         return backs
 
@@ -114,30 +113,20 @@ class _Groups:
             return []
         faces = [first]
         while scanner.peek(-1).word in _SUITS and len(faces) < len(_SUITS):
-            start = scanner.at
-            scanner.take("and of", "and")
-            if not (suit := scanner.longest(_SUITS)):
-                scanner.at = start
+            if not (suit := scanner.after(("and of", "and"), lambda: scanner.longest(_SUITS))):
                 break
             faces.append(face_of(first.rank, suit))
         return faces
 
     def _bare_faces(self) -> list[Face]:
-        scanner, faces = self.scanner, self._in_suits()
-        while faces and len(faces) < 52:
-            start = scanner.at
-            scanner.take("and", "&")
-            if scanner.peek().text == "as" or not (more := self._in_suits()):
-                scanner.at = start
-                break
+        faces = self._in_suits()
+        while 0 < len(faces) < 52 and (more := self.scanner.after(("and", "&"), self._unless_as)):
             faces += more
         return faces
 
-    def _face_follows(self) -> bool:
-        token, start = self.scanner.peek(), self.scanner.at
-        follows = not token.comma and token.text != "as" and bool(self.face())
-        self.scanner.at = start
-        return follows
+    def _unless_as(self) -> list[Face]:
+        """The faces that come next. With no Back before it, "as" is only a word."""
+        return [] if self.scanner.peek().text == "as" else self._in_suits()
 
 
 def _cards(backs: Sequence[str], faces: Sequence[Face]) -> list[Face]:

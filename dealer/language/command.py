@@ -298,6 +298,8 @@ class Barred(Unreadable, frozen=True):
 class CommandCursor(Cursor):
     """A cursor that can read any command. The reader gives one to `Command.read`."""
 
+    lifted: list[Command]  # those that were read already, for which marks stand in the text
+
     def command(self) -> Command | None:
         """Pass over the command that comes next, in its short form or in prose."""
         raise NotImplementedError

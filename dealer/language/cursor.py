@@ -82,10 +82,7 @@ class Cursor(Scanner):
 
     def peek_card(self) -> Face | None:
         """The card that comes next, if one does. The cursor stays where it is."""
-        start = self.at
-        card = self.maybe_card()
-        self.at = start
-        return card
+        return self.foresee(self.maybe_card)
 
     def card(self) -> Face:
         if card := self.maybe_card():
@@ -149,10 +146,7 @@ class Cursor(Scanner):
         return self.cards() if self._sees_cards() else ()
 
     def _sees_cards(self) -> bool:
-        start = self.at
-        found = self._group([]) or self.maybe_card()
-        self.at = start
-        return bool(found)
+        return bool(self.foresee(lambda: self._group([]) or self.maybe_card()))
 
     def _group(self, before: list[Face]) -> list[Face]:
         if self._is_plain_card():  # which most are, and need not be tried in every other way

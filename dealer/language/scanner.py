@@ -1,7 +1,7 @@
 """Moving over the words of a message, knowing nothing of the game."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -11,6 +11,11 @@ from rules.errors import Refusal
 T = TypeVar("T")
 
 _ABBREVIATIONS = {"dr", "mr", "mrs", "ms", "st", "vs", "cf", "etc", "prop", "eg", "ie"}
+_NUMBER_WORDS = words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty"
+)
+_MULTIPLES = ("dozen", "hundred", "thousand", "million")
 
 
 class Scanner:
@@ -27,6 +32,21 @@ class Scanner:
         if place >= len(self.tokens):
             self.tokens += islice(self._unread, place - len(self.tokens) + 100)
         return self.tokens[place] if 0 <= place < len(self.tokens) else END
+
+    def foresee(self, read: Callable[[], T]) -> T:
+        """What `read` would find here. Nothing is passed over."""
+        start = self.at
+        found = read()
+        self.at = start
+        return found
+
+    def after(self, joints: Sequence[str], read: Callable[[], T]) -> T:
+        """What `read` finds after an optional joint. If it finds nothing, nothing is passed."""
+        start = self.at
+        self.take(*joints)
+        if not (found := read()):
+            self.at = start
+        return found
 
     def is_stop(self, ahead: int = 0) -> bool:
         """Whether that token ends a sentence. The dot of an ellipsis or an address does not."""
@@ -86,6 +106,25 @@ class Scanner:
             return None
         self.at += 1
         return int(self.peek(-1).word)
+
+    def quantity(self) -> int | None:
+        """A whole number, as in "5", "five", "1,000" or "a point", but not "2.5" or "two dozen"."""
+        if self.sees("a point"):
+            self.at += 1
+            return 1
+        if word := self.take(*_NUMBER_WORDS):
+            goes_on = self.sees(*_NUMBER_WORDS, *_MULTIPLES) and self.peek().gap < Gap.LINE
+            return None if goes_on or self.sees("-") else _NUMBER_WORDS.index(word)
+        if (number := self.number()) is None:
+            return None
+        while (token := self.peek()).comma and token.gap == Gap.NONE and token.word.isdigit():
+            if len(token.word) != 3 or number > 10**9 or (more := self.number()) is None:
+                return None
+            number = number * 1000 + more
+        if self.sees(*_MULTIPLES):
+            return None
+        is_joined = self.peek().gap == self.peek(1).gap == Gap.NONE
+        return None if is_joined and self.peek(1).word.isdigit() else number
 
     def expected(self, what: str, hint: str = "") -> Refusal:
         """The Refusal to raise when something else stands here."""

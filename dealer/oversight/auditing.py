@@ -26,11 +26,12 @@ def audit(
     vault = {k: v for k, v in journal.all_secrets(session).items() if isinstance(v, bytes)}
     result = checks.audit(journal.links(session), vault, saved)
     result.faults += agenda.faults(result, load)
-    result.faults += _changed_messages(session, result.entries)
+    taken_over_at = int(memos.get(session, memos.TAKEN_OVER) or 0)
+    result.faults += _changed_messages(session, result.entries, taken_over_at)
     result.faults += _losses(result, journal.highest_number(session))
     lines = []
-    if last := _taken_over_at(session):
-        lines.append(f"The messages behind entries 1-{last} stayed with an earlier host.")
+    if taken_over_at:
+        lines.append(f"The messages behind entries 1-{taken_over_at} stayed with an earlier host.")
     if result.undecided:
         lines.append(f"Not decided again, since they rest on a fault: {ranges(result.undecided)}.")
     return result, [*lines, *verdict(result)]
@@ -45,25 +46,20 @@ def _losses(result: Audit, highest: int) -> Iterator[Finding]:
             yield Finding(number, "The secret that it committed to is missing.")
 
 
-def _changed_messages(session: Session, entries: Iterable[Entry]) -> Iterator[Finding]:
-    """A fault for each entry whose message has been changed, swapped or lost."""
+def _changed_messages(session: Session, entries: list[Entry], moved: int) -> Iterator[Finding]:
+    """A fault for each message that is changed, swapped or lost since the game `moved` here."""
     hashes = inbox.hashes(session)
-    kept, elsewhere = set(hashes.values()), _taken_over_at(session)
+    kept = set(hashes.values())
     filed = {
         entry: hashes.get(mail)
         for mail, numbers in journal.entries_by_mail(session).items()
         for entry in numbers
     }
     for entry in entries:
-        if not entry.messages or (entry.number <= elsewhere and entry.number not in filed):
+        if not entry.messages or (entry.number <= moved and entry.number not in filed):
             continue
         if filed.get(entry.number) != entry.messages[0] or not kept.issuperset(entry.messages):
             yield Finding(entry.number, "The message that it sealed has been changed or lost.")
-
-
-def _taken_over_at(session: Session) -> int:
-    """The last entry that was made on an earlier host, which has kept its messages. Else 0."""
-    return int(memos.get(session, memos.TAKEN_OVER) or 0)
 
 
 def names_in(audit: Audit) -> dict[str, int]:
@@ -135,7 +131,12 @@ def verdict(result: Audit, doubt: str | None = None) -> Iterator[str]:
 
 def _remarks(result: Audit) -> Iterator[str]:
     """Sentences about what the audit cannot judge, and its reader must."""
-    yield from _rounds(result)
+    actions = (entry.action for entry in result.entries)
+    for key, count in Counter(
+        it.public_key for it in actions if isinstance(it, BringRound)
+    ).items():
+        whose = {QUICKNET_KEY: "drand's quicknet"}.get(key, f"a key that is not quicknet's, {key}")
+        yield f"Checked {counted(count, 'signature')} of the beacon, under {whose}."
     if result.on_trust:
         yield (
             "These entries judge an amendment, or end a rule's run, as only an earlier release "
@@ -153,17 +154,6 @@ def _remarks(result: Audit) -> Iterator[str]:
                 yield f"The game moved to a new host at entry {number}."
             case Restored():
                 yield f"A backup was restored at entry {number}. Check that the forum was told so."
-
-
-def _rounds(result: Audit) -> Iterator[str]:
-    """How many of the beacon's signatures were checked, and under whose key."""
-    actions = (entry.action for entry in result.entries)
-    keys = Counter(action.public_key for action in actions if isinstance(action, BringRound))
-    for key, count in keys.items():
-        whose = (
-            "drand's quicknet" if key == QUICKNET_KEY else f"a key that is not quicknet's, {key}"
-        )
-        yield f"Checked {counted(count, 'signature')} of the beacon, under {whose}."
 
 
 def ranges(numbers: Iterable[int]) -> str:

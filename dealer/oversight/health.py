@@ -46,31 +46,32 @@ def all_warnings(config: Config, session: Session, state: State, now: datetime) 
             f'Claim of error {entry}, by {state.name(claim.player)}, awaits you: "{words}" '
             f"Answer with `dealer minister accept {entry}` or `dealer minister deny {entry}`."
         )
-    yield from mail_warnings(config, session, state, now)
+    yield from _mail_warnings(config, session, now)
 
 
 def stopping_play(session: Session, state: State, now: datetime) -> dict[str, list[str]]:
     """The warnings of each kind that holds up some play. The Minister is also mailed these."""
-    source = waiting.salt_source(state)
-    salt = f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."
-    return {
-        "restore": [*unvouched(session, state), *_lost_turns(session)],
-        "clock": list(_clock_leap(session, now)),
-        "salt": [salt] if source else [],
-        "mailbox": list(_mailbox_fault(session)),
+    found = {"restore": list(unvouched(session, state)), "clock": [], "salt": [], "mailbox": []}
+    if (lost := losses.of(session)).turns:
+        found["restore"].append(
+            f"The game had reached nweek {lost.nweek} before the restore. It goes back there once "
+            "every message that is set aside has been retried or dismissed."
+        )
+    if seen := stoppages.leapt_from(session, now):
+        found["clock"].append(
+            f"The host's clock has leapt from {utc(seen)} to {utc(now)}, so every deadline waits. "
+            "If the clock is wrong, put it right. If it is right, `dealer nweek resume` goes on."
+        )
+    if source := waiting.salt_source(state):
+        found["salt"] = [f"Deals wait for the salt from {source}: `dealer minister salt VALUE`."]
+    if fault := memos.get(session, memos.IMAP_FAULT):
+        found["mailbox"] = [f"{fault} No mail is lost, and deadlines wait."]
+    return found | {
         "set aside": list(_messages_set_aside(session, state, is_unsure=False)),
         "passed over": list(_messages_set_aside(session, state, is_unsure=True)),
         "dns": list(_dns_faults(session, now)),
         "list": list(list_marks.warnings(session, now)),
     }
-
-
-def _lost_turns(session: Session) -> Iterator[str]:
-    if (lost := losses.of(session)).turns:
-        yield (
-            f"The game had reached nweek {lost.nweek} before the restore. It goes back there once "
-            "every message that is set aside has been retried or dismissed."
-        )
 
 
 def next_advance(config: Config, state: State) -> datetime | None:
@@ -89,15 +90,6 @@ def unvouched(session: Session, state: State) -> Iterator[str]:
             "happened since the backup. Check the addresses in `dealer player list`, and whether "
             f"any of this has ended since or, if it is a table, has drawn a card: {running}. "
             "Then run `dealer vouch`."
-        )
-
-
-def _clock_leap(session: Session, now: datetime) -> Iterator[str]:
-    """A warning, if the clock has leapt."""
-    if seen := stoppages.leapt_from(session, now):
-        yield (
-            f"The host's clock has leapt from {utc(seen)} to {utc(now)}, so every deadline waits. "
-            "If the clock is wrong, put it right. If it is right, `dealer nweek resume` goes on."
         )
 
 
@@ -123,24 +115,31 @@ def overdue_report(config: Config, session: Session, state: State, now: datetime
         )
 
 
-def _mailbox_fault(session: Session) -> Iterator[str]:
-    """A warning, if the mailbox is out of reach."""
-    if fault := memos.get(session, memos.IMAP_FAULT):
-        yield f"{fault} No mail is lost, and deadlines wait."
-
-
 def letter_fault(letter: Letter) -> str:
     """What went wrong with a letter."""
     return f"Letter L{letter.id} to {letter.recipient} is {letter.status}: {letter.error}"
 
 
-def mail_warnings(config: Config, session: Session, state: State, now: datetime) -> Iterator[str]:
-    """Everything about the mail that the Minister should know."""
+def _mail_warnings(config: Config, session: Session, now: datetime) -> Iterator[str]:
+    """What the Minister should know of the mail, though it holds up no play."""
     if config.imap and (warning := memos.get(session, memos.IMAP_WARNING)):
         yield warning
-    yield from _stalled_messages(session, now)
-    yield from list(sending_delays(config, session, now)) or _stalled_letters(session, now)
-    yield from _floods(session, now)
+    for message in inbox.waiting(session, 1):
+        if message.arrived < now - _STALLED and not any(_dns_faults(session, now)):
+            yield (
+                f"Message {message.id} came at {utc(message.arrived)}, and has not been acted on. "
+                "The daemon is stopped, stalled or far behind."
+            )
+    yield from list(sending_delays(config, session, now)) or (
+        f"Letter L{letter.id} was due at {utc(letter.due)}, and has not gone. "
+        "The daemon is stopped, or the mail server is slow or silent."
+        for letter in outbox.due(session, now - _STALLED, 1)
+    )
+    for recipient, count in list(outbox.delayed_replies(session, now).items())[:_MOST_NAMED]:
+        yield (
+            f"So much mail has come in the name of {recipient} that limits.replies_per_hour is "
+            f"holding back {counted(count, 'letter')}. It may be forged: see `dealer mail list`."
+        )
     for letter in [letter for letter in outbox.unsent(session) if letter.error][-_MOST_NAMED:]:
         yield letter_fault(letter)
     if not memos.get(session, memos.IMAP_FAULT):  # The list's copies may lie in the mailbox.
@@ -195,31 +194,6 @@ def _dns_faults(session: Session, now: datetime) -> Iterator[str]:
             )
         elif inbox.waiting(session, 1):
             yield dns_wait(number)
-
-
-def _stalled_messages(session: Session, now: datetime) -> Iterator[str]:
-    for oldest in inbox.waiting(session, 1):
-        if oldest.arrived < now - _STALLED and not any(_dns_faults(session, now)):
-            yield (
-                f"Message {oldest.id} came at {utc(oldest.arrived)}, and has not been acted on. "
-                "The daemon is stopped, stalled or far behind."
-            )
-
-
-def _stalled_letters(session: Session, now: datetime) -> Iterator[str]:
-    for oldest in outbox.due(session, now - _STALLED, 1):
-        yield (
-            f"Letter L{oldest.id} was due at {utc(oldest.due)}, and has not gone. "
-            "The daemon is stopped, or the mail server is slow or silent."
-        )
-
-
-def _floods(session: Session, now: datetime) -> Iterator[str]:
-    for recipient, count in list(outbox.delayed_replies(session, now).items())[:_MOST_NAMED]:
-        yield (
-            f"So much mail has come in the name of {recipient} that limits.replies_per_hour is "
-            f"holding back {counted(count, 'letter')}. It may be forged: see `dealer mail list`."
-        )
 
 
 def _posts_not_back(config: Config, session: Session, now: datetime) -> Iterator[str]:

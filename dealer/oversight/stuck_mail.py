@@ -17,12 +17,8 @@ NUMBERS = re.compile(r"all|letters|(l?)([0-9]{1,15})(?:[-–]l?([0-9]{1,15}))?",
 
 def find(session: Session, number: str) -> InboxRow | Letter:
     """The message or letter with this number."""
-    found: InboxRow | Letter | None = None
-    if re.fullmatch(r"[0-9]{1,15}", number):
-        found = inbox.find(session, int(number))
-    elif re.fullmatch(r"[Ll][0-9]{1,15}", number):
-        found = outbox.find(session, int(number[1:]))
-    if found:
+    named = re.fullmatch(r"([Ll]?)([0-9]{1,15})", number)
+    if named and (found := (outbox.find if named[1] else inbox.find)(session, int(named[2]))):
         return found
     raise Refusal(f"There is no message or letter {number!r}. `dealer mail list` shows them.")
 

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dealer.commands import catalogue, wrapping
-from dealer.duties.form import MarkedCursor
 from dealer.games.registry import GAMES
 from dealer.language import english
 from dealer.language.clause import DANGLING, Clause, sentence_at
-from dealer.language.command import Command, Question, Unreadable
+from dealer.language.command import Command, CommandCursor, Question, Unreadable
 from dealer.language.phrase import Guess, Verb
 from dealer.language.tokens import END, Gap, word_set, words
 from rules.errors import Refusal
@@ -64,7 +63,7 @@ class Vocabulary:
 _vocabulary_of = per_ruleset(Vocabulary)
 
 
-class Grammar(MarkedCursor):
+class Grammar(CommandCursor):
     """A cursor that knows every command of the game."""
 
     def __init__(self, text: str, state: State, sender: int | None, forum: bool) -> None:

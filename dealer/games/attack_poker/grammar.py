@@ -3,7 +3,6 @@
 from itertools import takewhile
 
 from dealer.language.cursor import Cursor
-from dealer.language.faces import RANK_WORDS
 from dealer.language.tokens import Gap, excerpt
 from rules.errors import Refusal
 from rules.games.attack_poker.table import Pile, Play
@@ -43,10 +42,7 @@ def guests(cursor: Cursor) -> tuple[tuple[int, ...], int]:
 
 def short(cursor: Cursor) -> bool:
     """Whether the table is asked to be short. "Short" may also be a guest, or a signature."""
-    start = cursor.at
-    is_named = cursor.maybe_player()
-    cursor.at = start
-    return not is_named and bool(cursor.take_near(*_SHORT))
+    return not cursor.foresee(cursor.maybe_player) and bool(cursor.take_near(*_SHORT))
 
 
 def always_draw(cursor: Cursor) -> bool:
@@ -68,8 +64,7 @@ def table_size(cursor: Cursor) -> int:
     cursor.take_near("a table", "table")
     if not cursor.take_near("for"):
         return 2
-    size = _count(cursor)
-    if size is None:
+    if (size := cursor.quantity()) is None:
         raise cursor.expected("a number of players")
     cursor.take_near("players")
     return size
@@ -167,17 +162,9 @@ def _robots(cursor: Cursor) -> int:
     """The count in "robot", "a robot" or "2 robots", or else 0. A player may be called Robot."""
     start = cursor.at
     if not cursor.maybe_player():
-        count = _count(cursor) or 1
-        cursor.take("a", "one", "the")
+        count = cursor.quantity() or 1
+        cursor.take("a", "the")
         if cursor.take("robots", "robot"):
             return count
     cursor.at = start
     return 0
-
-
-def _count(cursor: Cursor) -> int | None:
-    spelled = RANK_WORDS.get(cursor.peek().word, "")
-    if not spelled.isdigit():
-        return cursor.number()
-    cursor.at += 1
-    return int(spelled)

@@ -100,9 +100,9 @@ def _terms(clause: Clause, verb: Verb) -> Guess | None:
     )
     meant = verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner|^to PLAYER"))
     shows = "and show it" in after
-    # Points cannot be part of a Trade, and only "and show it" shows one.
-    extra = clause.has("(and|plus|for) (N|one) points?") or (clause.has("show") and not shows)
-    return Guess(Offer(partner, give, get, shows), meant and opposed and not extra)
+    return Guess(
+        Offer(partner, give, get, shows), meant and opposed and shows == clause.has("show")
+    )
 
 
 def _one_sided(clause: Clause, verb: Verb) -> Guess | None:
@@ -205,7 +205,6 @@ PHRASES = (
             abort end terminate take:taken scrap drop void annul walk break:broken longer close kill
             off:off""",
         cues=f"{_CUES} statement",
-        words="",
         read=_cancel,
         hint=hint,
         form=f"""
@@ -219,7 +218,6 @@ PHRASES = (
     Phrase(
         verbs="""accept agree take:taken mirror match make:made yes assent consent""",
         cues=f"{_CUES} terms accept",
-        words="",
         read=_accept,
         form=f"""
             I say? VERB (to | PLAYER up on)? {_WHOSE}? (kind|generous|proposed|same|matching)?
@@ -234,7 +232,6 @@ PHRASES = (
             change replace amend update make:made conduct propose sell:sold buy:bought gift donate
             transfer""",
         cues="",
-        words="",
         read=_offer,
         form=f"""
             (
@@ -251,7 +248,6 @@ PHRASES = (
             commence engage state do:done undertake:undertaken execute give:given perform pay:paid
             carry in offer propose confirm proclaim take:taken participate""",
         cues=_CUES,
-        words="",
         read=_statement,
         form=f"""
             (I | {_FEE} to) VERB
