@@ -78,10 +78,6 @@ class Player(click.ParamType):  # type: ignore[type-arg]  # It is not generic in
         return [CompletionItem(it) for it in names if it.casefold().startswith(typed.casefold())]
 
 
-player_argument = click.argument("player", type=Player())
-players_argument = click.argument("players", nargs=-1, type=Player(), metavar="[PLAYER]...")
-
-
 def perform(
     *duties: Duty,
     yes: bool = False,

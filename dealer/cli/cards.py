@@ -2,31 +2,14 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from dealer.admin import scoresheet
 from dealer.admin.sheets.source import Source
-from dealer.cli.access import (
-    Player,
-    acting,
-    carry_out,
-    open_store,
-    perform,
-    player_argument,
-    players_argument,
-    reason_option,
-)
-from dealer.cli.terminal import (
-    ask,
-    encoding_option,
-    example,
-    sheet_option,
-    show,
-    show_table,
-    warn,
-    yes_option,
-)
+from dealer.cli.access import Player, acting, carry_out, open_store, perform, reason_option
+from dealer.cli.terminal import ask, example, sheet_options, show, show_table, warn, yes_option
 from dealer.duties.cards import MOST_DEALT, Deal, EnterPoints, Grant, SendHands, Take
 from dealer.duties.entering import Entered, Say
 from dealer.language.command import Answer
@@ -43,7 +26,7 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 
 
 @click.command()
-@players_argument
+@click.argument("players", nargs=-1, type=Player(), metavar="[PLAYER]...")
 @_all_option
 @click.option(
     "--count", type=click.IntRange(1, MOST_DEALT), default=1, help="Cards to each player."
@@ -55,32 +38,18 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @yes_option
 @example("dealer deal --all --count 5 --back Red --back Blue")
 @example('dealer deal Rob --suit hearts --reason "Proposal 1204"')
-def deal(
-    players: tuple[int, ...],
-    everyone: bool,
-    count: int,
-    backs: tuple[str, ...],
-    suit: str | None,
-    rank: str | None,
-    reason: str,
-    yes: bool,
-) -> None:
+def deal(players: tuple[int, ...], everyone: bool, yes: bool, **terms: Any) -> None:
     """Deal random cards, and mail each player eir hand. A deal cannot be undone."""
-    state = open_store().state()
-    packs = {back.casefold(): back for back in state.ruleset.packs}
-    duty = Deal(
-        _chosen(players, everyone),
-        count,
-        tuple(_one_of(back, "Back", packs) for back in backs),
-        suit and _one_of(suit, "Suit", suit_words(state.ruleset)),
-        rank and _one_of(rank, "Rank", rank_words(state.ruleset)),
-        reason,
-    )
-    perform(duty, yes=yes)
+    typed, rules = Deal(_chosen(players, everyone), **terms), open_store().state().ruleset
+    packs = {back.casefold(): back for back in rules.packs}
+    backs = tuple(_one_of(back, "Back", packs) for back in typed.backs)
+    suit = typed.suit and _one_of(typed.suit, "Suit", suit_words(rules))
+    rank = typed.rank and _one_of(typed.rank, "Rank", rank_words(rules))
+    perform(typed.but(backs=backs, suit=suit, rank=rank), yes=yes)
 
 
 @click.command()
-@player_argument
+@click.argument("player", type=Player())
 @click.argument("cards", nargs=-1, required=True, metavar="CARD...")
 @reason_option
 @example('dealer grant Rob "Red AS" --reason "Proposal 1187"')
@@ -90,7 +59,7 @@ def grant(player: int, cards: tuple[str, ...], reason: str) -> None:
 
 
 @click.command()
-@player_argument
+@click.argument("player", type=Player())
 @click.argument("cards", nargs=-1, metavar="[CARD]...")
 @click.option("--random", "count", type=click.IntRange(1, MOST_DEALT), help="So many, at random.")
 @reason_option
@@ -110,8 +79,7 @@ def take(player: int, cards: tuple[str, ...], count: int | None, reason: str, ye
 @click.option("--set", "balance", type=int, help="The new balance.")
 @click.option("--changes", type=_FILE, help="A spreadsheet: name, change, and any reason.")
 @click.option("--totals", type=_FILE, help="A spreadsheet of the scorekeeper's: name and total.")
-@sheet_option
-@encoding_option
+@sheet_options
 @reason_option
 @yes_option
 @example('dealer points Rob --add 5 --reason "Proposal 1190 passed"')
@@ -123,17 +91,16 @@ def points(
     balance: int | None,
     changes: Path | None,
     totals: Path | None,
-    sheet: str | None,
-    encoding: str | None,
     reason: str,
     yes: bool,
+    **layout: str | None,
 ) -> None:
     """Enter a change of points that the wider nomic made, or a whole file: all of it or nothing."""
     if len([given for given in (add, balance, changes, totals) if given is not None]) != 1:
         raise click.UsageError("Give one of --add and --set, or of --changes and --totals.")
     file = changes or totals
     if file and not player:
-        _enter_file(Source(file, encoding, sheet), bool(totals), reason, yes)
+        _enter_file(Source(file, **layout), bool(totals), reason, yes)
     elif player and not file:
         perform(_entering(player, add or balance or 0, balance is not None, reason))
     else:
@@ -180,7 +147,7 @@ def _enter(
 
 
 @click.command()
-@players_argument
+@click.argument("players", nargs=-1, type=Player(), metavar="[PLAYER]...")
 @_all_option
 @click.option("--send", is_flag=True, help="Mail each report to its player instead.")
 @example("dealer hand Rob")
@@ -219,7 +186,7 @@ def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
 
 
 @click.command()
-@player_argument
+@click.argument("player", type=Player())
 @click.argument("text")
 @click.option("--public", is_flag=True, help="E said it on the forum.")
 @click.option("--reason", default="", help="Why you are entering it. It is published.")

@@ -16,16 +16,7 @@ from dealer.admin.handover import (
 )
 from dealer.admin.sheets.source import Source
 from dealer.cli.access import acting, open_store, send
-from dealer.cli.terminal import (
-    ask,
-    encoding_option,
-    example,
-    sheet_option,
-    show,
-    show_table,
-    warn,
-    yes_option,
-)
+from dealer.cli.terminal import ask, example, sheet_options, show, show_table, warn, yes_option
 from dealer.ledger import addresses
 from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
@@ -59,14 +50,11 @@ def handover(folder: Path, yes: bool) -> None:
 @click.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--nweek", type=click.IntRange(0, 1_000_000), help="The nweek that the game is in.")
-@sheet_option
-@encoding_option
+@sheet_options
 @yes_option
 @example("dealer import players.csv --nweek 31")
 @example("dealer import from-the-last-dealer")
-def import_(
-    file: Path, nweek: int | None, sheet: str | None, encoding: str | None, yes: bool
-) -> None:
+def import_(file: Path, nweek: int | None, yes: bool, **layout: str | None) -> None:
     """Take over a game from a spreadsheet, or from the folder that `dealer handover` wrote.
 
     The spreadsheet is CSV, .xlsx, .xls or .ods, and is loaded whole or not at all. Its columns are
@@ -78,7 +66,7 @@ def import_(
     if file.is_dir() or is_as_handed_over(store, file, nweek):
         _go_on_from(store, (file if file.is_dir() else file.parent) / GAME_FILE, nweek, yes)
         return
-    rows, notes = spreadsheet.read(Source(file, encoding, sheet), store.state())
+    rows, notes = spreadsheet.read(Source(file, **layout), store.state())
     with store.rehearsal() as rehearsal:
         before = rehearsal.state
         players, is_replacement = position.load(rehearsal, rows, nweek)

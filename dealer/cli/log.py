@@ -28,21 +28,14 @@ COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal
 @example('dealer log --card "Red AS"')
 @example("dealer log --entry 412")
 @example("dealer log --player Rob --nweek 31 --csv > rob.csv")
-def log(
-    player: int | None,
-    typed: str | None,
-    numbers: tuple[int, ...],
-    nweek: int | None,
-    as_json: bool,
-    in_csv: bool,
-) -> None:
+def log(typed: str | None, as_json: bool, in_csv: bool, **conditions: Any) -> None:
     """Tell each entry, secrets included, with its reason, its proof and any undo."""
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
     store = open_store()
     with store.looking() as (session, state):
         cards = cards_of_any_time(session, state, typed) if typed else ()
-        found = find(session, state, player=player, cards=cards, numbers=numbers, nweek=nweek)
+        found = find(session, state, cards=cards, **conditions)
         told = ((each, each.sentences(store.config, cards)) for each in found)
         if as_json:
             show_json([_row(*each) for each in told])
@@ -51,7 +44,12 @@ def log(
             flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
             click.echo(as_csv([COLUMNS, *flat]), nl=False)
         else:
-            facts = {"told": told, "cards": cards, "now": state, "has_hashes": bool(numbers)}
+            facts = {
+                "told": told,
+                "cards": cards,
+                "now": state,
+                "has_hashes": conditions["numbers"],
+            }
             show(unwrapped(Writer(store.config, state).say("log.entries", facts)))
 
 

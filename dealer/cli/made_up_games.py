@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from email.message import EmailMessage
 from email.utils import make_msgid
+from itertools import product
 from pathlib import Path
 
 import click
@@ -139,8 +140,7 @@ def demo(folder: Path | None) -> None:
     path.write_text(_DEMO_CONFIG, encoding="utf-8")
     settings = config.load(path)
     with closing(_Demo(settings)) as game:
-        for scene in (_deal, _trade, _reveal, _attack, _report):
-            scene(game)
+        _act_out(game)
     _heading("Go on playing")
     program = Path(sys.executable).with_name("dealer")
     dealer = "dealer" if shutil.which("dealer") else shlex.quote(str(program))
@@ -152,26 +152,16 @@ def demo(folder: Path | None) -> None:
 
 
 class _Demo(MadeUpGame):
-    """Prints the players' mail, and what comes back."""
+    """Prints the players' mail."""
 
     def write(
-        self,
-        name: str,
-        text: str,
-        *,
-        public: bool = False,
-        replying_to: Letter | None = None,
-        quiet: bool = False,
+        self, name: str, text: str, replying_to: Letter | None = None, *, public: bool = False
     ) -> Letters:
-        """Mail as a player and, unless `quiet`, show what e and the forum get back."""
+        """Mail as a player, and return the letters that it leads to."""
         verb = "posts to the forum" if public else "replies" if replying_to else "writes"
         click.secho(f"{name.title()} {verb}: {text}\n", fg="cyan")
         self.mail(name, text, public=public, replying_to=replying_to)
-        letters = self.collect()
-        if not quiet:
-            _show_letter_to(letters, to=name)
-            _show_letter_to(letters, to="business")
-        return letters
+        return self.collect()
 
     def collect(self) -> Letters:
         """Mark the new letters as sent, and return the last to each address."""
@@ -181,8 +171,8 @@ class _Demo(MadeUpGame):
         return {letter.recipient.partition("@")[0]: letter for letter in letters}
 
 
-def _show_letter_to(letters: Letters, to: str) -> None:
-    if letter := letters.get(to):
+def _show_letters_to(letters: Letters, *readers: str) -> None:
+    for letter in filter(None, map(letters.get, readers)):
         show_quoted(f"To: {letter.recipient}\nSubject: {letter.subject}\n\n{letter.text}")
 
 
@@ -190,7 +180,8 @@ def _heading(text: str) -> None:
     click.secho(f"\n{'#' * 72}\n# {text}\n{'#' * 72}\n", bold=True)
 
 
-def _deal(game: _Demo) -> None:
+def _act_out(game: _Demo) -> None:
+    """The demo's story, scene by scene."""
     _heading("Orc is the Dealer. E grants three cards, and deals four each")
     with game.store.transaction() as transaction:
         _enrol(transaction, _DEMO_NAMES)
@@ -198,43 +189,34 @@ def _deal(game: _Demo) -> None:
         transaction.act(by_hand.Grant(_BOB, (Card("Blue AS"),), "Proposal 1188"))
     with game.store.transaction() as transaction:
         transaction.act(dealing.Deal((_ROB, _BOB), 4, ("Red", "Blue")))
-    _show_letter_to(game.collect(), to="rob")
+    _show_letters_to(game.collect(), "rob")
 
-
-def _trade(game: _Demo) -> None:
     _heading("A Trade: two public statements, and two private offers")
     asked = game.write("rob", "I am conducting a Trade with Bob.", public=True)
-    offer = "trade with Bob: give Fish 7H for Blue AS"
-    game.write("rob", f"yes\n{offer}", replying_to=asked["rob"], quiet=True)
-    asked = game.write("bob", "I am conducting a Trade.", public=True, quiet=True)
+    _show_letters_to(asked, "rob", "business")
+    game.write("rob", "yes\ntrade with Bob: give Fish 7H for Blue AS", asked["rob"])
+    asked = game.write("bob", "I am conducting a Trade.", public=True)
     offer = "I give Rob the Blue Ace of Spades in exchange for the Fish 7 of Hearts."
-    game.write("bob", f"Yes. {offer}", replying_to=asked["bob"])
+    _show_letters_to(game.write("bob", f"Yes. {offer}", asked["bob"]), "bob", "business")
 
-
-def _reveal(game: _Demo) -> None:
     _heading("A refusal, and a Reveal")
-    game.write("bob", "reveal Fish 7H")
-    reveal = "I hereby Reveal the Red Ace of Spades and the Blue Ace of Spades."
-    asked = game.write("rob", reveal, quiet=True)
-    game.write("rob", "yes", replying_to=asked["rob"])
+    _show_letters_to(game.write("bob", "reveal Fish 7H"), "bob")
+    asked = game.write("rob", "I hereby Reveal the Red Ace of Spades and the Blue Ace of Spades.")
+    _show_letters_to(game.write("rob", "yes", asked["rob"]), "rob", "business")
 
-
-def _attack(game: _Demo) -> None:
     _heading("Attack Poker: a plain reply is a move")
-    asked = game.write("rob", "attack new with Bob", quiet=True)
-    invited = game.write("rob", "yes", replying_to=asked["rob"], quiet=True)
-    letters = game.write("bob", "join", replying_to=invited["bob"], quiet=True)
+    asked = game.write("rob", "attack new with Bob")
+    invited = game.write("rob", "yes", asked["rob"])
+    letters = game.write("bob", "join", invited["bob"])
     for _ in range(3):
         mover = next(name for name, letter in letters.items() if "[turn " in letter.subject)
-        _show_letter_to(letters, to=mover)
+        _show_letters_to(letters, mover)
         offered = re.findall(r"^  (attack .*cover \w+)", letters[mover].text, re.MULTILINE)
-        letters = game.write(mover, offered[-1], replying_to=letters[mover], quiet=True)
+        letters = game.write(mover, offered[-1], letters[mover])
 
-
-def _report(game: _Demo) -> None:
     _heading("The Dealer publishes the report")
-    asked = game.write("orc", "minister report", quiet=True)
-    _show_letter_to(game.write("orc", "yes", replying_to=asked["orc"], quiet=True), to="business")
+    asked = game.write("orc", "minister report")
+    _show_letters_to(game.write("orc", "yes", asked["orc"]), "business")
 
 
 @click.command()
@@ -304,17 +286,13 @@ class Practice(MadeUpGame):
     def _go_on(self) -> list[Letter]:
         for _ in range(_MOST_ROUNDS):
             before = self.store.state().entry
-            for robot in _ROBOTS:
-                self._let_move(robot)
+            for robot, game in product(_ROBOTS, GAMES.values()):
+                with self.store.read_only() as transaction:
+                    view = views.private(transaction.state, robot, transaction.secret)
+                if text := game.robot(view, robot):
+                    self.mail(_PRACTICE_NAMES[robot - 1], text)
             if self.store.state().entry == before:
                 break
         letters = [letter for letter in self.new_letters() if letter.player == _PERSON]
         self._last = letters[-1] if letters else self._last
         return letters
-
-    def _let_move(self, robot: int) -> None:
-        for game in GAMES.values():
-            with self.store.rehearsal() as transaction:
-                view = views.private(transaction.state, robot, transaction.secret)
-            if text := game.robot(view, robot):
-                self.mail(_PRACTICE_NAMES[robot - 1], text)

@@ -2,7 +2,7 @@
 
 import click
 
-from dealer.cli.access import open_store, perform, player_argument
+from dealer.cli.access import Player, open_store, perform
 from dealer.cli.terminal import example, json_option, show_json, show_table, yes_option
 from dealer.duties import players
 from dealer.duties.duty import Duty
@@ -57,7 +57,7 @@ def list_(as_json: bool) -> None:
 
 
 @player.command()
-@player_argument
+@click.argument("player", type=Player())
 @click.option("--name", "new_name", help="A new name.")
 @click.option("--address", "typed", multiple=True, help="Eir addresses from now on, in order.")
 @click.option("--add-address", "more", multiple=True, help="One more that e may write from.")
@@ -89,7 +89,7 @@ def edit(
 
 
 @player.command()
-@player_argument
+@click.argument("player", type=Player())
 @click.option("--reason", default="", help="Why. The next report has it as a note.")
 @yes_option
 @example("dealer player remove Rob")

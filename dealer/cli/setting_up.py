@@ -58,26 +58,22 @@ _PASSWORD_ENV = ("password_env", "DEALER_PASSWORD")
 )
 @example('dealer init --name "B Nomic" --address dealer@example.org --minister Orc orc@example.org')
 def init(
-    name: str | None,
-    address: str | None,
-    forum: str | None,
-    minister: tuple[str, str] | None,
-    beacon: bool,
-    newcomers: tuple[int, int] | None,
+    minister: tuple[str, str] | None, beacon: bool, newcomers: tuple[int, int] | None, **game: str
 ) -> None:
     """Make the ledger, and the config file if there is none, and try the mailbox.
 
     At a terminal it asks for what it needs. It knows the large providers by their addresses.
     """
-    path, interview = config_path(), Interview(sys.stdin.isatty() and not (name and address))
+    path = config_path()
+    interview = Interview(sys.stdin.isatty() and not (game["name"] and game["address"]))
     if not path.exists():
-        text = interview.config_text(name, address, forum)
+        text = interview.config_text(**game)
         config.parse(text, path)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)  # It may hold a password.
         path.write_text(text, encoding="utf-8")
         show(f"Wrote {path}.")
-    elif name or address or forum:
+    elif any(game.values()):
         raise Refusal(f"{path} exists already. Edit it, and run `dealer init` with no options.")
     settings = config.load(path)
     if settings.game.ledger.exists():
@@ -234,27 +230,25 @@ def check(send: bool, post: bool, wait: int) -> None:
     the game's mail in the spam folder.
     """
     store = open_store()
-    forum = store.config.forum
-    trials: list[Callable[[GameWriter], str]] = []
-    if send:
-        trials.append(partial(_try_round_trip, recipient=store.config.game.address, seconds=wait))
+    recipients = [store.config.game.address] if send else []
     if post:
-        if not forum:
+        if not store.config.forum:
             raise Refusal("There is no [forum] in the config to post to.")
-        trials.append(partial(_try_round_trip, recipient=forum.address, seconds=wait))
-    if not run_checks(store, *trials):
+        recipients.append(store.config.forum.address)
+    if not run_checks(store, *(partial(_try_round_trip, each, wait) for each in recipients)):
         sys.exit(1)
 
 
 def run_checks(store: GameWriter, *more: Callable[[GameWriter], str]) -> bool:
-    """Try the ledger, the mail servers and any more trials, and return whether all passed."""
+    """Try the mail servers and any more trials, and return whether all passed."""
     auth = store.config.auth
     show(f"ok      {config_path()}")
     if auth.trust == ("forum",) and not auth.dkim and not auth.authserv_id:
         warn("Trusting the forum does nothing without auth.dkim or auth.authserv_id to know it by.")
+    show(f"ok      {store.config.game.ledger}, up to entry {store.state().entry}")
     failed = False
     relays = [_try_relays] if store.state().ruleset.beacon.enabled else []
-    for trial in (_try_ledger, *more, _try_receiving, _try_sending, *relays):
+    for trial in (*more, _try_receiving, _try_sending, *relays):
         try:
             show(f"ok      {trial(store)}")
         except (Refusal, TryLater) as error:
@@ -263,17 +257,12 @@ def run_checks(store: GameWriter, *more: Callable[[GameWriter], str]) -> bool:
     return not failed
 
 
-def _try_ledger(store: GameWriter) -> str:
-    return f"{store.config.game.ledger}, up to entry {store.state().entry}"
-
-
 def _try_receiving(store: GameWriter) -> str:
     imap, listen, forum = store.config.imap, store.config.listen, store.config.forum
-    if not imap and not listen:
-        return "mail comes in by `dealer ingest` alone: there is no [imap] or [listen]"
-    if not imap:
-        assert listen
+    if listen and not imap:
         return f"mail comes in by {listen.protocol.upper()} on {listen.host}:{listen.port}"
+    if not imap:
+        return "mail comes in by `dealer ingest` alone: there is no [imap] or [listen]"
     mailbox = ImapSession(imap)
     with mailbox.connected():
         seen = imap_envelope.list_ids(mailbox)
@@ -318,7 +307,7 @@ def _try_relays(store: GameWriter) -> str:
     return "a relay gave a round of the beacon"
 
 
-def _try_round_trip(store: GameWriter, recipient: str, seconds: int) -> str:
+def _try_round_trip(recipient: str, seconds: int, store: GameWriter) -> str:
     with working(f"Waiting for a test letter to {recipient}"):
         round_trip.prove(store, recipient, seconds)
     return f"a test letter to {recipient} was sent, and came back"

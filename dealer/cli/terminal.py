@@ -120,10 +120,13 @@ def _known_encoding(_: click.Context, __: click.Parameter, name: str | None) -> 
         raise click.BadParameter(f"{name!r} is unknown. Try mac-roman or cp1250.") from None
 
 
-sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
-encoding_option = click.option(
-    "--encoding", callback=_known_encoding, help="That of a text file which is not Unicode."
-)
+def sheet_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --sheet and --encoding, which say how to read a spreadsheet."""
+    sheet = click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
+    encoding = click.option(
+        "--encoding", callback=_known_encoding, help="That of a text file which is not Unicode."
+    )
+    return sheet(encoding(command))
 
 
 @click.command()
