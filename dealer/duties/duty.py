@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from dealer.duties.form import Written
 from dealer.language.command import Answer, CommandContext, Order
 from rules.errors import Refusal
-from rules.model.action import Action, Actor
+from rules.model.action import Actor
 from rules.model.state import Event, State
 from rules.office import deputy, waiting
 from rules.office.agenda import Agenda
@@ -57,15 +57,11 @@ class Duty(Written, Order, frozen=True):
 
     def asking(self, context: CommandContext) -> Asks:
         """When it asks for a yes before it runs. That may depend on the state of the game."""
-        for action in self.first_actions(context) if self.may_draw else ():
+        for action in self.actions(context) if self.may_draw else ():
             entry, after = context.decide(action, self.actor)
             if any(it.by_chance for it in entry.events) or waiting.new_draws(context.state, after):
                 return Asks.FIRST
         return self.asks
-
-    def first_actions(self, context: CommandContext) -> list[Action]:
-        """Those of its actions that can be tried as the game stands."""
-        return self.actions(context)
 
     @property
     def code_only(self) -> bool:

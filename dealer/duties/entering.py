@@ -31,7 +31,7 @@ class Say(Duty, frozen=True):
     }
     rests_on = DECK_KEYS
     may_draw = True
-    short_form = "minister say @PLAYER [PUBLICLY] COMMANDS [because REASON]"
+    short_form = "minister say @PLAYER [PUBLIC? publicly] COMMANDS [because REASON]"
 
     player: int
     commands: tuple[Command, ...]
@@ -45,11 +45,8 @@ class Say(Duty, frozen=True):
         public = bool(form.take("publicly", "in public", "on the forum"))
         return cls(player, form.moves_of(player), public, form.text())
 
-    @property
-    def publicly(self) -> bool:
-        return self.public
-
-    def first_actions(self, context: CommandContext) -> list[Action]:
+    def actions(self, context: CommandContext) -> list[Action]:
+        """Those that can be tried as the game stands. They are only tried, to see if they draw."""
         theirs, actions = self._as_player(context), []
         for order in (each for each in self.commands if isinstance(each, Order)):
             with suppress(Refusal):  # The refusal is the player's, and comes in its turn.

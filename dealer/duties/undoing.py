@@ -35,7 +35,7 @@ class Undo(Duty, frozen=True):
     usage = {"minister undo 41, 43 because Judgement 4": "reverse them, and the rules they set off"}
     asks = Asks.FIRST
     rests_on = (*DECK_KEYS, "points")
-    short_form = "minister undo ENTRIES [ALONE] because REASON"
+    short_form = "minister undo ENTRIES [ALONE? alone] because REASON"
     must_be_seen = True
     outcome_block = "minister.undone"
 

@@ -22,6 +22,7 @@ from rules.office.term import Appointed, Vacated
 # How a command came. "cc_of_post" is the direct copy of a message that is on its way to the forum.
 Channel = Literal["private", "cc_of_post", "public", "shell"]
 
+_FLAG = re.compile(r" \[([A-Z_]+)\?( [a-z ]+)]")
 _FIELD = re.compile(
     r"(?P<lead> \[[a-z :]*)?(?P<is_player>@)?(?P<name>[A-Z_]{2,})(\|(?P<or>\w+))?]?"
 )
@@ -127,7 +128,7 @@ class Command(Value, frozen=True):
 
     Its `short_form` has its fields in capitals, as in "deal @PLAYERS|all [because REASON]". The @
     marks players, and "all" stands for an empty field. A part in brackets is left out if its field
-    is empty. A flag is spelled by its name. A kind that needs more than this overrides `spell`.
+    is empty, or as in "[SHOWS? and show it]" false. A kind that needs more overrides `spell`.
     """
 
     openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with
@@ -152,17 +153,15 @@ class Command(Value, frozen=True):
 
     def spell(self, state: State) -> str:
         """The short form, which reads back as the same command."""
-        return _FIELD.sub(
-            lambda it: self._spell_field(it, state), self.short_form or self.openers[0]
-        )
+        form = self.short_form or self.openers[0]
+        form = _FLAG.sub(lambda flag: flag[2] if getattr(self, flag[1].lower()) else "", form)
+        return _FIELD.sub(lambda field: self._spell_field(field, state), form)
 
     def _spell_field(self, field: re.Match[str], state: State) -> str:
-        name = field["name"].lower()
-        value = getattr(self, name)
-        if value is False or value in (None, "", ()):
+        if (value := getattr(self, field["name"].lower())) in (None, "", ()):
             return field["or"] or ""
         lead = (field["lead"] or "").replace("[", "")
-        items = value if isinstance(value, tuple) else (name if value is True else value,)
+        items = value if isinstance(value, tuple) else (value,)
         if isinstance(items[0], Command):
             return lead + "; ".join(each.spell(state) for each in items)
         return lead + listed(map(state.name if field["is_player"] else str, items))

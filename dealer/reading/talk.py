@@ -147,9 +147,7 @@ def looks_like_a_move(clause: Clause) -> bool:
         return True
     is_between = clause.has_any(english.WRITER) and clause.players
     return is_plain and any(
-        clause.has(each.terms)
-        or clause.has(each.formulas)
-        or (is_between and clause.has(each.topics))
+        clause.has(each.terms) or (is_between and clause.has(each.topics))
         for each in jargons()
         if not clause.has(r"(i|PLAYER|we) (have |has )?\w+ed|\w+n't|if|when|thanks?")
     )

@@ -110,14 +110,12 @@ JARGON = Jargon(
     terms=one_of(r"""
         my CARDS (for|and) (\S+ ){0,2}CARDS|CARDS (for|and) my CARDS
         (this|here) (is|'s) my .*((trade|offer) (with|to) PLAYER|trade statement)
-    """),
-    topics=r"((a|the|my|our|this|that|'s) (\w+ )?(trade|swap)|(my|'s) (\w+ )?offer)"
-    r"(?! (takes|is(?! being)|seems)\b)",
-    formulas=one_of(r"""
         ^(my |public )*trade (statement|announcement|notice)( [.:!]|$)
         consider (that|the|my|our) (\w+ )?(trade|offer|swap|deal)|i am no longer (offering|trading)
         ^(so |then |well , )?i (hereby |now )?(cancel|call off) (it|that)( [.!]|$)
     """),
+    topics=r"((a|the|my|our|this|that|'s) (\w+ )?(trade|swap)|(my|'s) (\w+ )?offer)"
+    r"(?! (takes|is(?! being)|seems)\b)",
     requests="^i say yes|(please|kindly) cancel|[;,] cancel( it)?( [.!]|$)",
     unfinished=_second_thoughts,
 )
