@@ -53,7 +53,8 @@ class Wares(Value, frozen=True):
     @property
     def in_words(self) -> str:
         """What is wanted or had, in words: "Blue QD", "any King", "any Red Heart"."""
-        kind = self.face or RANK_NAMES.get(self.rank, self.rank) or _singular(self.suit) or "card"
+        suit = SUITS[self.suit].removesuffix("s") if self.suit in SUITS else self.suit
+        kind = self.face or RANK_NAMES.get(self.rank, self.rank) or suit or "card"
         return self.card or " ".join(filter(None, ("any", self.back, kind)))
 
     def cards(self, state: State) -> set[Card]:
@@ -65,16 +66,12 @@ class Wares(Value, frozen=True):
         return self.verb != other.verb and any(map(other._fits, self.cards(state)))
 
     def _fits(self, card: Card) -> bool:
-        parts = zip(
-            (self.back, self.face, self.rank, self.suit),
-            (card.back, card.face, card.rank, card.suit),
-            strict=True,
+        return (
+            self.back in ("", card.back)
+            and self.face in (None, card.face)
+            and self.rank in ("", card.rank)
+            and self.suit in ("", card.suit)
         )
-        return all(claimed == actual for claimed, actual in parts if claimed)
-
-
-def _singular(suit: str) -> str:
-    return SUITS[suit].removesuffix("s") if suit in SUITS else suit
 
 
 class Advert(Value, frozen=True):

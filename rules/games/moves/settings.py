@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from rules.model.cards import Card
 from rules.model.deck import among
-from rules.model.matcher import HouseRules, Matcher, card_sets
+from rules.model.matcher import Matcher, card_sets
 from rules.model.patterns import Group, Pattern
 from rules.model.ruleset import NamedTable, Ruleset
 from rules.model.values import Backs, Count, Labels, Value
@@ -86,7 +86,7 @@ class Recipe(Value, frozen=True, omit_defaults=True):
     def is_made_from(self, cards: Iterable[Card], ruleset: Ruleset, steps: int) -> bool:
         """Whether some of these cards make its groups. It may raise `TooIntricate`."""
         sets = card_sets(ruleset.deck, ruleset.packs)
-        return bool(Matcher(HouseRules(sets), steps).find(Pattern(self.groups), sets.of(cards)))
+        return bool(Matcher(sets, steps).find(Pattern(self.groups), sets.of(cards)))
 
     def amounts(self) -> dict[str, int | str]:
         """The amount of each cost and effect."""

@@ -127,7 +127,7 @@ def _with_standard_hands(game: FurtherGame) -> FurtherGame:
         hands[_STANDARD_NAMES.get(written.casefold(), written)] = hand
     for name in STANDARD_HANDS.keys() & hands:
         hand = hands[name]
-        score = Scores().of(Ranking(name)) if hand.score is None else hand.score
+        score = Scores().of(name) if hand.score is None else hand.score
         hands[name] = hand.but(groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
     return game.but(hands=hands, standard_hands=False)
 

@@ -62,8 +62,8 @@ class Scores(Value, frozen=True, rename={each.name.lower(): each.value for each 
     two_pair: Count = 3
     pair: Count = 1
 
-    def of(self, ranking: Ranking | None) -> int:
-        return getattr(self, ranking.name.lower()) if ranking else 0
+    def of(self, hand: str | None) -> int:
+        return getattr(self, Ranking(hand).name.lower()) if hand in STANDARD_HANDS else 0
 
 
 class ShowdownRules(Settings, frozen=True, kw_only=True):
