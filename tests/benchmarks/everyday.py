@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+import shutil
 import time
 from itertools import islice, product
 
@@ -12,7 +13,7 @@ from dealer.ledger.outcomes import Outcome
 from dealer.service import receiving, worker
 from tests.benchmarks.figures import Figure, cpu_seconds
 from tests.support.daemons import command
-from tests.support.nomic import Nomic
+from tests.support.nomic import Nomic, address_of
 
 _PLAYERS, _MESSAGES, _RULES = 25, 1000, 5  # in a game of the usual size
 _NWEEKS = 4
@@ -20,7 +21,8 @@ _NAMES = ["".join(each).title() for each in product("dfgkmptvz", "aeiou", "dgkmp
 _DEALT = [f"{name}pack" for name in _NAMES[:16]]  # The standard packs are left for the grants.
 _FAILED = {Outcome.REFUSED, Outcome.UNREADABLE, Outcome.NO_COMMAND, Outcome.FAULT, Outcome.SKIPPED}
 
-# Each list is run in order. {last} is the latest entry, and {dir} the game's folder.
+# Each list is run in order. {last} is the latest entry, and {dir} the game's folder. {new} and
+# {lost} choose a folder with no game, and one whose ledger is gone.
 _BY_MAIL = """
     Rob: hand | Rob: points | Rob: history | Rob: rules | Rob: report | Rob: report 2 | Rob: help
     Rob: addresses | Rob: trades | Rob: later moves | Rob: want any Queen | Rob: market
@@ -45,7 +47,10 @@ _BY_MAIL = """
     Orc: minister deputy Bob | Orc: minister pause | Orc: minister resume | Orc: minister report
     Orc: minister correction because J3 | Orc: minister next nweek
     Orc: minister amend at nweek 30 because P3\\nhand_limit = 30
-    Orc: minister withdraw {last} because J4 | Orc: minister appoint Bob | Bob: minister resign
+    Orc: minister withdraw {last} because J4 | Orc: minister nweek set 20
+    Rob: reveal my best hand | Orc: minister log Red AS | Orc: minister state nweek 2
+    Rob: claim of error: my Pair | Orc: minister accept {last} because it was so
+    Orc: minister appoint Bob with salt from dice | Bob: minister salt 9f86d081 | Bob: minister resign
 """
 _IN_THE_SHELL = """
     status | check | state | log | log --player Rob | player list | rules show | rules pending
@@ -58,15 +63,20 @@ _IN_THE_SHELL = """
     report --send --yes | nweek next --yes | nweek pause | nweek resume
     rules amend {dir}/amendment.toml --reason P3 --at-nweek 30 --yes
     rules withdraw {last} --reason J3 --yes | mail prune --days 90 | backup {dir}/backup.db
-    restore {dir}/backup.db --yes | minister vacate --yes | disclose {dir}/term.json --yes
-    verify {dir}/term.json | minister appoint Orc | handover {dir}/handover --yes
+    restore {dir}/backup.db --yes | {lost} restore {dir}/backup.db --yes | {lost} vouch --yes
+    log --card 'Red KS' | state --nweek 2 | nweek set 20 --yes
+    say Rob 'claim of error: a' | minister deny {last} --reason no
+    say Rob 'claim of error: b' | minister accept {last} --reason yes
+    minister vacate --yes | disclose {dir}/term.json --yes | verify {dir}/term.json
+    minister appoint Orc --salt-from dice | minister salt 9f86d081 --yes
+    handover {dir}/handover --yes | {new} init --name N --address dealer@example.org
+    {new} import {dir}/players.csv --yes | demo {dir}/demo | play
 """
-_WITH_NO_GAME_IN_PLAY = {"demo", "play", "init", "import", "vouch"}
 
 
 def measure(plan):
-    in_the_shell = {line.split()[0] for line in _lines(_IN_THE_SHELL)}
-    assert in_the_shell | _WITH_NO_GAME_IN_PLAY == {n for each in COMMANDS.values() for n in each}
+    in_the_shell = {re.sub(r"^{\w+} ", "", line).split()[0] for line in _lines(_IN_THE_SHELL)}
+    assert in_the_shell == {name for group in COMMANDS.values() for name in group}
     large = plan.size(10, quick=3)
     _by_mail(_game(plan.folder / "first", 1))  # It compiles the templates and the SQL.
     for door in (_by_mail, _in_the_shell):
@@ -124,9 +134,15 @@ def _by_mail(game):
 def _in_the_shell(game):
     (game.folder / "hand.eml").write_bytes(game.message("Rob", "hand"))
     (game.folder / "amendment.toml").write_text("hand_limit = 30")
+    rows = (f"{it.name},{address_of(it.name)},10\n" for it in game.state.players.values())
+    (game.folder / "players.csv").write_text("".join(["name,address,points\n", *rows]))
+    others = {name: f"--config {game.folder / name}/config.toml" for name in ("new", "lost")}
+    for name in others:
+        (game.folder / name).mkdir()
+    shutil.copy(game.config_path, game.folder / "lost")
     times = {}
     for line in _lines(_IN_THE_SHELL):
-        typed = line.format(last=game.state.entry, dir=game.folder)
+        typed = line.format(last=game.state.entry, dir=game.folder, **others)
         game.restart()  # A restore needs the ledger to itself.
         times[f"dealer {line}"] = cpu_seconds(*command(game, *shlex.split(typed)))
     return times
