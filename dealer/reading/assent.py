@@ -18,9 +18,9 @@ _YES_WORDS = one_of("""
     (i 'd|i would|would) (love|like|be happy) to play? | happy to play? | let 's (play|go|do it)
     please? (do (it|so)|go (ahead|for it)|make (it so|the move|it)|proceed|carry on) | please do
     of course | by all means | sure thing | for sure | all right | why not | as written | spot on
-    yes | yess | yep | yeah | yup | yea | ya | aye | y | ok | okay | sure | confirm | confirmed
+    yes | yess | yep | yup | yea | ya | aye | y | ok | okay | sure | confirm | confirmed
     correct | affirmative | indeed | absolutely | certainly | definitely | exactly | approved
-    agreed | accepted | gladly | 👍 | ✅
+    agreed | accepted | gladly | yeah (?!right) | 👍 | ✅
 """)
 _NO_WORDS = one_of("""
     no | nope | nah | n | negative | never mind | nevermind | forget it | (cancel|void) (it|that)?

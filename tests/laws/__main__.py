@@ -21,8 +21,13 @@ _LONG = 10  # minutes, in which every action should have been taken
 def run(minutes, seed):
     """Play games at random, and print the shortest case of each law that is broken."""
     first = seed = secrets.randbelow(10**9) if seed is None else seed
-    findings, end = Findings(), time.monotonic() + 60 * minutes
-    while seed == first or time.monotonic() < end:
+    findings, start = Findings(), time.monotonic()
+
+    def has_time():
+        is_short_of_actions = findings.unreached and minutes >= _LONG  # A few are rare.
+        return time.monotonic() - start < 60 * minutes * (2 if is_short_of_actions else 1)
+
+    while seed == first or has_time():
         with TemporaryDirectory() as folder:
             play(Path(folder), seed, findings)
         seed += 1

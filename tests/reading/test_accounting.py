@@ -186,6 +186,8 @@ def test_what_looks_like_a_move_is_never_met_with_silence(text):
         ("Yes\n\nRob\nRed KD too", None),
         ("Yes\nNo", None),
         ("Yeah right, as if.", None),
+        ("Yeah, right.", None),
+        ("Yeah, that's right", "confirm"),
         ("The second one, thanks.", "confirm 2"),
         ("No.", "no"),
         ("No, I meant the other ones", "no"),
