@@ -13,7 +13,7 @@ import tomli_w
 
 from dealer.admin import spreadsheet
 from dealer.config import Config
-from dealer.files import new_file, read_text
+from dealer.files import new_file
 from dealer.ledger import addresses, memos, sqlite, stoppages, upgrade
 from dealer.ledger.copying import copy_game
 from dealer.ledger.database import Ledger
@@ -26,7 +26,7 @@ from rules.office.amendment import as_amendment
 from rules.office.report import Publish
 from rules.office.term import Rehost, Vacate
 
-GAME_FILE, ROSTER_FILE = "game.db", "roster.csv"
+GAME_FILE = "game.db"
 _OF_THIS_HOST = (
     memos.IMAP_FAULT,
     memos.MAILBOX_LOST,
@@ -47,7 +47,7 @@ def hand_over(store: GameWriter, folder: Path) -> None:
     """Publish a last report, end the term, write the game to a folder, and stop play here."""
     folder.mkdir(parents=True, exist_ok=True)
     with (
-        new_file(folder / ROSTER_FILE) as players,
+        new_file(folder / "roster.csv") as players,
         new_file(folder / "rules.toml") as rules,
         new_file(folder / GAME_FILE) as ledger,
         store.transaction() as transaction,
@@ -89,20 +89,6 @@ def opened_handover(config: Config, file: Path) -> Iterator[Transaction]:
             if memos.get(game.session, memos.TAKEN_OVER) != str(game.state.entry):
                 raise Refusal(f"{file} is not from a handover. `dealer restore` takes a backup.")
             yield game
-
-
-def is_as_handed_over(store: GameWriter, file: Path, nweek: int | None) -> bool:
-    """Whether this is a handover's roster, and nothing has been asked for that its game lacks."""
-    ours, beside = store.state(), file.with_name(GAME_FILE)
-    if file.name != ROSTER_FILE or not beside.exists() or ours.players:
-        return False
-    with opened_handover(store.config, beside) as game:
-        same_rules = ours.ruleset in (Ruleset(), game.state.ruleset)
-        return (
-            same_rules
-            and nweek in (None, game.state.nweek)
-            and read_text(file) == _roster_csv(game)
-        )
 
 
 def take_over(store: GameWriter, game: Transaction) -> None:

@@ -1,8 +1,5 @@
 """Loading a roster as the game's opening position, in place of any that was loaded before."""
 
-from datetime import datetime
-from typing import NamedTuple
-
 from dealer.admin.spreadsheet import Row
 from dealer.language.command import Answer
 from dealer.ledger import addresses, journal, outbox
@@ -14,15 +11,8 @@ from rules.model.state import State
 from rules.office import by_hand, roster
 
 
-class Loaded(NamedTuple):
-    """The players of a roster, in its order, and whether it took the place of an earlier one."""
-
-    players: list[int]
-    is_replacement: bool
-
-
-def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> Loaded:
-    """Enrol each row's player, and give em eir points and cards."""
+def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> tuple[list[int], bool]:
+    """Enrol each row's player with eir holding. Returns them, and whether it replaced an import."""
     entries = list(journal.entries(transaction.session))
     earlier = by_hand.standing_position(entries)
     written_to = _withdraw(transaction, earlier, entries, rows) if earlier else {}
@@ -40,7 +30,7 @@ def load(transaction: Transaction, rows: list[Row], nweek: int | None) -> Loaded
     nweek = transaction.state.nweek if nweek is None else nweek
     transaction.act(by_hand.OpenPosition(tuple(holdings.values()), nweek))
     _tell_again(transaction, written_to)
-    return Loaded(list(holdings), is_replacement=bool(earlier))
+    return list(holdings), bool(earlier)
 
 
 def _enrol(transaction: Transaction, row: Row) -> int:
@@ -62,8 +52,11 @@ def _withdraw(
     session = transaction.session
     players = by_hand.players_in(earlier, transaction.state)
     transaction.act(by_hand.WithdrawPosition())
-    unreached = _drop_unsent_letters(transaction, players, earlier.at)
-    written_to = {p: None if p in unreached else addresses.of(session, p)[0] for p in players}
+    written_to: dict[int, str | None] = {each: addresses.of(session, each)[0] for each in players}
+    for letter in outbox.unsent(session):  # Its letters may show one player another's cards.
+        if letter.player in players and letter.written.replace(microsecond=0) == earlier.at:
+            outbox.supersede(letter)
+            written_to[letter.player] = None
     _mend_roster(transaction, _enrolled_by_imports(entries, transaction.state), rows)
     for row in rows:  # Two players' addresses may have been swapped.
         if player := roster.lookup(transaction.state, row.name):
@@ -86,16 +79,6 @@ def _enrolled_by_imports(entries: list[Entry], state: State) -> list[int]:
         for player in by_hand.players_in(entry, state)
     }
     return [player for player, at in joined_at.items() if (player, at) in listed_at]
-
-
-def _drop_unsent_letters(transaction: Transaction, players: list[int], at: datetime) -> set[int]:
-    """Drop an import's letters, which may show one player another's cards. Returns whose."""
-    unreached = set()
-    for letter in outbox.unsent(transaction.session):
-        if letter.player in players and letter.written.replace(microsecond=0) == at:
-            outbox.supersede(letter)
-            unreached.add(letter.player)
-    return unreached
 
 
 def _mend_roster(transaction: Transaction, enrolled: list[int], rows: list[Row]) -> None:

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from dealer.admin.sheets.headings import NAME, POINTS, Field, Layout
-from dealer.admin.sheets.source import Source
+from dealer.admin.sheets.source import NAME, POINTS, Field, Layout, Source
 from dealer.admin.sheets.table import Record, Table, points_in
 from rules.errors import Refusal
 from rules.model.state import State

@@ -10,8 +10,7 @@ from urllib.parse import unquote
 
 from dealer.address import SHAPE
 from dealer.admin.sheets.grid import FORMULA, Cell
-from dealer.admin.sheets.headings import NAME, POINTS, Field, Layout, heading_key
-from dealer.admin.sheets.source import Source
+from dealer.admin.sheets.source import NAME, POINTS, Field, Layout, Source, heading_key
 from dealer.admin.sheets.table import NOTHING, Record, Table, points_in
 from dealer.language.cursor import read_cards
 from rules.errors import Refusal

@@ -6,14 +6,7 @@ from pathlib import Path
 import click
 
 from dealer.admin import position, spreadsheet
-from dealer.admin.handover import (
-    GAME_FILE,
-    check_unused,
-    hand_over,
-    is_as_handed_over,
-    opened_handover,
-    take_over,
-)
+from dealer.admin.handover import GAME_FILE, check_unused, hand_over, opened_handover, take_over
 from dealer.admin.sheets.source import Source
 from dealer.cli.access import acting, open_store, send
 from dealer.cli.terminal import ask, example, sheet_options, show, show_table, warn, yes_option
@@ -63,8 +56,8 @@ def import_(file: Path, nweek: int | None, yes: bool, **layout: str | None) -> N
     replaces it.
     """
     store = open_store()
-    if file.is_dir() or is_as_handed_over(store, file, nweek):
-        _go_on_from(store, (file if file.is_dir() else file.parent) / GAME_FILE, nweek, yes)
+    if file.is_dir():
+        _go_on_from(store, file / GAME_FILE, nweek, yes)
         return
     rows, notes = spreadsheet.read(Source(file, **layout), store.state())
     with store.rehearsal() as rehearsal:

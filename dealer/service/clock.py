@@ -12,7 +12,6 @@ from itertools import groupby, pairwise
 from dealer.config import Config
 from dealer.duties.nweeks import advance
 from dealer.ledger import inbox, journal, losses, outbox, pruning, stoppages
-from dealer.ledger.database import Session
 from dealer.oversight.health import next_advance
 from dealer.play import duplicates, replay
 from dealer.play.store import GameWriter
@@ -68,7 +67,8 @@ def keep_time(store: GameWriter, read_until: datetime | None = None) -> bool:
     a deadline later than `read_until`, when mail was last read.
     """
     with store.ledger.read_only() as session:
-        if _is_stopped(session, store.clock()):
+        has_leapt = stoppages.leapt_from(session, store.clock())
+        if has_leapt or stoppages.is_handed_over(session) or stoppages.is_unvouched(session):
             return False
     mend_deadlines(store)
     now = min(read_until or store.clock(), store.clock())
@@ -100,11 +100,6 @@ def next_nweek(transaction: Transaction, actor: Actor, left_out: Sequence[int] =
     schedule = transaction.config.schedule
     for action in advance(transaction.state, schedule, transaction.now, left_out):
         transaction.act(action, actor)
-
-
-def _is_stopped(session: Session, now: datetime) -> bool:
-    has_leapt = stoppages.leapt_from(session, now) is not None
-    return has_leapt or stoppages.is_handed_over(session) or stoppages.is_unvouched(session)
 
 
 def _post_of(action: Action) -> object:

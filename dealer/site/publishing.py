@@ -1,12 +1,13 @@
-"""Writing the site from a ledger: once, or whenever there is news."""
+"""Writing the site, once or whenever there is news, to a folder that may hold others' files."""
 
+import os
 import time
 from pathlib import Path
 
+from dealer.files import scratch_for
 from dealer.ledger import journal
 from dealer.play.store import GameWriter
-from dealer.site.folder import write
-from dealer.site.pages import pages
+from dealer.site.pages import OPENING, Page, pages
 from rules.engine import views
 from rules.engine.public_record import Record, public_record
 from rules.errors import Refusal
@@ -29,7 +30,7 @@ def publish(store: GameWriter, folder: Path) -> tuple[int, Record]:
     with store.ledger.read_only() as session:
         record = public_record(journal.sealed(session))
     written = pages(record, store.config, store.clock())
-    write(folder, written)
+    _write(folder, written)
     return len(written), record
 
 
@@ -65,3 +66,37 @@ class Publisher:
             return True
         self._game = game
         return False
+
+
+def _write(folder: Path, pages: dict[str, Page]) -> None:
+    """Write the pages, and remove any other that an earlier run wrote."""
+    _make(folder)
+    ours = {path.name for path in folder.glob("*.html") if _is_ours(path)}
+    for name in pages:
+        if name not in ours and os.path.lexists(folder / name):
+            raise Refusal(
+                f"{folder / name} is not a page that the Dealer wrote, so nothing was changed. "
+                "Move it, or name another folder."
+            )
+    for name, page in pages.items():
+        with scratch_for(folder / name) as scratch:  # so that a reader never gets half a page
+            scratch.write_bytes(page().encode())
+            scratch.chmod(0o644)
+            scratch.replace(folder / name)
+    for name in ours - pages.keys():  # A restore from backup can take back a report or a table.
+        (folder / name).unlink()
+
+
+def _make(folder: Path) -> None:
+    """Make the folder, open to all whatever the umask, unless it is there already."""
+    if not folder.exists():
+        _make(folder.parent)
+        folder.mkdir()
+        folder.chmod(0o755)
+
+
+def _is_ours(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(OPENING)) == OPENING

@@ -26,15 +26,9 @@ def new(make_nomic):
     return make_nomic(players=())
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [["import {} --yes"], ["rules amend {}/rules.toml --reason x", "import {}/roster.csv --yes"]],
-    ids=["the folder", "as the first release said"],
-)
-def test_the_game_goes_on_and_nobody_is_new(old, new, lines):
-    for line in lines:
-        assert not new.state.players  # As a running daemon would, it has read the journal so far.
-        new.cli(line.format(old.folder / "next"))
+def test_the_game_goes_on_and_nobody_is_new(old, new):
+    assert not new.state.players  # As a running daemon would, it has read the journal so far.
+    new.cli(f"import {old.folder}/next --yes")
     new.cli("minister appoint Carol")
     new.cli("report --send")
     sent = " ".join(file.read_text() for file in new.folder.glob("sent/new/*"))

@@ -8,8 +8,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from dealer.admin.sheets.grid import Cell, column_name
-from dealer.admin.sheets.headings import NAME, Field, Layout, heading_key
-from dealer.admin.sheets.source import Source, choose
+from dealer.admin.sheets.source import NAME, Field, Layout, Source, choose, heading_key
 from rules.errors import Refusal
 from rules.model.text import series
 

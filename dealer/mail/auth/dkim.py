@@ -24,6 +24,7 @@ _MOST_SIGNATURE_BYTES = 4096
 _MOST_HEADER_BYTES = 65536
 _MOST_GAPS = 1_000_000  # spaces, tabs and line ends
 MOST_BYTES = 10 * MEBIBYTE
+TOO_LARGE = f"it is over {MOST_BYTES // MEBIBYTE} MiB, too large to check for DKIM"
 _BLANKS = re.compile(rb"[ \t]{2,}")
 _CLOCK_ERROR = timedelta(hours=10)  # what dkimpy allows a signer
 

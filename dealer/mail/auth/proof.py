@@ -5,18 +5,10 @@ from datetime import datetime
 
 from dealer.address import domain, within
 from dealer.config import Config, Forum
-from dealer.mail.auth import posts, restoring
-from dealer.mail.auth.dkim import (
-    MOST_BYTES,
-    Signature,
-    fingerprints,
-    renamed_signatures,
-    signatures,
-)
+from dealer.mail.auth import dkim, posts, restoring
 from dealer.mail.auth.evidence import Evidence
 from dealer.mail.auth.keys import Keys, Lookup, dns_lookup
 from dealer.mail.auth.posts import Mark, Verdict
-from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.mail.parsing.message import Message, read
 
 _MOST_RESTORINGS = 4
@@ -105,7 +97,7 @@ def _by_evidence(evidence: Evidence, message: Message, subject_is_command: bool)
     from_domain = domain(message.author)
     if method := evidence.server_method(from_domain, subject_is_command=subject_is_command):
         how = f"{method}=pass for {from_domain} at {evidence.config.auth.authserv_id}"
-        return Proof(True, how, fingerprints(evidence.signatures), message.author)
+        return Proof(True, how, dkim.fingerprints(evidence.signatures), message.author)
     return _by_signature(evidence, message, subject_is_command)
 
 
@@ -121,7 +113,7 @@ def _of_post(evidence: Evidence, message: Message, verdict: Verdict) -> Proof:
         return proof
     if evidence.sender_by_google() == message.author:
         how = f"Google Groups' signed findings for {domain(message.author)}"
-        return Proof(True, how, fingerprints(evidence.signatures), message.author)
+        return Proof(True, how, dkim.fingerprints(evidence.signatures), message.author)
     if trusted:
         return Proof(True, how)
     if evidence.headers.sender != message.author:
@@ -133,24 +125,24 @@ def _by_signature(evidence: Evidence, message: Message, subject_is_command: bool
     """Prove a message by a signature of the author's domain, over its bytes as they are."""
     if not evidence.config.auth.dkim:
         return Proof(False, "no server vouches for it, and auth.dkim is off")
-    if len(message.whole.body) > MOST_BYTES:
-        return Proof(False, f"it is over {MOST_BYTES // MEBIBYTE} MiB, too large to check for DKIM")
+    if len(message.whole.body) > dkim.MOST_BYTES:
+        return Proof(False, dkim.TOO_LARGE)
     from_domain = domain(message.author)
     why_not = f"it has no DKIM signature of {from_domain}"
     for signature in (found for found in evidence.signatures if within(from_domain, found.domain)):
         flaw = evidence.flaw(signature, subject_is_command=subject_is_command)
-        if not flaw and message.public:
-            flaw = _flaw_in_post(evidence, signature)
+        if message.public:
+            flaw = flaw or _flaw_in_post(evidence, signature)
         if not flaw and evidence.is_genuine(signature):
             how = f"DKIM signature of {signature.domain}"
-            return Proof(True, how, fingerprints(evidence.signatures), message.author)
+            return Proof(True, how, dkim.fingerprints(evidence.signatures), message.author)
         if signature.domain in evidence.keys.unanswered:
             flaw = flaw or "could not be checked, since DNS gave no answer"
         why_not = f"the DKIM signature of {signature.domain} {flaw or 'could not be verified'}"
     return Proof(False, why_not)
 
 
-def _flaw_in_post(evidence: Evidence, signature: Signature) -> str | None:
+def _flaw_in_post(evidence: Evidence, signature: dkim.Signature) -> str | None:
     """Why a signature that would prove private mail does not show that its author posted it."""
     forum = evidence.config.forum
     if evidence.is_by_list(signature):
@@ -166,7 +158,7 @@ def _by_restoring(evidence: Evidence, message: Message) -> Proof | None:
     if not evidence.config.auth.dkim:
         return None
     config, keys = evidence.config, evidence.keys
-    found = signatures(message.post) + renamed_signatures(message.post)
+    found = dkim.signatures(message.post) + dkim.renamed_signatures(message.post)
     pairs = [
         (author, signature)
         for author in message.candidates
@@ -183,24 +175,11 @@ def _by_restoring(evidence: Evidence, message: Message) -> Proof | None:
             continue
         proof = _by_signature(original, signed, subject_is_command=False)
         if proof.proven:
-            spent = fingerprints([*evidence.signatures, *found])
-            return replace(proof, signatures=spent, message=_as_signed(message, signed))
+            spent = dkim.fingerprints([*evidence.signatures, *found])
+            # The post keeps only the words that its author signed.
+            post = replace(message, author=author, candidates=signed.candidates, **signed.words())
+            return replace(proof, signatures=spent, message=post)
     return None
-
-
-def _as_signed(post: Message, signed: Message) -> Message:
-    """A post with only the words that its author signed."""
-    return replace(
-        post,
-        author=signed.author,
-        candidates=signed.candidates,
-        own_text=signed.own_text,
-        other_text=signed.other_text,
-        doubtful=signed.doubtful,
-        quoted=signed.quoted,
-        typed=signed.typed,
-        toml_files=signed.toml_files,
-    )
 
 
 def _sole_author(message: Message) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dealer.mail.parsing import doubt, own_text
+from dealer.mail.parsing import doubt, marks, own_text
 from dealer.mail.parsing.doubt import PICTURE, Doubtful, SortedText
 from dealer.mail.parsing.html import Rendering
 
@@ -35,7 +35,7 @@ class Form:
         text = own_text.sort(rendering.text, rendering.doubts, is_reply=self.is_reply)
         if rendering.in_wrapper:
             text = self._with_wrapped_words(text)
-        if text.own or doubt.SIGNATURE not in rendering.doubts.values():
+        if text.own_text or doubt.SIGNATURE not in rendering.doubts.values():
             return text
         # On a phone it is easy to type the whole message inside the signature's element.
         return self.without_doubt(doubt.SIGNATURE).sorted_text
@@ -49,17 +49,21 @@ class Form:
         doubts = self.rendering.doubts | {number: why for number, why in wrapped.items() if why}
         typed = self._unmarked(wrapped.keys() - doubts.keys())
         unwrapped = own_text.sort(typed, doubts, is_reply=self.is_reply)
-        outside = set(text.own.split("\n"))
-        inside = "\n".join(line for line in unwrapped.own.split("\n") if line not in outside)
+        outside = set(text.own_text.split("\n"))
+        inside = "\n".join(line for line in unwrapped.own_text.split("\n") if line not in outside)
         if not inside.strip():
             return text
-        if not text.own and (unwrapped.quoted or not self.is_reply):
+        if not text.own_text and (unwrapped.quoted or not self.is_reply):
             return unwrapped
-        return text._replace(doubtful=(*text.doubtful, Doubtful(inside, doubt.IN_WRAPPER)))
+        return replace(text, doubtful=(*text.doubtful, Doubtful(inside, doubt.IN_WRAPPER)))
+
+    @property
+    def own_text(self) -> str:
+        return self.sorted_text.own_text
 
     @cached_property
     def own_words(self) -> list[str]:
-        return _words(self.sorted_text.own)
+        return _words(self.own_text)
 
     @cached_property
     def own_characters(self) -> str:
@@ -69,7 +73,7 @@ class Form:
     @cached_property
     def all_characters(self) -> str:
         """All its text, whoever's it is, with no spaces or punctuation."""
-        return "".join(_words(own_text.without_marks(self.rendering.text)))
+        return "".join(_words(marks.without_marks(self.rendering.text)))
 
     def without_doubt(self, why: str) -> "Form":
         """The same form, with the lines that are in doubt for this reason taken as the writer's."""
@@ -91,11 +95,11 @@ def choose(plain: Form, html: Form) -> SortedText:
     if not plain.rendering.text.strip():
         return _preferring(html, plain)
     if _is_stub(plain, html):
-        return _preferring(html, plain, Doubtful(plain.sorted_text.own, doubt.ONE_FORM))
+        return _preferring(html, plain, Doubtful(plain.own_text, doubt.ONE_FORM))
     if _only_indents(plain, html):
         html = html.without_doubt(doubt.INDENTED)
     if plain.own_words == html.own_words:
-        shows_more = html.sorted_text.own.count(PICTURE) > plain.sorted_text.own.count(PICTURE)
+        shows_more = html.own_text.count(PICTURE) > plain.own_text.count(PICTURE)
         return _preferring(html, plain) if shows_more else _preferring(plain, html)
     return _choose_among_differing(plain, html)
 
@@ -117,7 +121,7 @@ def _choose_among_differing(plain: Form, html: Form) -> SortedText:
 
 
 def _as_rivals(chosen: Form, unused: Form) -> SortedText:
-    rival = Doubtful(unused.sorted_text.own, doubt.FORMS_DIFFER, replaces=True)
+    rival = Doubtful(unused.own_text, doubt.FORMS_DIFFER, replaces=True)
     return _preferring(chosen, unused, rival)
 
 
@@ -147,15 +151,15 @@ def _only_indents(plain: Form, html: Form) -> bool:
         return False
     lines = html.rendering.text.split("\n")
     quoted = [lines[n] for n, why in html.rendering.doubts.items() if why == doubt.INDENTED]
-    indented = [line for line in plain.sorted_text.own.split("\n") if line.startswith(("  ", "\t"))]
+    indented = [line for line in plain.own_text.split("\n") if line.startswith(("  ", "\t"))]
     return "".join(_words("\n".join(quoted))) in "".join(_words("\n".join(indented)))
 
 
 def _lines_only_in(form: Form, other: Form) -> str:
     """The writer's own lines in `form` that are neither eir own nor doubtful in `other`."""
-    passages = [other.sorted_text.own, *(passage.text for passage in other.sorted_text.doubtful)]
+    passages = [other.own_text, *(passage.text for passage in other.sorted_text.doubtful)]
     known = {line.strip() for passage in passages for line in passage.split("\n")}
-    lines = form.sorted_text.own.split("\n")
+    lines = form.own_text.split("\n")
     # Plain text is wrapped and HTML is not, so the opening that they share is found by its words.
     shared, position = other.own_characters, 0
     kept: list[str] = []
@@ -171,8 +175,9 @@ def _lines_only_in(form: Form, other: Form) -> str:
 def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
     """Read the message from `chosen`, keeping `unused` as other text and `more` as doubtful."""
     text = chosen.sorted_text
-    return text._replace(
-        other="\n".join(filter(None, [text.other, unused.rendering.text])),
+    return replace(
+        text,
+        other_text="\n".join(filter(None, [text.other_text, unused.rendering.text])),
         doubtful=(*text.doubtful, *(it for it in more if it.replaces or it.text.strip())),
         quoted=text.quoted or unused.sorted_text.quoted,
     )

@@ -42,10 +42,11 @@ def why_by_headers(headers: Headers, public: bool) -> str | None:
     """Which header marks a message as automatic. None if none does."""
     precedence = headers.keyword("precedence") or headers.keyword("x-precedence")
     vendor_field = next((name for name in _VENDOR_FIELDS if name in headers), None)
+    path = headers.get("return-path").replace(" ", "").lower()
     signs = (
         (headers.keyword("content-type") == "multipart/report", "it is a mail system's report"),
         (headers.keyword("auto-submitted") not in ("", "no"), "it is marked Auto-Submitted"),
-        (_has_no_return_path(headers), "its return path is empty"),
+        (path == "<>" or path.lstrip("<").startswith("mailer-daemon"), "its return path is empty"),
         (_is_from_daemon(headers), "it comes from a mail system"),
         (_NO_REPLY.match(headers.sender), "it comes from an address that takes no replies"),
         (vendor_field, f"it bears the header {vendor_field}"),
@@ -86,11 +87,6 @@ def _reports_failure(headers: Headers, subject: str, text: str) -> bool:
         or bool(_FAILURE.match(subject))
         or _is_from_daemon(headers)
     )
-
-
-def _has_no_return_path(headers: Headers) -> bool:
-    path = headers.get("return-path").replace(" ", "").lower()
-    return path == "<>" or path.lstrip("<").startswith("mailer-daemon")
 
 
 def _is_from_daemon(headers: Headers) -> bool:

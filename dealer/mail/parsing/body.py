@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from dealer import files
-from dealer.mail.parsing import charsets, html, limits, links
+from dealer.mail.parsing import charsets, html, limits, marks
 from dealer.mail.parsing.alternatives import Form, choose
 from dealer.mail.parsing.doubt import PICTURE, SortedText
 from dealer.mail.parsing.html import Rendering
@@ -30,15 +30,16 @@ def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
         text = form.sorted_text
     else:
         text = choose(form, Form(_together([renderings[part] for part in rich]), is_reply))
-    rest = _not_shown(whole, renderings)
-    return text._replace(other="\n".join(filter(None, [text.other, *rest])))
+    other_text = "\n".join(filter(None, [text.other_text, *_not_shown(whole, renderings)]))
+    attached = tuple(islice(_toml_files(post), 2))  # enough to see that there are several
+    return replace(text, other_text=other_text, toml_files=attached)
 
 
-def toml_files(part: Part) -> Iterator[str]:
+def _toml_files(part: Part) -> Iterator[str]:
     """The text of each TOML file that is attached to the message itself, and not to a forward."""
     if part.type.startswith("multipart/"):
         for child in part.children:
-            yield from toml_files(child)
+            yield from _toml_files(child)
     elif part.filename.lower().endswith((".toml", ".toml.txt")):
         yield files.decode(part.content(limits.TEXT_BYTES))[0]
 
@@ -121,11 +122,11 @@ def _render(part: Part, content: bytes, most_tags: int) -> Rendering:
     if part.type == "text/html":
         page = html.render(text, most_tags)
         # Line by line, since its doubts go by the numbers of its lines.
-        return replace(page, text="\n".join(map(links.as_meant, page.text.split("\n"))))
+        return replace(page, text="\n".join(map(marks.as_meant, page.text.split("\n"))))
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
     text = charsets.tidy(text)
-    return Rendering(links.as_meant(text), links.subjects_in(text))
+    return Rendering(marks.as_meant(text), marks.subjects_in(text))
 
 
 def _unflowed(text: str, delete_space: bool) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A message's text, sorted by whether it is the writer's own: certainly, perhaps, or not."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 PICTURE = "\ufffc"
 """Stands in the writer's text where a picture was."""
@@ -28,11 +29,17 @@ class Doubtful(NamedTuple):
     replaces: bool = False  # it is another reading of all the writer's text, and not an addition
 
 
-class SortedText(NamedTuple):
-    """The writer's own text and all the rest. `doubtful` and `quoted` are drawn from the rest."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SortedText:
+    """All the words of a message: the writer's own, and the rest."""
 
-    own: str = ""
-    other: str = ""
-    doubtful: tuple[Doubtful, ...] = ()
-    quoted: str = ""
-    typed: str = ""  # all of it, unsorted
+    own_text: str = ""
+    other_text: str = ""
+    doubtful: tuple[Doubtful, ...] = ()  # of the other text, what may be the writer's
+    quoted: str = ""  # what is certainly quoted, less one level of marks and the attribution
+    typed: str = ""  # its text, before that was sorted by whose it is
+    toml_files: tuple[str, ...] = ()
+
+    def words(self) -> dict[str, Any]:
+        """These fields and no others, to be given to a message."""
+        return {name: getattr(self, name) for name in SortedText.__slots__}

@@ -3,13 +3,12 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal
 
 from dealer.config import Config
-from dealer.mail.parsing import automatic, body, links, mailing_list, mime, phrases
+from dealer.mail.parsing import automatic, body, mailing_list, marks, mime, phrases
 from dealer.mail.parsing.charsets import decode_words
-from dealer.mail.parsing.doubt import Doubtful, SortedText
+from dealer.mail.parsing.doubt import SortedText
 from dealer.mail.parsing.headers import LOOP_HEADER, Headers, message_ids
 from dealer.mail.parsing.limits import PastLimit
 from dealer.mail.parsing.mime import Part
@@ -37,7 +36,7 @@ _REPLY = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class Message(SortedText):
     """A message's headers and text, as read. Nothing here is proven."""
 
     kind: Kind
@@ -50,17 +49,11 @@ class Message:
     references: tuple[str, ...]
     subject: str
     is_reply: bool
-    own_text: str
-    other_text: str
     bounced: tuple[str, ...]  # Message-IDs, if it reports a failed delivery
     fault: str | None  # why it is too big to read, if it is; it then has no text
-    doubtful: tuple[Doubtful, ...]  # not in `own_text`, but perhaps the writer's
-    quoted: str  # what it certainly quotes, less one level of marks and the attribution
     topic: str  # the subject, less the tags of gateways and lists
     presumed_automatic: bool  # only its wording, and no header, makes it "automatic"
     candidates: tuple[str, ...]  # whoever may be the author, the likeliest first
-    typed: str  # its text, before that was sorted by whose it is
-    toml_files: tuple[str, ...]
     whole: Part  # as it came
     post: Part  # the same, without any wrapper that the list has put round it
 
@@ -86,17 +79,17 @@ def read(raw: bytes, config: Config) -> Message:
         candidates = [address for address in found if address != config.game.address] or found
     author = next(iter(candidates), "")
     headers = post.headers
-    subject = links.as_meant(_subject(headers))
+    subject = marks.as_meant(_subject(headers))
     topic = _TAGS.sub("", subject).strip()
     is_reply = bool(headers.get("in-reply-to") or _REPLY.match(subject))
     try:
         text = body.sort(post, whole, is_reply=is_reply)
     except PastLimit as limit:
         text, fault = SortedText(), str(limit)
-    everything = f"{text.own}\n{text.other}"
+    everything = f"{text.own_text}\n{text.other_text}"
     digest = mailing_list.is_digest(whole, subject, text.typed, is_reply, config)
     if digest:
-        text = SortedText(other=everything)
+        text = SortedText(other_text=everything)
     kind, why = _kind(headers, config, public=public, digest=digest)
     presumed = None
     if kind in ("private", "forum") and not digest:
@@ -105,27 +98,22 @@ def read(raw: bytes, config: Config) -> Message:
         kind, why = "automatic", presumed
     message_id = _message_id(headers)
     return Message(
+        **text.words(),
         kind=kind,
         why=why,
         author=author,
         public=public,
         digest=digest,
         message_id=message_id,
-        identity=message_id or _fingerprint(author, headers.get("date"), topic, text.own),
+        identity=message_id or _fingerprint(author, headers.get("date"), topic, text.own_text),
         references=_references(headers),
         subject=subject,
         is_reply=is_reply,
-        own_text=text.own,
-        other_text=text.other,
         bounced=automatic.bounced(whole, topic, everything) if kind == "automatic" else (),
         fault=fault,
-        doubtful=text.doubtful,
-        quoted=text.quoted,
         topic=topic,
         presumed_automatic=bool(presumed),
         candidates=tuple(filter(None, candidates)),
-        typed=text.typed,
-        toml_files=tuple(islice(body.toml_files(post), 2)),  # enough to see that there are several
         whole=whole,
         post=post,
     )

@@ -82,7 +82,7 @@ class Sender:
         client = self._begun(settings, len(raw))
         code, words = client.docmd(f"RCPT TO:<{recipient}>")
         if code not in (_OK, _WILL_FORWARD):
-            raise smtplib.SMTPRecipientsRefused({recipient: (code, words)})
+            raise smtplib.SMTPDataError(code, words)
         assert client.sock
         client.sock.settimeout(_VERDICT_SECONDS)
         try:
@@ -141,10 +141,7 @@ class Sender:
         """Turn any failure into TryLater, so that even a wrong setting loses no letter."""
         try:
             yield
-        except Refusal as refusal:
-            self._hang_up()
-            raise TryLater(str(refusal)) from None
-        except OSError as error:
+        except (Refusal, OSError) as error:
             self._hang_up()
             raise TryLater(smtp_faults.of_connection(settings, error)) from None
 

@@ -9,6 +9,7 @@ import smtplib
 from dealer.config import Smtp
 from dealer.errors import TryLater
 from dealer.mail.transport import account
+from rules.errors import Refusal
 
 _CLOSING = "421"
 _STATUS = re.compile(r"[245]\.\d{1,3}\.\d{1,3}")
@@ -62,13 +63,9 @@ class LetterInterrupted(TryLater):
 
 def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
     """What to raise for an error that smtplib met while it was sending a letter."""
-    match error:
-        case smtplib.SMTPRecipientsRefused():
-            reply = _text(*error.recipients[recipient])
-        case smtplib.SMTPSenderRefused() | smtplib.SMTPDataError():
-            reply = _text(error.smtp_code, error.smtp_error)
-        case _:
-            return LetterInterrupted(f"{settings.host} hung up, or stopped answering.")
+    if not isinstance(error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError):
+        return LetterInterrupted(f"{settings.host} hung up, or stopped answering.")
+    reply = _text(error.smtp_code, error.smtp_error)
     refused = f"{settings.host} refused the letter to {recipient} ({_codes(reply)})."
     if cause := account.cause_in(reply, _ACCOUNT):
         return TryLater(_not_taking(settings, reply, cause))
@@ -97,8 +94,10 @@ def of_sender(settings: Smtp, code: int, words: bytes) -> str | None:
     return None
 
 
-def of_connection(settings: Smtp, error: OSError) -> str:
+def of_connection(settings: Smtp, error: OSError | Refusal) -> str:
     """The error text for a failure to connect, to log in, or to have our address accepted."""
+    if isinstance(error, Refusal):
+        return str(error)
     if isinstance(error, smtplib.SMTPNotSupportedError):
         return f"{settings.host}: {error} Check smtp.port, smtp.security and smtp.user."
     if not isinstance(error, smtplib.SMTPResponseException) or error.smtp_code < 400:

@@ -1,10 +1,26 @@
-"""Undoing what mail clients do to the links in our letters, each of which writes a command."""
+"""Undoing what mail clients do to text: marks for emphasis and pictures, and spelled-out links."""
 
 import re
 from urllib.parse import parse_qs, unquote
 
 from dealer.mail.parsing.charsets import tidy
+from dealer.mail.parsing.doubt import PICTURE
 
+_EMPHASIS = (
+    # Gmail keeps a space that was bold inside the stars: "*reveal *Red AS".
+    re.compile(r"\*(?<![^\W_]\*)(?<!\*\*)\*?+(?=[^\s*])([^*\n]++(?:\n[^*\n]++){0,5})\*\*?+"),
+    re.compile(r"/(?<![^\s*_(\"“]/)(?=[^\s/])([^/\n]++(?:\n[^/\n]++){0,5})(?<! )/(?![^\W_]|/)"),
+    re.compile(r"_(?<![^\s(\"“]_)_?+(?=[^\s_])([^_\n]++(?:\n[^_\n]++){0,5})(?<! )__?+(?!\w)"),
+)
+_FILE = r"\.(?:png|jpe?g|gif|heic|webp|bmp|tiff?|svg)"
+_PICTURE = re.compile(
+    r"\[(?<!\[\[)(?:cid:|(?:inline[ -])?(?:image|picture|photo|img)\b)[^\[\]]{0,200}+\]"
+    rf"|\[(?<!\[\[)[^\[\]\n]{{1,200}}{_FILE}\]|<[^<>\n/]{{1,80}}{_FILE}>"
+    r"|\[[^\[\]]{0,200}automatically generated[^\[\]]{0,40}\]",
+    re.IGNORECASE,
+)
+_PICTURE_LINES = re.compile(rf"[\s{PICTURE}]*(?:\n|\Z)")
+# Each link in a letter of ours writes a command.
 _SPELLED_OUT = re.compile(r"[<(\[]mailto:([^<>()\[\]]++)[>)\]]", re.IGNORECASE)
 _ESCAPED = re.compile(
     r"""^(?=\S*%20)[\w.~'%,:-]++(?=\ *$)        # a line whose very spaces are escaped
@@ -12,6 +28,22 @@ _ESCAPED = re.compile(
       | %[C-F][0-9A-F](?:%[89AB][0-9A-F])++     # a character outside ASCII""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+
+
+def without_marks(text: str) -> str:
+    """The text less its marks of emphasis, with `PICTURE` for each picture inside it."""
+    text = _PICTURE.sub(PICTURE, text)
+    for emphasis in _EMPHASIS:
+        text = "".join(emphasis.split(text))
+    # Pictures on lines of their own, above or below all the words, are not inside the text.
+    # The end is trimmed in reverse, since a pattern anchored there would take quadratic time.
+    backwards = _from_first_word(text)[::-1]
+    return _from_first_word(backwards)[::-1]
+
+
+def _from_first_word(text: str) -> str:
+    pictures = _PICTURE_LINES.match(text)
+    return text[pictures.end() :] if pictures else text
 
 
 def as_meant(text: str) -> str:
