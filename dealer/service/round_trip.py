@@ -10,7 +10,8 @@ from dealer.mail.transport import imap_envelope
 from dealer.mail.transport.compose import compose, new_message_id
 from dealer.mail.transport.imap_session import ImapSession
 from dealer.mail.transport.listener import listening
-from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
+from dealer.mail.transport.smtp import Sender
+from dealer.mail.transport.smtp_faults import LetterDeferred, LetterRejected
 from dealer.play.store import GameWriter
 from dealer.service import receiving
 from rules.errors import Refusal

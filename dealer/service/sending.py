@@ -14,7 +14,8 @@ from dealer.ledger import addresses, inbox, locks, memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters import budget
 from dealer.mail.transport.compose import compose
-from dealer.mail.transport.smtp import LetterDeferred, LetterInterrupted, LetterRejected, Sender
+from dealer.mail.transport.smtp import Sender
+from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted, LetterRejected
 from dealer.play.store import GameWriter
 
 log = logging.getLogger("dealer")

@@ -8,7 +8,8 @@ from sqlmodel import select
 
 from dealer.ledger import journal
 from dealer.ledger.schema import InboxRow
-from dealer.mail.transport.smtp import LetterDeferred, Sender
+from dealer.mail.transport.smtp import Sender
+from dealer.mail.transport.smtp_faults import LetterDeferred
 from rules.games.pooker.actions import Revealed
 from tests.servers.players import words_in
 from tests.servers.processes import PATIENCE_SECONDS, awaited

@@ -8,7 +8,7 @@ from hashlib import sha256
 from sqlalchemy import event
 
 from dealer.errors import TryLater
-from dealer.mail.transport.smtp import LetterDeferred, LetterInterrupted
+from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted
 from tests.support import relay
 
 

@@ -1,24 +1,28 @@
-"""DKIM signatures (RFC 6376): what each claims to cover, and whether it is genuine.
+"""DKIM signatures (RFC 6376): what each claims to cover, its key, and whether it is genuine.
 
-dkimpy is slow to load, so it is imported only by the functions that use it.
+dkimpy and dnspython are slow to load, so they are imported only by the functions that use them.
 """
 
 import base64
 import hashlib
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from dealer.mail.auth.keys import Keys, parsed_key
 from dealer.mail.parsing.charsets import with_crlf
 from dealer.mail.parsing.headers import addresses
 from dealer.mail.parsing.limits import MEBIBYTE
 from dealer.mail.parsing.mime import Part
 
+Lookup = Callable[[str], bytes | None]
+"""The TXT record at a name, or None if there is none. It raises if DNS gives no answer."""
+
+_DNS_SECONDS = 5
+_MOST_NAMES = 4
 # Beyond these, dkimpy takes quadratic time, or too much memory.
 _MOST_SIGNATURE_BYTES = 4096
 _MOST_HEADER_BYTES = 65536
@@ -30,6 +34,54 @@ _CLOCK_ERROR = timedelta(hours=10)  # what dkimpy allows a signer
 
 # dkimpy logs pieces of the message.
 _SILENT = logging.Logger("dkim", logging.CRITICAL + 1)
+
+
+def dns_lookup(name: str) -> bytes | None:
+    """Look up a TXT record. dkimpy's own look-up would report SERVFAIL as a missing key."""
+    from dns import exception, resolver
+
+    try:
+        answer = resolver.resolve(f"{name}.", "TXT", lifetime=_DNS_SECONDS)
+    except (exception.Timeout, resolver.NoNameservers, resolver.NoResolverConfiguration):
+        raise
+    except (exception.DNSException, ValueError):  # no such record, or no possible name
+        return None
+    return b"".join(answer[0].strings)
+
+
+class Keys:
+    """The keys that one message needs. Each is looked up once."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._records: dict[str, bytes | None] = {}
+        self.unanswered: list[str] = []  # the domains for which DNS failed
+
+    def record(self, selector: str, domain: str) -> bytes | None:
+        """The record of a domain's key, or None if it cannot be had."""
+        name = f"{selector}._domainkey.{domain}"
+        if name not in self._records and len(self._records) < _MOST_NAMES:
+            try:
+                self._records[name] = self._lookup(name)
+            except Exception:  # resolvers and sockets fail in many ways
+                self._records[name] = None
+                self.unanswered.append(domain)
+        return self._records.get(name)
+
+
+@lru_cache(maxsize=64)  # Reading a key takes as long as checking a signature with it.
+def _parsed_key(record: bytes | None) -> Any:
+    """A key as dkimpy has it: its value, its size, its kind, and whether it is for TLS reports.
+
+    Raises an error of any kind if it is missing or malformed.
+    """
+    import dkim
+
+    tags = dkim.parse_tag_value(b"".join((record or b"").split()))
+    flags, hashes = tags.get(b"t", b"").split(b":"), tags.get(b"h", b"sha256").split(b":")
+    if b"y" in flags or b"sha256" not in hashes:  # RFC 6376, 3.6.1
+        raise ValueError("The key is only being tested, or is not for this hash.")
+    return dkim.load_pk_from_dns("", lambda name, timeout: record)
 
 
 class Signature:
@@ -63,8 +115,8 @@ class Signature:
         return len(self.written) <= _MOST_SIGNATURE_BYTES and len(headers) <= _MOST_HEADER_BYTES
 
     def key(self, keys: Keys) -> Any:
-        """The key that it names, as `parsed_key` gives it."""
-        return parsed_key(keys.record(self.tags.get("s", ""), self.domain))
+        """The key that it names, as `_parsed_key` gives it."""
+        return _parsed_key(keys.record(self.tags.get("s", ""), self.domain))
 
     def signs_body(self, body: bytes) -> bool:
         """Whether a body has the hash that is in `bh=`."""

@@ -7,8 +7,7 @@ from dealer.address import domain, within
 from dealer.config import Config
 from dealer.mail.auth import auth_results
 from dealer.mail.auth.auth_results import Result
-from dealer.mail.auth.dkim import Signature, signatures
-from dealer.mail.auth.keys import Keys
+from dealer.mail.auth.dkim import Keys, Signature, signatures
 from dealer.mail.parsing.headers import moment
 from dealer.mail.parsing.mailing_list import our_addresses
 from dealer.mail.parsing.mime import Part

@@ -6,8 +6,8 @@ from datetime import datetime
 from dealer.address import domain, within
 from dealer.config import Config, Forum
 from dealer.mail.auth import dkim, posts, restoring
+from dealer.mail.auth.dkim import Keys, Lookup, dns_lookup
 from dealer.mail.auth.evidence import Evidence
-from dealer.mail.auth.keys import Keys, Lookup, dns_lookup
 from dealer.mail.auth.posts import Mark, Verdict
 from dealer.mail.parsing.message import Message, read
 

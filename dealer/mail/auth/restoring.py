@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice, product
 
 from dealer.mail.auth import guesses
-from dealer.mail.auth.dkim import Signature, canonical_field
+from dealer.mail.auth.dkim import Keys, Signature, canonical_field
 from dealer.mail.auth.guesses import Body, Guesses
-from dealer.mail.auth.keys import Keys
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.charsets import with_crlf
 

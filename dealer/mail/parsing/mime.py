@@ -8,6 +8,7 @@ import binascii
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from dealer.mail.parsing import limits
 from dealer.mail.parsing.charsets import decode_words
@@ -21,7 +22,7 @@ _BASE64_RUN = re.compile(rb"[^=]{2,}")
 _PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n|\Z)")  # servers may add it (RFC 2045, 6.7)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Part:
     """A message or one part of it, with the parts that it holds."""
 
@@ -30,7 +31,7 @@ class Part:
     body: memoryview
     children: tuple["Part", ...] = ()
 
-    @property
+    @cached_property
     def filename(self) -> str:
         """The name that it has as a file, if any."""
         named = self.headers.parameters("content-disposition").get("filename")

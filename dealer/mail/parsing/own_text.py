@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from dealer.mail.parsing import boilerplate, doubt, limits, quote_markers
+from dealer.mail.parsing import boilerplate, doubt, limits
+from dealer.mail.parsing.boilerplate import LINE_CHARACTERS, QUOTE, WINDOW_LINES
 from dealer.mail.parsing.doubt import Doubtful, SortedText
 from dealer.mail.parsing.marks import without_marks
-from dealer.mail.parsing.quote_markers import LINE_CHARACTERS, QUOTE, WINDOW_LINES
 from dealer.wrapping import was_wrapped
 
 # A line's label is one of these, or else the reason why it is in doubt.
@@ -71,20 +71,22 @@ def _doubtful(runs: _Runs) -> Iterator[Doubtful]:
 
 def _quoted(runs: _Runs) -> str:
     """What is certainly quoted, less one level of marks and a client's attribution."""
-    quotes = (
-        "\n".join(map(quote_markers.unquoted, run.split("\n"))) if label == MARKED_QUOTE else run
+    quotes = [
+        "\n".join(map(boilerplate.unquoted, run.split("\n"))) if label == MARKED_QUOTE else run
         for label, run in runs
         if label in (MARKED_QUOTE, UNMARKED_QUOTE)
-    )
+    ]
+    if not quotes:
+        return ""
     lines = "\n\n".join(quotes).strip("\n").split("\n", WINDOW_LINES)
-    end = quote_markers.attribution_end(lines[0][:LINE_CHARACTERS])
-    if quote_markers.is_by_a_client(lines[0][:end].strip()):
+    end = boilerplate.attribution_end(lines[0][:LINE_CHARACTERS])
+    if boilerplate.is_by_a_client(lines[0][:end].strip()):
         lines[0] = lines[0][end:].lstrip()
     # Apple Mail puts the attribution inside the quote. One above a deeper quote is not that.
     window = [line.strip()[:LINE_CHARACTERS] for line in lines[:WINDOW_LINES]]
-    count = quote_markers.introduction_lines(window)
+    count = boilerplate.introduction_lines(window)
     if count and not QUOTE.match(next(filter(None, lines[count:]), "")):
-        is_clients = quote_markers.is_by_a_client(" ".join(window[:count]))
+        is_clients = boilerplate.is_by_a_client(" ".join(window[:count]))
         lines = lines[count:] if is_clients else lines
     return without_marks("\n".join(lines))
 
@@ -114,8 +116,8 @@ def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, 
     budget = limits.MARKER_CHARACTERS
     for number, line in enumerate(lines):
         if number in doubts:
-            yield doubts[number], quote_markers.unquoted(line)
-        elif not line or quote_markers.TABLE_FIELD.fullmatch(line):
+            yield doubts[number], boilerplate.unquoted(line)
+        elif not line or boilerplate.TABLE_FIELD.fullmatch(line):
             yield OWN, line
         elif QUOTE.match(line):
             yield MARKED_QUOTE, line
@@ -123,12 +125,12 @@ def _pieces(lines: list[str], doubts: Mapping[int, str]) -> Iterator[tuple[str, 
             yield doubt.INDENTED, line[2:]
         elif not line.isascii() and _STRUCK.search(line):
             yield doubt.STRUCK, line
-        elif ":" in line and quote_markers.CLOCK.search(line):
+        elif ":" in line and boilerplate.CLOCK.search(line):
             budget -= len(line) + _LEAST_COST
             if budget < 0:
                 yield from ((doubt.TOO_LONG, rest) for rest in lines[number:])
                 return
-            yield from ((OWN, piece) for piece in quote_markers.in_pieces(line))
+            yield from ((OWN, piece) for piece in boilerplate.in_pieces(line))
         else:
             yield OWN, line
 
@@ -172,7 +174,7 @@ class _Labeller:
         for number, line in enumerate(self._bare):
             if self.labels[number] != OWN:
                 continue
-            if line and below != UNMARKED_QUOTE and quote_markers.could_mark(line):
+            if line and below != UNMARKED_QUOTE and boilerplate.could_mark(line):
                 budget -= len(line) + _LEAST_COST
                 below = doubt.TOO_LONG if budget < 0 else self._label_marker(number, below)
             if self.labels[number] == OWN:
@@ -187,43 +189,43 @@ class _Labeller:
         if boilerplate.opens_footer(window):
             self._label_frame(number, 1)
             return doubt.FOOTER
-        if quote_markers.opens_headers(window):
-            count = quote_markers.header_lines(window)
+        if boilerplate.opens_headers(window):
+            count = boilerplate.header_lines(window)
             self._label_frame(number, count)
             # Below a marked quote may be the writer's answer, or that of whoever is forwarded.
             return doubt.UNDER_HEADER if self._label_quote_at(number + count) else UNMARKED_QUOTE
-        if quote_markers.may_open_headers(window):
+        if boilerplate.may_open_headers(window):
             self._label_frame(number, 0)
             return doubt.UNDER_HEADER
-        if end := quote_markers.attribution_end(window[0]):
-            certain = quote_markers.is_by_a_client(window[0][:end]) and self._has_own_above(number)
+        if end := boilerplate.attribution_end(window[0]):
+            certain = boilerplate.is_by_a_client(window[0][:end]) and self._has_own_above(number)
             return UNMARKED_QUOTE if certain else doubt.UNDER_HEADER
-        if count := quote_markers.introduction_lines(window):
+        if count := boilerplate.introduction_lines(window):
             return self._label_introduction(number, count, below)
-        if self._is_reply and quote_markers.LONG_FENCE.fullmatch(window[0]):
+        if self._is_reply and boilerplate.LONG_FENCE.fullmatch(window[0]):
             return self._label_introduction(number, 1, below)
-        if quote_markers.is_advertisement(window):
+        if boilerplate.is_advertisement(window):
             self.labels[number] = doubt.SIGNATURE
         return below
 
     def _label_introduction(self, number: int, count: int, below: str) -> str:
         """Label `count` lines that introduce a quote. Return the label of the text below them."""
         text = " ".join(self._bare[number : number + count])
-        is_divider = quote_markers.is_divider(text) or quote_markers.LONG_FENCE.fullmatch(text)
-        label = FRAME if is_divider or quote_markers.is_bare(text) else doubt.IN_ATTRIBUTION
+        is_divider = boilerplate.is_divider(text) or boilerplate.LONG_FENCE.fullmatch(text)
+        label = FRAME if is_divider or boilerplate.is_bare(text) else doubt.IN_ATTRIBUTION
         after = self._next_filled(number + count)
         # Proton writes a divider, then an attribution, and then the quote with its marks.
-        more = quote_markers.introduction_lines(self._window(after)) if is_divider else 0
+        more = boilerplate.introduction_lines(self._window(after)) if is_divider else 0
         if self._label_quote_at(after + more):
             self._relabel(number, number + count, label)
             self._relabel(number + count, after + more, FRAME)
             return below
         self._label_frame(number, 0)
-        if is_divider and quote_markers.opens_headers(self._window(after)):
+        if is_divider and boilerplate.opens_headers(self._window(after)):
             self._relabel(number, number + count, label)
             return below
         # With nothing above it, the writer's words must be somewhere in the unmarked text.
-        if quote_markers.is_by_a_client(text) and (is_divider or self._has_own_above(number)):
+        if boilerplate.is_by_a_client(text) and (is_divider or self._has_own_above(number)):
             self._relabel(number, number + count, label)
             return UNMARKED_QUOTE
         return doubt.UNDER_HEADER

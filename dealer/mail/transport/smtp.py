@@ -14,10 +14,8 @@ from dealer.config import Config, Smtp
 from dealer.errors import TryLater
 from dealer.files import put_in_place
 from dealer.mail.transport import account, smtp_faults
-from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted, LetterRejected
+from dealer.mail.transport.smtp_faults import LetterDeferred
 from rules.errors import Refusal
-
-__all__ = ["LetterDeferred", "LetterInterrupted", "LetterRejected", "Sender"]
 
 _TIMEOUT_SECONDS = 30
 _VERDICT_SECONDS = 600  # after the final dot (RFC 5321, 4.5.3.2.6)
@@ -60,8 +58,8 @@ class Sender:
             self._begin(client, size=0)
             # Many servers judge the sender only once they have a recipient.
             code, words = client.rcpt(address)
-            if code != _OK and (fault := smtp_faults.of_sender(settings, code, words)):
-                raise Refusal(fault)
+            if code != _OK and smtp_faults.is_about_sender(code, words):
+                raise smtplib.SMTPSenderRefused(code, words, address)
             client.rset()
 
     def close(self) -> None:

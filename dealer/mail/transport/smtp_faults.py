@@ -84,14 +84,11 @@ def of_letter(settings: Smtp, recipient: str, error: OSError) -> Exception:
     return LetterRejected(refused) if reply.startswith("5") else LetterDeferred(refused)
 
 
-def of_sender(settings: Smtp, code: int, words: bytes) -> str | None:
-    """The error text, if an answer to RCPT refuses our own address and not the recipient's."""
+def is_about_sender(code: int, words: bytes) -> bool:
+    """Whether an answer to RCPT refuses our own address, and not the recipient's."""
     reply = _text(code, words)
-    if cause := account.cause_in(reply, _ACCOUNT | _LIKELY_ACCOUNT):
-        return _not_taking(settings, reply, cause)
-    if reply.startswith("5") and _RELAY_DENIED.search(reply):
-        return f"{settings.host} refused mail from the Dealer ({_codes(reply)}). {_CHECK_SENDER}"
-    return None
+    will_not_relay = code >= 500 and _RELAY_DENIED.search(reply)
+    return bool(will_not_relay or account.cause_in(reply, _ACCOUNT | _LIKELY_ACCOUNT))
 
 
 def of_connection(settings: Smtp, error: OSError | Refusal) -> str:

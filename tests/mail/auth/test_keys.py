@@ -6,7 +6,7 @@ import threading
 import pytest
 from dns import message, rcode, resolver, rrset
 
-from dealer.mail.auth.keys import Keys, dns_lookup
+from dealer.mail.auth.dkim import Keys, dns_lookup
 
 CODES = {"missing": rcode.NXDOMAIN, "failing": rcode.SERVFAIL, "refused": rcode.REFUSED}
 

@@ -6,7 +6,8 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from dealer.errors import TryLater
-from dealer.mail.transport.smtp import LetterDeferred, LetterRejected, Sender
+from dealer.mail.transport.smtp import Sender
+from dealer.mail.transport.smtp_faults import LetterDeferred, LetterRejected
 from tests.mail.transport.smtp_server import LETTER, serving
 from tests.support.samples import ALICE, DEALER, configured, free_port
 

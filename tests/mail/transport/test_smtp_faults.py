@@ -5,7 +5,7 @@ from aiosmtpd.smtp import AuthResult
 
 from dealer import providers
 from dealer.errors import TryLater
-from dealer.mail.transport.smtp import LetterInterrupted, LetterRejected
+from dealer.mail.transport.smtp_faults import LetterInterrupted, LetterRejected
 from dealer.service import sending
 from tests.mail.transport.smtp_server import LETTER, serving
 from tests.support.nomic import flat
