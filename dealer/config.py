@@ -14,7 +14,6 @@ from pydantic import (
     SecretStr,
     ValidationError,
     ValidationInfo,
-    field_validator,
     model_validator,
 )
 from pydantic_core import ErrorDetails
@@ -49,6 +48,18 @@ def _hash(text: str) -> str:
     if not re.fullmatch(r"[0-9a-f]{64}", text):
         raise ValueError("write 64 lowercase hex digits")
     return text
+
+
+def _list_id(header: str) -> str:
+    """The id alone, since people paste the whole header: `Business <business.example.org>`."""
+    return header.rpartition("<")[2].strip("> ").lower()
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1900 <= moment.year <= 3000:
+        raise ValueError("give a date between the years 1900 and 3000")
+    moment = moment.replace(microsecond=0)  # as in the journal
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
@@ -91,13 +102,7 @@ class Forum(Section):
     """The mailing list on which public moves are made."""
 
     address: Address
-    list_id: Line
-
-    @field_validator("list_id")
-    @classmethod
-    def _bare(cls, header: str) -> str:
-        """The id alone, since people paste the whole header: `Business <business.example.org>`."""
-        return header.rpartition("<")[2].strip("> ").lower()
+    list_id: Annotated[Line, AfterValidator(_list_id)]
 
 
 class Listen(Section):
@@ -173,15 +178,7 @@ class Schedule(Section):
     """When the daemon begins each nweek."""
 
     every_days: float = Field(ge=0.000001, le=3660)
-    first: datetime
-
-    @field_validator("first")
-    @classmethod
-    def _utc(cls, value: datetime) -> datetime:
-        if not 1900 <= value.year <= 3000:
-            raise ValueError("give a date between the years 1900 and 3000")
-        value = value.replace(microsecond=0)  # as in the journal
-        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+    first: Annotated[datetime, AfterValidator(_in_utc)]
 
     def after(self, moment: datetime | None) -> datetime:
         """The earliest scheduled date later than `moment`."""

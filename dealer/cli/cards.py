@@ -190,15 +190,16 @@ def _one_of(typed: str, what: str, meanings: dict[str, str]) -> str:
 @click.argument("text")
 @click.option("--public", is_flag=True, help="E said it on the forum.")
 @click.option("--reason", default="", help="Why you are entering it. It is published.")
+@yes_option
 @example('dealer say Rob "reveal Red AS, Blue AS" --reason "E sent it to my own address"')
 @example('dealer say Bob "trade with Rob" --public')
-def say(player: int, text: str, public: bool, reason: str) -> None:
+def say(player: int, text: str, public: bool, reason: str, yes: bool) -> None:
     """Enter commands for a player, and print the reply.
 
     If they change the game, the player gets the reply too, and the report says that you did this.
     """
     duty = Say(player, moves_to_enter(text, open_store().state(), player), public, reason)
-    _, [answer] = perform(duty, is_quiet=True)
+    _, [answer] = perform(duty, yes=yes, is_quiet=True)
     assert isinstance(answer.it, Entered)
     show(answer.it.reply)
     if answer.it.is_refused:

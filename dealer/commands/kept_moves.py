@@ -9,6 +9,7 @@ from dealer.language.tokens import Gap
 from rules.model.action import Action
 from rules.model.state import Event, State
 from rules.office import kept_moves
+from rules.office.kept_moves import Later
 from rules.office.stays import Matter
 
 _SHORT = ("at next nweek", "at nweek")
@@ -95,7 +96,7 @@ class PostLater(Order, frozen=True):
         stored = [context.transaction.as_stored(each) for each in self.commands]
         return [
             kept_moves.Post(context.player, move.number)
-            for move in kept_moves.Later.of(context.state).kept_by(context.player)
+            for move in Later.of(context.state).kept_by(context.player)
             if move.nweek == self.nweek and move.command in stored and not move.posted
         ]
 
@@ -110,7 +111,7 @@ class LaterMoves(Question, frozen=True):
     usage = {"later moves": "those that you have kept"}
 
     def answer(self, context: CommandContext) -> Answer:
-        return Answer("later.listed", kept_moves.Later.of(context.state).kept_by(context.player))
+        return Answer("later.listed", Later.of(context.state).kept_by(context.player))
 
 
 class CancelLater(Order, frozen=True):
@@ -139,7 +140,7 @@ class CancelLater(Order, frozen=True):
         return "cancel later moves" if self.number is None else f"cancel later move {self.number}"
 
     def in_full(self, context: CommandContext) -> Self:
-        kept = kept_moves.Later.of(context.state).kept_by(context.player)
+        kept = Later.of(context.state).kept_by(context.player)
         if kept and self.number not in (None, *(move.number for move in kept)):
             yours = "; ".join(f'{move.number} is "{move.words}"' for move in kept)
             why = f"you have no later move {self.number}. Of yours, {yours}"
@@ -147,14 +148,12 @@ class CancelLater(Order, frozen=True):
         return self
 
     def takes_back(self, state: State, player: int) -> list[Matter]:
-        kept = kept_moves.Later.of(state).kept_by(player)
+        kept = Later.of(state).kept_by(player)
         return [move.matter for move in kept if self.number in (None, move.number)]
 
     def actions(self, context: CommandContext) -> list[Action]:
-        own = [move.number for move in kept_moves.Later.of(context.state).kept_by(context.player)]
-        return [
-            kept_moves.Cancel(context.player, tuple(own if self.number is None else [self.number]))
-        ]
+        own = tuple(move.number for move in Later.of(context.state).kept_by(context.player))
+        return [kept_moves.Cancel(context.player, own if self.number is None else (self.number,))]
 
 
 COMMANDS = (AtNweek, PostLater, LaterMoves, CancelLater)

@@ -5,6 +5,7 @@ from typing import Self
 from dealer.duties.duty import Duty, Enquiry
 from dealer.duties.form import Form
 from dealer.language.command import Answer, CommandContext
+from dealer.ledger import outbox
 from dealer.ledger.schema import InboxRow, Letter
 from dealer.letters.pieces import quotable
 from dealer.mail.parsing.message import read
@@ -59,24 +60,31 @@ class SeeToMail(Duty, frozen=True):
             return _shown(context, stuck_mail.find(context.session, self.number))
         chosen = stuck_mail.chosen(context.session, self.number)
         for item in chosen:
-            if isinstance(item, InboxRow):
-                self._check_in_reach(item, context)
+            self._check_in_reach(item, context)
         for item in chosen:
             if self.verb == "dismiss":
-                stuck_mail.dismiss(item)
-            else:
-                stuck_mail.retry(item, context.now)
+                item.status = "dismissed"
+            elif isinstance(item, Letter):
+                outbox.requeue(item, context.now)
+            elif not item.place:  # One that is still in the mailbox must be fetched first.
+                item.status = "waiting"
         return Answer("minister.seen_to", {"verb": self.verb, "count": len(chosen)})
 
-    def _check_in_reach(self, message: InboxRow, context: CommandContext) -> None:
-        if message.id == context.transaction.mail:
-            raise Refusal(f"Message {message.id} is this one.")
-        if message.place and self.verb == "retry" and context.channel != "shell":
+    def _check_in_reach(self, item: InboxRow | Letter, context: CommandContext) -> None:
+        is_retry = self.verb == "retry"
+        if isinstance(item, Letter):
+            if is_retry and not item.text:
+                raise Refusal(f"Letter L{item.id} has been pruned, so it cannot be sent again.")
+        elif item.id == context.transaction.mail:
+            raise Refusal(f"Message {item.id} is this one.")
+        elif item.place and is_retry and context.channel != "shell":
             raise Refusal(
-                f"Message {message.id} is still in the mailbox. The host can fetch it with "
-                f"`dealer mail retry {message.id}`, or you can give it up with "
-                f'"minister mail dismiss {message.id}".'
+                f"Message {item.id} is still in the mailbox. The host can fetch it with "
+                f"`dealer mail retry {item.id}`, or you can give it up with "
+                f'"minister mail dismiss {item.id}".'
             )
+        elif item.status not in ("aside", "dismissed") and (is_retry or item.status != "waiting"):
+            raise Refusal(f"Message {item.id} is {item.status}, not set aside.")
 
 
 def _shown(context: CommandContext, item: InboxRow | Letter) -> Answer:

@@ -128,7 +128,7 @@ class Command(Value, frozen=True):
 
     Its `short_form` has its fields in capitals, as in "deal @PLAYERS|all [because REASON]". The @
     marks players, and "all" stands for an empty field. A part in brackets is left out if its field
-    is empty, or as in "[SHOWS? and show it]" false. A kind that needs more overrides `spell`.
+    is empty, or as in "[ALONE? alone]" false. To say more, or to be quicker, override `spell`.
     """
 
     openers: ClassVar[tuple[str, ...]] = ()  # what it can begin with

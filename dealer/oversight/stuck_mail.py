@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 
 from dealer.ledger import addresses, inbox, journal, outbox
 from dealer.ledger.database import Session
@@ -86,27 +85,3 @@ def sender(session: Session, state: State, mail: InboxRow) -> str:
     address = mail.author or Headers.of(inbox.get(session, mail.id).raw).sender
     player = addresses.owner(session, state, address)
     return state.name(player) if player else address
-
-
-def retry(item: InboxRow | Letter, now: datetime) -> None:
-    """Queue a letter again, or let a set-aside message be run. One not yet fetched is left."""
-    if isinstance(item, Letter):
-        if not item.text:
-            raise Refusal(f"Letter L{item.id} has been pruned, so it cannot be sent again.")
-        outbox.requeue(item, now)
-        return
-    _require_status(item, "aside", "dismissed")
-    if not item.place:
-        item.status = "waiting"
-
-
-def dismiss(item: InboxRow | Letter) -> None:
-    """Give up on a letter, or on a message that has not been run."""
-    if isinstance(item, InboxRow):
-        _require_status(item, "waiting", "aside", "dismissed")
-    item.status = "dismissed"
-
-
-def _require_status(message: InboxRow, *allowed: str) -> None:
-    if message.status not in allowed:
-        raise Refusal(f"Message {message.id} is {message.status}, not set aside.")

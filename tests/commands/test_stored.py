@@ -23,6 +23,27 @@ def test_every_command_survives_being_stored(form):
     assert commands and again == commands
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_every_short_form_reads_back_as_the_same_command(form):
+    [command] = parse(form, STATE, ROB).commands
+    assert parse(command.spell(STATE), STATE, ROB).commands == [command]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "minister log nweek 0",
+        "minister hand all at nweek 3",
+        "minister undo 4, 5 alone because [ALONE? this] and REASON",
+        "minister say Bob publicly trade with Carol; hand",
+        "attack open short for 3 and always draw",
+    ],
+)
+def test_a_short_form_has_only_the_parts_that_were_given_and_keeps_their_text(form):
+    [command] = parse(form, STATE, ROB).commands
+    assert command.spell(STATE) == form
+
+
 def test_the_stored_form_stays_readable():
     [reveal] = stored.loads('[{"is": "pooker.Reveal", "cards": ["AS", "Blue AS"]}]')
     assert [getattr(card, "back", None) for card in reveal.cards] == [None, "Blue"]

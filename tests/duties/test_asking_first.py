@@ -77,3 +77,11 @@ def test_whatever_is_left_to_chance_waits_for_a_yes(nomic, duty):
     assert "cannot be undone" in asked.text and nomic.hand("Rob") == {"Red AS"}
     nomic.write("Orc", f"confirm {asked.code}")
     assert nomic.hand("Rob") != {"Red AS"}
+
+
+@pytest.mark.parametrize("line", ["say Rob buy", "rules run reward Rob"])
+def test_a_draw_in_the_shell_takes_the_yes_that_its_question_offers(nomic, line):
+    reward = {"on": "minister", "args": {"who": "player"}, "do": "deal(who, 1)"}
+    nomic.amend(moves={"buy": {"pay": 1, "deal": 1}}, rules={"reward": reward})
+    nomic.cli(f"{line} --yes")
+    assert len(nomic.hand("Rob")) == 1
