@@ -167,7 +167,7 @@ class _Demo(MadeUpGame):
         """Mark the new letters as sent, and return the last to each address."""
         letters = self.new_letters()
         with self.store.ledger.writing() as session:
-            outbox.mark_sent(session, [letter.id for letter in letters])
+            outbox.mark_sent(session, [letter.id for letter in letters], self.store.clock())
         return {letter.recipient.partition("@")[0]: letter for letter in letters}
 
 

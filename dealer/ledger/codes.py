@@ -30,33 +30,11 @@ def new() -> str:
     return secrets.choice(_DIGITS) + "".join(secrets.choice(_ALPHABET) for _ in range(9))
 
 
-def issue(
-    session: Session,
-    player: int,
-    now: datetime,
-    after_entry: int,
-    *,
-    mail: int | None = None,
-    commands: str = "",
-    occasion: str | None = None,
-    understood: str | None = None,
-    doubted: bool = False,
-) -> str:
-    """Store a new code for a player, and return it. The keywords are fields of `Code`."""
-    code = new()
-    execute(
-        session,
-        _ISSUE,
-        code=code,
-        player=player,
-        expires=now + CODE_LIFE,
-        after_entry=after_entry,
-        mail=mail,
-        commands=commands,
-        occasion=occasion,
-        understood=understood,
-        doubted=doubted,
-    )
+def issue(session: Session, player: int, now: datetime, after_entry: int, **columns: object) -> str:
+    """Store a new code for a player, with any other columns of `Code`, and return it."""
+    code, expires = new(), now + CODE_LIFE
+    known = {"code": code, "player": player, "expires": expires, "after_entry": after_entry}
+    execute(session, _ISSUE, **known, **columns)
     return code
 
 

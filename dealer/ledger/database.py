@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,11 +65,9 @@ class Ledger:
         """Close the connections that are not in use."""
         self._engine.dispose()
 
-    @contextmanager
-    def read_only(self) -> Iterator[Session]:
+    def read_only(self) -> AbstractContextManager[Session]:
         """A session that sees one consistent snapshot, and holds up no writer."""
-        with self._session("BEGIN") as session:
-            yield session
+        return self._session("BEGIN")
 
     @contextmanager
     def writing(self) -> Iterator[Session]:

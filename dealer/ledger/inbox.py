@@ -21,15 +21,8 @@ _BYTES_AT_ONCE = 256 * 1024
 
 _WITHOUT_RAW = select(InboxRow).options(defer(InboxRow.raw))  # type: ignore[arg-type]
 _WAITING = select(InboxRow).where(text("status = 'waiting'")).order_by(col(InboxRow.id))
-# The columns that are filled in when a message is acted on.
-_CONCLUSIONS = [
-    "status",
-    *(
-        key
-        for key, field in InboxRow.model_fields.items()
-        if not field.is_required() and key != "id"
-    ),
-]
+_OPTIONAL = {key for key, field in InboxRow.model_fields.items() if not field.is_required()}
+_CONCLUSIONS = _OPTIONAL - {"id"} | {"status"}  # the columns that acting on a message fills in
 
 _RECEIVE = insert(InboxRow).values(raw=func.zeroblob(bindparam("size")))
 _SAME_BYTES = select(InboxRow.id).where(InboxRow.digest == bindparam("digest")).limit(1)

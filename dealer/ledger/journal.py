@@ -157,13 +157,8 @@ def append(session: Session, head: Head, entry: Entry, mail: int | None) -> byte
 
 def links(session: Session) -> list[Link]:
     """Every row as it is stored, neither decoded nor checked, for an audit."""
-    rows = session.connection().execute(
-        text(
-            "SELECT number, CAST(nonce AS BLOB), CAST(body AS BLOB), CAST(seal AS BLOB) "
-            "FROM journal ORDER BY number"
-        )
-    )
-    return [Link(n, seals.leaf(nonce, body), seal, nonce, body) for n, nonce, body, seal in rows]
+    rows = map(_Row._make, execute(session, _ROWS.order_by(col(JournalRow.number))))
+    return [Link(n, seals.leaf(nonce, body), seal, nonce, body) for n, nonce, body, seal, _ in rows]
 
 
 def highest_number(session: Session) -> int:

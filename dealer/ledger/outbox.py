@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
@@ -137,10 +137,9 @@ def redate_sent(session: Session, now: datetime) -> None:
     session.exec(update(Letter).where(col(Letter.sent_at) > now).values(sent_at=now, due=now))
 
 
-def mark_sent(session: Session, letters: Sequence[int], now: datetime | None = None) -> None:
+def mark_sent(session: Session, letters: Sequence[int], now: datetime) -> None:
     """Record that the mail server has taken these letters."""
     if letters:
-        now = now or datetime.now(UTC)
         execute(session, _SENT, [{"letter": letter, "now": now} for letter in letters])
 
 
@@ -185,9 +184,8 @@ def replied_to(session: Session, references: Sequence[str]) -> Sequence[Letter]:
     The last reference is the letter's Message-ID, unless the provider replaced that. Then it is
     the one before, since a private letter ends its own References with its Message-ID.
     """
-    return with_message_ids(session, references[-1:]) or with_message_ids(
-        session, references[-2:-1]
-    )
+    last, before = references[-1:], references[-2:-1]
+    return with_message_ids(session, last) or with_message_ids(session, before)
 
 
 def posts_not_back(session: Session, forum: str, now: datetime) -> Sequence[Letter]:

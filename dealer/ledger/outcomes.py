@@ -3,7 +3,6 @@
 The ledger stores an outcome's name, so a name must not change. Its words may.
 """
 
-from collections.abc import Iterable
 from enum import Enum
 
 
@@ -66,8 +65,3 @@ class Outcome(Enum):
     # Added afterwards.
     LATER_CONFIRMED = "later confirmed"
     PRUNED = "pruned"
-
-
-def in_words(outcomes: Iterable[Outcome], detail: str) -> str:
-    """What became of a message, as in "a copy of message 7, confirmed"."""
-    return ", ".join(outcome.value.format(detail) for outcome in outcomes)

@@ -1,11 +1,11 @@
 """Empties old messages that asked for nothing, and letters long since sent.
 
 The rows stay, with their hashes and Message-IDs, so a pruned message is still known if it comes
-again, and a reply to a pruned letter is still matched to it.
+again, and a reply to a pruned letter is still matched to it. A message that led to an entry or a
+code is kept.
 """
 
 from datetime import datetime
-from typing import NamedTuple
 
 from sqlmodel import col, func, select, update
 
@@ -16,15 +16,8 @@ from dealer.ledger.schema import Code, InboxRow, JournalRow, Letter
 _ROWS_AT_ONCE = 200  # so that the write lock is never held for long
 
 
-class Pruned(NamedTuple):
-    """How many messages and letters were emptied."""
-
-    messages: int
-    letters: int
-
-
-def prune(ledger: Ledger, before: datetime) -> Pruned:
-    """Prune what is older than a moment. A message that led to an entry or a code is kept."""
+def prune(ledger: Ledger, before: datetime) -> tuple[int, int]:
+    """Prune what is older than a moment, and return how many messages and letters that was."""
     idle = select(InboxRow.id, InboxRow.outcomes).where(
         InboxRow.status == "done",
         InboxRow.arrived < before,
@@ -46,9 +39,6 @@ def prune(ledger: Ledger, before: datetime) -> Pruned:
             for number, outcomes in messages[some]:
                 message = update(InboxRow).where(col(InboxRow.id) == number)
                 session.exec(message.values(raw=b"", outcomes=(*outcomes, Outcome.PRUNED)))
-            session.exec(
-                update(Letter)
-                .where(col(Letter.id).in_(letters[some]), col(Letter.status) == "sent")
-                .values(text="")
-            )
-    return Pruned(len(messages), len(letters))
+            still_sent = col(Letter.id).in_(letters[some]) & (col(Letter.status) == "sent")
+            session.exec(update(Letter).where(still_sent).values(text=""))
+    return len(messages), len(letters)

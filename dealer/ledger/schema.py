@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import Dialect, Float, Index, String, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
-from dealer.ledger.outcomes import Outcome, in_words
+from dealer.ledger.outcomes import Outcome
 
 MessageStatus = Literal["waiting", "done", "aside", "dismissed"]
 LetterStatus = Literal["queued", "sent", "failed", "bounced", "aside", "dismissed"]
@@ -137,8 +137,8 @@ class InboxRow(_Table, table=True):
 
     @property
     def outcome(self) -> str:
-        """What became of it, in words."""
-        return in_words(self.outcomes, self.detail)
+        """What became of it, as in "a copy of message 7, confirmed"."""
+        return ", ".join(outcome.value.format(self.detail) for outcome in self.outcomes)
 
     def mark(self, status: MessageStatus, *outcomes: Outcome, detail: object = "") -> None:
         """Record what has become of it."""

@@ -5,6 +5,7 @@ a piece off with control characters that no user's text can hold.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from dealer.ledger import codes
@@ -51,14 +52,15 @@ class Part(NamedTuple):
     event: Any = None  # that which it announces, in a public letter
 
 
-def heading(text: str) -> str:
-    """The title of a section."""
-    return _marked("heading", text)
+def _marked(kind: str, text: str, note: str = "") -> str:
+    return f"{_MARK}{kind}{_FIELD}{text}{_FIELD}{note}{_MARK}"
 
 
-def echo(text: str) -> str:
-    """What the player wrote, quoted."""
-    return _marked("echo", text)
+heading = partial(_marked, "heading")  # the title of a section
+echo = partial(_marked, "echo")  # what the player wrote, quoted
+command = partial(_marked, "command")  # something that the reader could send, and what it would do
+post = partial(_marked, "post")  # something that e could post to the forum
+line = partial(_marked, "line")  # It is not wrapped, and keeps its spaces.
 
 
 def item(text: str) -> str:
@@ -75,16 +77,6 @@ def clause(text: str) -> str:
     return "\n\n".join([first + "".join(items), "".join(script), ""]) if others else first
 
 
-def command(text: str, note: str = "") -> str:
-    """Something that the reader could send, and what it would do."""
-    return _marked("command", text, note)
-
-
-def post(text: str, note: str = "") -> str:
-    """Something that the reader could post to the forum."""
-    return _marked("post", text, note)
-
-
 def drawn(faces: Iterable[str], note: str = "") -> str:
     """Cards that the HTML part draws."""
     return _marked("drawn", cards(faces), note)
@@ -93,11 +85,6 @@ def drawn(faces: Iterable[str], note: str = "") -> str:
 def pictured(faces: Iterable[str]) -> str:
     """Cards that the HTML part draws, and that the plain text leaves out."""
     return _marked("pictured", cards(faces))
-
-
-def line(text: str) -> str:
-    """A line that is not wrapped, and keeps its spaces."""
-    return _marked("line", text)
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
@@ -144,10 +131,6 @@ def repeated(data: list[list[dict[str, Any]]]) -> str:
         return _marked("row", "\t".join(kept["cells"])) if "cells" in kept else _marked(**kept)
 
     return "\n\n".join("".join(map(piece, block)) for block in data)
-
-
-def _marked(kind: str, text: str, note: str = "") -> str:
-    return f"{_MARK}{kind}{_FIELD}{text}{_FIELD}{note}{_MARK}"
 
 
 def quotable(text: str) -> list[str]:

@@ -63,7 +63,8 @@ def adopted(
             continue
         is_own = author == writer or (not author and re.search(_REPOSTING, text, re.IGNORECASE))
         may_adopt = is_said and (is_own or phrase is not _OWN)
-        if may_adopt and _is_sure(parse(quote, state, author or None, forum=True)):
+        quoted = parse(quote, state, author or None, forum=True) if may_adopt else Parsed()
+        if quoted.commands and not quoted.doubt and not quoted.skipped:
             standing_in = f"I {moves[0].spell(state).removeprefix('I ')}"
             in_place = read(phrase.sub(lambda _: standing_in, text))  # noqa: B023
             if in_place.commands and set(in_place.commands) == set(read(standing_in).commands):
@@ -89,7 +90,3 @@ def _meant_by(
     else:
         found = [kind.agreeing_to(each, writer) for each in orders for kind in all_commands()]
     return [*filter(None, found)][:1]
-
-
-def _is_sure(quoted: Parsed) -> bool:
-    return bool(quoted.commands) and not quoted.doubt and not quoted.skipped

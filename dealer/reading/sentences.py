@@ -61,7 +61,7 @@ def _is_cued(grammar: Grammar, clause: Clause) -> bool:
     if any(map(grammar.is_card_token, clause.tokens)) or talk.is_in_jargon(clause):
         return True
     grammar.spend(1)
-    return typos.may_be_misspelt_verb(grammar, clause.words[0])
+    return bool(typos.verb_meant(grammar, clause.words[0]))
 
 
 def _read(grammar: Grammar, clause: Clause) -> Sentence:
@@ -69,7 +69,7 @@ def _read(grammar: Grammar, clause: Clause) -> Sentence:
     sentence = _exactly(grammar, clause)
     if sentence.commands and not sentence.doubt:
         return sentence
-    if not sentence.commands or not sentence.commands[1:]:
+    if not sentence.commands[1:]:
         as_typed = clause.tokens
         if slips := typos.respell(grammar, clause):
             respelt = sentence_at(grammar, clause.start)

@@ -72,9 +72,8 @@ def is_talk(before: str, after: str, *, passive: bool = False) -> bool:
     if "hereby" in lead or (re.search(_DOES_SO, after) and english.NEGATIONS.isdisjoint(lead)):
         return False
     if passive:  # "My aces are Revealed" may be a move, but not "when cards are Revealed".
-        return "by PLAYER" in after or not (_UNREAL - {"have"} | english.CONDITIONS).isdisjoint(
-            lead
-        )
+        unreal = _UNREAL - {"have"} | english.CONDITIONS
+        return "by PLAYER" in after or not unreal.isdisjoint(lead)
     own = re.split(r"(?:^| )(?:[,:;–—-]|but|so|and|why) ", before)[-1].split()
     subject = " ".join(word for word in own if word[0] == "'" or word[0].isalnum())
     if _WISHING.search(subject):
@@ -146,8 +145,6 @@ def looks_like_a_move(clause: Clause) -> bool:
     if is_plain and clause.words[0] not in english.FUNCTION_WORDS and clause.has(_BIDDING):
         return True
     is_between = clause.has_any(english.WRITER) and clause.players
-    return is_plain and any(
-        clause.has(each.terms) or (is_between and clause.has(each.topics))
-        for each in jargons()
-        if not clause.has(r"(i|PLAYER|we) (have |has )?\w+ed|\w+n't|if|when|thanks?")
-    )
+    if not is_plain or clause.has(r"(i|PLAYER|we) (have |has )?\w+ed|\w+n't|if|when|thanks?"):
+        return False
+    return any(clause.has(it.terms) or (is_between and clause.has(it.topics)) for it in jargons())

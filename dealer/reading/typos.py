@@ -22,11 +22,6 @@ def respell(grammar: Grammar, clause: Clause) -> str:
     return " and ".join(reversed(slips))
 
 
-def may_be_misspelt_verb(grammar: Grammar, word: str) -> bool:
-    """Whether a sentence that begins with this word may be a command after all."""
-    return bool(_verb_meant(grammar, word))
-
-
 def _meant(grammar: Grammar, place: int, before: str) -> str | None:
     token, packs = grammar.tokens[place], [pack.casefold() for pack in grammar.state.ruleset.packs]
     word = token.word
@@ -38,7 +33,7 @@ def _meant(grammar: Grammar, place: int, before: str) -> str | None:
     grammar.at = place + 1
     if SHORT_FACE.fullmatch(grammar.peek().word) and (back := respelt(word, packs, 0.6)):
         return back.title()
-    if before in LEAD_INS and (verb := _verb_meant(grammar, word)):
+    if before in LEAD_INS and (verb := verb_meant(grammar, word)):
         return verb
     grammar.at = place
     in_names_place = before in PREPOSITIONS | {"give", "offer"} or grammar.peek(1).word == "'"
@@ -47,7 +42,7 @@ def _meant(grammar: Grammar, place: int, before: str) -> str | None:
     return None
 
 
-def _verb_meant(grammar: Grammar, word: str) -> str | None:
+def verb_meant(grammar: Grammar, word: str) -> str | None:
     """The verb that this is a slip for, or the two words that have run together in it."""
     if word in grammar.known.verbs:
         return None
