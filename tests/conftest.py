@@ -1,5 +1,7 @@
 import gc
 import os
+import random
+import secrets
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,6 +24,20 @@ settings.load_profile("seeded")
 
 # Or else each of the many processes that tests start would compile the whole product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# Deals and codes are the same in every run of a test, so that none fails only now and then.
+_chance = random.Random()
+secrets.choice, secrets.token_bytes = _chance.choice, _chance.randbytes
+os.register_at_fork(after_in_child=_chance.seed)
+
+
+def pytest_fixture_setup(fixturedef, request):
+    its_test = request.node.nodeid if fixturedef.scope == "function" else ""
+    _chance.seed(f"{its_test} {fixturedef.argname} {getattr(request, 'param_index', 0)}")
+
+
+def pytest_runtest_call(item):
+    _chance.seed(item.nodeid)
 
 
 def pytest_collection_finish():

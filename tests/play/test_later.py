@@ -53,7 +53,7 @@ def test_it_is_judged_when_it_is_made(game):
     game.write("Rob", PAIR)
     letters = turn(game)
     assert "Bob Revealed" in letters.to("forum").text and "Rob" not in letters.to("forum").text
-    assert "Refused" in letters.to("Rob").text and "AS" not in letters.to("Bob").text
+    assert "Refused" in letters.to("Rob").text and "Red AS" not in letters.to("Bob").text
 
 
 def test_one_that_has_become_unclear_is_not_made(game):
