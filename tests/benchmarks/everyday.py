@@ -50,7 +50,8 @@ _BY_MAIL = """
     Orc: minister withdraw {last} because J4 | Orc: minister nweek set 20
     Rob: reveal my best hand | Orc: minister log Red AS | Orc: minister state nweek 2
     Rob: claim of error: my Pair | Orc: minister accept {last} because it was so
-    Orc: minister appoint Bob with salt from dice | Bob: minister salt 9f86d081 | Bob: minister resign
+    Orc: minister appoint Bob with salt from dice | Bob: minister salt 9f86d081
+    Bob: minister resign
 """
 _IN_THE_SHELL = """
     status | check | state | log | log --player Rob | player list | rules show | rules pending

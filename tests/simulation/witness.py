@@ -86,8 +86,10 @@ class Witness(logging.Handler):
         letters = [Letter(*row) for row in rows]
         self._codes |= self._query("code, player FROM code WHERE rowid > ?", len(self._codes))
         readers = {address_of(player): player for player in self.knowledge.game.numbers}
+        replaced = {each: self._replaced(each) for each in {it.recipient for it in letters}}
         for letter in letters:
-            self._check_discreet(letter, readers.get(letter.recipient, EVERYONE))
+            reader = readers.get(letter.recipient, EVERYONE)
+            self._check_discreet(letter, reader, replaced[letter.recipient])
             self._last_letter = letter.id
             # One that waits for the list's copy, or for a round, may be written afresh.
             if _AWAITS_LIST in flat(letter.text):
@@ -123,7 +125,7 @@ class Witness(logging.Handler):
         commands = [each for each, _ in latest]
         return commands[1:] == commands[:1] * 6 and latest[0][1] == "AUTO_REPLY"
 
-    def _check_discreet(self, letter, reader):
+    def _check_discreet(self, letter, reader, replaced):
         words = f"{letter.subject}\n{letter.text}\n{letter.html or ''}"
         said = _HOW_TO_WRITE.sub("", " ".join(words.split()))
         named = set(CARD.findall(_EXAMPLE.sub("", said) if _IS_HELP.search(said) else said))
@@ -133,7 +135,7 @@ class Witness(logging.Handler):
         for code in codes_in([letter]):  # A reminder repeats what its reader once wrote.
             asked = self._query("commands FROM code WHERE code = ? AND player = ?", code, number)
             leaked -= set(CARD.findall(str(asked))) if "only reminder" in flat(words) else set()
-        for earlier in self._replaced(letter.recipient):  # It was checked as it was written.
+        for earlier in replaced:  # It was checked as it was written.
             leaked -= set(CARD.findall(flat(earlier.text)))
         assert not leaked, (
             f"{reader} may not know of {leaked}; message {letter.mail}:\n{letter.text}"
