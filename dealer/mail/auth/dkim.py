@@ -125,8 +125,10 @@ class Signature:
 
     def verifies(self, keys: Keys, received: datetime) -> bool:
         """Whether it is genuine, and had not expired when its message was received."""
+        if not self.is_checkable or len(self.message.body) > MOST_BYTES:
+            return False
         body = bytes(self.message.body)
-        if not self.is_checkable or sum(map(body.count, b" \t\n")) > _MOST_GAPS:
+        if sum(map(body.count, b" \t\n")) > _MOST_GAPS:
             return False
         earliest = int((received - _CLOCK_ERROR).timestamp())
         try:
@@ -145,7 +147,8 @@ class Signature:
         dkim.validate_signature_fields({tag: tags[tag] for tag in tags if tag != b"x"})
         # It is given the fields and the body as they were read, so that both see the same message.
         check, written = dkim.DKIM(logger=_SILENT), self.message.headers.written
-        check.headers = [it.split(b":", 1) for name in set(self.covered) for it in written(name)]
+        fields = (it.split(b":", 1) for name in set(self.covered) for it in written(name))
+        check.headers = [(name.rstrip(), value) for name, value in fields]  # "To :" is a To.
         check.body = self._prepared(body)
         check.pk, check.keysize, check.ktag, check.seqtlsrpt = self.key(keys)
         covered = [name.encode() for name in self.covered]

@@ -106,8 +106,9 @@ def test_what_a_signature_does_not_prove(raw, why):
 
 
 @pytest.mark.parametrize("name", ["To", "To ", "To\r\n "])
-def test_a_recipient_added_below_the_signed_one_proves_nothing_however_it_is_written(name):
-    signed = sign(mail(To="eve@evil.test"), covered=["from", "to"])
+@pytest.mark.parametrize("form", [b"relaxed", b"simple"])
+def test_a_recipient_added_below_the_signed_one_proves_nothing_however_it_is_written(name, form):
+    signed = sign(mail(To="eve@evil.test"), covered=["from", "to"], canonicalize=(form, form))
     added = f"\r\n{name}: {DEALER}\r\nX-Last: field\r\n\r\n".encode()
     assert not prove(signed.replace(b"\r\n\r\n", added)).proven
 
