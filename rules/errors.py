@@ -1,6 +1,6 @@
 """The error by which the rules refuse a request, and hints for misspelt names."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -18,6 +18,12 @@ def closest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | No
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """Return " Did you mean X?" for the known name nearest to `typed`, or "" if none is near."""
     return f" Did you mean {name}?" if (name := closest(typed, known)) else ""
+
+
+def choices(typed: str, known: Collection[str]) -> str:
+    """Return the suggestion for `typed`, and all the known names too if they are few."""
+    listed = f" There are: {', '.join(known) or 'none yet'}." if len(known) <= 20 else ""
+    return suggestion(typed, known) + listed
 
 
 def check_entries(numbers: Iterable[int], last: int) -> None:

@@ -105,10 +105,10 @@ class Preview(Question, frozen=True):
         if nothing_to_do := order.instead(context):
             return nothing_to_do
         order.rehearse(context)
-        preview = (
-            Answer("agenda.would_wait") if order.is_queued(context) else order.preview(context)
-        )
-        return Answer("general.preview", preview)
+        if order.is_foreseeable(context):
+            return Answer("general.preview", order.preview(context))
+        why = "agenda.would_wait" if order.is_queued(context) else "scripts.unforeseeable"
+        return Answer("general.preview", Answer(why))
 
 
 def topics() -> dict[str, Topic]:

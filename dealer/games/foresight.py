@@ -6,7 +6,7 @@ from dealer.language.command import Answer, CommandContext
 from rules.engine import codec, game, views
 from rules.games.scripts import powers
 from rules.games.scripts.events import Failed, Ran
-from rules.games.scripts.settings import rules
+from rules.games.scripts.settings import rules, rules_on
 from rules.model.action import Action, Entry
 from rules.model.state import Event, State
 from rules.office import agenda
@@ -21,6 +21,12 @@ def is_blind(entry: Entry, state: State) -> bool:
     ran = (event.rule for event in entry.events if isinstance(event, Ran))
     is_uncertain = any(event.by_chance or isinstance(event, Failed) for event in entry.events)
     return is_uncertain or any(powers.is_blind(rule, state) for rule in ran)
+
+
+def may_show_secrets(state: State, deed: str, *own_rule: str) -> bool:
+    """Whether a rule that can refuse a "reveal" or a "move" can show what its player cannot see."""
+    judges = (*own_rule, *rules_on(state, f"before {deed}"))
+    return any(not flow.is_own for flow in powers.shown_by(judges, state.ruleset))
 
 
 def changes_runs(event: Amended, deed: str) -> bool:

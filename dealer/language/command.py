@@ -203,9 +203,13 @@ class Order(Command, frozen=True):
         """Whether it would wait on the agenda. It is then judged in its turn, and not now."""
         return any(game.is_queued(context.state, each) for each in self.actions(context))
 
+    def is_foreseeable(self, context: CommandContext) -> bool:
+        """Whether its sender may learn if it would be refused, and yet not make it."""
+        return not self.is_queued(context)
+
     def rehearse(self, context: CommandContext) -> None:
         """Raise the Refusal that it would meet. The outcome is thrown away: it could be secret."""
-        if not self.is_queued(context):
+        if self.is_foreseeable(context):
             context.decide(self.actions(context)[0], self.actor)
 
     def warnings(self, context: CommandContext, *, is_next: bool) -> list[Answer]:

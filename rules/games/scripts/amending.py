@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from math import inf
 
-from rules.errors import Refusal, suggestion
+from rules.errors import Refusal, choices
 from rules.games.scripts import powers, secrecy, settings, syntax
 from rules.games.scripts.powers import Leak
 from rules.games.scripts.settings import GIVEN, SLOT, Rule, called, label_in, rules
@@ -20,11 +20,13 @@ from rules.office.merging import key_of
 
 _LONGEST_TEXT = 1000
 _STEPS_TO_PARSE, _STEPS_TO_CHECK = 8, 15  # a character, and a node
+_SET_IN_VAIN = "This changes nothing in the game. Points change by pay, and cards by move and deal."
 # How else to write a line that lets a secret out, by its effect.
 _CURES = {
     "tell": "Tell each player only eir own secrets, inside `for p in players:` if need be.",
-    "require": "Test only the mover's own secrets. Act on another's under an if, unseen.",
-    "pay": 'Points are public. Pay by cards that the mover names, in an argument of "my cards".',
+    "require": "Only a move or a Reveal may be refused by a secret, and only by its own player's. "
+    "Act on any other under an if, unseen.",
+    "pay": 'Points are public. Pay by what else is, as are the "my cards" that a move names.',
     "later": "Timers are public. Have the timer's own script look at the secret.",
     "counter": "Keep it in a counter with secret = true, of the player whose secret it is.",
     "move": 'Move cards that the mover names, as with card = "my card" or "my Joker", or send a '
@@ -33,7 +35,8 @@ _CURES = {
     "look": f"Deal from whole packs, and at most {secrecy.MOST_DEALT} cards to one place, as by "
     "require(n <= 5).",
     "limit": "That is by whether the run fails, for it could take too many steps or effects here, "
-    "with every card in one hand. Limit its loops, as by min(n, 20), or nest fewer of them.",
+    f"with {secrecy.MOST_PLAYERS} players and every card in one hand. Limit its loops, as by "
+    "min(n, 20), or nest fewer of them. A counter can clear itself, by resets.",
 }
 
 
@@ -53,7 +56,10 @@ def judge(old: Ruleset, new: Ruleset) -> None:
             if not parse(rule.do).body:
                 raise Refusal(f'rules.{name} does nothing. Give it a script: do = """…""".')
             for event in rule.on:
-                spend(_STEPS_TO_CHECK * Checked(name, event, new).work)
+                script = Checked(name, event, new)
+                if script.set_in_vain and rule != rules(old).get(name):
+                    raise ScriptError(min(script.set_in_vain.values()), _SET_IN_VAIN)
+                spend(_STEPS_TO_CHECK * script.work)
                 spend(_STEPS_TO_CHECK * secrecy.flows_of(checked_script(name, event, new)).work)
     before = powers.leaks(old)
     for name, leaks in powers.leaks(new).items():
@@ -163,8 +169,7 @@ def _faults_of_wordings(rule: Rule) -> Iterator[str]:
 def _one_of(written: str, known: list[str] | tuple[str, ...], path: str) -> str:
     if name := called(dict.fromkeys(known), written):
         return name
-    hint = suggestion(written, known) or f" Write {series((f'“{it}”' for it in known), 'or')}."
-    raise Refusal(f"{path}: there is no {written[:40]!r}.{hint}")
+    raise Refusal(f"{path}: there is no {written[:40]!r}.{choices(written, known)}")
 
 
 def _is_identifier(name: str) -> bool:

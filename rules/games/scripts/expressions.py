@@ -3,7 +3,7 @@
 import ast
 from functools import lru_cache
 
-from rules.errors import suggestion
+from rules.errors import choices, suggestion
 from rules.games.pooker.scoring import games
 from rules.games.scripts import syntax
 from rules.games.scripts.settings import called, rules
@@ -42,6 +42,7 @@ class Expressions:
         self.kinds: dict[ast.AST, Kind] = {}
         self.stores: dict[ast.AST, str] = {}  # the counter or the pile that each `x.name` means
         self.as_cards: set[ast.AST] = set()  # where names of cards stand for the cards
+        self.set_in_vain: dict[str, int] = {}  # each given name that is set, by line, and not read
 
     def kind(self, node: ast.expr) -> Kind:
         """The kind of an expression."""
@@ -179,8 +180,7 @@ class Expressions:
         if not isinstance(written := literal(node), str):
             raise ScriptError(node, f"Write the name of the {what} in quotes.")
         if (name := called(dict.fromkeys(known), written)) is None:
-            there_are = ", ".join(filter(None, known)) or "none yet"
-            hint = suggestion(written, known) or f" There are: {there_are}."
+            hint = choices(written, [*filter(None, known)])
             raise ScriptError(node, f"There is no {what} called {written!r}.{hint}")
         return name
 
@@ -202,6 +202,7 @@ class Expressions:
         return every[name]
 
     def _name(self, node: ast.Name) -> Kind:
+        self.set_in_vain.pop(node.id, None)
         if found := self.names.get(node.id) or syntax.OF_NAMES.get(node.id):
             return found
         if node.id in syntax.RESERVED:
@@ -209,6 +210,8 @@ class Expressions:
         hint = suggestion(node.id, [*self.names, *syntax.RESERVED])
         if called(counters(self.ruleset) | piles(self.ruleset), node.id):
             hint = f" Say whose it is, as in me.{node.id} or game.{node.id}."
+        elif node.id == "me":
+            hint = " Nobody is the mover here. To act on each player, write for p in players."
         given = ", ".join(self.names) or "none"
         unset = f" It must be set on every way to here. The names so far are: {given}."
         raise ScriptError(node, f"There is nothing called {node.id} here.{hint or unset}")

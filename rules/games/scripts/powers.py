@@ -81,12 +81,16 @@ def undeclared(ruleset: Ruleset) -> Iterator[str]:
             )
 
 
+def shown_by(names: Collection[str], ruleset: Ruleset) -> list[Flow]:
+    """The leaks of these rules, but for those of cards that are named in a public move."""
+    every = leaks(ruleset) if names else {}
+    return [it for name in names for it in every.get(name, ()) if not _is_named_openly(it, ruleset)]
+
+
 def is_blind(name: str, state: State) -> bool:
     """Whether a preview of a move could show a draw or a secret. No run has a say in it."""
-    ruleset, every = state.ruleset, leaks(state.ruleset)
-    flows = (flow for each in (name, *rules_on(state, "before move")) for flow in every[each])
-    draws = parse(rules(ruleset)[name].do).draws
-    return bool(draws) or not all(_is_named_openly(flow, ruleset) for flow in flows)
+    draws = parse(rules(state.ruleset)[name].do).draws
+    return bool(draws or shown_by((name, *rules_on(state, "before move")), state.ruleset))
 
 
 def is_outgrown(checked: Checked, players: int) -> bool:

@@ -47,6 +47,7 @@ class Checked(Expressions):
         self.script, self.given = syntax.parse(self.rule.do), self.rule.names(event)
         super().__init__(ruleset, {key: syntax.OF_ARGUMENTS[it] for key, it in self.given.items()})
         self.has_drawn = False  # on some way to here
+        self._loops = 0  # around here
         self.after_a_draw: set[ast.Call] = set()  # the effects that a pick or a deal may precede
         self.counters_set: set[ast.expr] = set()
         self.block(self.script.body)
@@ -91,6 +92,8 @@ class Checked(Expressions):
             was = self.names[target.id]
             raise ScriptError(target, f"{target.id} is {was}, and cannot become {kind}.")
         self.bind(target, both)
+        if target.id in self.given and not self._loops:
+            self.set_in_vain[target.id] = target.lineno
 
     def _set_counter(self, target: ast.expr, value: ast.expr) -> None:
         self.kind(target)
@@ -119,7 +122,7 @@ class Checked(Expressions):
 
     def _loop(self, node: ast.For) -> None:
         item = syntax.as_list(self.kind(node.iter), node.iter).item
-        settled = None
+        settled, self._loops = None, self._loops + 1
         while settled != (self.names, self.has_drawn):  # A later round may know a list's kind.
             settled = dict(self.names), self.has_drawn
             assert isinstance(node.target, ast.Name)
@@ -127,6 +130,7 @@ class Checked(Expressions):
             self.block(node.body)
             # It may run no times, so what it alone sets is not set afterwards.
             self.names = {name: self.names[name] for name in settled[0]}
+        self._loops -= 1
 
     def _effect(self, node: ast.Call, name: str) -> None:  # noqa: C901 - one case for each kind
         if name != "require":
