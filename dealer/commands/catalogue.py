@@ -1,6 +1,6 @@
 """Every command, and the two that are about the others: help and preview."""
 
-from functools import cache
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dealer import duties
@@ -49,7 +49,8 @@ class Help(Question, frozen=True):
         # The next line is a topic only if it could be nothing else.
         if token.gap == Gap.LINE and not introduced:
             alone = cursor.peek(1).gap >= Gap.LINE or cursor.is_stop(1)
-            return cls((alone and cursor.take(*topics(), *_moves())) or None)
+            moves = first_words(kind for kind in all_commands() if issubclass(kind, Order))
+            return cls(cursor.take(*topics(), *moves) if alone else None)
         if token.gap == Gap.PARAGRAPH or token.comma or not token.word.isalpha():
             return cls()
         if token.word in ("please", "and", "then"):
@@ -59,14 +60,12 @@ class Help(Question, frozen=True):
         return cls(token.word[:30])
 
     def answer(self, context: CommandContext) -> Answer:
-        known = topics()
+        known, named = topics(), coined(context.state.ruleset)
         if not self.topic or self.topic in ("help", "preview"):
             everyday = (kind for each in known.values() if each.everyday for kind in each.commands)
-            usage = usage_of(everyday) | {
-                each.form: each.does for each in coined(context.state.ruleset)
-            }
+            usage = usage_of(everyday) | {each.form: each.does for each in named}
             return Answer("general.commands", {"usage": usage, "topics": list(known)})
-        for each in coined(context.state.ruleset):
+        for each in named:
             if self.topic == words(each.openers[0])[0]:
                 topic = next(topic for topic in known.values() if each.kind in topic.commands)
                 return Answer(f"{topic.template}.help", usage_of(topic.commands))
@@ -126,16 +125,10 @@ def topics() -> dict[str, Topic]:
 
 def all_commands() -> tuple[type[Command], ...]:
     """Every kind of command."""
-    return _commands_with(tuple(game.commands for game in GAMES.values()))
+    return tuple(kind for topic in topics().values() for kind in topic.commands)
 
 
-def openers() -> dict[str, list[type[Command]]]:
-    """The commands that can begin with each word, besides those that amendments have named."""
-    return _by_first_word(all_commands())
-
-
-@cache
-def first_words(commands: tuple[type[Command], ...]) -> frozenset[str]:
+def first_words(commands: Iterable[type[Command]]) -> frozenset[str]:
     """The word with which the help begins each of these commands."""
     return frozenset(form.split()[0] for form in usage_of(commands))
 
@@ -153,22 +146,3 @@ def coined(ruleset: Ruleset) -> list[Coined]:
     """The commands that amendments have named."""
     games = (game for game in GAMES.values() if game.rules.is_in(ruleset))
     return [each for game in games for each in game.coined(ruleset)]
-
-
-@cache
-def _commands_with(_games: object) -> tuple[type[Command], ...]:
-    """The argument only renews the cache when a game is added."""
-    return tuple(kind for topic in topics().values() for kind in topic.commands)
-
-
-@cache
-def _by_first_word(commands: tuple[type[Command], ...]) -> dict[str, list[type[Command]]]:
-    found: dict[str, list[type[Command]]] = {}
-    for kind in commands:
-        for word in dict.fromkeys(words(opener)[0] for opener in kind.openers):
-            found.setdefault(word, []).append(kind)
-    return found
-
-
-def _moves() -> frozenset[str]:
-    return first_words(tuple(kind for kind in all_commands() if issubclass(kind, Order)))

@@ -52,11 +52,16 @@ class Vocabulary:
         self.phrases = [phrase for game in GAMES.values() for phrase in game.phrases]
         self.cues = frozenset().union(*(phrase.cues for phrase in self.phrases))
         self.coined = catalogue.coined(ruleset)
-        named = (words(opener)[0] for each in self.coined for opener in each.openers)
-        self.openers = {*named, *catalogue.openers()}
-        self.verbs = self.openers.union(*(phrase.verbs for phrase in self.phrases))
+        kinds = [(each.kind, each.openers) for each in self.coined]
+        kinds += [(kind, kind.openers) for kind in catalogue.all_commands()]
+        # The commands that can begin with each word, and all the openers of each.
+        self.openers: dict[str, list[tuple[type[Command], tuple[str, ...]]]] = {}
+        for kind, openers in kinds:
+            for word in {words(opener)[0] for opener in openers}:
+                self.openers.setdefault(word, []).append((kind, openers))
+        self.verbs = set(self.openers).union(*(phrase.verbs for phrase in self.phrases))
         in_help = catalogue.first_words(catalogue.all_commands())
-        self.first_words = in_help | self.openers
+        self.first_words = in_help.union(self.openers)
         self.new_move = f"^((and|then|i|[,;]) )*({'|'.join(map(re.escape, in_help))})(?! it)"
 
 
@@ -138,10 +143,8 @@ class Grammar(CommandCursor):
     def _attempts(self, verb: int) -> Iterator[Match]:
         """Try every command that has an opener here. Several may share a word."""
         self.at = verb
-        if (word := self.peek().word) not in self.known.openers:
+        if not (kinds := self.known.openers.get(self.peek().word)):
             return
-        kinds = [(each.kind, each.openers) for each in self.known.coined]
-        kinds += [(kind, kind.openers) for kind in catalogue.openers().get(word, ())]
         opened = [(kind, max(seen, key=len)) for kind, its in kinds if (seen := self.sees(*its))]
         for kind, opener in dict.fromkeys(opened):
             self.spend(10)
@@ -204,9 +207,8 @@ class Grammar(CommandCursor):
 
     def _is_next(self, move: Clause, rest: Clause) -> bool:
         """Whether another command begins here, whose words the move must not take in."""
-        return self._asks(rest) or (
-            bool(move.cards or move.players) and rest.has(self.known.new_move)
-        )
+        has_objects = bool(move.cards or move.players)
+        return self._asks(rest) or (has_objects and rest.has(self.known.new_move))
 
     def _asks(self, clause: Clause) -> bool:
         """Whether a question stands here by itself."""

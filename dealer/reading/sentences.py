@@ -51,7 +51,7 @@ def sentences(grammar: Grammar) -> Iterator[Sentence]:
 
 def _is_cued(grammar: Grammar, clause: Clause) -> bool:
     """Whether a sentence is worth a close look. In a very long text, few are."""
-    openers, cues = grammar.known.openers, grammar.known.cues
+    openers, cues = grammar.known.openers.keys(), grammar.known.cues
     if clause.cards or (clause.words[0] in openers and clause.words[0] not in DANGLING):
         return True
     if not grammar.has_time_to_spare:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dealer.commands.catalogue import all_commands, openers
+from dealer.commands.catalogue import all_commands
 from dealer.reading.parser import parse
 from tests.reading.roster import ROB, STATE, read
 
@@ -277,7 +277,7 @@ def test_every_form_in_the_help_is_a_command():
 
 
 WORDS = sorted(
-    set(openers())
+    {opener.split()[0] for command in all_commands() for opener in command.openers}
     | {"with", "Bob", "'s", "Red", "AS", "10", "of", "♠", "for", "as", "a", "pair", "I", "if", "2"}
     | set('\n,.:;?()-"')
     | {"\n\n", "[[", "]]", "{{", "}}", "and", "new", "anyway"}
