@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from dealer.language.command import Answer
-from rules.games.trading.actions import Barred, Failed, Lacked, Waiting, bar, lack
-from rules.games.trading.events import Shown, Step, Stepped, Trades
+from rules.games.trading.actions import bar, lack
+from rules.games.trading.events import Barred, Failed, Lacked, Shown, Step, Stepped, Trades, Waiting
 from rules.model.state import State
 
 

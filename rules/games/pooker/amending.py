@@ -4,24 +4,14 @@ from collections.abc import Iterator
 
 from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scored, Scoring, games
-from rules.games.pooker.settings import (
-    STANDARD_HANDS,
-    FurtherGame,
-    Hand,
-    Pooker,
-    Scores,
-    further_games,
-)
+from rules.games.pooker.settings import STANDARD_HANDS, FurtherGame, Pooker, further_games
 from rules.model.cards import in_order, listed
 from rules.model.matcher import STEPS_FOR_A_TRIAL, TooIntricate
-from rules.model.ranking import Ranking
 from rules.model.ruleset import Clauses, Ruleset, from_packs
 from rules.model.text import counted, series, times
 
 MOST_GAMES = 8
 MOST_BONUSES = 4
-
-_STANDARD_NAMES = {name.casefold(): name for name in STANDARD_HANDS}
 
 
 def checked(ruleset: Ruleset) -> Ruleset:
@@ -32,8 +22,8 @@ def checked(ruleset: Ruleset) -> Ruleset:
     if len(further) > MOST_GAMES:
         raise Refusal(f"showdowns: that is too many games. Keep to {MOST_GAMES}.")
     ruleset = ruleset.but(
-        pooker=_with_scores_gathered(ruleset[Pooker.key]),
-        showdowns={title: _with_standard_hands(game) for title, game in further.items()},
+        pooker=ruleset[Pooker.key].tidied(),
+        showdowns={title: game.tidied() for title, game in further.items()},
     )
     for title, game in games(ruleset).items():
         _check(game.rules, Pooker.key if title == POOKER else f"showdowns.{title}")
@@ -106,30 +96,6 @@ def _trial(game: Scoring, hand: Scored, hand_limit: int) -> str:
     if not found:
         return f"Warning: {name} can never be made from {from_packs(game.rules.backs)}."
     return f"An example of {name}: {listed(in_order(matcher.sets.cards(found)))}."
-
-
-def _with_scores_gathered(rules: Pooker) -> Pooker:
-    """Move any score that is written with a standard hand into the table of scores."""
-    given = {
-        name: hand.score
-        for name, hand in rules.hands.items()
-        if name in STANDARD_HANDS and hand.score is not None
-    }
-    scores = rules.scores.but(**{Ranking(name).name.lower(): n for name, n in given.items()})
-    hands = rules.hands | {name: rules.hands[name].but(score=None) for name in given}
-    return rules.but(scores=scores, hands=hands)
-
-
-def _with_standard_hands(game: FurtherGame) -> FurtherGame:
-    """A hand with a standard name has the standard groups and score, unless it gives its own."""
-    hands = dict.fromkeys(STANDARD_HANDS, Hand()) if game.standard_hands else {}
-    for written, hand in game.hands.items():
-        hands[_STANDARD_NAMES.get(written.casefold(), written)] = hand
-    for name in STANDARD_HANDS.keys() & hands:
-        hand = hands[name]
-        score = Scores().of(name) if hand.score is None else hand.score
-        hands[name] = hand.but(groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
-    return game.but(hands=hands, standard_hands=False)
 
 
 def _check(rules: Pooker | FurtherGame, key: str) -> None:

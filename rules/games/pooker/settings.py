@@ -1,6 +1,6 @@
 """The values of Pooker, and of any further Showdown game, that an amendment can change."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, field
 
@@ -88,6 +88,15 @@ class Pooker(ShowdownRules, frozen=True):
     scores: Scores = Scores()
     hands: dict[str, Hand] = field(default_factory=STANDARD_HANDS.copy)
 
+    def tidied(self) -> Self:
+        """A copy in which any score that was written with a standard hand is among the `scores`."""
+        scores, hands = self.scores, dict(self.hands)
+        for name, hand in self.hands.items():
+            if name in STANDARD_HANDS and hand.score is not None:
+                scores = scores.but(**{Ranking(name).name.lower(): hand.score})
+                hands[name] = hand.but(score=None)
+        return self.but(scores=scores, hands=hands)
+
 
 class FurtherGame(ShowdownRules, frozen=True):
     """A Showdown game that an amendment adds, under `showdowns`."""
@@ -96,6 +105,18 @@ class FurtherGame(ShowdownRules, frozen=True):
     ace_low: bool = True
     standard_hands: bool = False  # an amendment that sets it gets the ten written into `hands`
     hands: dict[str, Hand] = {}
+
+    def tidied(self) -> Self:
+        """A copy in which each standard hand has the standard groups and score, or else its own."""
+        standard_names = {name.casefold(): name for name in STANDARD_HANDS}
+        hands = dict.fromkeys(STANDARD_HANDS, Hand()) if self.standard_hands else {}
+        for written, hand in self.hands.items():
+            hands[standard_names.get(written.casefold(), written)] = hand
+        for name in STANDARD_HANDS.keys() & hands:
+            hand = hands[name]
+            score = Scores().of(name) if hand.score is None else hand.score
+            hands[name] = hand.but(groups=hand.groups or STANDARD_HANDS[name].groups, score=score)
+        return self.but(hands=hands, standard_hands=False)
 
 
 further_games = NamedTable("showdowns", FurtherGame)
