@@ -7,16 +7,7 @@ from rules.model.action import Action, Decision, Entry, Move, OfficeNews
 from rules.model.cards import Card, listed
 from rules.model.state import Event, State, Value
 from rules.model.text import one_line
-from rules.model.transfers import (
-    ByHand,
-    Moved,
-    Paid,
-    Passed,
-    check_backs,
-    check_different,
-    check_exist,
-    pay,
-)
+from rules.model.transfers import ByHand, Moved, Paid, Passed, check_different, check_free, pay
 from rules.office.claims import Claim, ClaimInPrivate
 from rules.office.debts import Owed, next_round
 from rules.office.lottery import check_ready, pick
@@ -89,7 +80,7 @@ class Grant(NamedCards, frozen=True, tag="by_hand.grant/1"):
 
     def decide(self, decision: Decision) -> None:
         reason = self.checked_reason(decision.state)
-        _check_free(decision.state, self.cards)
+        check_free(decision.state, self.cards)
         backs = tuple(sorted(card.back for card in self.cards))
         decision.record(Granted(self.player, reason, backs))
         decision.record(Moved(self.cards, None, self.player, "grant"))
@@ -188,7 +179,7 @@ class OpenPosition(Action, frozen=True, tag="by_hand.open/1"):
                     decision.state.in_office()
                 decision.state.check_may_hold(player)
                 check_different(holding.cards)
-                _check_free(decision.state, holding.cards)
+                check_free(decision.state, holding.cards)
                 decision.record(Moved(holding.cards, None, player, "opening"))
         decision.record(PositionOpened(self.nweek))
 
@@ -237,13 +228,3 @@ def _is_play(entry: Entry) -> bool:
         or (isinstance(event, Owed) and not isinstance(event, SaltOwed))
         for event in entry.events
     )
-
-
-def _check_free(state: State, cards: tuple[Card, ...]) -> None:
-    check_backs(cards, state.ruleset.packs, "given out")
-    check_exist(state, cards)
-    for card in cards:
-        if holder := state.holders.get(card):
-            raise Refusal(f"{card} is held by {state.name(holder)}. Take it from em first.")
-        if pile := state.piled.get(card):
-            raise Refusal(f"{card} is in {state.place_name(pile)}, and not in the pool.")

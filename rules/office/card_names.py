@@ -39,10 +39,7 @@ def with_names_checked(values: dict[str, Any], old: dict[str, Any]) -> dict[str,
     values["extra_cards"] = _extra_cards(values["extra_cards"], old["extra_cards"], packs)
     _check_new_words(values)
     values["extra_ranks"] = _extra_ranks(values["extra_ranks"])
-    values["extra_suits"] = {
-        name: suit | {"colour": _colour(name, suit.get("colour", ""))}
-        for name, suit in values["extra_suits"].items()
-    }
+    values["extra_suits"] = {name: _suit(name, it) for name, it in values["extra_suits"].items()}
     values = _respelled(values, old, {"backs": ("pack", packs)}, "")
     defining = ("packs", "extra_suits", "extra_ranks", "extra_cards")
     deck = Ruleset.parse({key: values[key] for key in defining}).deck
@@ -172,5 +169,6 @@ def _extra_ranks(typed: dict[str, Any]) -> dict[str, Any]:
     return ranks
 
 
-def _colour(suit: str, typed: str) -> str:
-    return typed and well_named(typed, f"extra_suits.{suit}.colour").lower()
+def _suit(name: str, typed: dict[str, Any]) -> dict[str, Any]:
+    colour = typed.get("colour", "")
+    return typed | {"colour": colour and well_named(colour, f"extra_suits.{name}.colour").lower()}
