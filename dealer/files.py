@@ -21,14 +21,6 @@ _STRING_OR_SPACE = re.compile(
 )
 
 
-def read_bytes(path: Path) -> bytes:
-    """The file's bytes. Refuses, with the cause, if it cannot be read."""
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
-
-
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
     """The text, with plain line ends, and the encoding in which it was read."""
     from bs4 import UnicodeDammit  # slow to import
@@ -39,7 +31,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str | None]:
 
 def read_text(path: Path) -> str:
     """The file's text. It may be in UTF-8, in Windows-1252, or begin with a byte-order mark."""
-    data = read_bytes(path)
+    data = path.read_bytes()
     # Every command reads the config, which is seldom more than ASCII, and should start quickly.
     return _LINE_END.sub("\n", data.decode()) if data.isascii() else decode(data)[0]
 

@@ -73,7 +73,7 @@ class Player(click.ParamType):  # type: ignore[type-arg]  # It is not generic in
         try:
             with ctx.scope():
                 names = roster.names(open_store().state())
-        except (Refusal, TryLater):
+        except (OSError, Refusal, TryLater):
             return []
         return [CompletionItem(it) for it in names if it.casefold().startswith(typed.casefold())]
 

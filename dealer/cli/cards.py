@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -38,14 +37,23 @@ _all_option = click.option("--all", "everyone", is_flag=True, help="Every player
 @yes_option
 @example("dealer deal --all --count 5 --back Red --back Blue")
 @example('dealer deal Rob --suit hearts --reason "Proposal 1204"')
-def deal(players: tuple[int, ...], everyone: bool, yes: bool, **terms: Any) -> None:
+def deal(
+    players: tuple[int, ...],
+    everyone: bool,
+    count: int,
+    backs: tuple[str, ...],
+    suit: str | None,
+    rank: str | None,
+    reason: str,
+    yes: bool,
+) -> None:
     """Deal random cards, and mail each player eir hand. A deal cannot be undone."""
-    typed, rules = Deal(_chosen(players, everyone), **terms), open_store().state().ruleset
+    players, rules = _chosen(players, everyone), open_store().state().ruleset
     packs = {back.casefold(): back for back in rules.packs}
-    backs = tuple(_one_of(back, "Back", packs) for back in typed.backs)
-    suit = typed.suit and _one_of(typed.suit, "Suit", suit_words(rules))
-    rank = typed.rank and _one_of(typed.rank, "Rank", rank_words(rules))
-    perform(typed.but(backs=backs, suit=suit, rank=rank), yes=yes)
+    backs = tuple(_one_of(back, "Back", packs) for back in backs)
+    suit = suit and _one_of(suit, "Suit", suit_words(rules))
+    rank = rank and _one_of(rank, "Rank", rank_words(rules))
+    perform(Deal(players, count, backs, suit, rank, reason), yes=yes)
 
 
 @click.command()

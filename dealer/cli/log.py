@@ -10,7 +10,7 @@ from dealer.cli.terminal import example, json_option, show, show_json
 from dealer.games.registry import GAMES
 from dealer.ledger import journal
 from dealer.letters.render import Writer
-from dealer.oversight.log import Logged, cards_of_any_time, find
+from dealer.oversight.log import Logged, Search, cards_of_any_time
 from rules.model.text import utc
 
 COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal", "message_hashes")
@@ -28,33 +28,33 @@ COLUMNS = ("entry", "at", "actor", "action", "events", "message", "proof", "seal
 @example('dealer log --card "Red AS"')
 @example("dealer log --entry 412")
 @example("dealer log --player Rob --nweek 31 --csv > rob.csv")
-def log(typed: str | None, as_json: bool, in_csv: bool, **conditions: Any) -> None:
+def log(
+    player: int | None,
+    typed: str | None,
+    numbers: tuple[int, ...],
+    nweek: int | None,
+    as_json: bool,
+    in_csv: bool,
+) -> None:
     """Tell each entry, secrets included, with its reason, its proof and any undo."""
     if as_json and in_csv:
         raise click.UsageError("Give only one of --json and --csv.")
     store = open_store()
     with store.looking() as (session, state):
         cards = cards_of_any_time(session, state, typed) if typed else ()
-        found = find(session, state, cards=cards, **conditions)
-        told = ((each, each.sentences(store.config, cards)) for each in found)
+        found = Search(player, cards, numbers, nweek).entries(store.config, session, state)
         if as_json:
-            show_json([_row(*each) for each in told])
+            show_json([*map(_row, found)])
         elif in_csv:
-            rows = (_row(*each) for each in told)
-            flat = ([*(row | {"events": "; ".join(row["events"])}).values()] for row in rows)
-            click.echo(as_csv([COLUMNS, *flat]), nl=False)
+            rows = (row | {"events": "; ".join(row["events"])} for row in map(_row, found))
+            click.echo(as_csv([COLUMNS, *([*row.values()] for row in rows)]), nl=False)
         else:
-            facts = {
-                "told": told,
-                "cards": cards,
-                "now": state,
-                "has_hashes": conditions["numbers"],
-            }
+            facts = {"found": found, "cards": cards, "now": state, "has_hashes": bool(numbers)}
             show(unwrapped(Writer(store.config, state).say("log.entries", facts)))
 
 
-def _row(logged: Logged, sentences: list[str]) -> dict[str, Any]:
-    entry, events = logged.entry, [*map(unwrapped, sentences)]
+def _row(logged: Logged) -> dict[str, Any]:
+    entry, events = logged.entry, [*map(unwrapped, logged.sentences())]
     action = entry.action.label.partition(".")[2].replace("_", " ")
     proof = (logged.message, logged.proof, logged.seal.hex(), " ".join(entry.messages))
     values = (entry.number, utc(entry.at), logged.actor, action, events, *proof)

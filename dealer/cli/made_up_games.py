@@ -87,7 +87,6 @@ class MadeUpGame:
     def __init__(self, config: Config) -> None:
         create_game(config)
         self.store = GameWriter(config)
-        self._last_seen = 0
 
     def mail(
         self, name: str, text: str, *, public: bool = False, replying_to: Letter | None = None
@@ -109,11 +108,11 @@ class MadeUpGame:
         receiving.receive(self.store, message.as_bytes(), "a made-up game")
         worker.act_on_all(self.store)
 
-    def new_letters(self) -> Sequence[Letter]:
-        """The letters that have been written since the last call."""
-        with self.store.ledger.read_only() as session:
-            letters = outbox.after(session, self._last_seen)
-        self._last_seen = letters[-1].id if letters else self._last_seen
+    def deliver(self) -> Sequence[Letter]:
+        """Mark the new letters as sent, and return them."""
+        with self.store.ledger.writing() as session:
+            letters = outbox.unsent(session)
+            outbox.mark_sent(session, [letter.id for letter in letters], self.store.clock())
         return letters
 
     def close(self) -> None:
@@ -164,11 +163,8 @@ class _Demo(MadeUpGame):
         return self.collect()
 
     def collect(self) -> Letters:
-        """Mark the new letters as sent, and return the last to each address."""
-        letters = self.new_letters()
-        with self.store.ledger.writing() as session:
-            outbox.mark_sent(session, [letter.id for letter in letters], self.store.clock())
-        return {letter.recipient.partition("@")[0]: letter for letter in letters}
+        """Deliver the new letters, and return the last to each address."""
+        return {letter.recipient.partition("@")[0]: letter for letter in self.deliver()}
 
 
 def _show_letters_to(letters: Letters, *readers: str) -> None:
@@ -293,6 +289,6 @@ class Practice(MadeUpGame):
                     self.mail(_PRACTICE_NAMES[robot - 1], text)
             if self.store.state().entry == before:
                 break
-        letters = [letter for letter in self.new_letters() if letter.player == _PERSON]
+        letters = [letter for letter in self.deliver() if letter.player == _PERSON]
         self._last = letters[-1] if letters else self._last
         return letters

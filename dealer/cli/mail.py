@@ -29,8 +29,6 @@ from dealer.service import receiving, sending, worker
 from rules.errors import Refusal
 from rules.model.text import counted, utc
 
-_numbers_argument = click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
-
 
 @click.group()
 @example("dealer mail list --player Rob")
@@ -86,7 +84,7 @@ def show_(number: str, raw: bool) -> None:
 
 
 @mail.command()
-@_numbers_argument
+@click.argument("numbers", nargs=-1, metavar="[NUMBER]...")
 @example("dealer mail retry")
 @example("dealer mail retry 42 50-57 L7")
 @example("dealer mail retry all")
@@ -110,12 +108,10 @@ def retry(numbers: tuple[str, ...]) -> None:
 
 
 @mail.command()
-@_numbers_argument
+@click.argument("numbers", nargs=-1, required=True, metavar="NUMBER...")
 @example("dealer mail dismiss 42 L7")
 def dismiss(numbers: tuple[str, ...]) -> None:
     """Give up on letters, or on waiting or set-aside messages. `retry` can bring them back."""
-    if not numbers:
-        raise click.UsageError("Give the numbers, as `dealer mail list` shows them.")
     chosen = _see_to(open_store(), "dismiss", numbers)
     show(f"Dismissed {counted(len(chosen), 'item')}.")
 

@@ -24,7 +24,6 @@ from dealer.oversight import health, stuck_mail
 from rules.errors import Refusal
 from rules.model.cards import listed
 from rules.model.text import counted, utc
-from rules.office.term import Restored
 
 
 @click.command()
@@ -79,16 +78,10 @@ def restore(file: Path, yes: bool) -> None:
     upgrade.format_of(file)
     ask(f"Put the game back to where it was in {file}?", yes)
     with working("Restoring"):
-        replaced = restoring.restore(settings, file)
+        last, replaced = restoring.restore(settings, file)
     store = open_store()
     send(store)
     with store.looking() as (session, state):
-        last = next(
-            event.entry
-            for number in range(state.entry, 0, -1)
-            for event in journal.entry(session, number).events
-            if isinstance(event, Restored)
-        )
         aside = [
             (each.id, utc(each.arrived), stuck_mail.sender(session, state, each))
             for each in inbox.set_aside(session)

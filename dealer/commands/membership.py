@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from dealer.address import ADDRESS, plain_address
+from dealer.address import ADDRESS, stored_form
 from dealer.commands import behalf
 from dealer.duties.players import AddPlayer, RemovePlayer, readdress
 from dealer.language.command import Answer, Command, CommandContext, Order, Question
@@ -135,10 +135,8 @@ class ChangeAddress(Order, frozen=True):
         found = ADDRESS.search(text)
         # Brackets and stops may stand around it, but no more letters, as in rob@example,org.
         is_whole = found and not any(map(str.isalnum, text.replace(found[0], "")))
-        try:
-            address = plain_address(found[0] if found and is_whole else "")
-        except ValueError:
-            raise cursor.expected("a plain mail address, like rob@example.org,") from None
+        if not found or not is_whole or not (address := stored_form(found[0])):
+            raise cursor.expected("a plain mail address, like rob@example.org,")
         cursor.at += len(written)
         return cls(opener.split()[0], address)
 

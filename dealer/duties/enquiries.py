@@ -13,7 +13,7 @@ from dealer.oversight import auditing, health, log
 from rules.model.cards import Card
 from rules.office.deputy import deputy_of
 
-_MOST_ENTRIES = 30
+_MOST_LISTED = 30
 
 
 class Status(Enquiry, frozen=True):
@@ -60,18 +60,11 @@ class SeeLog(Enquiry, frozen=True):
         return cls(player, None if form.is_done() else form.entry(), nweek, cards)
 
     def look_up(self, context: CommandContext) -> Answer:
-        found = log.find(
-            context.session,
-            context.state,
-            player=self.player,
-            cards=self.cards,
-            numbers=() if self.entry is None else (self.entry,),
-            nweek=self.nweek,
-        )
-        latest = deque(found, _MOST_ENTRIES)
-        told = [(each, each.sentences(context.config, self.cards)) for each in latest]
-        facts = {"told": told, "cards": self.cards, "now": context.state}
-        return Answer("log.entries", facts | {"is_cut": len(latest) == _MOST_ENTRIES})
+        numbers = () if self.entry is None else (self.entry,)
+        search = log.Search(self.player, self.cards, numbers, self.nweek)
+        latest = deque(search.entries(context.config, context.session, context.state), _MOST_LISTED)
+        facts = {"found": latest, "cards": self.cards, "now": context.state}
+        return Answer("log.entries", facts | {"is_cut": len(latest) == _MOST_LISTED})
 
 
 class SeeHand(Enquiry, frozen=True):

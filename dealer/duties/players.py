@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Self
 
-from dealer.address import ADDRESS, plain_address
+from dealer.address import ADDRESS
 from dealer.duties.duty import Asks, Duty, Enquiry
 from dealer.duties.form import Form
 from dealer.language import names
@@ -211,10 +211,7 @@ def _around_addresses(words: str) -> tuple[str, tuple[str, ...], str]:
     """What stands before the first address, each address once, and the rest."""
     if not (first := ADDRESS.search(words)):
         raise Refusal("Give a name and then an address, as in: Erin erin@example.org")
-    try:
-        typed = tuple(dict.fromkeys(map(plain_address, ADDRESS.findall(words))))
-    except ValueError as error:
-        raise Refusal(f"{error}.") from None
+    typed = tuple(dict.fromkeys(map(addresses.plain, ADDRESS.findall(words))))
     name = words[: first.start()].removesuffix("mailto:").strip(' "“”<([,:')
     return name, typed, ADDRESS.sub(" ", words[first.start() :])
 

@@ -33,13 +33,8 @@ def load_plugin(name: str) -> None:
             raise Refusal(f"The plug-in game {name!r} is installed, but fails: {error}") from error
 
 
-register(pooker.GAME)
-register(trading.GAME)
-register(market.GAME)
-register(attack_poker.GAME)
-register(moves.GAME)
-register(upkeep.GAME)
-register(scripts.GAME)
+for package in (pooker, trading, market, attack_poker, moves, upkeep, scripts):
+    register(package.GAME)
 
 
 class Chapter(NamedTuple):

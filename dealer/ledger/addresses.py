@@ -49,7 +49,7 @@ def checked(
     session: Session, config: Config, state: State, player: int, typed: Sequence[str]
 ) -> list[str]:
     """The addresses as they would be stored for a player. Refuses any that e cannot have."""
-    addresses = list(dict.fromkeys(map(_plain, typed)))
+    addresses = list(dict.fromkeys(map(plain, typed)))
     if not addresses:
         raise Refusal(f"{state.name(player)} needs at least one address.")
     for address in addresses:
@@ -82,7 +82,7 @@ def check_free(
 
     `player` is the one who is to have it, or None for a newcomer.
     """
-    _plain(address)
+    plain(address)
     if address == config.game.address or (config.forum and address == config.forum.address):
         raise Refusal(f"{address} is the game's or the forum's address, so not a player's.")
     other = owner(session, state, address)
@@ -97,7 +97,7 @@ def mailbox_of(address: str) -> str:
     return f"{account}@gmail.com" if account else f"{user.partition('+')[0]}@{domain}"
 
 
-def _plain(typed: str) -> str:
+def plain(typed: str) -> str:
     """The address as it is stored. Refuses one that is malformed."""
     try:
         return plain_address(typed)

@@ -50,11 +50,6 @@ def find(session: Session, number: int) -> Letter | None:
     return session.get(Letter, number)
 
 
-def after(session: Session, number: int) -> Sequence[Letter]:
-    """The letters that were queued after the one with this number, in order."""
-    return session.exec(select(Letter).where(Letter.id > number).order_by(col(Letter.id))).all()
-
-
 def take_back(session: Session, letter: Letter) -> None:
     """Delete a letter that has not been sent."""
     session.delete(letter)

@@ -132,9 +132,8 @@ def verdict(result: Audit, doubt: str | None = None) -> Iterator[str]:
 def _remarks(result: Audit) -> Iterator[str]:
     """Sentences about what the audit cannot judge, and its reader must."""
     actions = (entry.action for entry in result.entries)
-    for key, count in Counter(
-        it.public_key for it in actions if isinstance(it, BringRound)
-    ).items():
+    signatures = Counter(it.public_key for it in actions if isinstance(it, BringRound))
+    for key, count in signatures.items():
         whose = {QUICKNET_KEY: "drand's quicknet"}.get(key, f"a key that is not quicknet's, {key}")
         yield f"Checked {counted(count, 'signature')} of the beacon, under {whose}."
     if result.on_trust:

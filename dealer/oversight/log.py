@@ -33,8 +33,10 @@ _RULE_NAME = re.compile(r'(rule|move) "[^"]*"')  # which may be that of a card t
 class Logged(NamedTuple):
     """An entry, the game as it left it, and whatever else is known of it."""
 
+    config: Config
     entry: Entry
     game: State
+    cards: Collection[Card] = ()  # if there are any, it tells their story alone
     seal: bytes = b""
     message: int | None = None
     proof: str | None = None
@@ -48,15 +50,21 @@ class Logged(NamedTuple):
         player = getattr(entry.action, "deputy", player)
         return self.game.name(player) if player else f"the {entry.actor}"
 
-    def sentences(self, config: Config, cards: Collection[Card] = ()) -> list[str]:
-        """What happened, marked up as for a letter. Given cards, it is their story alone."""
-        events = _story(self.entry, cards) if cards else self.entry.events
-        said = [_sentence(config, self.game, self.entry, event) for event in events]
-        return [self.naming_only(cards, text) for text in said if text]
+    def sentences(self) -> list[str]:
+        """What happened, marked up as for a letter."""
+        events = _story(self.entry, self.cards) if self.cards else self.entry.events
+        return [self.without_other_cards(text) for text in map(self._sentence, events) if text]
 
-    def naming_only(self, cards: Collection[Card], text: str) -> str:
-        """The text with no card in it but these, if any are given."""
-        if not cards:
+    def _sentence(self, event: Event) -> str:
+        writer = Writer(self.config, self.game, change=Change(self.entry.events))
+        try:
+            return writer.say("log.sentence", event).strip(" \n")
+        except Exception:  # A plug-in's block may need more of the game than a disclosure shows.
+            return writer.say("log.fields", event).strip(" \n")
+
+    def without_other_cards(self, text: str) -> str:
+        """The text with no card in it but those whose story is told."""
+        if not (cards := self.cards):
             return text
         text = " ".join(piece.plain for piece in pieces.parse(text)[0])
         for other in {card for event in self.entry.events for card in event.named_cards()}:
@@ -72,27 +80,28 @@ class Logged(NamedTuple):
         return " ".join(it if is_clear(it) else left_out for it in _SENTENCE_END.split(text))
 
 
-def find(
-    session: Session,
-    now: State,
-    *,
-    player: int | None = None,
-    cards: Collection[Card] = (),
-    numbers: Collection[int] = (),
-    nweek: int | None = None,
-) -> Iterator[Logged]:
-    """Each entry that meets all the conditions given. Players have the names that they have now."""
-    check_entries(numbers, now.entry)
-    behind, news = journal.proofs(session), views.news(journal.entries(session))
-    undos = {it.event.entry: it for it in news if isinstance(it.event, Undone)}
-    for entry, (then, seal) in journal.heads(session):
-        if (numbers and entry.number not in numbers) or nweek not in (None, then.nweek):
-            continue
-        if (player and not _concerns(entry, player)) or (cards and not _story(entry, cards)):
-            continue
-        message, proof = behind.get(entry.number, (None, None))
-        undo = undos.get(entry.number)
-        yield Logged(entry, then.but(players=now.players), seal, message, proof, undo)
+class Search(NamedTuple):
+    """Which entries are wanted: those that meet every condition that is given."""
+
+    player: int | None
+    cards: Collection[Card]
+    numbers: Collection[int]
+    nweek: int | None
+
+    def entries(self, config: Config, session: Session, now: State) -> Iterator[Logged]:
+        """Each entry that is found. Players have the names that they have now."""
+        player, cards, numbers, nweek = self
+        check_entries(numbers, now.entry)
+        behind, news = journal.proofs(session), views.news(journal.entries(session))
+        undos = {it.event.entry: it for it in news if isinstance(it.event, Undone)}
+        for entry, (then, seal) in journal.heads(session):
+            if (numbers and entry.number not in numbers) or nweek not in (None, then.nweek):
+                continue
+            if (player and not _concerns(entry, player)) or (cards and not _story(entry, cards)):
+                continue
+            message, proof = behind.get(entry.number, (None, None))
+            game, undo = then.but(players=now.players), undos.get(entry.number)
+            yield Logged(config, entry, game, cards, seal, message, proof, undo)
 
 
 def cards_of_any_time(session: Session, state: State, typed: str) -> tuple[Card, ...]:
@@ -125,11 +134,3 @@ def _story(entry: Entry, cards: Collection[Card]) -> list[Event]:
         elif event in own or event.undone_as or (says_why and is_theirs):
             story.append(event)
     return story
-
-
-def _sentence(config: Config, game: State, entry: Entry, event: Event) -> str:
-    writer = Writer(config, game, change=Change(entry.events))
-    try:
-        return writer.say("log.sentence", event).strip(" \n")
-    except Exception:  # A plug-in's block may need more of the game than a disclosure shows.
-        return writer.say("log.fields", event).strip(" \n")

@@ -125,7 +125,7 @@ def test_an_event_with_no_words_at_all_is_told_by_its_fields(nomic):
         over_cards: tuple[str, ...]
 
     entry = entries(nomic)[-1].but(events=(Sneezed(2, ("Red AS", "Red 2C")),))
-    [said] = Logged(entry, nomic.state).sentences(nomic.config)
+    [said] = Logged(nomic.config, entry, nomic.state).sentences()
     assert flat(said) == "A player sneezed. (sneezed: player Rob, over cards Red AS, Red 2C)"
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from dealer.ledger import memos, outbox
+from dealer.ledger import memos
 from rules.office.report import Publish
 from tests.support.nomic import PLAYERS, TRUSTING, WARY, Letters
 from tests.support.samples import DEALER, FORUM
@@ -42,8 +42,7 @@ class Job:
 
     def sent(self):
         """The letters that go out. One that was written afresh while it waited counts once."""
-        with self.game.store.ledger.read_only() as session:
-            return Letters(outbox.after(session, self._last))
+        return self.game.letters_after(self._last)
 
     def send(self, name, text, **fields):
         self.messages += 1

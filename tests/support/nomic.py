@@ -9,11 +9,13 @@ from itertools import count
 
 import tomli_w
 from click.testing import CliRunner
+from sqlmodel import select
 
 from dealer import config
 from dealer.cli import main
 from dealer.language.cursor import read_cards
-from dealer.ledger import addresses, outbox
+from dealer.ledger import addresses
+from dealer.ledger.schema import Letter
 from dealer.play.store import GameWriter, create_game
 from dealer.service import clock, receiving, worker
 from rules.games.attack_poker.events import Tables
@@ -123,10 +125,15 @@ class Nomic:
 
     def letters(self):
         """Those that have been queued since the last look."""
-        with self.store.ledger.read_only() as session:
-            letters = Letters(outbox.after(session, self._seen))
+        letters = self.letters_after(self._seen)
         self._seen = letters[-1].id if letters else self._seen
         return letters
+
+    def letters_after(self, number):
+        """Those that were queued after the one with this number, in order."""
+        query = select(Letter).where(Letter.id > number).order_by(Letter.id)
+        with self.store.ledger.read_only() as session:
+            return Letters(session.exec(query))
 
     def act(self, *actions):
         with self.store.transaction() as transaction:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from dealer.admin.sheets.grid import HAS_PASSWORD, Cell, Grid
-from dealer.files import LEGACY, decode, read_bytes
+from dealer.files import LEGACY, decode
 from rules.errors import Refusal
 from rules.model.text import series
 
@@ -68,7 +68,7 @@ def heading_key(heading: str) -> str:
 
 def choose(source: Source, layout: Layout) -> tuple[Grid, list[str]]:
     """The one sheet that has the layout's headings, and what the user should know of the choice."""
-    data = read_bytes(source.path)
+    data = source.path.read_bytes()
     if data.startswith((_ZIP, _COMPOUND)):
         return _from_workbook(data, source, layout)
     if source.sheet:
