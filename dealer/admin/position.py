@@ -111,5 +111,5 @@ def _tell_again(transaction: Transaction, written_to: dict[int, str | None]) -> 
         if number in state.roster:
             if address != addresses.of(transaction.session, number)[0]:
                 welcome = roster.Joined(number, state.players[number])
-                transaction.letters.answer(state, number, Answer(welcome.label, welcome))
-            transaction.letters.answer(state, number, Answer("general.hand"))
+                transaction.write(number, Answer(welcome.label, welcome))
+            transaction.write(number, Answer("general.hand"))

@@ -37,10 +37,10 @@ def explain(paths: tuple[Path, ...], as_json: bool) -> None:
 
 def _examined(store: GameWriter, raw: bytes) -> tuple[Understood, Proof]:
     config, now = store.config, store.clock()
-    with store.looking() as (session, state):
-        message, mark = read(raw, config), list_marks.usual_mark(session, config, now)
+    with store.read_only() as transaction:
+        message, mark = read(raw, config), list_marks.usual_mark(transaction.session, config, now)
         proof = prove(message, config, arrived=now, via_our_server=True, usual_mark=mark)
-        return understanding.as_proven(message, proof, session, state, config)
+        return understanding.as_proven(transaction, message, proof)
 
 
 def _facts(understood: Understood, proof: Proof) -> dict[str, Any]:

@@ -59,7 +59,7 @@ class Admit(AddPlayer, frozen=True):
         if request := requests.made_in(context.session, context.origin):
             request.status = "closed"
             answer = Answer("roster.not_admitted", request)
-            context.transaction.write_to_outsider(request.address, answer, code=None)
+            context.transaction.write_to_outsider(request.address, answer)
 
 
 class TakeLeave(Order, frozen=True):
@@ -174,8 +174,8 @@ class ChangeAddress(Order, frozen=True):
             return Answer("roster.addresses", kept)
         request = requests.add(session, self.address, "asked", transaction.mail, context.now)
         request.player, request.replaces, request.code = player, self.verb == "change", codes.new()
-        answer = Answer("roster.confirm_address", request)
-        transaction.write_to_outsider(self.address, answer, code=request.code)
+        answer = Answer("roster.confirm_address", request, code=request.code)
+        transaction.write_to_outsider(self.address, answer)
         return Answer("roster.address_asked", request)
 
     def outdated_by(self, event: Event, player: int) -> bool:

@@ -18,7 +18,7 @@ from rules.engine.seals import Link
 from rules.errors import Refusal
 from rules.model import chance
 from rules.model.action import Entry
-from rules.model.state import State
+from rules.model.state import Event, State
 from rules.office.term import Appointed
 
 _PAGE = 1000
@@ -109,14 +109,14 @@ def entries(session: Session, first: int = 1) -> Iterator[Entry]:
     return (entry for entry, _ in sealed(session, first))
 
 
-def since(session: Session, number: int) -> list[Entry]:
-    """The entries after a recent one. Each is decoded once in a session, however many ask."""
+def events_since(session: Session, number: int) -> list[Event]:
+    """The events after a recent entry. Each is decoded once in a session, however many ask."""
     known: list[Entry] = session.info.setdefault(JournalRow, [])
     if known and known[0].number <= number + 1:
         known += entries(session, known[-1].number + 1)
     else:
         known[:] = entries(session, number + 1)
-    return [each for each in known if each.number > number]
+    return [event for each in known if each.number > number for event in each.events]
 
 
 def entry(session: Session, number: int) -> Entry:

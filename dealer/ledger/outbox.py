@@ -169,7 +169,7 @@ def unsend(session: Session, last: int) -> Sequence[Letter]:
 
 def with_message_ids(session: Session, message_ids: Sequence[str]) -> Sequence[Letter]:
     """The letters that have any of these Message-IDs."""
-    rows = execute(session, _WITH_IDS, ids=list(message_ids)).all()
+    rows = execute(session, _WITH_IDS, ids=list(message_ids)).all() if message_ids else ()
     return [session.get_one(Letter, row.id) for row in rows]
 
 

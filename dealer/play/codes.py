@@ -1,6 +1,6 @@
 """What a message replies to: its thread, its codes, and the commands that those stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from dealer.reading.parser import parse
 from rules.engine import game
 from rules.errors import Refusal
 from rules.model.cards import Card
-from rules.model.state import Event
 
 AGAIN = "Nothing was done. Send the command again for a new code."
 _LONGEST_QUOTE = 20_000  # characters
@@ -48,7 +47,7 @@ def reply_context(
 ) -> ReplyContext:
     """Find what a message replies to. A proven one may have dropped the subject and the quote."""
     session = transaction.session
-    letters = outbox.replied_to(session, message.references) if message.references else ()
+    letters = outbox.replied_to(session, message.references)
     answered = [letter for letter in letters if letter.player == player]
     text = whole_text(message)
     if proven and answered and not message.public:
@@ -74,14 +73,15 @@ def whole_text(message: Message) -> str:
     return "\n".join((message.subject, message.own_text, message.other_text))
 
 
-def as_move(transaction: Transaction, said: YesOrNo, replying: ReplyContext) -> Command | None:
-    """The move that a plain yes or no makes, in reply to a notice such as an invitation."""
-    has_code = replying.live_code(transaction) or (isinstance(said, Confirm) and said.code)
-    if has_code or not replying.occasion:
-        return None
+def as_meant(transaction: Transaction, said: Command, replying: ReplyContext) -> Command:
+    """The command, unless it is a plain yes or no that makes a move, as to an invitation."""
+    if not isinstance(said, YesOrNo) or not replying.occasion:
+        return said
+    if replying.live_code(transaction) or (isinstance(said, Confirm) and said.code):
+        return said
     agrees = isinstance(said, Confirm)
     moves = (kind.by_yes_or_no(replying.occasion, agrees) for kind in all_commands())
-    return next(filter(None, moves), None)
+    return next(filter(None, moves), said)
 
 
 def void_exposed(transaction: Transaction, message: Message) -> None:
@@ -91,8 +91,7 @@ def void_exposed(transaction: Transaction, message: Message) -> None:
         playing = code.player in transaction.state.roster
         if current and playing and codes.is_live(code, transaction.now):
             code.void = "it was seen on the forum"
-            notice = Answer("general.exposed", code.commands)
-            transaction.letters.answer(transaction.state, code.player, notice)
+            transaction.write(code.player, Answer("general.exposed", code.commands))
 
 
 def chosen(transaction: Transaction, typed: str | None, replying: ReplyContext) -> Code:
@@ -144,19 +143,14 @@ def is_open(transaction: Transaction, code: Code) -> bool:
         return False
     commands = choices_of(transaction, code)[0]
     orders = [command for command in commands if isinstance(command, Order)]
-    events = _events_since(transaction, code)
+    events = journal.events_since(transaction.session, code.after_entry)
     is_closed = any(order.closed_by(event, code.player) for event in events for order in orders)
     return not is_closed and not _is_outdated(transaction, code, commands)
 
 
 def _is_outdated(transaction: Transaction, code: Code, commands: Sequence[Command]) -> bool:
-    events = _events_since(transaction, code)
+    events = journal.events_since(transaction.session, code.after_entry)
     return stored.is_outdated(commands, code.commands, code.player, events)
-
-
-def _events_since(transaction: Transaction, code: Code) -> Iterator[Event]:
-    for entry in journal.since(transaction.session, code.after_entry):
-        yield from entry.events
 
 
 def _check_live(transaction: Transaction, code: Code) -> None:

@@ -9,11 +9,10 @@ from dealer.language.command import Answer, Channel, Command, Order, Unreadable
 from dealer.ledger import inbox, journal, memos
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import Code, InboxRow
-from dealer.mail.parsing.message import read
-from dealer.play import codes, reply
-from dealer.play.reply import ask_again, follows_up
+from dealer.play import codes
+from dealer.play.reply import follows_up, lift_stays
 from dealer.play.runner import Runner
-from dealer.play.understanding import understand
+from dealer.play.understanding import read_again
 from dealer.reading.parser import MOST_COMMANDS, Doubt, Parsed
 from rules.engine import game, views
 from rules.errors import Refusal
@@ -25,29 +24,28 @@ MOST_SIGNATURES = 12  # of one player, with eir footers and banners
 
 def reply_to(runner: Runner, parsed: Parsed) -> None:
     """Run a message's sure commands, ask about the doubtful, and name those passed over."""
-    transaction, reply = runner.transaction, runner.reply
+    transaction = runner.transaction
     if parsed.too_many:
         past_limit(runner, TOO_MANY)
     runner.beside = parsed.moves
     runner.asked_about = codes.asked_about(transaction, runner.replying)
     yes = [Confirm()] if _confirms_in_passing(runner, parsed) else []
     _run_all(runner, [*yes, *_without_stray_no(runner, parsed)])
-    if doubt := None if runner.awaiting.fork else parsed.doubt:
+    if doubt := None if runner.awaiting.branches else parsed.doubt:
         _ask_about(runner, doubt)
     runner.ask_for_code(transaction.mail)
     for skipped in parsed.skipped:
         if not doubt or skipped.why != doubt.why:
-            reply.say(Answer("general.skipped", skipped))
-            runner.outcomes.append(Outcome.SKIPPED)
+            runner.say(Answer("general.skipped", skipped), Outcome.SKIPPED)
     says_yes_or_no = yes or any(isinstance(each, YesOrNo) for each in parsed.commands)
     is_unanswered = not says_yes_or_no and not runner.awaiting.has_any
     if is_unanswered and (code := runner.replying.live_code(transaction)):
-        ask_again(reply, code, "I found no plain answer in your reply, so this still waits")
+        runner.ask_again(code, "I found no plain answer in your reply, so this still waits")
     elif {*runner.outcomes} <= _UNREAD and (notice := _notice_answered(runner)):
-        reply.say(Answer("general.choose_again"))
-        reply.say(notice)
+        runner.say(Answer("general.choose_again"))
+        runner.say(notice)
     elif not runner.outcomes:
-        reply.say(Answer("general.no_command"))
+        runner.say(Answer("general.no_command"))
 
 
 def past_limit(runner: Runner, limit: str) -> None:
@@ -56,13 +54,12 @@ def past_limit(runner: Runner, limit: str) -> None:
 
 
 def _run_all(runner: Runner, commands: Iterable[Command]) -> None:
-    for command in commands:
-        if not isinstance(command, YesOrNo):
-            runner.run(command)
-        elif move := codes.as_move(runner.transaction, command, runner.replying):
-            runner.run(move)
-        else:
+    for said in commands:
+        command = codes.as_meant(runner.transaction, said, runner.replying)
+        if isinstance(command, YesOrNo) and not runner.refused:
             _take_yes_or_no(runner, command)
+        else:
+            runner.run(command)
 
 
 def _ask_about(runner: Runner, doubt: Doubt) -> None:
@@ -110,11 +107,8 @@ def _without_stray_no(runner: Runner, parsed: Parsed) -> list[Command]:
     has_move = any(isinstance(each, Order | Unreadable) for each in parsed.moves)
     if not has_move or replying.live_code(transaction):
         return parsed.commands
-    return [
-        each
-        for each in parsed.commands
-        if not isinstance(each, Decline) or codes.as_move(transaction, each, replying)
-    ]
+    meant = (codes.as_meant(transaction, each, replying) for each in parsed.commands)
+    return [each for each in meant if not isinstance(each, Decline)]
 
 
 def _spelled_out(runner: Runner, command: Command) -> Command:
@@ -125,16 +119,11 @@ def _spelled_out(runner: Runner, command: Command) -> Command:
 
 
 def _take_yes_or_no(runner: Runner, said: YesOrNo) -> None:
-    """Act on a yes or a no."""
-    if runner.refused:
-        runner.reply.echo(said)
-        runner.stop(Answer("general.not_run"), Outcome.NOT_RUN)
-        return
     try:
         outcome = _confirm(runner, said) if isinstance(said, Confirm) else _decline(runner)
         runner.outcomes.append(outcome)
     except Refusal as refusal:
-        runner.reply.echo(said)
+        runner.echo(said)
         runner.stop(Answer("general.refused", refusal), Outcome.REFUSED)
 
 
@@ -151,7 +140,7 @@ def redeem(runner: Runner, code: Code, *, by_code: bool, choice: int = 1) -> Non
     confirmed.origin, confirmed.beside = code.mail, commands
     for command in commands:
         confirmed.run(command)
-    reply.lift_stays(transaction, code)
+    lift_stays(transaction, code)
     confirmed.ask_for_code(code.mail or transaction.mail)
     if original:
         original.proven = True
@@ -179,7 +168,7 @@ def _confirm(runner: Runner, said: Confirm) -> Outcome:
     choices = codes.choices_of(runner.transaction, code)
     choice = said.choice or (1 if len(choices) == 1 else 0)
     if not 1 <= choice <= len(choices):
-        reply.ask_again(runner.reply, code, "your reply chose none of these")
+        runner.ask_again(code, "your reply chose none of these")
         return Outcome.ASKED_AGAIN
     redeem(runner, code, by_code=True, choice=choice)
     return Outcome.CONFIRMED
@@ -187,9 +176,8 @@ def _confirm(runner: Runner, said: Confirm) -> Outcome:
 
 def _note_signature(runner: Runner, mail: InboxRow) -> None:
     """Remember a signature above which its player has confirmed a move. It takes nothing back."""
-    transaction, key = runner.transaction, memos.signatures_of(runner.player)
-    session, message = transaction.session, read(mail.raw, transaction.config)
-    if new := understand(message, session, transaction.state, transaction.config).parsed.signatures:
+    session, key = runner.transaction.session, memos.signatures_of(runner.player)
+    if new := read_again(runner.transaction, mail).parsed.signatures:
         known = [*memos.get(session, key).split(), *new]
         memos.put(session, key, " ".join(known[-MOST_SIGNATURES:]))
 
@@ -200,7 +188,7 @@ def _decline(runner: Runner) -> Outcome:
     about = code.mail if code else runner.replying.about
     was_listed = about and inbox.unlist(transaction.session, about, runner.player)
     if not code:
-        runner.reply.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
+        runner.say(Answer("general.unlisted" if was_listed else "general.nothing_waits"))
         return Outcome.DECLINED if was_listed else Outcome.NOTHING_TO_DO
     code.void = "you said no"
     context = replace(runner.context(), origin=code.mail)
@@ -208,6 +196,6 @@ def _decline(runner: Runner) -> Outcome:
         if isinstance(command, Order):
             command.declined(context)
     runner.code_from = f"the answer to message {code.mail}"
-    runner.reply.say(Answer("general.declined"))
-    reply.lift_stays(transaction, code)
+    runner.say(Answer("general.declined"))
+    lift_stays(transaction, code)
     return Outcome.DECLINED

@@ -8,7 +8,7 @@ gets one and not two.
 import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
@@ -59,7 +59,7 @@ class Dispatch:
     letters: PrivateDrafts
     now: datetime
     mail: int | None
-    answering: Message | None = None
+    answering: Message | None  # that message, if it is in hand
     budget: Budget = None
     awaits_copy_of: int | None = None  # the message whose statements wait for the list
     _resumed: dict[int, tuple[Letter, Postponed]] = field(default_factory=dict)  # by player
@@ -74,15 +74,8 @@ class Dispatch:
 
     def queue_all(self, posts: list[Draft], state: State) -> None:
         """Finish and queue the public letters and the private. A message gives each reader one."""
-        if self.mail and posts and not self.config.forum:
-            for player in state.roster:
-                self.letters.enclose(player, public.together(posts))
-            posts = []
-        elif self.mail and posts:
-            posts = [public.together(posts)]
-            self.letters.leave_to_forum(posts[0])
-        for post in posts:
-            self.to_forum(post, state)
+        for post in [public.together(posts)] if self.mail and posts else posts:
+            self._to_forum(post, state)
         # One who has left may have no address, since another has taken it.
         readers = [player for player in self.letters.drafts if addresses.of(self.session, player)]
         postponed = [*filter(None, (self._to_player(player, state) for player in readers))]
@@ -91,28 +84,29 @@ class Dispatch:
             data = msgspec.json.encode(postponed, enc_hook=str).decode()
             memos.put(self.session, memos.POSTPONED, data)
 
-    def to_forum(self, draft: Draft, state: State) -> None:
-        """Queue a public letter: to the list, or to every player if the game has none."""
-        priority = _priority(draft, state)
-        if self.config.forum:
-            self._queue(draft, self.config.forum.address, priority=priority)
-            return
-        for player in state.roster:
-            self._queue(draft, self._address(player), player=player, priority=priority)
-
-    def to_outsider(
-        self, draft: Draft, address: str, answering: Message | None = None, budget: str = "outsider"
-    ) -> bool:
+    def to_outsider(self, draft: Draft, address: str, state: State, budget: str | None) -> bool:
         """Queue a letter to an address that is no player's. False for a reply past its budget."""
-        fields: dict[str, Any] = {"priority": Priority.CODE if draft.code else Priority.ORDINARY}
-        if answering:
+        thread = ""
+        if budget and self.answering:
             most = REPLIES_EACH_DAY[budget]
             if outbox.next_slot(self.session, address, budget, self.now, most, DAY) > self.now:
                 return False
-            draft.answers = self._subject_of(answering)
-            fields |= {"budget": budget, "thread": _references(answering)}
-        self._queue(draft, address, html=draft.html(self.config, ()), **fields)
+            draft.answers, thread = self._subject_of(self.answering), _references(self.answering)
+        html = draft.html(self.config, ())
+        self._queue(draft, address, state, html=html, budget=budget, thread=thread)
         return True
+
+    def _to_forum(self, post: Draft, state: State) -> None:
+        """Queue a public letter: to the list, or to every player if the game has none."""
+        if self.config.forum:
+            self.letters.leave_to_forum(post)
+            self._queue(post, self.config.forum.address, state)
+            return
+        for player in state.roster:
+            if self.mail:
+                self.letters.enclose(player, post)
+            else:
+                self._queue(post, addresses.of(self.session, player)[0], state, player=player)
 
     def _to_player(self, player: int, state: State) -> Postponed | None:
         """Queue what a player is to be told. If that waits for something, return its draft."""
@@ -157,8 +151,8 @@ class Dispatch:
 
     def _queue_private(self, draft: Draft, player: int, state: State, is_reply: bool) -> str | None:
         # Never From, Reply-To or Cc, which anyone can write.
-        recipient = self._address(player)
-        fields: dict[str, Any] = {"priority": _priority(draft, state)}
+        recipient = addresses.of(self.session, player)[0]
+        fields: dict[str, object] = {}
         if is_reply and self.answering:
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
@@ -171,7 +165,7 @@ class Dispatch:
                 self.session, player, self.now, state.entry, occasion=occasion
             )
         html = draft.html(self.config, state.ruleset.packs)
-        return self._queue(draft, recipient, player=player, html=html, **fields)
+        return self._queue(draft, recipient, state, player=player, html=html, **fields)
 
     def _take_place(self, new: Letter, old: Letter, postponed: Postponed) -> None:
         """Give a new letter the thread and time of the one that was taken back, and delete that."""
@@ -204,29 +198,20 @@ class Dispatch:
             return older.due
         return due if due <= self.now + DAY else None
 
-    def _address(self, player: int) -> str:
-        return addresses.of(self.session, player)[0]
-
-    def _queue(self, draft: Draft, recipient: str, **fields: Any) -> str:
-        return queue(
-            self.config, self.session, self.now, draft, recipient, mail=self.mail, **fields
+    def _queue(self, draft: Draft, recipient: str, state: State, **fields: object) -> str:
+        """Put a letter in the outbox, with any other fields of `Letter`. Returns its Message-ID."""
+        outbox.queue(
+            self.session,
+            message_id=(message_id := new_message_id(self.config)),
+            written=self.now,
+            mail=self.mail,
+            recipient=recipient,
+            subject=draft.subject(self.config),
+            text=draft.text(self.config),
+            priority=_priority(draft, state),
+            **{"due": self.now, **fields},
         )
-
-
-def queue(
-    config: Config, session: Session, now: datetime, draft: Draft, recipient: str, **fields: Any
-) -> str:
-    """Put a letter in the outbox, and return its Message-ID."""
-    outbox.queue(
-        session,
-        message_id=(message_id := new_message_id(config)),
-        written=now,
-        recipient=recipient,
-        subject=draft.subject(config),
-        text=draft.text(config),
-        **{"due": now, **fields},
-    )
-    return message_id
+        return message_id
 
 
 def _priority(draft: Draft, state: State) -> Priority:

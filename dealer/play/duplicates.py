@@ -1,28 +1,32 @@
-"""Running a message once, though it comes twice: straight to the Dealer, and through the list."""
+"""Running a message once, though it comes twice, and chasing the copy or the "yes" that is late."""
 
 from dealer.commands import stored
 from dealer.language.command import Answer, Order
 from dealer.ledger import inbox, journal
 from dealer.ledger.codes import unused_code_for
 from dealer.ledger.schema import InboxRow
-from dealer.mail.parsing.message import read
+from dealer.oversight.health import next_advance
 from dealer.play import codes, conversation, reply
-from dealer.play.dispatch import copy_of
+from dealer.play.dispatch import DAY, copy_of
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
-from dealer.play.understanding import Understood, understand
+from dealer.play.understanding import Understood, read_again
 from dealer.reading.parser import parse
 from rules.errors import Refusal
 from rules.model.state import State
 
 
 def first_copy(
-    transaction: Transaction, understood: Understood, replied_to: str = ""
+    transaction: Transaction, mail: InboxRow, understood: Understood, replied_to: str = ""
 ) -> InboxRow | None:
-    """The earlier message that this one is a copy of, if there is one."""
-    for earlier in inbox.with_identity(transaction.session, understood.identity):
-        if understood.fingerprints(replied_to) & _fingerprints(transaction, earlier):
+    """The earlier message that this is a copy of. If none, its own copies will find this one."""
+    identity, fingerprints = understood.identity, understood.fingerprints(replied_to)
+    mail.gist = " ".join(sorted(fingerprints))
+    for earlier in inbox.with_identity(transaction.session, identity):
+        if fingerprints & _fingerprints(transaction, earlier):
+            mail.identity, mail.detail = None, str(earlier.id)
             return earlier
+    mail.identity = identity
     return None
 
 
@@ -38,10 +42,11 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
         transaction.dispatch.resume(copy_of(first.id))
         first.public, first.statements, first.chase_at = True, "", None
         for after, statement in waiting:
-            if not _closed(runner, statement, after):
-                runner.run(statement)
+            since = journal.events_since(transaction.session, after)
+            if not any(statement.closed_by(event, runner.player) for event in since):
+                runner.run(statement)  # Once its business has ended, it must not open another.
         runner.ask_for_code(mail.id)
-        reply.arrange_reminder(transaction, mail if runner.awaiting.has_any else first)
+        arrange_reminder(transaction, mail if runner.awaiting.has_any else first)
     code = unused_code_for(transaction.session, first.id)
     # Private mail does not prove a post, and proof of who wrote it does not settle what e meant.
     proves_first = mail.proven and (mail.kind == "forum" or not first.public)
@@ -51,9 +56,17 @@ def second_copy(runner: Runner, mail: InboxRow, first: InboxRow) -> None:
         try:
             conversation.redeem(runner, code, by_code=False)
         except Refusal as refusal:
-            runner.reply.say(Answer("general.refused", refusal))
+            runner.say(Answer("general.refused", refusal))
     elif code.player == runner.player and codes.is_open(transaction, code):
         reply.stay(transaction, code.player, codes.choices_of(transaction, code), code.expires)
+
+
+def arrange_reminder(transaction: Transaction, post: InboxRow) -> None:
+    """Have a post chased a day before its nweek or its code ends, if a code was sent for it."""
+    if post.public and (code := unused_code_for(transaction.session, post.id)):
+        ends = filter(None, (next_advance(transaction.config, transaction.state), code.expires))
+        times = (end - DAY for end in ends if end - DAY > transaction.now)
+        post.chase_at = min(times, default=None)
 
 
 def chase(transaction: Transaction) -> None:
@@ -64,9 +77,18 @@ def chase(transaction: Transaction) -> None:
         if not mail.player or mail.player not in transaction.state.roster:
             continue
         if mail.public:
-            reply.remind(transaction, mail)
+            _remind(transaction, mail)
         else:
             _ask_to_post_again(transaction, mail, mail.player)
+
+
+def _remind(transaction: Transaction, post: InboxRow) -> None:
+    """Ask again, in a letter of its own, if the post's writer can still make its moves."""
+    code = unused_code_for(transaction.session, post.id)
+    if code and code.player == post.player and codes.is_open(transaction, code):
+        transaction.turn_to(post.id)
+        why = 'you posted it, and it counts only from your "yes". This is the only reminder'
+        Runner(transaction, code.player, "public", proven=False).ask_again(code, why)
 
 
 def _ask_to_post_again(transaction: Transaction, mail: InboxRow, player: int) -> None:
@@ -80,11 +102,9 @@ def _ask_to_post_again(transaction: Transaction, mail: InboxRow, player: int) ->
 
 
 def _fingerprints(transaction: Transaction, mail: InboxRow) -> set[str]:
-    if mail.gist is not None:
-        return set(mail.gist.split())
-    message = read(mail.raw, transaction.config)  # Format 1 kept only the bytes.
-    understood = understand(message, transaction.session, transaction.state, transaction.config)
-    return understood.fingerprints()
+    if mail.gist is None:  # Format 1 kept only the bytes.
+        return read_again(transaction, mail).fingerprints()
+    return set(mail.gist.split())
 
 
 def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:
@@ -96,10 +116,3 @@ def _awaited(mail: InboxRow, state: State) -> list[tuple[int, Order]]:
         commands = stored.loads(kept) if kept.startswith("[") else parse(kept, state).commands
         awaited += [(int(after), each) for each in commands if isinstance(each, Order)]
     return awaited
-
-
-def _closed(runner: Runner, statement: Order, after: int) -> bool:
-    """Whether the statement's business has ended since. It must not then open another."""
-    since = journal.since(runner.transaction.session, after)
-    events = (event for entry in since for event in entry.events)
-    return any(statement.closed_by(event, runner.player) for event in events)

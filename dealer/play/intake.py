@@ -16,20 +16,12 @@ from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.headers import Headers, message_ids
 from dealer.mail.parsing.message import Message, read
 from dealer.oversight import list_marks
-from dealer.play import (
-    codes,
-    conversation,
-    duplicates,
-    outsiders,
-    passing_on,
-    replay,
-    reply,
-    reporting,
-)
+from dealer.play import codes, conversation, duplicates, outsiders, passing_on, replay, reporting
 from dealer.play.dispatch import DAY
+from dealer.play.interpreting import Interpreter
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
-from dealer.play.understanding import Understood, as_proven, as_written_by
+from dealer.play.understanding import Understood, as_proven
 
 MOST_IDLE_REPLIES = 5
 _LONGEST_LINE = 300
@@ -67,18 +59,18 @@ def examine(mail: InboxRow, config: Config, usual_mark: Mark) -> Arrival:
 def act_on(transaction: Transaction, arrival: Arrival) -> bool:
     """Do what a message asks, and record what became of it. False if it must wait for DNS."""
     (mail, posted, proof), session = arrival, transaction.session
-    understood, proof = as_proven(posted, proof, session, transaction.state, transaction.config)
+    understood, proof = as_proven(transaction, posted, proof)
     # Talk gets no answer even if its List-Id is not believed, and it spends no signature.
     if not (talk := understood._replace(message=posted)).wants_answer:
         understood, proof = talk, Proof(False, "", posted=proof.posted)
     if _waits_for_dns(transaction, mail.id, understood, proof):
         return False
-    transaction.turn_to(mail.id)
+    message = understood.message
+    transaction.turn_to(mail.id, message)
     if posted.kind == "forum" or (posted.public and posted.kind != "own"):
         codes.void_exposed(transaction, posted)
     if proof.posted:
         list_marks.note(session, transaction.config, mail.id, proof.posted, transaction.now)
-    message = understood.message
     mail.status, mail.kind, mail.public = "done", message.kind, message.public
     mail.author, mail.player, mail.subject = message.author, understood.player, message.subject
     mail.commands = "\n".join(understood.commands)
@@ -127,8 +119,8 @@ def _turn_away(transaction: Transaction, understood: Understood) -> list[Outcome
     """Tell a player that the game has left this host. Nothing here is true of it any longer."""
     if understood.player:
         runner = Runner(transaction, understood.player, "private", proven=False)
-        runner.reply.say(Answer("general.refused", stoppages.HANDED_OVER))
-        transaction.dispatch.answering, transaction.dispatch.budget = understood.message, "unproven"
+        runner.say(Answer("general.refused", stoppages.HANDED_OVER))
+        transaction.dispatch.budget = "unproven"
     return [Outcome.REFUSED]
 
 
@@ -136,18 +128,15 @@ def _ask_each(
     transaction: Transaction, mail: InboxRow, understood: Understood, players: list[int]
 ) -> Outcome:
     """Ask each player who may have written a post. Nothing moves until one of them says yes."""
-    if first := duplicates.first_copy(transaction, understood):
-        mail.detail = str(first.id)
+    if duplicates.first_copy(transaction, mail, understood):
         return Outcome.COPY
-    mail.identity, mail.gist = understood.identity, " ".join(sorted(understood.fingerprints()))
-    message = understood.message
     why = "the list does not make clear whether you or another player wrote this post"
     for player in players:
-        state, runner = transaction.state, Runner(transaction, player, "public", proven=False)
-        theirs = as_written_by(player, message, transaction.session, state, transaction.config)
-        conversation.reply_to(runner, theirs.parsed.in_doubt(why, state))
-        transaction.dispatch.answering, transaction.dispatch.budget = message, "posted"
-        transaction.turn_to(mail.id)
+        runner = Runner(transaction, player, "public", proven=False)
+        theirs = Interpreter(transaction, understood.message, player).parsed()
+        conversation.reply_to(runner, theirs.in_doubt(why, transaction.state))
+        transaction.dispatch.budget = "posted"
+        transaction.turn_to(mail.id, understood.message)
     return Outcome.AUTHOR_UNCLEAR
 
 
@@ -156,14 +145,12 @@ def _converse(
 ) -> list[Outcome]:
     message = understood.message
     context = codes.reply_context(transaction, message, player, proven=mail.proven)
-    first = duplicates.first_copy(transaction, understood, context.replied_to)
-    mail.identity = None if first else understood.identity
-    mail.gist = " ".join(sorted(understood.fingerprints(context.replied_to)))
+    first = duplicates.first_copy(transaction, mail, understood, context.replied_to)
     channel = conversation.channel_of(message.kind, message.public)
     runner = Runner(transaction, player, channel, mail.proven, context)
     entry_before = transaction.state.entry
-    if made_again := replay.make_again(transaction, mail):
-        runner.outcomes += made_again
+    if lost := replay.to_make_again(transaction, mail):
+        replay.make_again(runner, mail, lost)
     elif first:
         duplicates.second_copy(runner, mail, first)
     elif message.fault:
@@ -171,7 +158,6 @@ def _converse(
     else:
         _reply(runner, mail, replay.after_a_restore(transaction, mail, understood))
 
-    transaction.dispatch.answering = message
     if runner.code_from:
         mail.proof = f"a code from {runner.code_from}"
     elif mail.proven:
@@ -179,7 +165,6 @@ def _converse(
     else:
         transaction.dispatch.budget = "posted" if message.public else "unproven"
     if first:
-        mail.detail = str(first.id)
         return [Outcome.COPY, *runner.outcomes]
     if transaction.state.entry == entry_before:
         suppressed = _drop_reply_to_robot(runner, mail, message)
@@ -193,15 +178,13 @@ def _reply(runner: Runner, mail: InboxRow, understood: Understood) -> None:
     transaction, parsed = runner.transaction, understood.parsed
     conversation.reply_to(runner, parsed)
     runner.leave_statements_with(mail)
-    reply.arrange_reminder(transaction, mail)
     reporting.note_if_unconfirmed(mail, parsed, runner.outcomes, transaction.state, transaction.now)
-    is_asked = bool(transaction.letters.reply(runner.player).code)
-    if mail.held_until and not is_asked:
-        runner.reply.say(Answer("general.listed"))
+    if is_asked := bool(runner.draft.code):
+        duplicates.arrange_reminder(transaction, mail)
+    elif mail.held_until:
+        runner.say(Answer("general.listed"))
     if passing_on.is_for_a_human(transaction.state, understood, is_asked_again=is_asked):
-        answer, passed = passing_on.pass_on(transaction, mail, understood.message)
-        runner.reply.say(answer)
-        runner.outcomes.append(passed)
+        passing_on.pass_on(runner, mail, understood.message)
 
 
 def _waits_for_dns(
@@ -283,7 +266,7 @@ def _drop_reply_to_robot(runner: Runner, mail: InboxRow, message: Message) -> bo
     mail.idle = not mail.commands or mail.commands == last_asked
     streak = len(list(takewhile(lambda each: each.idle, [mail, *earlier])))
     if streak == MOST_IDLE_REPLIES:
-        runner.reply.say(Answer("general.falling_silent"))
+        runner.say(Answer("general.falling_silent"))
     elif streak > MOST_IDLE_REPLIES:
         transaction.letters.drop(runner.player)
     return streak > MOST_IDLE_REPLIES

@@ -1,21 +1,22 @@
 """What a whole message asks for: its own text, with its subject, quote and doubtful parts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from dealer.commands.general import Confirm
-from dealer.config import Config
 from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.cursor import Cursor
 from dealer.language.tokens import mid_line, without_our_letters
+from dealer.ledger import memos, outbox
 from dealer.ledger.schema import Letter
 from dealer.letters.letter import CLOSING
 from dealer.mail.parsing.doubt import BANNER, FOOTER, ONE_FORM, SIGNATURE
 from dealer.mail.parsing.message import Message
+from dealer.play.transaction import Transaction
 from dealer.reading import mark
 from dealer.reading.accounting import Surroundings
 from dealer.reading.adopting import adopted
+from dealer.reading.free_text import Thread
 from dealer.reading.parser import Doubt, Parsed, Skipped, lookalikes, parse
 from dealer.reading.toml_block import AsSent
 from rules.model.state import State
@@ -26,20 +27,17 @@ _LONGEST_QUOTE = 6000  # characters that are searched for a move
 _STATIONERY = (SIGNATURE, FOOTER, BANNER, ONE_FORM)  # The last may be "view this in HTML".
 
 
-@dataclass
 class Interpreter:
-    """Finds the commands of one message, and what in it must be asked about first."""
+    """Finds the commands of one message, as this player's, and what must be asked about first."""
 
-    message: Message
-    state: State
-    player: int | None
-    around: Surroundings
-    to_ministry: bool = False  # it is in the thread of a letter or a post of the Ministry's
-    from_subject: bool = False
-
-    @property
-    def forum(self) -> bool:
-        return self.message.kind == "forum" or self.message.public
+    def __init__(self, transaction: Transaction, message: Message, player: int | None) -> None:
+        self.message, self.state, self.player = message, transaction.state, player
+        self.forum = message.kind == "forum" or message.public
+        self.from_subject = False
+        ours = outbox.with_message_ids(transaction.session, message.references)
+        self.thread: Thread = "ours" if ours else "other" if message.is_reply else "new"
+        answered = next((each for each in ours if each.message_id == message.references[-1]), None)
+        self.around = _surroundings(transaction, message, player, answered)
 
     def parsed(self) -> Parsed:
         message = self.message
@@ -82,7 +80,7 @@ class Interpreter:
             sender=self.player,
             forum=self.forum,
             around=around,
-            thread="ours" if self.to_ministry else "other" if message.is_reply else "new",
+            thread=self.thread,
         )
         if not message.quoted or len(text) > _LONGEST_PASSAGE:
             return read(text)
@@ -159,15 +157,11 @@ def _questions(parsed: Parsed) -> list[Command]:
     return [command for command in parsed.commands if isinstance(command, Question)]
 
 
-def surroundings_of(
-    message: Message,
-    state: State,
-    writer: int | None,
-    config: Config,
-    answered: Letter | None,
-    is_confirmed: Callable[[str], bool],
+def _surroundings(
+    transaction: Transaction, message: Message, writer: int | None, answered: Letter | None
 ) -> Surroundings:
     """The surroundings of a message, which may have `answered` a letter of ours."""
+    config, session, state = transaction.config, transaction.session, transaction.state
     forum = (config.forum.address, config.forum.list_id) if config.forum else ()
     names = " ".join([config.game.name, *forum, answered.subject if answered else ""])
     ours = _unspaced(answered.text) if answered else ""
@@ -181,7 +175,7 @@ def surroundings_of(
         [each.text for each in doubtful if each.why in _STATIONERY],
         names,
         config.deeds,
-        is_confirmed,
+        lambda signature: signature in memos.get(session, memos.signatures_of(writer or 0)).split(),
         AsSent(message.typed, message.toml_files),
     )
     quotes_ours = not answered and around.quote != message.quoted and not around.quote.strip()

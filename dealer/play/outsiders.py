@@ -17,13 +17,11 @@ from dealer.language.command import Answer, Order
 from dealer.ledger import addresses, codes, inbox, memos, requests
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow, Request
-from dealer.letters import public
 from dealer.letters.pieces import quotable
-from dealer.mail.parsing.message import read
+from dealer.mail.parsing.message import Message, read
 from dealer.play.codes import whole_text
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import Understood, understand
-from rules.engine import views
 from rules.errors import Refusal
 from rules.office import roster
 
@@ -42,15 +40,13 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
     if asked and not asked.player and asked.status == "asked":
         if name or any(isinstance(each, Confirm) for each in commands):
             mail.proof = "the code that was sent to the address"
-            return _put_to_minister(
-                transaction, understood, asked.address, name or asked.name, asked
-            )
+            return _put_to_minister(transaction, message, asked.address, name or asked.name, asked)
         if any(isinstance(each, Decline) for each in commands):
             asked.status = "closed"
             return Outcome.JOIN_WITHDRAWN
     if name and message.author:
         if mail.proven:
-            return _put_to_minister(transaction, understood, message.author, name)
+            return _put_to_minister(transaction, message, message.author, name, asked=None)
         return _ask_for_code(transaction, message.author, name)
     wants_help = any(isinstance(each, Help) for each in commands)
     is_welcome = mail.proven or (wants_help and _has_asked_to_join(transaction, message.author))
@@ -60,11 +56,10 @@ def from_stranger(transaction: Transaction, mail: InboxRow, understood: Understo
     minister = _ministers_address(transaction)
     if wants_help:
         answer = Answer("roster.help_for_stranger", minister)
-        transaction.write_to_outsider(message.author, answer, answering=message)
+        transaction.write_to_outsider(message.author, answer, budget="outsider")
         return Outcome.STRANGER_HELPED
     answer = Answer("general.stranger", minister)
-    notice = public.notice(transaction.config, views.public(transaction.state), answer)
-    told = transaction.dispatch.to_outsider(notice, message.author, message, budget="stranger")
+    told = transaction.write_to_outsider(message.author, answer, budget="stranger")
     return Outcome.STRANGER_TOLD if told else Outcome.STRANGER_NOT_TOLD
 
 
@@ -75,7 +70,7 @@ def keep_if_a_move(transaction: Transaction, mail: InboxRow, understood: Underst
     if message.kind == "automatic" and not message.bounced:
         enclosed = "" if message.public else _QUOTE_MARKS.sub("", message.other_text[:_LONGEST])
         message = replace(message.by_hand(), own_text=f"{message.own_text}\n\n{enclosed}")
-        understood = understand(message, session, transaction.state, transaction.config)
+        understood = understand(transaction, message)
     wanted = (Order, Confirm) if understood.player else Order
     if not any(isinstance(each, wanted) for each in understood.parsed.moves):
         return False
@@ -104,28 +99,24 @@ def _ask_for_code(transaction: Transaction, address: str, name: str) -> Outcome:
     name = name[: roster.LONGEST_NAME]
     request = requests.add(session, address, "asked", transaction.mail, transaction.now, name)
     request.code = codes.new()
-    answer = Answer("roster.confirm_joining", request)
-    transaction.write_to_outsider(address, answer, code=request.code)
+    answer = Answer("roster.confirm_joining", request, code=request.code)
+    transaction.write_to_outsider(address, answer)
     return Outcome.JOIN_AWAITS_A_CODE
 
 
 def _put_to_minister(
-    transaction: Transaction,
-    understood: Understood,
-    address: str,
-    name: str,
-    asked: Request | None = None,
+    transaction: Transaction, message: Message, address: str, name: str, asked: Request | None
 ) -> Outcome:
     """Send a proven request to those who may admit a player. `asked` is its unproven forerunner."""
     minister = _ministers_address(transaction)
     try:
         name = _checked(transaction, address, name)
     except Refusal as refusal:
-        answer = Answer("roster.cannot_join", {"refusal": refusal, "minister": minister})
-        code = asked.code if asked else None
-        transaction.write_to_outsider(address, answer, code=code, answering=understood.message)
+        facts = {"refusal": refusal, "minister": minister}
+        answer = Answer("roster.cannot_join", facts, code=asked.code if asked else None)
+        transaction.write_to_outsider(address, answer, budget="outsider")
         return Outcome.JOIN_REFUSED
-    lines = _introduction(transaction, understood, asked)
+    lines = _introduction(transaction, message, asked)
     if asked:
         asked.status = "closed"
     request = requests.add(
@@ -134,10 +125,10 @@ def _put_to_minister(
     admit = Admit(name, (address,))
     for officer in may_admit(transaction.state):
         code = transaction.hold(officer, transaction.mail, [[admit]], doubted=True)
-        facts = {"request": request, "code": code, "lines": lines}
-        transaction.write(officer, Answer("roster.asks_to_join", facts, code=code))
+        asking = {"request": request, "code": code, "lines": lines}
+        transaction.write(officer, Answer("roster.asks_to_join", asking, code=code))
     answer = Answer("roster.put_to_minister", {"name": name, "minister": minister})
-    transaction.write_to_outsider(address, answer, answering=understood.message)
+    transaction.write_to_outsider(address, answer, budget="outsider")
     return Outcome.JOIN_PUT_TO_MINISTER
 
 
@@ -146,12 +137,10 @@ def _ministers_address(transaction: Transaction) -> str:
     return addresses.of(transaction.session, dealer)[0] if dealer else ""
 
 
-def _introduction(
-    transaction: Transaction, understood: Understood, asked: Request | None
-) -> list[str]:
+def _introduction(transaction: Transaction, message: Message, asked: Request | None) -> list[str]:
     """The lines of the message that asked to join, if it said more than that."""
-    first = inbox.find(transaction.session, asked.mail) if asked else None
-    message = read(first.raw, transaction.config) if first else understood.message
+    if asked and (first := inbox.find(transaction.session, asked.mail)):
+        message = read(first.raw, transaction.config)
     is_bare = len(message.own_text.split()) <= _BARE_REQUEST
     return [] if is_bare else quotable(message.own_text)
 
@@ -196,7 +185,7 @@ def from_new_address(
         _register(transaction, request, request.player)
     except Refusal as refusal:
         answer = Answer("general.refused", refusal)
-        transaction.write_to_outsider(request.address, answer, answering=message)
+        transaction.write_to_outsider(request.address, answer, budget="outsider")
         return Outcome.NEW_ADDRESS_REFUSED
     return Outcome.NEW_ADDRESS_CONFIRMED
 

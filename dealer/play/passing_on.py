@@ -11,7 +11,7 @@ from dealer.ledger.schema import InboxRow
 from dealer.letters.pieces import LONGEST_QUOTED, quotable
 from dealer.mail.parsing.message import Message
 from dealer.play.dispatch import DAY
-from dealer.play.transaction import Transaction
+from dealer.play.runner import Runner
 from dealer.play.understanding import Understood
 from rules.model.state import State
 from rules.office import roster
@@ -51,26 +51,26 @@ def is_for_a_human(state: State, understood: Understood, *, is_asked_again: bool
     return len(said) >= _FEWEST_WORDS or unspaced or bool(_FOR_A_HUMAN.search(text))
 
 
-def pass_on(transaction: Transaction, mail: InboxRow, message: Message) -> tuple[Answer, Outcome]:
-    """Draft the letter to the Minister, within limits. Returns the reply and the outcome."""
-    state, session = transaction.state, transaction.session
-    assert mail.player
-    if not state.dealer:
-        return Answer("minister.nobody_to_pass_to"), Outcome.NOBODY_TO_PASS_TO
-    if inbox.count_like(session, mail, Outcome.PASSED_ON, transaction.now - DAY) >= MOST_EACH_DAY:
-        return Answer("minister.not_passed_on", MOST_EACH_DAY), Outcome.TOO_MANY_PASSED_ON
+def pass_on(runner: Runner, mail: InboxRow, message: Message) -> None:
+    """Draft the letter to the Minister, within limits, and say what became of it."""
+    transaction, session = runner.transaction, runner.transaction.session
     text = _words_of(message)
-    letter = {
-        "player": mail.player,
-        "address": addresses.of(session, mail.player)[0],
-        "proven": mail.proven,
-        "number": mail.id,
-        "subject": " ".join(quotable(message.topic)),
-        "lines": quotable(text),
-        "cut": len(text) > LONGEST_QUOTED,
-    }
-    transaction.write(state.dealer, Answer("minister.passed", letter))
-    return Answer("minister.passed_on", letter), Outcome.PASSED_ON
+    if not (minister := transaction.state.dealer):
+        runner.say(Answer("minister.nobody_to_pass_to"), Outcome.NOBODY_TO_PASS_TO)
+    elif inbox.count_like(session, mail, Outcome.PASSED_ON, transaction.now - DAY) >= MOST_EACH_DAY:
+        runner.say(Answer("minister.not_passed_on", MOST_EACH_DAY), Outcome.TOO_MANY_PASSED_ON)
+    else:
+        letter = {
+            "player": runner.player,
+            "address": addresses.of(session, runner.player)[0],
+            "proven": mail.proven,
+            "number": mail.id,
+            "subject": " ".join(quotable(message.topic)),
+            "lines": quotable(text),
+            "cut": len(text) > LONGEST_QUOTED,
+        }
+        transaction.write(minister, Answer("minister.passed", letter))
+        runner.say(Answer("minister.passed_on", letter), Outcome.PASSED_ON)
 
 
 def _words_of(message: Message) -> str:

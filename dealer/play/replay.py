@@ -13,7 +13,7 @@ from dealer.ledger import addresses, inbox, losses
 from dealer.ledger.losses import Loss, Losses
 from dealer.ledger.outcomes import Outcome
 from dealer.ledger.schema import InboxRow
-from dealer.play.reply import Reply
+from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import Understood
 from rules.engine import codec
@@ -57,25 +57,22 @@ def make_turns(transaction: Transaction, until: int | None = None) -> None:
             transaction.act(action, turn.job.actor)
 
 
-def make_again(transaction: Transaction, mail: InboxRow) -> list[Outcome] | None:
-    """Make the actions that a retried message made before. None if it is to be read instead."""
+def to_make_again(transaction: Transaction, mail: InboxRow) -> list[Loss]:
+    """The actions that a retried message made before. None, if it is to be read instead."""
     lost = losses.of(transaction.session)
-    made = lost.by_mail.get(mail.digest.hex())
-    if not made or not mail.player:
-        return None
-    make_turns(transaction, until=made[0].nweek)
-    if not _means_the_same(transaction.state, made[0], lost):
-        return None
-    reply, transaction.writer = Reply(transaction, mail.player), mail.player
-    reply.say(Answer("ministry.made_again", mail.commands.splitlines()))
+    if made := lost.by_mail.get(mail.digest.hex(), []):
+        make_turns(transaction, until=made[0].nweek)
+    return made if made and _means_the_same(transaction.state, made[0], lost) else []
+
+
+def make_again(runner: Runner, mail: InboxRow, made: list[Loss]) -> None:
+    """Make a message's lost actions, up to the first that is refused."""
+    runner.say(Answer("ministry.made_again", mail.commands.splitlines()))
     mail.proof = "it counted before the restore"
-    outcomes = []
     for loss in made:
-        make_turns(transaction, until=loss.nweek)
-        outcomes.append(_make(transaction, loss, lost, mail.player))
-        if outcomes[-1] is Outcome.REFUSED:
+        runner.outcomes.append(_make(runner.transaction, loss, runner.player))
+        if Outcome.REFUSED in runner.outcomes:
             break
-    return outcomes
 
 
 def after_a_restore(transaction: Transaction, mail: InboxRow, understood: Understood) -> Understood:
@@ -98,8 +95,9 @@ def _means_the_same(state: State, loss: Loss, lost: Losses) -> bool:
     return is_alike or isinstance(action, Begin | Renumber)  # A turn is made again in any case.
 
 
-def _make(transaction: Transaction, loss: Loss, lost: Losses, writer: int) -> Outcome:
-    action = codec.decode_action(loss.job.action)
+def _make(transaction: Transaction, loss: Loss, writer: int) -> Outcome:
+    make_turns(transaction, until=loss.nweek)
+    lost, action = losses.of(transaction.session), codec.decode_action(loss.job.action)
     if isinstance(action, Begin | Renumber):
         make_turns(transaction, until=loss.nweek + 1)
         return Outcome.DONE

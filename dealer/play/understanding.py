@@ -7,13 +7,12 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
-from dealer.config import Config
-from dealer.ledger import addresses, memos, outbox
-from dealer.ledger.database import Session
+from dealer.ledger import addresses
+from dealer.ledger.schema import InboxRow
 from dealer.mail.auth.proof import Proof
-from dealer.mail.parsing.message import Message
-from dealer.play import interpreting
+from dealer.mail.parsing.message import Message, read
 from dealer.play.interpreting import Interpreter
+from dealer.play.transaction import Transaction
 from dealer.reading.parser import Parsed
 from rules.model.state import State
 
@@ -25,8 +24,8 @@ class Understood(NamedTuple):
     state: State  # that in which it was read
     player: int | None
     parsed: Parsed
-    from_subject: bool = False
-    others: tuple[int, ...] = ()  # players who may have written it instead, as the list tells it
+    from_subject: bool
+    others: tuple[int, ...]  # players who may have written it instead, as the list tells it
 
     @property
     def commands(self) -> list[str]:
@@ -70,45 +69,33 @@ def identity_of(player: int | None, message_id: str) -> bytes:
     return sha256(f"{player} {message_id}".encode()).digest()
 
 
-def understand(message: Message, session: Session, state: State, config: Config) -> Understood:
+def understand(transaction: Transaction, message: Message) -> Understood:
     """Find the player who may have written a message, and read its commands as eirs."""
-    owners = (
-        addresses.owner(session, state, each) for each in message.candidates or [message.author]
-    )
-    player, *others = dict.fromkeys(filter(None, owners)) or [None]
-    understood = as_written_by(player, message, session, state, config)
-    return understood._replace(others=tuple(filter(None, others)))
+    session, state = transaction.session, transaction.state
+    authors = message.candidates or [message.author]
+    owners = dict.fromkeys(filter(None, (addresses.owner(session, state, it) for it in authors)))
+    player, others = next(iter(owners), None), tuple(owners)[1:]
+    interpreter = Interpreter(transaction, message, player)
+    parsed = interpreter.parsed()
+    return Understood(message, state, player, parsed, interpreter.from_subject, others)
 
 
-def as_written_by(
-    player: int | None, message: Message, session: Session, state: State, config: Config
-) -> Understood:
-    """Read a message's commands as this player's."""
-
-    def is_confirmed(signature: str) -> bool:
-        return signature in memos.get(session, memos.signatures_of(player or 0)).split()
-
-    references = message.references
-    thread = outbox.with_message_ids(session, references) if references else ()
-    answered = next((each for each in thread if each.message_id == references[-1]), None)
-    around = interpreting.surroundings_of(message, state, player, config, answered, is_confirmed)
-    interpreter = Interpreter(message, state, player, around, to_ministry=bool(thread))
-    return Understood(message, state, player, interpreter.parsed(), interpreter.from_subject)
+def read_again(transaction: Transaction, mail: InboxRow) -> Understood:
+    """Understand an earlier message, as the game stands now."""
+    return understand(transaction, read(mail.raw, transaction.config))
 
 
-def as_proven(
-    message: Message, proof: Proof, session: Session, state: State, config: Config
-) -> tuple[Understood, Proof]:
+def as_proven(transaction: Transaction, message: Message, proof: Proof) -> tuple[Understood, Proof]:
     """Understand only the text that verified, as its signer's. The proof is cut to fit that."""
     message = proof.message or message
     if proof.author:
         message = replace(message, author=proof.author, candidates=(proof.author,))
-    understood = understand(message, session, state, config)
+    understood = understand(transaction, message)
     if understood.from_subject and proof.subject_flaw:
         proof = replace(proof, proven=False, how=proof.subject_flaw)
     if proof.proven and not proof.author and message.candidates[1:]:
         # A trusted list vouches for its likeliest author, but others' addresses can be typed in.
-        likeliest = addresses.owner(session, state, message.candidates[0])
+        likeliest = addresses.owner(transaction.session, transaction.state, message.candidates[0])
         if understood.others or likeliest != understood.player:
             proof = Proof(False, "the list leaves more than one author possible")
     return understood, proof

@@ -10,12 +10,10 @@ from dealer.errors import Damaged
 from dealer.language.command import Answer
 from dealer.ledger import addresses, journal, memos, outbox
 from dealer.ledger.database import Session
-from dealer.letters import public
 from dealer.letters.pieces import quotable
 from dealer.oversight import health
-from dealer.play import dispatch
 from dealer.play.store import GameWriter
-from rules.engine.views import Public
+from dealer.play.transaction import Transaction
 from rules.games.scripts import powers
 from rules.model.state import State
 from rules.office.deputy import deputy_of
@@ -66,7 +64,7 @@ def alert_minister(store: GameWriter, grace: timedelta = _GRACE) -> bool:
         memos.put(transaction.session, memos.ALERTS, msgspec.json.encode(remembered).decode())
         for reader, theirs in ((state.dealer, new), (deputy_of(state), shared)):
             if reader and theirs:
-                transaction.letters.answer(transaction.state, reader, _letter(theirs))
+                transaction.write(reader, _letter(theirs))
     return bool(new)
 
 
@@ -76,9 +74,9 @@ def tell_of_damage(store: GameWriter, damage: Damaged) -> None:
         minister = journal.last_appointed(session)
         if minister and memos.get(session, memos.DAMAGE_TOLD) != str(damage):
             memos.put(session, memos.DAMAGE_TOLD, damage)
-            letter = public.notice(store.config, Public(), Answer("minister.damage", str(damage)))
+            stateless = Transaction(store.config, session, journal.Head(), store.clock())
             for address in addresses.of(session, minister)[:1]:  # One who has left may have none.
-                dispatch.queue(store.config, session, store.clock(), letter, address)
+                stateless.write_to_outsider(address, Answer("minister.damage", str(damage)))
 
 
 def _note_outage(store: GameWriter, now: datetime) -> timedelta:

@@ -29,9 +29,9 @@ def a_link_names_a_wrong_card(mailto, address, subject, command):
     return mailto(address, subject, command.replace("reveal ", "reveal Corporate 2C, "))
 
 
-def a_batch_mixes_up_its_messages(turn_to, transaction, mail):
+def a_batch_mixes_up_its_messages(turn_to, transaction, *message):
     earlier = transaction.causes
-    turn_to(transaction, mail)
+    turn_to(transaction, *message)
     transaction.causes += earlier
 
 

@@ -33,7 +33,7 @@ def test_a_question_is_answered_again_after_a_move(nomic):
 
 
 def test_a_reply_stops_growing_and_says_so(nomic, monkeypatch):
-    monkeypatch.setattr("dealer.play.reply.LONGEST", 500)
+    monkeypatch.setattr("dealer.play.runner.LONGEST", 500)
     nomic.grant("Rob", "Red AS, Blue AS")
     text = nomic.write("Rob", "help\nrules\nhistory\nreveal Red AS, Blue AS").text
     assert text.count("long enough") == 1

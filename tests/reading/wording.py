@@ -37,8 +37,8 @@ def verdict(nomic, kind, moves, text):
     """One of "right", "asked", "nagged", "silent" and "wrong"."""
     subject, body = re.fullmatch(r"(?:Subject: (.*?)\n)?(.*)", text, re.DOTALL).groups("a note")
     message = read(nomic.message("Rob", body, public=True, Subject=subject), nomic.config)
-    with nomic.store.ledger.read_only() as session:
-        parsed = understand(message, session, nomic.state, nomic.config).parsed
+    with nomic.store.read_only() as transaction:
+        parsed = understand(transaction, message).parsed
     made = "; ".join(it.spell(nomic.state) for it in parsed.commands if isinstance(it, Order))
     if made:
         return "right" if made == moves else "wrong"

@@ -77,13 +77,12 @@ def commands_run(folder, letters):
     driver, found = Driver(folder, Setting("nothing")), []
     for player in FOUNDERS:
         driver.minister("join", player, 10)
-    with closing(driver.store.ledger) as ledger, ledger.read_only() as session:
-        state = driver.store.head(session).state
+    with closing(driver.store.ledger), driver.store.read_only() as transaction:
         for letter in novel(letters):
             for way, send_back in WAYS_BACK.items():
                 text, fields = send_back(letter)
                 raw = driver.copy("Rob", text, Subject=letter.subject, **fields)
-                reading = understand(read(raw, driver.config), session, state, driver.config)
+                reading = understand(transaction, read(raw, driver.config))
                 found += [(way, letter.subject, command) for command in reading.commands]
     return found
 
