@@ -31,6 +31,8 @@ def offered_means_possible(play, step):
             tried = play.copy().do(choices[0] if choices[1:] else letter.answered("yes"))
             is_taken = letter.code and ("CONFIRMED" in tried.outcomes or not tried.refusal)
             play.check(1, is_taken, f"yes: {tried.refusal}", tried)
+        if step.outcomes[-2:] == ["ANSWERED", "DONE"]:  # The move below an answer may outdate it.
+            continue
         links = [link for link in letter.links if not link.text.startswith("confirm")]
         for link in sorted(links, key=lambda it: play.tapped[shape(it.text)])[:_TAPS_TO_A_LETTER]:
             play.tapped[shape(link.text)] += 1
