@@ -25,6 +25,13 @@ _ADDRESS_VERBS = {
 }
 
 
+class _NeverStale(Order, frozen=True):
+    """An order whose code no event voids, since all that it rests on is checked when it runs."""
+
+    def outdated_by(self, event: Event, player: int) -> bool:
+        return False
+
+
 class Join(Question, frozen=True):
     """A request to join. A stranger's goes to the Minister, and a player's is only answered."""
 
@@ -46,14 +53,11 @@ class Join(Question, frozen=True):
         return cls(name) if name else None
 
 
-class Admit(AddPlayer, frozen=True):
+class Admit(_NeverStale, AddPlayer, frozen=True):
     """What the Minister's "yes" to a request to join does. Nobody types it."""
 
     verbs = ()
     usage = {}
-
-    def outdated_by(self, event: Event, player: int) -> bool:
-        return False  # Whether its sender may admit anyone is checked when it runs.
 
     def declined(self, context: CommandContext) -> None:
         if request := requests.made_in(context.session, context.origin):
@@ -110,7 +114,7 @@ class OwnAddresses(Question, frozen=True):
         return Answer("roster.addresses", addresses.of(context.session, context.player))
 
 
-class ChangeAddress(Order, frozen=True):
+class ChangeAddress(_NeverStale, frozen=True):
     """Adds, changes or removes an address. It has no actions, as addresses are in no entry."""
 
     openers = tuple(form for forms in _ADDRESS_VERBS.values() for form in forms)
@@ -178,11 +182,8 @@ class ChangeAddress(Order, frozen=True):
         transaction.write_to_outsider(self.address, answer)
         return Answer("roster.address_asked", request)
 
-    def outdated_by(self, event: Event, player: int) -> bool:
-        return False
 
-
-class LeaveGame(Order, frozen=True):
+class LeaveGame(_NeverStale, frozen=True):
     """Asks the Minister to take the player off the roster."""
 
     openers = ("leave the game", "quit the game", "deregister")
@@ -217,18 +218,12 @@ class LeaveGame(Order, frozen=True):
         transaction.write(minister, Answer("roster.asks_to_leave", facts, code=code))
         return Answer("roster.leaving_put")
 
-    def outdated_by(self, event: Event, player: int) -> bool:
-        return False
 
-
-class Release(RemovePlayer, frozen=True):
+class Release(_NeverStale, RemovePlayer, frozen=True):
     """What the Minister's "yes" to a request to leave does. Nobody types it."""
 
     verbs = ()
     usage = {}
-
-    def outdated_by(self, event: Event, player: int) -> bool:
-        return False  # Whether its sender is still the Minister is checked when it runs.
 
     def declined(self, context: CommandContext) -> None:
         if self.player in context.state.roster:

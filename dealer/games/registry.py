@@ -1,5 +1,6 @@
 """The games that the Dealer hosts: those listed here, and the plug-ins that a ruleset names."""
 
+from collections.abc import Iterator
 from importlib.metadata import entry_points
 from typing import NamedTuple
 
@@ -47,21 +48,18 @@ class Chapter(NamedTuple):
     usage: dict[str, str]
 
 
-def chapters(ruleset: Ruleset) -> list[Chapter]:
+def chapters(ruleset: Ruleset) -> Iterator[Chapter]:
     """A chapter for each game of which this ruleset has anything to say."""
-    every = (_chapter(game, ruleset) for game in GAMES.values() if game.rules.is_in(ruleset))
-    return [chapter for chapter in every if chapter.sentences or chapter.usage]
+    games = (game for game in GAMES.values() if game.rules.is_in(ruleset))
+    for game in games:
+        usage = usage_of(game.commands) | {each.form: each.does for each in game.coined(ruleset)}
+        sentences = [sentence for _, sentence in game.rules.in_english(ruleset)]
+        if sentences or usage:
+            title = game.title[:1].upper() + game.title[1:]
+            yield Chapter(game.rules.name, title, game.rules.is_on(ruleset), sentences, usage)
 
 
 def general_rules(ruleset: Ruleset) -> list[str]:
     """The sentences that belong to no game, such as those on the packs and the deal."""
     of_games = {sentence for chapter in chapters(ruleset) for sentence in chapter.sentences}
     return [sentence for sentence in ruleset.clauses().values() if sentence not in of_games]
-
-
-def _chapter(game: Game, ruleset: Ruleset) -> Chapter:
-    usage = usage_of(game.commands)
-    usage |= {each.form: each.does for each in game.coined(ruleset)}
-    sentences = [sentence for _, sentence in game.rules.in_english(ruleset)]
-    title = game.title[:1].upper() + game.title[1:]
-    return Chapter(game.rules.name, title, game.rules.is_on(ruleset), sentences, usage)

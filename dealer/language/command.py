@@ -195,7 +195,7 @@ class Order(Command, frozen=True):
         """Whether it is so held as the game stands."""
         return self.code_only
 
-    def actions(self, context: CommandContext) -> list[Action]:
+    def actions(self, context: CommandContext) -> Sequence[Action]:
         """What it asks of the rules, in order."""
         return []
 
