@@ -168,10 +168,8 @@ def hand(players: tuple[int, ...], everyone: bool, send: bool) -> None:
         perform(SendHands(players))
         return
     with store.rehearsal() as transaction:
-        state, hand_report = transaction.state, Answer("general.named_hand")
-        drafts = [
-            transaction.letters.answer(state, p, hand_report) for p in players or state.roster
-        ]
+        state, report = transaction.state, Answer("general.named_hand")
+        drafts = [transaction.letters.answer(state, it, report) for it in players or state.roster]
     show("\n\n".join(draft.content() for draft in drafts))
 
 

@@ -43,9 +43,8 @@ def list_(as_json: bool) -> None:
         standing = "" if each.active else "inactive"
         if number == state.dealer:
             standing = "Dealer"
-        rows.append(
-            (number, each.name, points, " ".join(theirs), ", ".join(each.nicknames), standing)
-        )
+        written, nicknames = " ".join(theirs), ", ".join(each.nicknames)
+        rows.append((number, each.name, points, written, nicknames, standing))
         records.append(
             {"number": number, "name": each.name, "points": points, "addresses": theirs}
             | {"nicknames": each.nicknames, "active": each.active}

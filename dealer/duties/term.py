@@ -99,9 +99,8 @@ class Appoint(Duty, frozen=True):
 
     def run(self, context: CommandContext) -> None:
         super().run(context)
-        context.transaction.act(
-            term.Appoint(self.successor, context.commit(), self.salt_from or None)
-        )
+        appointment = term.Appoint(self.successor, context.commit(), self.salt_from or None)
+        context.transaction.act(appointment)
         context.transaction.write(self.successor, Answer("ministry.in_office"))
 
     def outcome(self, context: CommandContext, after: State) -> Answer:

@@ -33,9 +33,8 @@ _BETWEEN = re.compile(r"\b(?:for|against)\b|< (?:- |= )?>|- >|↔|→")
 
 def _unknown_partner(clause: Clause) -> Guess | None:
     """The fault in "trade with Zed", if Zed is no player."""
-    found = re.match(
-        r"(i (am |hereby )?)?(\w+ (an?|my|the) |cancel )?trad(e|ing) with", clause.text
-    )
+    opening = r"(i (am |hereby )?)?(\w+ (an?|my|the) |cancel )?trad(e|ing) with"
+    found = re.match(opening, clause.text)
     rest = clause[found[0].count(" ") + 1 :] if found else None
     if not rest or rest.has("^(PLAYER|ME|dealer|me|us|you(?! -)|anyone|someone)"):
         return None
@@ -100,9 +99,8 @@ def _terms(clause: Clause, verb: Verb) -> Guess | None:
     )
     meant = verb.performed or (as_terms and clause.has("i|me|my|^offer|^partner|^to PLAYER"))
     shows = "and show it" in after
-    return Guess(
-        Offer(partner, give, get, shows), meant and opposed and shows == clause.has("show")
-    )
+    sure = meant and opposed and shows == clause.has("show")
+    return Guess(Offer(partner, give, get, shows), sure)
 
 
 def _one_sided(clause: Clause, verb: Verb) -> Guess | None:
@@ -152,9 +150,8 @@ def _cancel(clause: Clause, verb: Verb) -> Guess | None:
         return Guess(Cancel(partner), clause.has("^i am no longer"))
     theirs = clause.has("PLAYER 's") and not clause.has("my|from|out")
     several = not partner and clause.has("all|offers|trades")
-    return Guess(
-        Cancel(partner), verb.performed and not (theirs or several or clause.has(_OFFERS_ANEW))
-    )
+    sure = verb.performed and not (theirs or several or clause.has(_OFFERS_ANEW))
+    return Guess(Cancel(partner), sure)
 
 
 def _accept(clause: Clause, verb: Verb) -> Guess | None:

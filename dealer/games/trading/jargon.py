@@ -84,9 +84,8 @@ def _wavers_by_name(paragraph: Clause) -> bool:
         return True
     is_shared = paragraph.has(r"our|let 's \w+ it") and not paragraph.has(r"\?|N")
     recants = paragraph.has_any(RETRACTIONS) or paragraph.has(_RECANTING)
-    return len(paragraph.said) < _SHORT and (
-        is_shared or (recants and not paragraph.has(_OTHER_TOPIC))
-    )
+    alludes = is_shared or (recants and not paragraph.has(_OTHER_TOPIC))
+    return alludes and len(paragraph.said) < _SHORT
 
 
 def _wavers(paragraph: Clause) -> bool:
