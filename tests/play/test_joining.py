@@ -132,6 +132,13 @@ def test_a_changed_address_gets_the_cards_and_the_old_one_is_told(nomic):
     assert "Refused" in nomic.reply("new", asked, "yes").text
 
 
+def test_a_player_lists_eir_addresses_and_removes_one(nomic):
+    nomic.cli("player edit Rob --add-address phone@example.org --yes")
+    assert "phone@example.org" in nomic.write("Rob", "addresses").to("Rob").text
+    nomic.write("Rob", "remove address phone@example.org")
+    assert addresses_of(nomic, "Rob") == ["rob@example.org"]
+
+
 def test_a_request_for_an_address_is_void_after_another_or_a_week(nomic):
     [first] = nomic.write("Rob", "add address one@example.org").to("one")
     [second] = nomic.write("Rob", "add address two@example.org").to("two")
