@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
-from operator import itemgetter
 from types import GenericAlias
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, cast
 
@@ -15,7 +14,6 @@ from rules.model.deck import Deck, ExtraRank, ExtraSuit, shared_deck
 from rules.model.text import counted, series
 from rules.model.values import Backs, Count, Labels, Value
 
-Packs = Annotated[Backs, Meta(min_length=1, max_length=20)]
 Clauses = Iterator[tuple[str, str]]
 """Rules in English. Each has a key that stays the same when the rule is amended.
 
@@ -63,36 +61,35 @@ class Section(NamedTuple):
 
     kind: Any
     default: Any
-    clauses: Callable[["Ruleset"], Clauses] | None = None
+    clauses: Callable[["Ruleset"], Clauses] | None = None  # of the game whose key it is
     plugin: str | None = None  # the key exists only while this plug-in is switched on
-
-
-SECTIONS: dict[str, Section] = {}
 
 
 class Ruleset(dict[str, Any]):
     """The values in force, by their keys in an amendment. It is never changed in place.
 
-    It is a dict, and not a struct, because each game adds a section when it is registered.
+    It is a dict, and not a struct, because each game adds a section when it is registered. The
+    keys of no one game are declared here with their defaults, and can be read as attributes.
     """
 
-    packs: Backs
-    extra_suits: dict[str, ExtraSuit]
-    extra_ranks: dict[str, ExtraRank]
-    extra_cards: dict[str, tuple[str, ...]]
-    removed_cards: Labels
-    hand_limit: int
-    dealing: Dealing
-    newcomers: Newcomers
-    points: Points
-    beacon: Beacon
-    plugins: tuple[str, ...]
+    packs: Annotated[Backs, Meta(min_length=1, max_length=20)] = STANDARD_PACKS
+    extra_suits: dict[str, ExtraSuit] = {}
+    extra_ranks: dict[str, ExtraRank] = {}
+    extra_cards: dict[str, tuple[str, ...]] = {}
+    removed_cards: Labels = ()
+    hand_limit: Count = 0
+    plugins: tuple[str, ...] = ()
+    dealing: Dealing = Dealing()
+    newcomers: Newcomers = Newcomers()
+    points: Points = Points()
+    beacon: Beacon = Beacon()
 
     def __init__(self, **values: Any) -> None:
         sections = sections_with(values.get("plugins", ()))
         defaults = {key: it.default for key, it in sections.items() if key not in values}
         # The given order is kept, since a sealed amendment lists its changes in that order.
         super().__init__(values | defaults)
+        vars(self).update((key, self[key]) for key in _OWN_SECTIONS)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(self.packs)
@@ -123,7 +120,8 @@ class Ruleset(dict[str, Any]):
 
     def clauses(self) -> dict[str, str]:
         """The rules in English."""
-        writers = (it.clauses for it in sections_with(self.plugins).values() if it.clauses)
+        of_games = (it.clauses for it in sections_with(self.plugins).values() if it.clauses)
+        writers = dict.fromkeys((_card_clauses, _dealing_clauses, _other_clauses, *of_games))
         return {key: sentence for write in writers for key, sentence in write(self)}
 
     def changes_from(self, old: "Ruleset") -> list[str]:
@@ -139,6 +137,12 @@ class Ruleset(dict[str, Any]):
                 sentences.append(f"{sentence} (Before: {was[key]})")
         sentences += [f"Repealed: {sentence}" for key, sentence in was.items() if key not in now]
         return sentences or ["Nothing changes in play."]
+
+
+_OWN_SECTIONS = {
+    key: Section(kind, getattr(Ruleset, key)) for key, kind in Ruleset.__annotations__.items()
+}
+SECTIONS = dict(_OWN_SECTIONS)  # and those of the games
 
 
 class NamedTable(Generic[T]):
@@ -176,13 +180,6 @@ def sections_with(switched_on: tuple[str, ...]) -> dict[str, Section]:
     for name in switched_on:
         plugins.require(name)
     return {key: it for key, it in SECTIONS.items() if it.plugin in (None, *switched_on)}
-
-
-def declare(key: str, section: Section) -> None:
-    """Give rulesets this key, which can then be read as an attribute too."""
-    SECTIONS[key] = section
-    if not hasattr(Ruleset, key):
-        setattr(Ruleset, key, property(itemgetter(key)))
 
 
 def from_packs(backs: Backs | None) -> str:
@@ -231,7 +228,7 @@ def _dealing_clauses(rules: Ruleset) -> Clauses:
         yield "first points", f"A newcomer is given {counted(newcomers.points, 'point')}."
 
 
-def _points_clauses(rules: Ruleset) -> Clauses:
+def _other_clauses(rules: Ruleset) -> Clauses:
     if rules.points.changes_only:
         rule = "The Dealer refuses nothing for want of points, and reports only its own changes."
     elif rules.points.allows_credit:
@@ -241,19 +238,7 @@ def _points_clauses(rules: Ruleset) -> Clauses:
     else:
         rule = "Points never go below zero."
     yield "points", rule
-
-
-declare("packs", Section(Packs, STANDARD_PACKS, _card_clauses))
-declare("extra_suits", Section(dict[str, ExtraSuit], {}))
-declare("extra_ranks", Section(dict[str, ExtraRank], {}))
-declare("extra_cards", Section(dict[str, tuple[str, ...]], {}))
-declare("removed_cards", Section(Labels, ()))
-declare("hand_limit", Section(Count, 0))
-declare("plugins", Section(tuple[str, ...], ()))
-declare("dealing", Section(Dealing, Dealing(), _dealing_clauses))
-declare("newcomers", Section(Newcomers, Newcomers()))
-declare("points", Section(Points, Points(), _points_clauses))
-declare("beacon", Section(Beacon, Beacon(), lambda rules: rules.beacon.clauses()))
+    yield from rules.beacon.clauses()
 
 
 @cache

@@ -96,7 +96,7 @@ def test_an_amendment_waits_for_its_nweek_and_comes_before_the_deal(nomic):
     nomic.restart()
     nomic.cli("nweek next")
     assert [card.back for card in nomic.hand("Rob")].count("Fish") == 3
-    assert (len(nomic.hand("Rob")), nomic.state.ruleset.trading.fee) == (4, 5)
+    assert (len(nomic.hand("Rob")), nomic.state.ruleset["trading"].fee) == (4, 5)
     assert "dealt 3 cards each nweek" in nomic.letters().to("forum")[-1].text
     assert "No amendment is pending" in nomic.cli("rules pending")
     assert "nweek 3 already" in nomic.enact("hand_limit = 2", "--at-nweek 3", status=1)
@@ -110,7 +110,7 @@ def test_a_pending_amendment_can_be_withdrawn_and_one_that_no_longer_fits_is(nom
     assert "no longer fit" in nomic.cli(f"rules withdraw {first} --reason 'It failed'")
     nomic.cli("nweek next")
     assert nomic.letters().to("forum").text.count("is withdrawn. Reason") == 3  # one in the report
-    assert not nomic.state.ruleset.pooker.wild
+    assert not nomic.state.ruleset["pooker"].wild
     assert "no pending amendment" in nomic.cli(f"rules withdraw {first} --reason x", status=1)
 
 
