@@ -166,8 +166,8 @@ def _faults_of_wordings(rule: Rule) -> Iterator[str]:
             yield f".say: begin {wording!r} with a word, such as a verb."
 
 
-def _one_of(written: str, known: list[str] | tuple[str, ...], path: str) -> str:
-    if name := called(dict.fromkeys(known), written):
+def _one_of(written: str, known: list[str], path: str) -> str:
+    if name := called(known, written):
         return name
     raise Refusal(f"{path}: there is no {written[:40]!r}.{choices(written, known)}")
 

@@ -179,7 +179,7 @@ class Expressions:
         """Return the name, among those known, that is written out here."""
         if not isinstance(written := literal(node), str):
             raise ScriptError(node, f"Write the name of the {what} in quotes.")
-        if (name := called(dict.fromkeys(known), written)) is None:
+        if (name := called(known, written)) is None:
             hint = choices(written, [*filter(None, known)])
             raise ScriptError(node, f"There is no {what} called {written!r}.{hint}")
         return name

@@ -1,8 +1,8 @@
 """A rule as an amendment writes it: its event, its arguments and its script."""
 
 import re
-from collections.abc import Mapping
-from typing import Annotated, TypeVar
+from collections.abc import Collection
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -40,8 +40,6 @@ GIVEN: dict[str, dict[str, str]] = {
 _IF_READ = {"targets", "cause"}  # A script may also use these words for values of its own.
 COMMANDS = ("move", "minister")
 WITH_ARGS = (*COMMANDS, "timer")
-
-T = TypeVar("T")
 
 
 class Rule(Value, frozen=True, omit_defaults=True):
@@ -98,9 +96,9 @@ def standstill(state: State) -> str | None:
     return "the Minister has paused the game" if state.clock.paused else None
 
 
-def called(table: Mapping[str, T], written: str) -> str | None:
-    """The name in a table that a script means. It writes "hot potato" as hot_potato."""
-    if written in table:
+def called(names: Collection[str], written: str) -> str | None:
+    """Which of these names a script means. It writes "hot potato" as hot_potato."""
+    if written in names:
         return written
     key = key_of(written)
-    return next((name for name in table if key_of(name) == key), None)
+    return next((name for name in names if key_of(name) == key), None)

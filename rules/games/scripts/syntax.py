@@ -110,10 +110,9 @@ def comparisons(test: ast.expr) -> Iterator[tuple[ast.expr, ast.cmpop, ast.expr]
         case ast.BoolOp(ast.And(), parts):
             for part in parts:
                 yield from comparisons(part)
-        case ast.Compare(ast.Call(ast.Name("len"), [items]), [sign], [ast.Constant(least)]) if (
-            type(sign),
-            least,
-        ) in ((ast.Gt, 0), (ast.GtE, 1)):
+        case ast.Compare(ast.Call(ast.Name("len"), [items]), [ast.Gt()], [ast.Constant(0)]):
+            yield from comparisons(items)
+        case ast.Compare(ast.Call(ast.Name("len"), [items]), [ast.GtE()], [ast.Constant(1)]):
             yield from comparisons(items)
         case ast.Compare(first, signs, others):
             yield from zip([first, *others], signs, others, strict=False)
