@@ -91,9 +91,6 @@ class Ruleset(dict[str, Any]):
         super().__init__(values | defaults)
         vars(self).update((key, self[key]) for key in _OWN_SECTIONS)
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(self.packs)
-
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Make one from plain data, or raise a `msgspec.ValidationError` that names the key."""

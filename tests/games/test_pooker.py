@@ -140,3 +140,19 @@ def test_an_amendment_cannot_bear_on_a_reveal_that_names_a_card_twice(wary):
     text = wary.write("Rob", f"confirm {code}").text
     assert "void" not in text
     assert "named twice" in text
+
+
+def test_a_score_written_with_a_standard_hand_goes_into_the_table_of_scores(nomic):
+    nomic.amend(pooker={"hands": {"Pair": {"score": 2}}})
+    nomic.amend(pooker={"scores": {"Pair": 4}})
+    nomic.grant("Rob", "Red AS, Blue AS")
+    nomic.write("Rob", "reveal Red AS, Blue AS")
+    assert nomic.points("Rob") == 14
+
+
+def test_a_further_game_has_the_standard_hands_but_for_what_it_says_of_them(nomic):
+    fishing = {"backs": ["Fish"], "standard_hands": True, "hands": {"pair": {"score": 2}}}
+    nomic.amend(showdowns={"Fishing": fishing})
+    nomic.grant("Rob", "Fish AS, Fish AH, Fish 2C, Fish 2D, Fish 2H")
+    nomic.write("Rob", "reveal Fish AS, Fish AH\nreveal Fish 2C, Fish 2D, Fish 2H")
+    assert nomic.points("Rob") == 10 + 2 + 5
