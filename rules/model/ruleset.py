@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from rules.model import plugins
 from rules.model.beacon import Beacon
-from rules.model.deck import Deck, ExtraRank, ExtraSuit, shared_deck
+from rules.model.cards import Deck, ExtraRank, ExtraSuit, shared_deck
 from rules.model.text import counted, series
 from rules.model.values import Backs, Count, Labels, Value
 

@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from rules.errors import Refusal, suggestion
-from rules.model.cards import RANKS
-from rules.model.deck import Deck, shared_deck
+from rules.model.cards import RANKS, Deck, shared_deck
 from rules.model.ruleset import Ruleset
 from rules.office.merging import key_of, well_named
 

@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rules.errors import Refusal
-from rules.model.cards import Card
-from rules.model.deck import among
+from rules.model.cards import Card, among
 from rules.model.matcher import STEPS_FOR_A_TRIAL, Matcher, TooIntricate, card_sets
 from rules.model.patterns import Group, Pattern
 from rules.model.ruleset import Clauses, NamedTable, Ruleset, from_packs

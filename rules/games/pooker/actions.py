@@ -6,8 +6,7 @@ from rules.errors import Refusal
 from rules.games.pooker.scoring import POOKER, Scoring, Showdown, game_called, games_on
 from rules.model import limits
 from rules.model.action import Decision, Deed, Move, PlayerEvent
-from rules.model.cards import Card, Face, listed
-from rules.model.deck import is_among
+from rules.model.cards import Card, Face, is_among, listed
 from rules.model.registry import is_forbidden
 from rules.model.ruleset import Ruleset
 from rules.model.state import State

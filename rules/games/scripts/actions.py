@@ -12,8 +12,7 @@ from rules.games.scripts.events import Ran, Runs
 from rules.games.scripts.running import Run, WouldDraw
 from rules.games.scripts.settings import MOST_TYPED, Arguments, Rule, label_in, rules, standstill
 from rules.model.action import Action, Decision, Deed, Move
-from rules.model.cards import Card
-from rules.model.deck import is_among
+from rules.model.cards import Card, is_among
 from rules.model.registry import is_forbidden
 from rules.model.state import Event, State
 from rules.model.text import one_line

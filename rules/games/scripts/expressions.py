@@ -23,8 +23,7 @@ from rules.games.scripts.syntax import (
     name_of,
 )
 from rules.model.belongings import CounterRules, PileRules, counters, piles
-from rules.model.cards import SUITS, Card
-from rules.model.deck import Deck
+from rules.model.cards import SUITS, Card, Deck
 from rules.model.ruleset import Ruleset
 from rules.office.merging import key_of
 

@@ -9,7 +9,7 @@ from rules.games.scripts.expressions import EFFECTS, Expressions, misused
 from rules.games.scripts.settings import COMMANDS, rules
 from rules.games.scripts.syntax import CARDS, NUMBER, PLAYER, Kind, ScriptError, name_of
 from rules.model.belongings import CounterRules, PileRules, counters, piles
-from rules.model.deck import Deck
+from rules.model.cards import Deck
 from rules.model.ruleset import Ruleset
 from rules.office.merging import key_of
 

@@ -7,8 +7,7 @@ from msgspec import Meta
 
 from rules.errors import Refusal
 from rules.model.action import Decision, PlayerEvent
-from rules.model.cards import Card
-from rules.model.deck import among
+from rules.model.cards import Card, among
 from rules.model.ruleset import Clauses, NamedTable, Ruleset
 from rules.model.state import State
 from rules.model.text import counted, series
