@@ -17,7 +17,7 @@ from dealer.ledger import memos, stoppages
 from dealer.play.store import GameWriter
 from rules.model.action import Awaited
 from rules.model.beacon import is_signed
-from rules.office import timetable, waiting
+from rules.office import nweek, waiting
 
 log = logging.getLogger("dealer")
 
@@ -31,8 +31,8 @@ _MOST_BYTES = 4096
 def publish_schedule(store: GameWriter) -> None:
     """Under a beacon, announce the config's schedule on the forum, if it has changed."""
     schedule = store.config.schedule
-    dates = timetable.Dates(schedule.first, schedule.every_days) if schedule else None
-    action = timetable.Publish(dates)
+    dates = nweek.Dates(schedule.first, schedule.every_days) if schedule else None
+    action = nweek.PublishDates(dates)
     if action.is_news(store.state().but(at=store.clock())):
         with store.transaction() as transaction:
             if not stoppages.is_handed_over(transaction.session):
