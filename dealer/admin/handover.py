@@ -7,15 +7,14 @@ the addresses and the secrets of running tables.
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import tomli_w
 
 from dealer.admin import spreadsheet
 from dealer.config import Config
 from dealer.files import new_file
-from dealer.ledger import addresses, memos, sqlite, stoppages, upgrade
-from dealer.ledger.copying import copy_game
+from dealer.ledger import addresses, memos, stoppages
+from dealer.ledger.copying import copy_game, scratch_copy
 from dealer.ledger.database import Ledger
 from dealer.play.store import GameWriter
 from dealer.play.transaction import Transaction
@@ -80,10 +79,7 @@ def opened_handover(config: Config, file: Path) -> Iterator[Transaction]:
     """Open a copy of the game in a handover's file, to read it."""
     if not file.exists():
         raise Refusal(f"There is no {file}. Give the folder that `dealer handover` wrote.")
-    upgrade.format_of(file)
-    with TemporaryDirectory(dir=config.game.ledger.parent, prefix=".handover-") as folder:
-        scratch = Path(folder, GAME_FILE)
-        sqlite.copy(file, scratch)
+    with scratch_copy(file, beside=config.game.ledger) as scratch:
         store = GameWriter(config.with_ledger(scratch))
         with closing(store.ledger), store.rehearsal() as game:
             if memos.get(game.session, memos.TAKEN_OVER) != str(game.state.entry):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlmodel import Session, SQLModel, insert, select
 
@@ -27,6 +28,16 @@ def copy_game(source: Session, target: Session) -> None:
         if rows := [row._asdict() for row in execute(source, select(*columns))]:
             execute(target, insert(table).prefix_with("OR REPLACE"), rows)
     target.info.clear()  # It has cached the memos and addresses that were there before.
+
+
+@contextmanager
+def scratch_copy(file: Path, beside: Path) -> Iterator[Path]:
+    """Yield a copy of a ledger's file, in a hidden folder that is then removed."""
+    upgrade.format_of(file)
+    with TemporaryDirectory(dir=beside.parent, prefix=".copy-") as folder:
+        copy = Path(folder, beside.name)
+        sqlite.copy(file, copy)
+        yield copy
 
 
 @contextmanager

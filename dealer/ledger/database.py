@@ -94,10 +94,8 @@ class Ledger:
             with self._engine.connect() as connection, Session(connection) as session:
                 connection.exec_driver_sql(begin)
                 yield session
-        except DBAPIError as error:
-            raise sqlite.explained(self.path, error.orig) or error from None
-        except sqlite3.Error as error:
-            raise sqlite.explained(self.path, error) or error from None
+        except (DBAPIError, sqlite3.Error) as error:
+            raise sqlite.explained(self.path, getattr(error, "orig", error)) or error from None
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite.connect(self.path)

@@ -156,8 +156,6 @@ def any_holds(session: Session, word: bytes, after: int) -> bool:
 def waiting(session: Session, most: int) -> list[InboxRow]:
     """The oldest waiting messages, as many as fit in memory together. A large one comes alone."""
     sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most).all()]
-    if not sizes:
-        return []
     fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
     return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
 

@@ -1,11 +1,10 @@
 """Locks between the processes that share a ledger. A process that dies releases its own."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from dealer.config import Config
 from dealer.errors import TryLater
@@ -21,15 +20,12 @@ def working(config: Config) -> FileLock:
     return _lock(config, "working")
 
 
-@contextmanager
-def daemon_lock(config: Config) -> Iterator[None]:
-    """Hold the lock that only one daemon can have. Raises TryLater if another has it."""
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(_lock(config, "daemon").acquire(timeout=1))
-        except Timeout:
-            raise TryLater(f"A daemon is running on {config.game.ledger}. Stop it first.") from None
-        yield
+def daemon_lock(config: Config) -> AcquireReturnProxy:
+    """Take the one daemon's lock, for a `with` block. Raises TryLater if another has it."""
+    try:
+        return _lock(config, "daemon").acquire(timeout=1)
+    except Timeout:
+        raise TryLater(f"A daemon is running on {config.game.ledger}. Stop it first.") from None
 
 
 def daemon_is_running(config: Config) -> bool:

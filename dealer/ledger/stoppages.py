@@ -32,6 +32,11 @@ def is_unvouched(session: Session) -> bool:
     return bool(memos.get(session, memos.UNVOUCHED))
 
 
+def is_stopped(session: Session) -> bool:
+    """Whether the Dealer may do nothing unasked, after a handover or a restore."""
+    return is_handed_over(session) or is_unvouched(session)
+
+
 def leapt_from(session: Session, now: datetime) -> datetime | None:
     """The last time that was trusted, if the clock was seen to leap, or is over 30 days from it."""
     if leap := memos.get(session, memos.LEAPT):

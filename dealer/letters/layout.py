@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wcwidth import ljust, rjust, wcswidth, wrap
+from wcwidth import ljust, rjust, width, wrap
 
 from dealer.letters.pieces import GLUE, Block, Passage, Piece
 
@@ -14,11 +14,6 @@ def text(passage: Passage, columns: int = COLUMNS) -> str:
     """The passage as plain text, with a blank line between its blocks."""
     blocks = (_block(block, columns) for block in passage if block[0].kind != "pictured")
     return "\n\n".join(map("\n".join, blocks)).replace(GLUE, " ")
-
-
-def width(text: str) -> int:
-    """How many columns a text takes up. A Chinese character takes two."""
-    return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
 def _block(block: Block, columns: int) -> list[str]:

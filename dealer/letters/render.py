@@ -19,6 +19,7 @@ from jinja2 import (
     Template,
     select_autoescape,
 )
+from jinja2.runtime import Context
 
 from dealer.config import Config
 from dealer.games.registry import GAMES, chapters, general_rules
@@ -152,7 +153,9 @@ class Writer:
         """The output of the block that a label names, with its pieces still marked up."""
         rule, _, block = label.partition(".")
         source = template(f"{rule}.txt")
-        context = source.new_context({**self._names, "it": it})
+        # Blocks reach each other by `say`, so none needs the table of them, which is slow to make.
+        names = {**source.globals, **self._names, "it": it}
+        context = Context(templates, names, source.name, blocks={})
         return "".join(source.blocks[block](context))
 
     def say_if_any(self, label: str, it: object = None) -> str:

@@ -26,7 +26,7 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
     """Run a message's sure commands, ask about the doubtful, and name those passed over."""
     transaction = runner.transaction
     if parsed.too_many:
-        past_limit(runner, TOO_MANY)
+        runner.stop(Answer("general.past_limit", TOO_MANY), Outcome.PAST_A_LIMIT)
     runner.beside = parsed.moves
     runner.asked_about = codes.asked_about(transaction, runner.replying)
     yes = [Confirm()] if _confirms_in_passing(runner, parsed) else []
@@ -46,11 +46,6 @@ def reply_to(runner: Runner, parsed: Parsed) -> None:
         runner.say(notice)
     elif not runner.outcomes:
         runner.say(Answer("general.no_command"))
-
-
-def past_limit(runner: Runner, limit: str) -> None:
-    """Refuse the whole message, for being too large or too long."""
-    runner.stop(Answer("general.past_limit", limit), Outcome.PAST_A_LIMIT)
 
 
 def _run_all(runner: Runner, commands: Iterable[Command]) -> None:

@@ -75,8 +75,7 @@ def act_on(transaction: Transaction, arrival: Arrival) -> bool:
     mail.author, mail.player, mail.subject = message.author, understood.player, message.subject
     mail.commands = "\n".join(understood.commands)
     mail.proven, mail.proof = proof.proven, proof.how
-    fresh = inbox.accept_once(session, proof.signatures) if proof.proven else True
-    if not fresh:
+    if proof.proven and not inbox.accept_once(session, proof.signatures):
         mail.proven, mail.proof = False, "its signature has been accepted once already"
     mail.detail = ""
     mail.outcomes = tuple(_handle(transaction, mail, understood, proof))
@@ -154,7 +153,7 @@ def _converse(
     elif first:
         duplicates.second_copy(runner, mail, first)
     elif message.fault:
-        conversation.past_limit(runner, message.fault)
+        runner.stop(Answer("general.past_limit", message.fault), Outcome.PAST_A_LIMIT)
     else:
         _reply(runner, mail, replay.after_a_restore(transaction, mail, understood))
 

@@ -34,6 +34,7 @@ class Interpreter:
         self.message, self.state, self.player = message, transaction.state, player
         self.forum = message.kind == "forum" or message.public
         self.from_subject = False
+        self._parse = partial(parse, state=self.state, sender=player, forum=self.forum)
         ours = outbox.with_message_ids(transaction.session, message.references)
         self.thread: Thread = "ours" if ours else "other" if message.is_reply else "new"
         answered = next((each for each in ours if each.message_id == message.references[-1]), None)
@@ -57,9 +58,6 @@ class Interpreter:
                 parsed = self._with_passage(parsed, passage.text, passage.why)
         return parsed if self.forum or parsed != Parsed() else self._of_other_text()
 
-    def _parse(self, text: str) -> Parsed:
-        return parse(text, self.state, self.player, forum=self.forum)
-
     def _of_text(self, text: str) -> Parsed:
         """All that the writer typed. What a mark covers runs, however the rest is read."""
         marked, rest = mark.split(text, self.state, self.player, self.forum)
@@ -74,14 +72,7 @@ class Interpreter:
 
     def _of_prose(self, text: str, around: Surroundings) -> Parsed:
         message = self.message
-        read = partial(
-            parse,
-            state=self.state,
-            sender=self.player,
-            forum=self.forum,
-            around=around,
-            thread=self.thread,
-        )
+        read = partial(self._parse, around=around, thread=self.thread)
         if not message.quoted or len(text) > _LONGEST_PASSAGE:
             return read(text)
         quote = without_our_letters(message.quoted)[:_LONGEST_QUOTE]
@@ -126,11 +117,9 @@ class Interpreter:
         choices = [orders for each in (parsed, rival) if (orders := _orders(each))]
         if not choices:
             return parsed if parsed.commands else rival
-        return Parsed(
-            _questions(parsed),
-            _skipped(choices, self.state, why),
-            doubt=Doubt(why, choices, True),
-        )
+        questions: list[Command] = [it for it in parsed.commands if isinstance(it, Question)]
+        doubt = Doubt(why, choices, is_public=True)
+        return Parsed(questions, _skipped(choices, self.state, why), doubt=doubt)
 
     def _with_passage(self, parsed: Parsed, text: str, why: str) -> Parsed:
         """Ask about a move in text that may not be the writer's, or else name it."""
@@ -151,10 +140,6 @@ def _skipped(choices: list[list[Command]], state: State, why: str) -> list[Skipp
 
 def _orders(parsed: Parsed) -> list[Command]:
     return [move for move in parsed.moves if isinstance(move, Order)]
-
-
-def _questions(parsed: Parsed) -> list[Command]:
-    return [command for command in parsed.commands if isinstance(command, Question)]
 
 
 def _surroundings(

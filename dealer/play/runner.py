@@ -168,10 +168,7 @@ class Runner:
 
     def _take_order(self, order: Order, context: CommandContext) -> None:
         try:
-            try:
-                order = self._in_full(order, context)
-            finally:
-                self.echo(order)
+            order = self._echo_in_full(order, context)
             self.outcomes.append(self._obey(order, context))
         except Ambiguous as choice:
             self.draft.parts.pop()  # its echo, since the question will spell it out
@@ -184,13 +181,16 @@ class Runner:
             if advice := order.advice(context):
                 self.say(advice)
 
-    def _in_full(self, order: Order, context: CommandContext) -> Order:
+    def _echo_in_full(self, order: Order, context: CommandContext) -> Order:
+        """Fill in what an order leaves out, and quote it, whether or not that is refused."""
         try:
-            return order.in_full(context)
+            order = order.in_full(context)
         except Refusal:
-            if self.awaiting.has_any:  # What is missing may come from a command that waits.
-                return order
-            raise
+            if not self.awaiting.has_any:  # Or else what is missing may come from one that waits.
+                raise
+        finally:
+            self.echo(order)
+        return order
 
     def _obey(self, order: Order, context: CommandContext) -> Outcome:
         awaiting = self.awaiting

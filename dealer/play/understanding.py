@@ -46,19 +46,14 @@ class Understood(NamedTuple):
     def identity(self) -> bytes:
         return identity_of(self.player, self.message.identity)
 
-    @property
-    def gist(self) -> list[str]:
-        """Its moves that may be posted, or else all its commands, spelled out."""
-        moves = self.parsed.moves
-        return [each.spell(self.state) for each in moves if each.on_forum] or self.commands
-
     def fingerprints(self, replied_to: str = "") -> set[str]:
-        """Hashes of its words and of its gist. Copies of a message share at least one.
+        """Hashes of its words, and of its gist: the moves that may be posted, or else all it asks.
 
-        A list may change the words, and a change of names between two copies the gist. `replied_to`
-        tells one "yes" from another, since some clients give every message the same Message-ID.
+        Copies share at least one, though a list may change the words, or a new name the gist.
+        `replied_to` tells one "yes" from another, since some clients reuse a Message-ID.
         """
-        words, gist = " ".join(self.message.own_text.split()), "\n".join(self.gist)
+        moves = [each.spell(self.state) for each in self.parsed.moves if each.on_forum]
+        words, gist = " ".join(self.message.own_text.split()), "\n".join(moves or self.commands)
         if self.from_subject or not words:
             words += self.message.topic
         return {sha256(f"{replied_to} {text}".encode()).hexdigest()[:32] for text in (words, gist)}

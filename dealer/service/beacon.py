@@ -81,13 +81,9 @@ def draw_all(store: GameWriter) -> None:
 
 def _next_in_line(store: GameWriter) -> list[Awaited]:
     """The draws that wait only for their rounds. A game that is stopped has none."""
-    with store.ledger.read_only() as session:
-        state = store.head(session).state
+    with store.looking() as (session, state):
         draws = [draw for draw in waiting.draws(state) if draw.bring]
-        is_stopped = draws and (
-            stoppages.is_handed_over(session) or stoppages.is_unvouched(session)
-        )
-        return [] if is_stopped else draws
+        return [] if draws and stoppages.is_stopped(session) else draws
 
 
 def make(store: GameWriter, draw: Awaited, signature: str) -> None:

@@ -67,8 +67,7 @@ def keep_time(store: GameWriter, read_until: datetime | None = None) -> bool:
     a deadline later than `read_until`, when mail was last read.
     """
     with store.ledger.read_only() as session:
-        has_leapt = stoppages.leapt_from(session, store.clock())
-        if has_leapt or stoppages.is_handed_over(session) or stoppages.is_unvouched(session):
+        if stoppages.leapt_from(session, store.clock()) or stoppages.is_stopped(session):
             return False
     mend_deadlines(store)
     now = min(read_until or store.clock(), store.clock())

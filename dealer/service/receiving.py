@@ -105,8 +105,7 @@ class _Store:
         self.arrived()
 
     def is_player(self, address: str) -> bool:
-        state = self.store.state()
-        with self.store.ledger.read_only() as session:
+        with self.store.looking() as (session, state):
             return addresses.owner(session, state, address) is not None
 
     def warn(self, warning: str) -> None:

@@ -34,31 +34,31 @@ _TRIAL_SECONDS = 120
 T = TypeVar("T")
 
 
-class _Failed(Exception):
-    """Some messages met a bug. The text says where, and holds no card."""
-
-
 def act_on_all(store: GameWriter) -> None:
     """Act on every message that waits."""
     while act_on_batch(store):
         pass
 
 
-def act_on_batch(store: GameWriter, most: int = BATCH) -> int:
+def act_on_batch(store: GameWriter) -> int:
     """Act on the oldest messages. Returns how many it took up, which is 0 only if none waits."""
     with store.ledger.read_only() as session:
         if not inbox.oldest_waiting(session):
             return 0
     with locks.working(store.config):
-        with store.ledger.read_only() as session:
-            waiting = inbox.waiting(session, most)
-        if waiting[1:] and not crash_count(store.config, waiting[0].id):
-            with suppress(_Failed), counting_crashes(store.config, waiting[0].id):
-                _try(store, waiting)
-                return len(waiting)
+        waiting = _waiting(store, BATCH)
+        if waiting and not crash_count(store.config, waiting[0].id):
+            with counting_crashes(store.config, waiting[0].id):
+                if _try(store, waiting):
+                    return len(waiting)
         for _ in waiting:  # One at a time, a message that is at fault shows itself.
             _act_on_oldest(store)
     return len(waiting)
+
+
+def _waiting(store: GameWriter, most: int) -> list[InboxRow]:
+    with store.ledger.read_only() as session:
+        return inbox.waiting(session, most)
 
 
 def _examine(store: GameWriter, waiting: Sequence[InboxRow]) -> Iterator[Arrival]:
@@ -101,33 +101,31 @@ def _until_deadline(items: Iterable[T]) -> Iterator[T]:
             return
 
 
-def _try(store: GameWriter, waiting: Sequence[InboxRow]) -> None:
-    """Act on messages. Raises `_Failed` for any error that one of them may have caused."""
+def _try(store: GameWriter, waiting: Sequence[InboxRow]) -> bool:
+    """Act on messages. False if several meet a bug. One that meets it alone is set aside."""
     try:
         _act(store, list(_examine(store, waiting)))
+        return True
     except (TryLater, Damaged):
         raise
-    except Exception as error:
+    except Exception as error:  # Its own words may hold a card.
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{Path(frame.filename).name}:{frame.lineno}"
-        raise _Failed(f"it raised {type(error).__name__} at {place}") from None
+        fault = f"it raised {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    if is_alone := len(waiting) == 1:
+        _set_aside(store, waiting[0].id, fault)
+    return is_alone
 
 
 def _act_on_oldest(store: GameWriter) -> None:
     """Act on one message, and set it aside if it fails."""
-    with store.ledger.read_only() as session:
-        if not (waiting := inbox.waiting(session, 1)):
-            return
-    [mail] = waiting
-    is_suspect = crash_count(store.config, mail.id) >= MOST_CRASHES
-    try:
+    for mail in _waiting(store, 1):
+        is_suspect = crash_count(store.config, mail.id) >= MOST_CRASHES
         with counting_crashes(store.config, mail.id):
             if not is_suspect:
                 _try(store, [mail])
             elif all(_kills_a_process(store.config, mail.id) for _ in range(_TRIALS)):
-                raise _Failed("it crashes or hangs the Dealer, even when it is tried alone")
-    except _Failed as failure:
-        _set_aside(store, mail.id, str(failure))
+                fault = "it crashes or hangs the Dealer, even when it is tried alone"
+                _set_aside(store, mail.id, fault)
 
 
 def _kills_a_process(config: Config, number: int) -> bool:
@@ -150,14 +148,10 @@ def _kills_a_process(config: Config, number: int) -> bool:
 def _act_apart(config: Config, number: int) -> None:
     try:
         store = GameWriter(config)
-        with store.ledger.read_only() as session:
-            waiting = [mail for mail in inbox.waiting(session, 1) if mail.id == number]
-        if waiting:
+        if waiting := [mail for mail in _waiting(store, 1) if mail.id == number]:
             _try(store, waiting)
     except (TryLater, Damaged, KeyboardInterrupt):
         raise SystemExit(TryLater.EXIT_STATUS) from None
-    except _Failed as failure:
-        _set_aside(store, number, str(failure))
 
 
 def _set_aside(store: GameWriter, number: int, fault: str) -> None:

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from wcwidth import width
 
-from dealer.letters.layout import width
 from dealer.service import receiving
 from rules.games.trading.events import Trades
 from rules.office import nweek, term
