@@ -1,10 +1,10 @@
 """Locks between the processes that share a ledger. A process that dies releases its own."""
 
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from dealer.config import Config
 from dealer.errors import TryLater
@@ -20,7 +20,7 @@ def working(config: Config) -> FileLock:
     return _lock(config, "working")
 
 
-def daemon_lock(config: Config) -> AcquireReturnProxy:
+def daemon_lock(config: Config) -> AbstractContextManager[object]:
     """Take the one daemon's lock, for a `with` block. Raises TryLater if another has it."""
     try:
         return _lock(config, "daemon").acquire(timeout=1)

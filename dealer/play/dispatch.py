@@ -59,7 +59,7 @@ class Dispatch:
     letters: PrivateDrafts
     now: datetime
     mail: int | None
-    answering: Message | None  # that message, if it is in hand
+    answering: Message | None  # the message that any reply is to
     budget: Budget = None
     awaits_copy_of: int | None = None  # the message whose statements wait for the list
     _resumed: dict[int, tuple[Letter, Postponed]] = field(default_factory=dict)  # by player
@@ -110,17 +110,15 @@ class Dispatch:
 
     def _to_player(self, player: int, state: State) -> Postponed | None:
         """Queue what a player is to be told. If that waits for something, return its draft."""
-        draft, is_reply = self.letters.drafts[player], player == self.letters.replying_to
-        if is_reply and self.answering:
+        draft = self.letters.drafts[player]
+        if self.answering and player == self.letters.replying_to:
             draft.answers = self._subject_of(self.answering)
         finished = self.letters.finished(state, player)
         awaits = self._note_waits(finished, player, state)
         if not finished.parts:
             return None
-        first, *others = [finished] if self.mail else finished.one_for_each_turn()
-        message_id = self._queue_private(first, player, state, is_reply)
-        for other in others:
-            self._queue_private(other, player, state, is_reply=False)
+        letters = [finished] if self.mail else finished.one_for_each_turn()
+        message_id, *_ = [self._queue_private(each, player, state) for each in letters]
         if not message_id or not (awaits or player in self._resumed):
             return None
         [letter] = outbox.with_message_ids(self.session, [message_id])
@@ -149,11 +147,11 @@ class Dispatch:
             awaits[copy_of(self.awaits_copy_of)] = self.now + PATIENCE_WITH_LIST
         return awaits
 
-    def _queue_private(self, draft: Draft, player: int, state: State, is_reply: bool) -> str | None:
+    def _queue_private(self, draft: Draft, player: int, state: State) -> str | None:
         # Never From, Reply-To or Cc, which anyone can write.
         recipient = addresses.of(self.session, player)[0]
         fields: dict[str, object] = {}
-        if is_reply and self.answering:
+        if self.answering and player == self.letters.replying_to:
             fields["thread"] = _references(self.answering)
             if self.budget and (most := self.config.limits.replies_per_hour):
                 if not (due := self._slot(draft, recipient, self.budget, most)):

@@ -58,7 +58,7 @@ def make_turns(transaction: Transaction, until: int | None = None) -> None:
 
 
 def to_make_again(transaction: Transaction, mail: InboxRow) -> list[Loss]:
-    """The actions that a retried message made before. None, if it is to be read instead."""
+    """The actions that a retried message made before. Empty if it is to be read instead."""
     lost = losses.of(transaction.session)
     if made := lost.by_mail.get(mail.digest.hex(), []):
         make_turns(transaction, until=made[0].nweek)

@@ -1,6 +1,5 @@
 """Writes to the Minister when something needs a human: once for each trouble, however often met."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 import msgspec
@@ -41,7 +40,7 @@ def alert_minister(store: GameWriter, grace: timedelta = _GRACE) -> bool:
     with store.looking() as (session, state):
         if not state.dealer:
             return False
-        troubles = dict(_troubles(store.config, session, state, now))
+        troubles = _troubles(store.config, session, state, now)
         told = msgspec.json.decode(memos.get(session, memos.ALERTS) or "{}", type=dict[str, Told])
         own_address = addresses.of(session, state.dealer)[0]
     if outage < grace:
@@ -90,17 +89,16 @@ def _note_outage(store: GameWriter, now: datetime) -> timedelta:
 
 def _troubles(
     config: Config, session: Session, state: State, now: datetime
-) -> Iterator[tuple[str, list[str]]]:
+) -> dict[str, list[str]]:
     """Each kind of trouble, with a line for each present case. A failing address is a kind."""
-    yield from health.stopping_play(session, state, now).items()
-    yield "report", list(health.overdue_report(config, session, state, now))
-    yield "beacon", health.overdue_rounds(session, state, now)
-    yield "leaks", list(powers.undeclared(state.ruleset))
-    failing: dict[str, list[str]] = {}
+    troubles = health.stopping_play(session, state, now)
+    troubles["report"] = list(health.overdue_report(config, session, state, now))
+    troubles["beacon"] = health.overdue_rounds(session, state, now)
+    troubles["leaks"] = list(powers.undeclared(state.ruleset))
     for letter in outbox.unsent(session):
         if letter.status in ("failed", "bounced"):
-            failing.setdefault(letter.recipient, []).append(health.letter_fault(letter))
-    yield from failing.items()
+            troubles.setdefault(letter.recipient, []).append(health.letter_fault(letter))
+    return troubles
 
 
 def _is_news(told: Told | None, cases: list[str], now: datetime) -> bool:
