@@ -19,7 +19,7 @@ from dealer.files import put_in_place, scratch_for
 from dealer.ledger import journal
 from dealer.ledger.database import Ledger, Session
 from dealer.ledger.journal import Head
-from rules.engine import codec
+from rules.engine import codec, game
 from rules.engine.codec import Undecodable
 from rules.errors import Refusal
 from rules.model import plugins
@@ -45,11 +45,13 @@ class GameReader:
     def head(self, session: Session) -> Head:
         """The latest state and seal, after folding in any entries that are new."""
         # Until it has players, a game may be replaced by one that is handed over.
-        known = self._head
-        if not known.state.players:
-            known = load_snapshot(self.ledger.path, session)
-            self._snapshot_entry = known.state.entry
-        self._head = head = journal.catch_up(session, known)
+        head = self._head
+        if not head.state.players:
+            head = load_snapshot(self.ledger.path, session)
+            self._snapshot_entry = head.state.entry
+        for entry, seal in journal.sealed(session, head.state.entry + 1):
+            head = Head(game.fold(head.state, entry), seal)
+        self._head = head
         if head.state.entry >= self._snapshot_entry + SNAPSHOT_EVERY:
             self._snapshot_entry = head.state.entry
             save_snapshot(self.ledger.path, head)

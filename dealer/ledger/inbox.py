@@ -11,8 +11,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger.database import Rows, blob, count_by_status, execute
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow, MessageStatus, SpentSignature
+from dealer.ledger.schema import InboxRow, MessageStatus, Outcome, SpentSignature
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
 # Why a message may be set aside and yet hold up no deadline: anyone could send such a one.

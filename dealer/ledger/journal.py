@@ -53,13 +53,6 @@ class Head(NamedTuple):
     seal: bytes = seals.BEFORE_FIRST
 
 
-def catch_up(session: Session, head: Head) -> Head:
-    """Fold the entries that come after `head`, and return the new head."""
-    for entry, seal in sealed(session, head.state.entry + 1):
-        head = Head(game.fold(head.state, entry), seal)
-    return head
-
-
 def heads(session: Session) -> Iterator[tuple[Entry, Head]]:
     """Each entry, with the state and the seal just after it."""
     state = State()

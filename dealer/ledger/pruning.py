@@ -10,8 +10,7 @@ from datetime import datetime
 from sqlmodel import col, func, select, update
 
 from dealer.ledger.database import Ledger
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code, InboxRow, JournalRow, Letter
+from dealer.ledger.schema import Code, InboxRow, JournalRow, Letter, Outcome
 
 _ROWS_AT_ONCE = 200  # so that the write lock is never held for long
 

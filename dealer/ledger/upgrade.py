@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 from dealer.ledger.sqlite import copy, damaged, opened
 from rules.errors import Refusal
 

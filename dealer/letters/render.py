@@ -5,6 +5,7 @@ Each event and answer has a label, such as `dealing.dealt`. It is worded by the 
 letter's subject. An event's `dealt_line` is its line in the report, and `dealt_logged` in the log.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
@@ -25,13 +26,16 @@ from dealer.config import Config
 from dealer.games.registry import GAMES, chapters, general_rules
 from dealer.language.command import Answer
 from dealer.letters import pieces
-from dealer.letters.examples import fitted
 from dealer.letters.picture import picture
 from dealer.letters.pieces import Part, Passage, quotable
 from rules.model.cards import Card, in_order
 from rules.model.ranking import described
+from rules.model.ruleset import Ruleset
 from rules.model.state import Event, State
 from rules.model.text import counted, series, utc
+
+# Examples are written with Red and Blue cards, and shown with cards that are played now.
+_EXAMPLE_CARD = re.compile(r"\b(?:Red|Blue) (?:10|[2-9JQKA])[SHDC]\b")
 
 
 def joined(words: Iterable[str], last: str = "and") -> str:
@@ -49,6 +53,25 @@ def plainly(value: object) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(plainly, value)) or "none"
     return utc(value) if isinstance(value, datetime) else str(value)
+
+
+def fitted(example: str, ruleset: Ruleset) -> str:
+    """The example, with each card changed for the likest that its game allows and is dealt."""
+    words, free = set(example.split()), list(ruleset.deck.cards)
+    games = (it for it in GAMES.values() if any(words & {*kind.openers} for kind in it.commands))
+    sections = [*(ruleset.get(game.rules.name) for game in games), ruleset.dealing]
+    packs = [getattr(section, "backs", ()) for section in sections]
+
+    def stand_in(found: re.Match[str]) -> str:
+        was = Card(found[0])
+
+        def likeness(card: Card) -> list[bool]:
+            alike = [card.rank == was.rank, card.suit == was.suit, card.back == was.back]
+            return [*(card.back in backs for backs in packs), *alike]
+
+        return free.pop(free.index(max(free, key=likeness))) if free else was
+
+    return _EXAMPLE_CARD.sub(stand_in, example)
 
 
 class WithGames(ChoiceLoader):

@@ -8,8 +8,7 @@ from dealer import providers
 from dealer.config import Config
 from dealer.ledger import inbox, journal, losses, memos, outbox, stoppages
 from dealer.ledger.database import Session
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Letter
+from dealer.ledger.schema import Letter, Outcome
 from dealer.letters import budget
 from dealer.oversight import list_marks, stuck_mail
 from rules.engine import game

@@ -7,8 +7,7 @@ from dataclasses import replace
 from dealer.commands.general import Confirm, Decline, YesOrNo
 from dealer.language.command import Answer, Channel, Command, Order, Unreadable
 from dealer.ledger import inbox, journal, memos
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code, InboxRow
+from dealer.ledger.schema import Code, InboxRow, Outcome
 from dealer.play import codes
 from dealer.play.reply import follows_up, lift_stays
 from dealer.play.runner import Runner

@@ -9,8 +9,7 @@ from dealer.config import Config
 from dealer.language.command import Answer, Order
 from dealer.language.tokens import words
 from dealer.ledger import addresses, inbox, losses, outbox, stoppages
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow, Letter
+from dealer.ledger.schema import InboxRow, Letter, Outcome
 from dealer.mail.auth.posts import Mark
 from dealer.mail.auth.proof import Proof, prove
 from dealer.mail.parsing.headers import Headers, message_ids

@@ -15,8 +15,7 @@ from dealer.duties.players import may_admit, readdress
 from dealer.language import names
 from dealer.language.command import Answer, Order
 from dealer.ledger import addresses, codes, inbox, memos, requests
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow, Request
+from dealer.ledger.schema import InboxRow, Outcome, Request
 from dealer.letters.pieces import quotable
 from dealer.mail.parsing.message import Message, read
 from dealer.play.codes import whole_text

@@ -6,8 +6,7 @@ from dealer.language.command import Answer, Question, Unreadable
 from dealer.language.english import COURTESY
 from dealer.language.tokens import tokenize, without_our_letters, word_set
 from dealer.ledger import addresses, inbox
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow
+from dealer.ledger.schema import InboxRow, Outcome
 from dealer.letters.pieces import LONGEST_QUOTED, quotable
 from dealer.mail.parsing.message import Message
 from dealer.play.dispatch import DAY

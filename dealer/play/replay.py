@@ -11,8 +11,7 @@ import msgspec
 from dealer.language.command import Answer
 from dealer.ledger import addresses, inbox, losses
 from dealer.ledger.losses import Loss, Losses
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow
+from dealer.ledger.schema import InboxRow, Outcome
 from dealer.play.runner import Runner
 from dealer.play.transaction import Transaction
 from dealer.play.understanding import Understood

@@ -17,8 +17,7 @@ from dealer.language.command import (
 )
 from dealer.ledger import inbox, memos
 from dealer.ledger.codes import CODE_LIFE
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import Code, InboxRow
+from dealer.ledger.schema import Code, InboxRow, Outcome
 from dealer.letters.letter import Draft
 from dealer.play.codes import ReplyContext, check_current, choices_of
 from dealer.play.reply import Asking, AwaitingCode, follows_up, stay

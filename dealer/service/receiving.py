@@ -7,8 +7,7 @@ from datetime import datetime
 
 from dealer.ledger import addresses, inbox, memos
 from dealer.ledger.database import Session
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow
+from dealer.ledger.schema import InboxRow, Outcome
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
 from dealer.mail.transport.fetched import Fetched, Place
 from dealer.mail.transport.imap import Mailbox, Position

@@ -16,8 +16,7 @@ from typing import TypeVar
 from dealer.config import Config
 from dealer.errors import Damaged, TryLater
 from dealer.ledger import inbox, locks
-from dealer.ledger.outcomes import Outcome
-from dealer.ledger.schema import InboxRow
+from dealer.ledger.schema import InboxRow, Outcome
 from dealer.oversight import health, list_marks
 from dealer.play import intake
 from dealer.play.intake import Arrival

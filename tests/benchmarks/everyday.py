@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from dealer.cli import COMMANDS
 from dealer.ledger import inbox
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 from dealer.service import receiving, worker
 from tests.benchmarks.figures import Figure, cpu_seconds
 from tests.support.daemons import command

@@ -3,7 +3,7 @@
 import pytest
 
 from dealer.ledger import inbox
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 from tests.support.forging import FACE
 from tests.support.games import entries
 

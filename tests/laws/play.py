@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from dealer.ledger import journal
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 from rules.engine import codec
 from rules.model.action import Action
 from tests.laws import of_copies, of_letters

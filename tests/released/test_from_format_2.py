@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dealer.ledger import inbox
 from dealer.ledger.database import Ledger
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 
 OUTCOMES = {
     "": ((), ""),

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from dealer.ledger import inbox, memos, outbox
-from dealer.ledger.outcomes import Outcome
+from dealer.ledger.schema import Outcome
 from dealer.service import alerts
 
 
