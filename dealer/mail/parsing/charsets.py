@@ -26,20 +26,22 @@ def tidy(text: str) -> str:
     return _INVISIBLE.sub("", _SPACE.sub(" ", _LINE_END.sub("\n", text)))
 
 
+def one_line(text: str) -> str:
+    """The same on one line, with single spaces."""
+    return " ".join(tidy(text).split())
+
+
 def decode_words(header: str) -> str:
     """A header as one line, with its encoded words (RFC 2047) and its raw 8-bit text decoded."""
     try:
         words = decode_header(header)
     except (HeaderParseError, ValueError):
         words = [(header, None)]
-    text = "".join(
-        decode(
-            word.encode("latin-1") if isinstance(word, str) else word,
-            (charset or "").partition("*")[0],  # a language may follow
-        )
-        for word, charset in words
-    )
-    return " ".join(tidy(text).split())
+    text = ""
+    for word, label in words:
+        charset = (label or "").partition("*")[0]  # a language may follow
+        text += decode(word.encode("latin-1") if isinstance(word, str) else word, charset)
+    return one_line(text)
 
 
 def with_crlf(data: bytes) -> bytes:

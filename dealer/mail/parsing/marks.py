@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs, unquote
 
-from dealer.mail.parsing.charsets import tidy
+from dealer.mail.parsing.charsets import one_line, tidy
 from dealer.mail.parsing.doubt import PICTURE
 
 _EMPHASIS = (
@@ -19,7 +19,7 @@ _PICTURE = re.compile(
     r"|\[[^\[\]]{0,200}automatically generated[^\[\]]{0,40}\]",
     re.IGNORECASE,
 )
-_PICTURE_LINES = re.compile(rf"[\s{PICTURE}]*(?:\n|\Z)")
+_PICTURE_LINES = re.compile(rf"\A[\s{PICTURE}]*(?:\n|\Z)")
 # Each link in a letter of ours writes a command.
 _SPELLED_OUT = re.compile(r"[<(\[]mailto:([^<>()\[\]]++)[>)\]]", re.IGNORECASE)
 _ESCAPED = re.compile(
@@ -37,13 +37,8 @@ def without_marks(text: str) -> str:
         text = "".join(emphasis.split(text))
     # Pictures on lines of their own, above or below all the words, are not inside the text.
     # The end is trimmed in reverse, since a pattern anchored there would take quadratic time.
-    backwards = _from_first_word(text)[::-1]
-    return _from_first_word(backwards)[::-1]
-
-
-def _from_first_word(text: str) -> str:
-    pictures = _PICTURE_LINES.match(text)
-    return text[pictures.end() :] if pictures else text
+    backwards = _PICTURE_LINES.sub("", text)[::-1]
+    return _PICTURE_LINES.sub("", backwards)[::-1]
 
 
 def as_meant(text: str) -> str:
@@ -53,7 +48,7 @@ def as_meant(text: str) -> str:
         before = text[start : link.start()]
         kept.append(before.rstrip() if _repeats(link[1], before) else before + link[0])
         start = link.end()
-    return _ESCAPED.sub(_decoded, "".join(kept) + text[start:])
+    return _ESCAPED.sub(lambda found: one_line(unquote(found[0])), "".join(kept) + text[start:])
 
 
 def subjects_in(text: str) -> str:
@@ -73,7 +68,3 @@ def _field(target: str, name: str) -> str:
 
 def _unspaced(text: str) -> str:
     return "".join(text.split())
-
-
-def _decoded(escapes: re.Match[str]) -> str:
-    return " ".join(tidy(unquote(escapes[0])).split())
