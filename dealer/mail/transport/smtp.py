@@ -27,7 +27,8 @@ class Sender:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._client: smtplib.SMTP | None = None
+        self._our_name = domain(config.game.address)  # Given none, smtplib asks DNS.
+        self._client = smtplib.SMTP(local_hostname=self._our_name)  # not yet connected
         self._interrupted = False
 
     def send(self, recipient: str, raw: bytes) -> None:
@@ -43,7 +44,7 @@ class Sender:
         try:
             self._submit(settings, recipient, raw)
         except OSError as error:  # smtplib's exceptions are OSErrors
-            self._hang_up()
+            self._client.close()
             raise smtp_faults.of_letter(settings, recipient, error) from None
 
     def check(self) -> None:
@@ -54,30 +55,36 @@ class Sender:
                 return
         self.close()
         with self._connecting(settings):
-            client = self._connect(settings)
-            self._begin(client, size=0)
+            self._connect(settings)
+            self._begin(size=0)
             # Many servers judge the sender only once they have a recipient.
-            code, words = client.rcpt(address)
+            code, words = self._client.rcpt(address)
             if code != _OK and smtp_faults.is_about_sender(code, words):
                 raise smtplib.SMTPSenderRefused(code, words, address)
-            client.rset()
+            self._client.rset()
 
     def close(self) -> None:
         """End the connection. The next letter opens another."""
-        if self._client:
-            with suppress(OSError):
-                self._client.quit()
-        self._hang_up()
+        with suppress(OSError):
+            self._client.quit()
+        self._client.close()
 
     def interrupt(self) -> None:
         """Make whatever waits for the server fail now. It is called from another thread."""
         self._interrupted = True
-        if connection := self._client and self._client.sock:
+        if connection := self._client.sock:
             with suppress(OSError):
                 socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
     def _submit(self, settings: Smtp, recipient: str, raw: bytes) -> None:
-        client = self._begun(settings, len(raw))
+        try:
+            self._begin(len(raw))
+        except (smtplib.SMTPServerDisconnected, smtplib.SMTPSenderRefused):
+            # There is no connection yet, or it has gone stale.
+            with self._connecting(settings):
+                self._connect(settings)
+            self._begin(len(raw))
+        client = self._client
         code, words = client.docmd(f"RCPT TO:<{recipient}>")
         if code not in (_OK, _WILL_FORWARD):
             raise smtplib.SMTPDataError(code, words)
@@ -86,37 +93,26 @@ class Sender:
         try:
             code, words = client.data(raw)
         except smtplib.SMTPServerDisconnected:
-            self._hang_up()
             # It may have gone, so to send it again at once would be to send it twice.
             raise LetterDeferred(f"{settings.host} hung up, or never said if it took it.") from None
         client.sock.settimeout(_TIMEOUT_SECONDS)
         if code != _OK:
             raise smtplib.SMTPDataError(code, words)
 
-    def _begun(self, settings: Smtp, size: int) -> smtplib.SMTP:
-        """Begin a letter on the open connection, or on a new one if that has gone stale."""
-        if self._client:
-            with suppress(smtplib.SMTPServerDisconnected, smtplib.SMTPSenderRefused):
-                return self._begin(self._client, size)
-            self._hang_up()
-        with self._connecting(settings):
-            client = self._connect(settings)
-        return self._begin(client, size)
-
-    def _begin(self, client: smtplib.SMTP, size: int) -> smtplib.SMTP:
+    def _begin(self, size: int) -> None:
+        """Begin a letter of so many bytes."""
         address = self._config.game.address
-        option = f" SIZE={size}" if client.has_extn("size") else ""
-        code, words = client.docmd(f"MAIL FROM:<{address}>{option}")
+        option = f" SIZE={size}" if self._client.has_extn("size") else ""
+        code, words = self._client.docmd(f"MAIL FROM:<{address}>{option}")
         if code != _OK:
             raise smtplib.SMTPSenderRefused(code, words, address)
-        return client
 
-    def _connect(self, settings: Smtp) -> smtplib.SMTP:
+    def _connect(self, settings: Smtp) -> None:
+        self._client.close()
         if self._interrupted:
             raise ConnectionAbortedError
         secret = account.secret(settings, "smtp") if settings.user else ""
-        # Given no name for this machine, smtplib asks DNS.
-        where = (settings.host, account.port(settings, "smtp"), domain(self._config.game.address))
+        where = (settings.host, account.port(settings, "smtp"), self._our_name)
         if settings.security == "tls":
             context = account.tls_context(settings, "smtp")
             self._client = smtplib.SMTP_SSL(*where, timeout=_TIMEOUT_SECONDS, context=context)
@@ -127,12 +123,6 @@ class Sender:
         self._client.ehlo_or_helo_if_needed()
         if settings.user:
             _log_in(self._client, settings, settings.user, secret)
-        return self._client
-
-    def _hang_up(self) -> None:
-        if self._client:
-            self._client.close()
-        self._client = None
 
     @contextmanager
     def _connecting(self, settings: Smtp) -> Iterator[None]:
@@ -140,7 +130,7 @@ class Sender:
         try:
             yield
         except (Refusal, OSError) as error:
-            self._hang_up()
+            self._client.close()
             raise TryLater(smtp_faults.of_connection(settings, error)) from None
 
 
