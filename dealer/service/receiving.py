@@ -10,7 +10,7 @@ from dealer.ledger.database import Session
 from dealer.ledger.schema import InboxRow, Outcome
 from dealer.mail.parsing.limits import HEADER_BYTES, MESSAGE_BYTES, TOO_LARGE
 from dealer.mail.transport.fetched import Fetched, Place
-from dealer.mail.transport.imap import Mailbox, Position
+from dealer.mail.transport.imap import Mailbox
 from dealer.play.store import GameWriter
 from rules.errors import Refusal
 
@@ -87,19 +87,20 @@ class _Store:
         self.afresh = afresh
         self.reread: set[str] = set()
 
-    def position(self, folder: str) -> Position | None:
+    def position(self, folder: str) -> Place | None:
         with self.store.ledger.read_only() as session:
             saved = memos.get(session, self._key(folder))
         if not saved or (self.afresh and folder not in self.reread):
             return None
         validity, uid = saved.split()
-        return Position(int(validity), int(uid))
+        return Place(folder, int(validity), int(uid))
 
-    def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
+    def keep(self, position: Place, fetched: Sequence[Fetched]) -> None:
+        folder, validity, uid = position
         with self.store.ledger.writing() as session:
             for each in fetched:
                 keep(self.store, session, each, "imap")
-            memos.put(session, self._key(folder), f"{position.validity} {position.uid}")
+            memos.put(session, self._key(folder), f"{validity} {uid}")
         self.reread.add(folder)
         self.arrived()
 

@@ -1,7 +1,6 @@
 """A message as a mailbox or a file hands it over."""
 
 from codecs import BOM_UTF8
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,8 +13,7 @@ class Place(NamedTuple):
     uid: int
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched:
+class Fetched(NamedTuple):
     """A message's bytes. With a `fault` they are only what could be had: headers, or nothing."""
 
     raw: bytes

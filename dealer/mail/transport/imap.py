@@ -22,27 +22,18 @@ from rules.errors import Refusal
 _HEADERS = ["BODY.PEEK[HEADER]"]
 _BATCH_MESSAGES = 200
 _BATCH_BYTES = 8 * limits.MEBIBYTE
-_IDLE_SECONDS = 10  # mail that lands just before IDLE wakes nobody
 _LONGEST_PAUSE_SECONDS = 300
-_UNFETCHABLE = "The mail server would not hand over message {uid} of the folder {folder!r}."
 
 log = logging.getLogger(__name__)
-
-
-class Position(NamedTuple):
-    """How far a folder has been read."""
-
-    validity: int
-    uid: int
 
 
 class Store(Protocol):
     """Where a Mailbox keeps what it has fetched."""
 
-    def position(self, folder: str) -> Position | None:
-        """How far a folder has been read, if at all."""
+    def position(self, folder: str) -> Place | None:
+        """The last place in a folder that has been read, if any."""
 
-    def keep(self, folder: str, position: Position, fetched: Sequence[Fetched]) -> None:
+    def keep(self, position: Place, fetched: Sequence[Fetched]) -> None:
         """Commit the messages and the position together."""
 
     def is_player(self, address: str) -> bool:
@@ -70,7 +61,7 @@ class Mailbox:
     def __init__(self, config: Config, store: Store, since: datetime) -> None:
         assert config.imap
         self._config = config
-        self._settings = config.imap
+        self._shortest_pause = min(1.0, config.imap.poll_seconds)
         self._session = ImapSession(config.imap)
         self._store = store
         self._since = since.astimezone(UTC).replace(microsecond=0)
@@ -91,16 +82,15 @@ class Mailbox:
 
     def watch(self, stop: threading.Event, report: Callable[[str], None]) -> None:
         """Take mail as it comes, until `stop`. Reports each failure, and "" when caught up."""
-        poll_seconds = self._settings.poll_seconds
-        pause_seconds = shortest_pause = min(1.0, poll_seconds)
+        pause_seconds = self._shortest_pause
         while not stop.is_set():
             try:
                 with self._session.connected():
                     while not stop.is_set():
                         self._catch_up()
                         report("")
-                        self._session.wait(poll_seconds, min(poll_seconds, _IDLE_SECONDS), stop)
-                        pause_seconds = shortest_pause
+                        self._session.wait(stop)
+                        pause_seconds = self._shortest_pause
             except (TryLater, Refusal) as failure:
                 if not stop.is_set():
                     report(str(failure))
@@ -121,11 +111,11 @@ class Mailbox:
             self._take(batch)
         for folder, (_, end) in surveys.items():
             if end != self._store.position(folder):
-                self._store.keep(folder, end, [])
+                self._store.keep(end, [])
         session.resume(folders[0], surveys[folders[0]][1].validity)
         self.read_until = began
 
-    def _survey(self, folder: str) -> tuple[list[_Waiting], Position]:
+    def _survey(self, folder: str) -> tuple[list[_Waiting], Place]:
         """The game's new mail in a folder, and the position after all that is there."""
         session, known = self._session, self._store.position(folder)
         validity, highest = session.select(folder)
@@ -141,7 +131,7 @@ class Mailbox:
             with suppress(Gone):
                 if waiting := self._if_ours(Place(folder, validity, uid), envelope, self._since):
                     queue.append(waiting)
-        return queue, Position(validity, max([highest, *uids]))
+        return queue, Place(folder, validity, max([highest, *uids]))
 
     def _if_ours(self, place: Place, envelope: Reply | None, since: datetime) -> _Waiting | None:
         """A message as one to download, unless it is too old or is not the game's."""
@@ -174,15 +164,15 @@ class Mailbox:
         self._session.resume(folder, validity)
         bodies = self._session.fetch([it.place.uid for it in batch if it.is_wanted_whole], WHOLE)
         fetched: list[Fetched] = []
-        last = 0
+        last = None
         try:
             for waiting in batch:
                 with suppress(Gone):
                     fetched.append(self._download(waiting, bodies.get(waiting.place.uid)))
-                last = waiting.place.uid
+                last = waiting.place
         finally:
             if last:
-                self._store.keep(folder, Position(validity, last), fetched)
+                self._store.keep(last, fetched)
 
     def _download(self, waiting: _Waiting, whole: Reply | None = None) -> Fetched:
         """Fetch a message, unless it has come `whole`. One that keeps failing gets a fault."""
@@ -194,7 +184,8 @@ class Mailbox:
         # One whose envelope never came may not be ours to read.
         elif size is not None and (headers := session.fetch_with_retries(place, _HEADERS)):
             return Fetched(headers.raw, arrived, limits.TOO_LARGE)
-        fault = _UNFETCHABLE.format(uid=place.uid, folder=place.folder)
+        folder, _, uid = place
+        fault = f"The mail server would not hand over message {uid} of the folder {folder!r}."
         return Fetched(headers.raw if headers else b"", arrived, fault, place)
 
 

@@ -22,6 +22,7 @@ from rules.errors import Refusal
 WHOLE = ["BODY.PEEK[]"]
 
 _TIMEOUT = SocketTimeout(connect=10, read=60)
+_IDLE_SECONDS = 10  # mail that lands just before IDLE wakes nobody
 _IDLE_REPLY_SECONDS = 10
 _POLL_INSTEAD_SECONDS = 3600  # after IDLE has gone unanswered
 _IDLE_CHECK_SECONDS = 0.25
@@ -211,13 +212,13 @@ class ImapSession:
         self.resume(place.folder, place.validity)
         return self.fetch([place.uid], items).get(place.uid)
 
-    def wait(self, seconds: float, idle_seconds: float, stop: threading.Event) -> None:
-        """Wait until there may be new mail: by IDLE where that works, or else for `seconds`."""
+    def wait(self, stop: threading.Event) -> None:
+        """Wait until there may be new mail: by IDLE where that works, or else by the clock."""
         if not self._client.has_capability("IDLE") or time.monotonic() < self._poll_until:
-            stop.wait(seconds)
+            stop.wait(self._settings.poll_seconds)
             return
         try:
-            self._idle(idle_seconds, stop)
+            self._idle(min(self._settings.poll_seconds, _IDLE_SECONDS), stop)
         except TimeoutError:
             # Microsoft's IDLE can be dead for hours while everything else works.
             self._poll_until = time.monotonic() + _POLL_INSTEAD_SECONDS

@@ -35,8 +35,8 @@ class Store:
     def position(self, folder):
         return self.positions.get(folder)
 
-    def keep(self, folder, position, fetched):
-        self.positions[folder] = position
+    def keep(self, position, fetched):
+        self.positions[position.folder] = position
         self.fetched += fetched
         self.batches.append(len(fetched))
         for each in fetched:
@@ -368,7 +368,7 @@ def test_watching_survives_a_connection_dropped_in_idle(rig):
 
 
 def test_idle_hears_of_new_mail(rig, monkeypatch):
-    monkeypatch.setattr(imap, "_IDLE_SECONDS", 600)
+    monkeypatch.setattr(imap_session, "_IDLE_SECONDS", 600)
     idling = threading.Event()
 
     def notice_idling(line):
@@ -439,7 +439,7 @@ def test_a_token_is_offered_by_xoauth2(rig):
 
 def test_list_ids_are_counted(rig):
     rig.deliver(post(), post(), mail(List_Id="<other.test>"), ONE)
-    session = imap_session.ImapSession(rig.mailbox()._settings)
+    session = rig.mailbox()._session
     with session.connected():
         assert imap_envelope.list_ids(session) == {LIST_ID: 2, "other.test": 1}
 
