@@ -21,21 +21,19 @@ _STUB = re.compile(r"html|https?://", re.IGNORECASE)
 _LONGEST_STUB = 400
 
 
-@dataclass(frozen=True)
-class Form:
-    """A message's plain text or its HTML."""
+@dataclass(frozen=True, kw_only=True)
+class Form(Rendering):
+    """A message's plain text or its HTML, with all its parts together."""
 
-    rendering: Rendering
     is_reply: bool
 
     @cached_property
     def sorted_text(self) -> SortedText:
         """Its text, sorted by whose it is."""
-        rendering = self.rendering
-        text = own_text.sort(rendering.text, rendering.doubts, is_reply=self.is_reply)
-        if rendering.in_wrapper:
+        text = own_text.sort(self.text, self.doubts, is_reply=self.is_reply)
+        if self.in_wrapper:
             text = self._with_wrapped_words(text)
-        if text.own_text or doubt.SIGNATURE not in rendering.doubts.values():
+        if text.own_text or doubt.SIGNATURE not in self.doubts.values():
             return text
         # On a phone it is easy to type the whole message inside the signature's element.
         return self.without_doubt(doubt.SIGNATURE).sorted_text
@@ -45,9 +43,8 @@ class Form:
 
         They are the writer's if e wrote nothing else and is not forwarding. Otherwise e is asked.
         """
-        wrapped = self.rendering.in_wrapper
-        doubts = self.rendering.doubts | {number: why for number, why in wrapped.items() if why}
-        typed = self._unmarked(wrapped.keys() - doubts.keys())
+        doubts = self.doubts | {number: why for number, why in self.in_wrapper.items() if why}
+        typed = self._unmarked(self.in_wrapper.keys() - doubts.keys())
         unwrapped = own_text.sort(typed, doubts, is_reply=self.is_reply)
         outside = set(text.own_text.split("\n"))
         inside = "\n".join(line for line in unwrapped.own_text.split("\n") if line not in outside)
@@ -73,26 +70,25 @@ class Form:
     @cached_property
     def all_characters(self) -> str:
         """All its text, whoever's it is, with no spaces or punctuation."""
-        return "".join(_words(marks.without_marks(self.rendering.text)))
+        return "".join(_words(marks.without_marks(self.text)))
 
     def without_doubt(self, why: str) -> "Form":
         """The same form, with the lines that are in doubt for this reason taken as the writer's."""
-        doubts = self.rendering.doubts
-        others = {number: reason for number, reason in doubts.items() if reason != why}
-        text = self._unmarked(doubts.keys() - others.keys())
-        return Form(replace(self.rendering, text=text, doubts=others), self.is_reply)
+        others = {number: reason for number, reason in self.doubts.items() if reason != why}
+        text = self._unmarked(self.doubts.keys() - others.keys())
+        return replace(self, text=text, doubts=others)
 
     def _unmarked(self, numbers: Container[int]) -> str:
         """Its text, with the quote mark taken off these lines."""
-        lines = enumerate(self.rendering.text.split("\n"))
+        lines = enumerate(self.text.split("\n"))
         return "\n".join(line.removeprefix("> ") if n in numbers else line for n, line in lines)
 
 
 def choose(plain: Form, html: Form) -> SortedText:
     """Choose the form to go by. Words that only the other form gives the writer are in doubt."""
-    if not html.rendering.text.strip() and not html.rendering.has_deletions:
+    if not html.text.strip() and not html.has_deletions:
         return _preferring(plain, html)
-    if not plain.rendering.text.strip():
+    if not plain.text.strip():
         return _preferring(html, plain)
     if _is_stub(plain, html):
         return _preferring(html, plain, Doubtful(plain.own_text, doubt.ONE_FORM))
@@ -105,8 +101,8 @@ def choose(plain: Form, html: Form) -> SortedText:
 
 
 def _choose_among_differing(plain: Form, html: Form) -> SortedText:
-    if html.rendering.has_deletions:
-        everything = _words(f"{html.rendering.text} {html.rendering.hidden}")
+    if html.has_deletions:
+        everything = _words(f"{html.text} {html.hidden}")
         adds_nothing = Counter(plain.own_words) <= Counter(everything)
         return _preferring(html, plain) if adds_nothing else _as_rivals(html, plain)
     # Where both have the same words, go by the form that marks more of them as quoted.
@@ -135,11 +131,10 @@ def _marks_more(form: Form, other: Form) -> bool:
 
 def _is_stub(plain: Form, html: Form) -> bool:
     """Whether the plain text says only something like "This message is in HTML"."""
-    text = plain.rendering.text
-    if len(text) > _LONGEST_STUB or not _STUB.search(_SPELLED_OUT.sub("", text)):
+    if len(plain.text) > _LONGEST_STUB or not _STUB.search(_SPELLED_OUT.sub("", plain.text)):
         return False
     words = set(plain.own_words)
-    return len(words & set(_words(html.rendering.text))) * 3 < len(words)
+    return len(words & set(_words(html.text))) * 3 < len(words)
 
 
 def _only_indents(plain: Form, html: Form) -> bool:
@@ -147,10 +142,10 @@ def _only_indents(plain: Form, html: Form) -> bool:
 
     They are if the message is no reply, and its plain text indents the same words.
     """
-    if html.is_reply or doubt.INDENTED not in html.rendering.doubts.values():
+    if html.is_reply or doubt.INDENTED not in html.doubts.values():
         return False
-    lines = html.rendering.text.split("\n")
-    quoted = [lines[n] for n, why in html.rendering.doubts.items() if why == doubt.INDENTED]
+    lines = html.text.split("\n")
+    quoted = [lines[n] for n, why in html.doubts.items() if why == doubt.INDENTED]
     indented = [line for line in plain.own_text.split("\n") if line.startswith(("  ", "\t"))]
     return "".join(_words("\n".join(quoted))) in "".join(_words("\n".join(indented)))
 
@@ -159,11 +154,10 @@ def _lines_only_in(form: Form, other: Form) -> str:
     """The writer's own lines in `form` that are neither eir own nor doubtful in `other`."""
     passages = [other.own_text, *(passage.text for passage in other.sorted_text.doubtful)]
     known = {line.strip() for passage in passages for line in passage.split("\n")}
-    lines = form.own_text.split("\n")
     # Plain text is wrapped and HTML is not, so the opening that they share is found by its words.
     shared, position = other.own_characters, 0
     kept: list[str] = []
-    for line in lines:
+    for line in form.own_text.split("\n"):
         characters = "".join(_words(line))
         if shared.startswith(characters, position):
             position += len(characters)
@@ -177,7 +171,7 @@ def _preferring(chosen: Form, unused: Form, *more: Doubtful) -> SortedText:
     text = chosen.sorted_text
     return replace(
         text,
-        other_text="\n".join(filter(None, [text.other_text, unused.rendering.text])),
+        other_text="\n".join(filter(None, [text.other_text, unused.text])),
         doubtful=(*text.doubtful, *(it for it in more if it.replaces or it.text.strip())),
         quoted=text.quoted or unused.sorted_text.quoted,
     )

@@ -25,11 +25,11 @@ def sort(post: Part, whole: Part, *, is_reply: bool) -> SortedText:
     """
     plain, rich = _shown(post, "text/plain"), _shown(post, "text/html")
     renderings = _renderings({*plain, *rich})
-    form = Form(_together([renderings[part] for part in plain]), is_reply)
+    form = _together([renderings[part] for part in plain], is_reply)
     if plain == rich:
         text = form.sorted_text
     else:
-        text = choose(form, Form(_together([renderings[part] for part in rich]), is_reply))
+        text = choose(form, _together([renderings[part] for part in rich], is_reply))
     other_text = "\n".join(filter(None, [text.other_text, *_not_shown(whole, renderings)]))
     attached = tuple(islice(_toml_files(post), 2))  # enough to see that there are several
     return replace(text, other_text=other_text, toml_files=attached)
@@ -83,7 +83,7 @@ def _renderings(shown: set[Part]) -> dict[Part, Rendering]:
     }
 
 
-def _together(pieces: list[Rendering]) -> Rendering:
+def _together(pieces: list[Rendering], is_reply: bool) -> Form:
     """Several parts as one text."""
     doubts: dict[int, str] = {}
     wrapped: dict[int, str] = {}
@@ -92,12 +92,13 @@ def _together(pieces: list[Rendering]) -> Rendering:
         doubts |= {first_line + number: why for number, why in piece.doubts.items()}
         wrapped |= {first_line + number: why for number, why in piece.in_wrapper.items()}
         first_line += piece.text.count("\n") + 2
-    return Rendering(
+    return Form(
         text="\n\n".join(piece.text for piece in pieces),
         hidden=" ".join(piece.hidden for piece in pieces),
         has_deletions=any(piece.has_deletions for piece in pieces),
         doubts=doubts,
         in_wrapper=wrapped,
+        is_reply=is_reply,
     )
 
 
@@ -120,9 +121,7 @@ def _render(part: Part, content: bytes, most_tags: int) -> Rendering:
     parameters = part.headers.parameters("content-type")
     text = charsets.decode(content, parameters.get("charset", ""))
     if part.type == "text/html":
-        page = html.render(text, most_tags)
-        # Line by line, since its doubts go by the numbers of its lines.
-        return replace(page, text="\n".join(map(marks.as_meant, page.text.split("\n"))))
+        return html.render(text, most_tags)
     if parameters.get("format", "").lower() == "flowed":
         text = "".join(_unflowed(text, parameters.get("delsp", "").lower() == "yes"))
     text = charsets.tidy(text)

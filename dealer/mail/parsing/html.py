@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from html import unescape
 
-from dealer.mail.parsing import doubt, html_roles, limits
-from dealer.mail.parsing.charsets import tidy
+from dealer.mail.parsing import doubt, html_roles, limits, marks
+from dealer.mail.parsing.charsets import one_line, tidy
 from dealer.mail.parsing.html_roles import Role, attributes_of, role
 
 # Each branch also matches when it is left open, so that nothing is scanned twice.
@@ -60,11 +60,9 @@ class _Element:
     """An open element, with what it and those around it say of the text inside."""
 
     tag: str = ""
+    roles: frozenset[Role] = frozenset()  # its own, and those of all the elements around it
     quoted: bool = False
-    hidden: bool = False
-    preformatted: bool = False
     quote_depth: int = 0  # where in the stack the innermost quote is
-    in_true_quote: bool = False  # it is quoted by more than a Role.GMAIL_WRAPPER
     why_doubted: str = ""  # if its text may not be the writer's
     wrapper_from_line: int | None = None  # where it began, if it is a Role.GMAIL_WRAPPER
 
@@ -111,11 +109,12 @@ class _Page:
 
     def open(self, tag: str, attributes: str) -> None:
         parent, meaning = self._stack[-1], self._role(tag, attributes)
+        roles = parent.roles if meaning in parent.roles else parent.roles | {meaning}
         self._separate(tag, attributes)
         self._rest_quoted |= meaning is Role.QUOTES_THE_REST and not parent.quoted
         if tag == "li":
             self._bullet = "- "
-        if tag == "img" and meaning is not Role.HIDDEN and not parent.hidden:
+        if tag == "img" and Role.HIDDEN not in roles:
             self.write(_picture(attributes))
         if tag in _VOID:
             return
@@ -123,14 +122,9 @@ class _Page:
             # If Gmail's wrapper opens with an attribution and a quote, the rest is the writer's.
             parent.quoted = len(self._lines) - parent.wrapper_from_line > _ATTRIBUTION_LINES
             parent.wrapper_from_line = None
-        element = _Element(
-            tag, parent.quoted, parent.hidden, parent.preformatted, parent.quote_depth
-        )
+        element = _Element(tag, roles, parent.quoted, parent.quote_depth)
         element.why_doubted = parent.why_doubted or _DOUBTS.get(meaning, "")
         element.quoted |= meaning in (Role.QUOTE, Role.GMAIL_WRAPPER)
-        element.in_true_quote = parent.in_true_quote or meaning is Role.QUOTE
-        element.hidden |= meaning is Role.HIDDEN
-        element.preformatted |= meaning is Role.PREFORMATTED or tag == "pre"
         if meaning is Role.GMAIL_WRAPPER and not parent.quoted:
             element.wrapper_from_line = len(self._lines)
         if meaning in (Role.QUOTE, Role.GMAIL_WRAPPER, Role.INDENT) and tag in _BLOCKS:
@@ -154,19 +148,19 @@ class _Page:
     def write(self, text: str) -> None:
         element = self._stack[-1]
         quoted = element.quoted or self._rest_quoted
-        if element.hidden:
+        if Role.HIDDEN in element.roles:
             self._hidden.append(text)
             self._has_deletions |= not quoted and bool(text.strip())
             return
         lines = [text]
-        if element.preformatted:
+        if Role.PREFORMATTED in element.roles or self._depths["pre"]:
             lines = text.expandtabs(4).replace(" ", "\xa0").split("\n", limits.LINES)
         for number, line in enumerate(lines):
             if number:
                 self._end_line(even_if_empty=True)
             if line.strip():
                 self._line_quoted |= quoted
-                self._line_truly_quoted |= element.in_true_quote or self._rest_quoted
+                self._line_truly_quoted |= Role.QUOTE in element.roles or self._rest_quoted
                 self._line_doubt = self._line_doubt or element.why_doubted
             if line.strip(" \t\r\n\f") or self._line:
                 self._line.append(line)
@@ -179,12 +173,12 @@ class _Page:
     def finish(self) -> Rendering:
         self._end_line()
         hidden = tidy(" ".join(self._hidden))
-        text = "\n".join(self._lines)
+        text = "\n".join(map(marks.as_meant, self._lines))
         return Rendering(text, hidden, self._has_deletions, self._doubts, self._in_wrapper)
 
     def _separate(self, tag: str, attributes: str) -> None:
         """Add the line break, gap or space that a browser would put before this tag."""
-        if self._stack[-1].hidden:
+        if Role.HIDDEN in self._stack[-1].roles:
             return
         if tag in _BLOCKS or tag == "br":
             self._end_line(even_if_empty=tag == "br")
@@ -202,7 +196,7 @@ class _Page:
     def _end_line(self, even_if_empty: bool = False) -> None:
         if self._line:
             written = "".join(self._line)
-            text = " ".join(tidy(written).split())
+            text = one_line(written)
             if text and (indent := _INDENT.match(written)):
                 text = " " * len(_COLLAPSING.sub(" ", indent[1])) + text
             if text and self._line_doubt and not self._line_quoted:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 _HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|mso-hide:all|line-through"
@@ -37,7 +37,7 @@ _QUOTES_THE_REST = {
 }
 
 
-class Role(Enum):
+class Role(IntEnum):  # which is quicker to hash than an Enum
     """What an element says about the text inside it."""
 
     PLAIN = auto()
