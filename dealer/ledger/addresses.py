@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, delete, update
 
 from dealer.address import plain_address
 from dealer.config import Config
-from dealer.ledger.database import execute
+from dealer.ledger.database import driver
 from dealer.ledger.schema import Address, Letter
 from dealer.providers import gmail_account
 from rules.errors import Refusal
 from rules.model.state import State
 
-_ALL = select(Address.address, Address.player).order_by(col(Address.place))
+_ALL = "SELECT address, player FROM address ORDER BY place"
 
 
 def of(session: Session, player: int) -> list[str]:
@@ -108,6 +108,6 @@ def plain(typed: str) -> str:
 def _holders(session: Session) -> dict[str, int]:
     """Who has each address. It is read once in a session, since each message asks often."""
     if _ALL not in session.info:
-        session.info[_ALL] = {row.address: row.player for row in execute(session, _ALL)}
+        session.info[_ALL] = dict(driver(session).execute(_ALL))
     holders: dict[str, int] = session.info[_ALL]
     return holders

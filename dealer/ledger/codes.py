@@ -7,10 +7,9 @@ import re
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
 from sqlmodel import Session, col, insert, select
 
-from dealer.ledger.database import execute
+from dealer.ledger.database import execute, scalar
 from dealer.ledger.schema import Code
 
 CODE_LIFE = timedelta(days=7)
@@ -22,7 +21,6 @@ PATTERN = re.compile(rf"\b[{_DIGITS}][{_ALPHABET}]{{9}}\b", re.IGNORECASE | re.A
 
 _WORDS_PER_QUERY = 500  # SQLite limits the parameters of a statement
 _ISSUE = insert(Code)
-_UNUSED = select(Code.code).where(Code.mail == bindparam("mail"), col(Code.used).is_(False))
 
 
 def new() -> str:
@@ -55,7 +53,7 @@ def found_in(session: Session, text: str) -> list[Code]:
 
 def unused_code_for(session: Session, mail: int) -> Code | None:
     """The code that was sent about a message, unless it has been used."""
-    code = execute(session, _UNUSED, mail=mail).scalar()
+    code = scalar(session, "SELECT code FROM code WHERE mail = ? AND NOT used", mail)
     return session.get_one(Code, code) if code else None
 
 

@@ -2,10 +2,10 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, CursorResult, Executable, QueuePool, create_engine, text
 from sqlalchemy.exc import DBAPIError
@@ -16,7 +16,7 @@ from dealer.ledger import sqlite, upgrade
 from dealer.ledger.schema import APPEND_ONLY, InboxRow, Letter
 from rules.errors import Refusal
 
-Rows = list[dict[str, object]]
+Row = dict[str, object]
 
 _PRAGMAS = (
     "journal_mode = WAL",
@@ -105,22 +105,27 @@ class Ledger:
 
 
 def execute(
-    session: Session, statement: Executable, rows: Rows | None = None, /, **values: object
+    session: Session, statement: Executable, rows: Sequence[Row] = (), /, **values: object
 ) -> CursorResult[Any]:
     """Run a statement through SQLAlchemy Core, after any changes that the session holds.
 
-    It is for what every message runs: a statement built once takes a fifth of the ORM's time.
+    It converts times and fills in defaults, in a fifth of the ORM's time if it was built once.
     Given `rows`, it runs once for each.
     """
     session.flush()
     return _connection(session).execute(statement, rows or values)
 
 
-def blob(session: Session, table: str, column: str, row: int) -> sqlite3.Blob:
-    """One stored value as a file, which can be written without a copy in memory."""
-    driver = _connection(session).connection.driver_connection
-    assert isinstance(driver, sqlite3.Connection)
-    return driver.blobopen(table, column, row)
+def driver(session: Session) -> sqlite3.Connection:
+    """SQLite's own connection, with the session's changes in it. Plain SQL is quicker still."""
+    session.flush()
+    return cast(sqlite3.Connection, _connection(session).connection.driver_connection)
+
+
+def scalar(session: Session, query: str, *values: object) -> Any:
+    """The first value that a query in plain SQL gives, or None."""
+    rows = driver(session).execute(query, values).fetchall()
+    return rows[0][0] if rows else None
 
 
 def count_by_status(
@@ -143,6 +148,4 @@ def discard(session: Session) -> None:
 
 def _connection(session: Session) -> Connection:
     # Session.connection() would begin an ORM transaction, which costs more than most statements.
-    connection = session.get_bind()
-    assert isinstance(connection, Connection)
-    return connection
+    return cast(Connection, session.get_bind())

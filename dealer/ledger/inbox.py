@@ -10,8 +10,8 @@ from sqlalchemy.orm import defer
 from sqlalchemy.orm.attributes import set_committed_value
 from sqlmodel import Session, col, func, insert, select, update
 
-from dealer.ledger.database import Rows, blob, count_by_status, execute
-from dealer.ledger.schema import InboxRow, MessageStatus, Outcome, SpentSignature
+from dealer.ledger.database import count_by_status, driver, execute, scalar
+from dealer.ledger.schema import InboxRow, MessageStatus, Outcome
 
 LIST_DELAY = timedelta(hours=1)  # how long the list's copy of a message is waited for
 # Why a message may be set aside and yet hold up no deadline: anyone could send such a one.
@@ -24,18 +24,8 @@ _OPTIONAL = {key for key, field in InboxRow.model_fields.items() if not field.is
 _CONCLUSIONS = _OPTIONAL - {"id"} | {"status"}  # the columns that acting on a message fills in
 
 _RECEIVE = insert(InboxRow).values(raw=func.zeroblob(bindparam("size")))
-_SAME_BYTES = select(InboxRow.id).where(InboxRow.digest == bindparam("digest")).limit(1)
-_SAME_IDENTITY = (
-    select(InboxRow.id)
-    .where(InboxRow.identity == bindparam("identity"))
-    .order_by(col(InboxRow.id).desc())
-    .limit(20)  # Some clients give every message the same Message-ID.
-)
+_SAME_BYTES = "SELECT id FROM mail WHERE digest = ? LIMIT 1"
 _OLDEST = _WAITING.limit(bindparam("most"))
-_OLDEST_SIZES = _OLDEST.with_only_columns(col(InboxRow.id), func.length(InboxRow.raw).label("size"))
-_NEXT = _WAITING.with_only_columns(func.min(InboxRow.id))
-_DIGEST = select(InboxRow.digest).where(InboxRow.id == bindparam("number"))
-_SPEND = insert(SpentSignature).prefix_with("OR IGNORE")
 _CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
@@ -60,14 +50,14 @@ def receive(
     if aside:
         standing = {"status": "aside", "outcomes": (aside,), "detail": fault or ""}
     # Of a message that was passed over there are only headers, which another may share.
-    if raw and not place and (same := execute(session, _SAME_BYTES, digest=digest).scalar()):
+    if raw and not place and (same := scalar(session, _SAME_BYTES, digest)):
         standing, raw = {"status": "done", "outcomes": (Outcome.COPY,), "detail": str(same)}, b""
     arrival = {"arrived": now, "source": source, "via_our_server": via_our_server, "fault": fault}
     number = execute(
         session, _RECEIVE, **arrival, **standing, place=place, digest=digest, size=len(raw)
     ).lastrowid
     # Given as a parameter, the bytes would be copied twice in memory, and they may be 25 MiB.
-    with blob(session, "mail", "raw", number) as kept:
+    with driver(session).blobopen("mail", "raw", number) as kept:
         kept.write(raw)
     return number
 
@@ -75,7 +65,7 @@ def receive(
 def complete(session: Session, mail: InboxRow, raw: bytes, fault: str | None) -> None:
     """Give a passed-over message the bytes that have now been fetched, and let it be acted on."""
     digest = sha256(raw).digest()
-    same = execute(session, _SAME_BYTES, digest=digest).scalar()
+    same = scalar(session, _SAME_BYTES, digest)
     mail.digest, mail.fault, mail.place = digest, fault, None
     if same and same != mail.id:
         mail.mark("done", Outcome.COPY, detail=same)
@@ -109,7 +99,7 @@ def set_aside_waiting(session: Session) -> None:
 
 def has_run(session: Session, digest: bytes) -> bool:
     """Whether the message with this hash has been dealt with."""
-    mail = find(session, execute(session, _SAME_BYTES, digest=digest).scalar())
+    mail = find(session, scalar(session, _SAME_BYTES, digest))
     return mail is not None and mail.status == "done"
 
 
@@ -118,7 +108,7 @@ def rescue(session: Session, mail: InboxRow, *, is_spent: bool) -> None:
 
     It is set aside, unless it was talk or `is_spent`: all that it did has been seen to.
     """
-    if not mail.raw or execute(session, _SAME_BYTES, digest=mail.digest).scalar():
+    if not mail.raw or scalar(session, _SAME_BYTES, mail.digest):
         return
     kept = {"arrived", "source", "via_our_server", "digest", "fault", "place", "raw", "author"}
     copy = InboxRow(
@@ -154,14 +144,15 @@ def any_holds(session: Session, word: bytes, after: int) -> bool:
 
 def waiting(session: Session, most: int) -> list[InboxRow]:
     """The oldest waiting messages, as many as fit in memory together. A large one comes alone."""
-    sizes = [row.size for row in execute(session, _OLDEST_SIZES, most=most).all()]
+    query = "SELECT length(raw) FROM mail WHERE status = 'waiting' ORDER BY id LIMIT ?"
+    sizes = [size for (size,) in driver(session).execute(query, [most])]
     fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
     return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
 
 
 def oldest_waiting(session: Session) -> int | None:
     """The number of the message that is to be acted on next, if any waits."""
-    return execute(session, _NEXT).scalar()
+    return scalar(session, "SELECT min(id) FROM mail WHERE status = 'waiting'") or None
 
 
 def conclude(session: Session, mail: InboxRow) -> None:
@@ -174,7 +165,8 @@ def conclude(session: Session, mail: InboxRow) -> None:
 
 def with_identity(session: Session, identity: bytes) -> Iterator[InboxRow]:
     """Earlier messages with the same author and Message-ID, newest first."""
-    rows = execute(session, _SAME_IDENTITY, identity=identity).all()
+    query = "SELECT id FROM mail WHERE identity = ? ORDER BY id DESC LIMIT 20"
+    rows = driver(session).execute(query, [identity]).fetchall()  # Some clients reuse one ID.
     return (session.get_one(InboxRow, number) for (number,) in rows)
 
 
@@ -207,14 +199,13 @@ def count_like(session: Session, mail: InboxRow, outcome: Outcome, since: dateti
 
 def hashes(session: Session) -> dict[int, str]:
     """The SHA-256 of each message's bytes as they are now, in hex, by number."""
-    rows = execute(session, text("SELECT id, CAST(raw AS BLOB) AS raw FROM mail"))
-    return {row.id: sha256(row.raw or b"").hexdigest() for row in rows}
+    rows = driver(session).execute("SELECT id, CAST(raw AS BLOB) FROM mail")
+    return {number: sha256(raw or b"").hexdigest() for number, raw in rows}
 
 
 def digest_of(session: Session, number: int) -> str:
     """The SHA-256 of a message's bytes, in hex."""
-    digest: bytes = execute(session, _DIGEST, number=number).scalar_one()
-    return digest.hex()
+    return bytes.hex(scalar(session, "SELECT digest FROM mail WHERE id = ?", number))
 
 
 def unconfirmed_posts(session: Session, now: datetime) -> Sequence[InboxRow]:
@@ -244,5 +235,5 @@ def counts(session: Session) -> dict[str, int]:
 
 def accept_once(session: Session, signatures: Sequence[str]) -> bool:
     """Record DKIM signatures as spent. Returns False if any was already."""
-    rows: Rows = [{"digest": digest} for digest in signatures]
-    return not rows or execute(session, _SPEND, rows).rowcount == len(rows)
+    spend = "INSERT OR IGNORE INTO signature (digest) VALUES (?)"
+    return driver(session).executemany(spend, zip(signatures)).rowcount == len(signatures)

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-import sqlalchemy
-from sqlalchemy import LargeBinary, bindparam, cast, text
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, insert, select
+from sqlmodel import Session, select
 
 from dealer.errors import Damaged
-from dealer.ledger.database import execute
-from dealer.ledger.schema import AudienceRow, InboxRow, JournalRow, Secret
+from dealer.ledger.database import driver, scalar
+from dealer.ledger.schema import InboxRow, JournalRow, Secret
 from rules.engine import codec, game, seals, views
 from rules.engine.seals import Link
 from rules.errors import Refusal
@@ -21,29 +18,16 @@ from rules.model.action import Entry
 from rules.model.state import Event, State
 from rules.office.term import Appointed
 
-_PAGE = 1000
-_BEFORE = aliased(JournalRow)
 # SQLite lets any column hold any type, and damage may change one.
-_BYTES = (JournalRow.nonce, JournalRow.body, JournalRow.seal, _BEFORE.seal)
-_ROWS = sqlalchemy.select(
-    col(JournalRow.number), *(cast(column, LargeBinary) for column in _BYTES)
-).outerjoin_from(JournalRow, _BEFORE, col(_BEFORE.number) == JournalRow.number - 1)
-_FROM = (
-    _ROWS.where(col(JournalRow.number) >= bindparam("first"))
-    .order_by(col(JournalRow.number))
-    .limit(_PAGE)
-)
-_ONE = _ROWS.where(col(JournalRow.number) == bindparam("number"))
-_CONCERNING = (
-    _ROWS.join(AudienceRow, col(AudienceRow.entry) == JournalRow.number)
-    .where(col(AudienceRow.player) == bindparam("player"))
-    .where(col(AudienceRow.entry) < bindparam("before"))
-    .order_by(col(AudienceRow.entry).desc())
-    .limit(100)
-)
-_APPEND = insert(JournalRow)
-_MENTION = insert(AudienceRow)
-_SECRET = select(Secret.secret).where(Secret.commitment == bindparam("commitment"))
+_ROWS = """
+    SELECT this.number, CAST(this.nonce AS BLOB), CAST(this.body AS BLOB), CAST(this.seal AS BLOB),
+        CAST(last.seal AS BLOB)
+    FROM journal AS this LEFT JOIN journal AS last ON last.number = this.number - 1
+"""
+_CONCERNING = """
+    JOIN mention ON entry = this.number WHERE player = ? AND entry < ? ORDER BY entry DESC LIMIT 100
+"""
+_APPEND = "INSERT INTO journal (number, nonce, body, seal, mail) VALUES (?, ?, ?, ?, ?)"
 
 
 class Head(NamedTuple):
@@ -79,8 +63,7 @@ def head_at(session: Session, number: int | None, nweek: int | None = None) -> H
 
 def seal_of(session: Session, number: int) -> bytes | None:
     """The seal of an entry, if there is such an entry."""
-    row = execute(session, _ONE, number=number).first()
-    return _Row._make(row).seal if row else None
+    return next((row.seal for row in _select(session, "WHERE this.number = ?", number)), None)
 
 
 def sealed(session: Session, first: int = 1) -> Iterator[tuple[Entry, bytes]]:
@@ -114,27 +97,25 @@ def events_since(session: Session, number: int) -> list[Event]:
 
 def entry(session: Session, number: int) -> Entry:
     """One entry. Refuses if it is missing or damaged."""
-    if not (row := execute(session, _ONE, number=number).first()):
+    if not (rows := _select(session, "WHERE this.number = ?", number)):
         raise _damaged(number)
-    return _Row._make(row).checked().entry()
+    return rows[0].checked().entry()
 
 
 def concerning(session: Session, player: int) -> Iterator[Entry]:
     """The entries that a player was told of or paid by, newest first."""
     before = highest_number(session) + 1
-    while page := execute(session, _CONCERNING, player=player, before=before).all():
-        yield from (_Row._make(row).checked().entry() for row in page)
+    while page := _select(session, _CONCERNING, player, before):
+        yield from (row.checked().entry() for row in page)
         before = page[-1].number
 
 
 def last_appointed(session: Session) -> int | None:
     """The player who was last made the Dealer. It can be found in a journal that is damaged."""
-    appoints = func.instr(JournalRow.body, b'"ministry.appointed/') > 0
-    query = _ROWS.where(appoints).order_by(col(JournalRow.number).desc()).limit(1)
+    last = "WHERE instr(this.body, ?) ORDER BY this.number DESC LIMIT 1"
     with suppress(Damaged):
-        for row in execute(session, query).all():
-            events = _Row._make(row).entry().events
-            return next(event.dealer for event in events if isinstance(event, Appointed))
+        for row in _select(session, last, b'"ministry.appointed/'):
+            return next(it.dealer for it in row.entry().events if isinstance(it, Appointed))
     return None
 
 
@@ -142,22 +123,21 @@ def append(session: Session, head: Head, entry: Entry, mail: int | None) -> byte
     """Seal and store the entry that follows `head`. Returns its seal."""
     nonce, body = secrets.token_bytes(seals.NONCE_BYTES), codec.encode(entry)
     seal = seals.seal(head.seal, seals.leaf(nonce, body))
-    execute(session, _APPEND, number=entry.number, nonce=nonce, body=body, seal=seal, mail=mail)
-    if concerned := views.concerned(entry):
-        execute(session, _MENTION, [{"player": each, "entry": entry.number} for each in concerned])
+    mentions = [(player, entry.number) for player in views.concerned(entry)]
+    driver(session).execute(_APPEND, (entry.number, nonce, body, seal, mail))
+    driver(session).executemany("INSERT INTO mention (player, entry) VALUES (?, ?)", mentions)
     return seal
 
 
 def links(session: Session) -> list[Link]:
     """Every row as it is stored, neither decoded nor checked, for an audit."""
-    rows = map(_Row._make, execute(session, _ROWS.order_by(col(JournalRow.number))))
+    rows = _select(session, "ORDER BY this.number")
     return [Link(n, seals.leaf(nonce, body), seal, nonce, body) for n, nonce, body, seal, _ in rows]
 
 
 def highest_number(session: Session) -> int:
     """The highest entry number ever used, even if that entry has been deleted."""
-    query = text("SELECT seq FROM sqlite_sequence WHERE name = 'journal'")
-    return session.connection().scalar(query) or 0
+    return scalar(session, "SELECT seq FROM sqlite_sequence WHERE name = 'journal'") or 0
 
 
 def entries_by_mail(session: Session) -> dict[int, list[int]]:
@@ -188,7 +168,7 @@ def keep_secret(session: Session, commitment: str, secret: bytes) -> None:
 
 def secret(session: Session, commitment: str) -> bytes:
     """The secret behind a commitment."""
-    found: bytes | None = execute(session, _SECRET, commitment=commitment).scalar()
+    found = scalar(session, "SELECT secret FROM secret WHERE commitment = ?", commitment)
     if not isinstance(found, bytes) or chance.commitment(found) != commitment:
         raise Damaged("A secret in the ledger is missing or damaged.")
     return found
@@ -221,13 +201,17 @@ class _Row(NamedTuple):
             raise _damaged(self.number) from None
 
 
+def _select(session: Session, clauses: str, *values: object) -> list[_Row]:
+    return [*map(_Row._make, driver(session).execute(_ROWS + clauses, values))]
+
+
 def _rows(session: Session, first: int) -> Iterator[_Row]:
     # A page at a time, so that a caller who stops early leaves no statement open.
-    while page := execute(session, _FROM, first=first).all():
+    while page := _select(session, "WHERE this.number >= ? ORDER BY this.number LIMIT 1000", first):
         for row in page:
             if row.number != first:
                 raise _damaged(first)
-            yield _Row._make(row)
+            yield row
             first += 1
 
 

@@ -2,10 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
-from sqlmodel import Session, select
-
-from dealer.ledger.database import Ledger, execute
+from dealer.ledger.database import Ledger, Session, scalar
 from dealer.ledger.schema import Memo
 
 FOUNDED = "founded"
@@ -30,8 +27,6 @@ TIME_SEEN = "time seen"  # the clock's last reading that was trusted
 LEAPT = "clock leapt"  # from when and to when, as the daemon saw it happen
 ABSENT_FROM = "absent from"  # when the Dealer's last long stop or sleep began
 CAUGHT_UP_BY = "caught up by"  # when a mail server will have tried again what came in that time
-
-_VALUE = select(Memo.value).where(Memo.key == bindparam("key"))
 
 
 def requests_of(player: int, other: int) -> str:
@@ -71,7 +66,7 @@ def get(session: Session, key: str) -> str:
     """A memo's value, or the empty string. It is read once in a session."""
     known: dict[str, str] = session.info.setdefault(Memo, {})
     if key not in known:
-        known[key] = execute(session, _VALUE, key=key).scalar() or ""
+        known[key] = scalar(session, "SELECT value FROM memo WHERE key = ?", key) or ""
     return known[key]
 
 

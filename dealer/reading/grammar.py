@@ -158,8 +158,8 @@ class Grammar(CommandCursor):
 
     def _phrased(self, clause: Clause) -> Iterator[Match]:
         """The longest start of the clause in which a phrase accounts for every word."""
-        phrases = [phrase for phrase in self.known.phrases if phrase.verbs_in(clause)]
-        for part in self._starts_of(clause) if phrases else ():
+        has_verb = any(phrase.verbs_in(clause) for phrase in self.known.phrases)
+        for part in self._starts_of(clause) if has_verb else ():
             self.spend(len(part.words))
             for phrase in self.known.phrases:
                 if not (verbs := phrase.verbs_in(part)) or not phrase.accounts_for(part):

@@ -10,6 +10,7 @@ A label is a Back, a Rank, a Suit or a face, or one of those after a Back: "Fish
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Self, TypeVar
 
 from rules.model.values import Backs, Labels, Value
@@ -33,12 +34,14 @@ class Face(str):
     suit: str
     height: int  # 2 to 14, with the Ace high; 0 if the Rank is not a standard one
     stored: str
+    place: tuple[int, str, int, str]  # by which cards are sorted
 
     def __new__(cls, name: str) -> Self:
         back, space, written = name.rpartition(" ")
         rank, suit, shown = _parts(written)
         face = super().__new__(cls, back + space + shown)
         face.rank, face.suit, face.height, face.stored = rank, suit, _HEIGHTS.get(rank, 0), name
+        face.place = -face.height, rank, _SUIT_ORDER.get(suit, len(SUITS)), str(face)
         return face
 
 
@@ -98,11 +101,7 @@ AnyFace = TypeVar("AnyFace", bound=Face)
 
 def in_order(cards: Iterable[AnyFace]) -> tuple[AnyFace, ...]:
     """Sort cards from the highest Rank down, and then by Suit and name."""
-
-    def place(card: Face) -> tuple[int, str, int, str]:
-        return -card.height, card.rank, _SUIT_ORDER.get(card.suit, len(SUITS)), card
-
-    return tuple(sorted(cards, key=place))
+    return tuple(sorted(cards, key=attrgetter("place")))
 
 
 def listed(cards: Iterable[str]) -> str:

@@ -4,10 +4,12 @@ import re
 import sqlite3
 from contextlib import closing, contextmanager
 from hashlib import sha256
+from unittest.mock import patch
 
 from sqlalchemy import event
 
 from dealer.errors import TryLater
+from dealer.ledger import database
 from dealer.mail.transport.smtp_faults import LetterDeferred, LetterInterrupted
 from tests.support import relay
 
@@ -27,7 +29,14 @@ def crash(ledger, random):
         if left < 0:
             raise Crash
 
-    with _listening(ledger, step, "before_cursor_execute", "commit"):
+    def connection_of(session, real=database._connection):  # Plain SQL fires no event.
+        step()
+        return real(session)
+
+    with (
+        _listening(ledger, step, "before_cursor_execute", "commit"),
+        patch.object(database, "_connection", connection_of),
+    ):
         yield
 
 
