@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
@@ -15,8 +15,6 @@ from sqlmodel import SQLModel, func, select
 from dealer.ledger import sqlite, upgrade
 from dealer.ledger.schema import APPEND_ONLY, InboxRow, Letter
 from rules.errors import Refusal
-
-Row = dict[str, object]
 
 _PRAGMAS = (
     "journal_mode = WAL",
@@ -104,16 +102,13 @@ class Ledger:
         return connection
 
 
-def execute(
-    session: Session, statement: Executable, rows: Sequence[Row] = (), /, **values: object
-) -> CursorResult[Any]:
+def execute(session: Session, statement: Executable, /, **values: object) -> CursorResult[Any]:
     """Run a statement through SQLAlchemy Core, after any changes that the session holds.
 
     It converts times and fills in defaults, in a fifth of the ORM's time if it was built once.
-    Given `rows`, it runs once for each.
     """
     session.flush()
-    return _connection(session).execute(statement, rows or values)
+    return _connection(session).execute(statement, values)
 
 
 def driver(session: Session) -> sqlite3.Connection:

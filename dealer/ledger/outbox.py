@@ -32,12 +32,6 @@ _SPENT = (
     .offset(bindparam("later"))
     .limit(1)
 )
-# The text is the record. The HTML says the same at five times the size.
-_SENT = (
-    update(Letter)
-    .where(col(Letter.id) == bindparam("letter"), col(Letter.status) == "queued")
-    .values(status="sent", error="", html=None, sent_at=bindparam("now"))
-)
 
 
 def queue(session: Session, **columns: object) -> None:
@@ -134,8 +128,9 @@ def redate_sent(session: Session, now: datetime) -> None:
 
 def mark_sent(session: Session, letters: Sequence[int], now: datetime) -> None:
     """Record that the mail server has taken these letters."""
-    if letters:
-        execute(session, _SENT, [{"letter": letter, "now": now} for letter in letters])
+    queued = update(Letter).where(col(Letter.id).in_(letters), col(Letter.status) == "queued")
+    # The text is the record. The HTML says the same at five times the size.
+    session.exec(queued.values(status="sent", error="", html=None, sent_at=now))
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:

@@ -11,15 +11,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import (
-    BaseLoader,
-    ChoiceLoader,
-    Environment,
-    PackageLoader,
-    StrictUndefined,
-    Template,
-    select_autoescape,
-)
+import jinja2
 from jinja2.runtime import Context
 
 from dealer.config import Config
@@ -74,16 +66,16 @@ def fitted(example: str, ruleset: Ruleset) -> str:
     return _EXAMPLE_CARD.sub(stand_in, example)
 
 
-class WithGames(ChoiceLoader):
+class WithGames(jinja2.ChoiceLoader):
     """Loads templates from one package, and then from those of the games registered by now."""
 
     def __init__(self, package: str) -> None:
         self._package = package
 
     @property
-    def loaders(self) -> list[BaseLoader]:  # type: ignore[override]
+    def loaders(self) -> list[jinja2.BaseLoader]:  # type: ignore[override]
         packages = (self._package, *(game.package for game in GAMES.values()))
-        return [PackageLoader(package) for package in packages]
+        return [jinja2.PackageLoader(package) for package in packages]
 
 
 def game_helpers() -> dict[str, object]:
@@ -91,10 +83,10 @@ def game_helpers() -> dict[str, object]:
     return {name: helper for game in GAMES.values() for name, helper in game.helpers.items()}
 
 
-templates = Environment(
+templates = jinja2.Environment(
     loader=WithGames("dealer.letters"),
-    undefined=StrictUndefined,
-    autoescape=select_autoescape(),
+    undefined=jinja2.StrictUndefined,
+    autoescape=jinja2.select_autoescape(),
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
@@ -213,7 +205,7 @@ def has_block(label: str) -> bool:
 
 
 @cache
-def template(name: str) -> Template:
+def template(name: str) -> jinja2.Template:
     """The template of this file name, with the games' helpers in reach."""
     loaded = templates.get_template(name)
     # A plain dict, since a ChainMap is slow to copy for each letter.
