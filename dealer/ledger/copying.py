@@ -26,7 +26,7 @@ def copy_game(source: Session, target: Session) -> None:
     for table in (SQLModel.metadata.tables[name] for name in _TABLES):
         columns = [column for column in table.columns if column.name != "mail"]
         if rows := [row._asdict() for row in execute(source, select(*columns))]:
-            execute(target, insert(table).prefix_with("OR REPLACE"), rows)
+            target.connection().execute(insert(table).prefix_with("OR REPLACE"), rows)
     target.info.clear()  # It has cached the memos and addresses that were there before.
 
 

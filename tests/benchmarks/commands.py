@@ -1,13 +1,15 @@
 """Commands a second, and the time for one: the Dealer, the floor and Mailman's echo robot."""
 
+import statistics
 from contextlib import ExitStack, nullcontext
 from functools import partial
+from operator import truediv
 
 from tests.benchmarks import play, robots
-from tests.benchmarks.figures import Figure, mebibytes, medians
+from tests.benchmarks.figures import Figure, interleaved, mebibytes, medians
 from tests.benchmarks.wire import Sink
 
-FLOOR, PEER, OTHER = "floor", "Mailman", "other"
+FLOOR, PEER = "floor", "Mailman"
 
 
 def measure(plan):
@@ -17,9 +19,6 @@ def measure(plan):
             "trusted": play.new_game(plan.folder / "trusted", sink, auth=play.TRUST_ALL),
             "signed": play.new_game(plan.folder / "signed", sink, auth={"dkim": True}),
         }
-        if plan.against:
-            folder, signed = plan.folder / OTHER, {"dkim": True}
-            games[OTHER] = play.new_game(folder, sink, plan.against, auth=signed)
         dealers = {kind: stack.enter_context(robots.dealer(games[kind], sink)) for kind in games}
         floor = stack.enter_context(robots.floor(plan.folder))
         peer = stack.enter_context(robots.peer(sink)) if plan.with_peer else None
@@ -49,8 +48,23 @@ def measure(plan):
         yield from _figures(medians(plan.size(5, quick=2), trials))
         memory = mebibytes(dealers["signed"].process.pid)
         yield Figure("Dealer: memory", memory, "MiB", at_most=100)
+        if plan.against:
+            game = play.new_game(plan.folder / "other", sink, plan.against, auth={"dkim": True})
+            other = game, stack.enter_context(robots.dealer(game, sink))
+            ours = games["signed"], dealers["signed"]
+            yield from undisturbed(lambda: [*_against(plan, ours, other)])
         if peer:
             yield Figure("Mailman: memory of all processes", mebibytes(peer.process.pid), "MiB")
+
+
+def _against(plan, ours, other):
+    """The machine's speed drifts, so each ratio is of two runs that follow one another."""
+    loads = {"hand": partial(_hand_rate, count=600), "mix": partial(mix_rate, deals=3)}
+    for load, rate in loads.items():
+        trials = {"ours": partial(rate, *ours), "other": partial(rate, *other)}
+        rates = interleaved(plan.size(15, quick=3), trials)
+        ratio = statistics.median(map(truediv, rates["ours"], rates["other"]))
+        yield Figure(f"signed {load}: rate against the other release", ratio, "times")
 
 
 def mix_rate(game, dealer, deals):
@@ -85,9 +99,6 @@ def _figures(results):
     time = {name: value for (name, kind), value in results.items() if kind == "time"}
     yield from (Figure(f"{name}: commands", rate[name], "a second") for name in rate)
     yield from (Figure(f"{name}: one command", time[name], "ms") for name in time)
-    for load in ("hand", "mix") if f"{OTHER} mix" in rate else ():
-        ratio = rate[f"signed {load}"] / rate[f"{OTHER} {load}"]
-        yield Figure(f"signed {load}: rate against the other release", ratio, "times")
     for name in (name for name in rate if name not in (FLOOR, PEER)):
         yield Figure(f"{name}: rate against the floor", rate[name] / rate[FLOOR], "times")
         if PEER in rate:
