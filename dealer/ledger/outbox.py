@@ -130,7 +130,7 @@ def mark_sent(session: Session, letters: Sequence[int], now: datetime) -> None:
     """Record that the mail server has taken these letters."""
     queued = update(Letter).where(col(Letter.id).in_(letters), col(Letter.status) == "queued")
     # The text is the record. The HTML says the same at five times the size.
-    session.exec(queued.values(status="sent", error="", html=None, sent_at=now))
+    execute(session, queued.values(status="sent", error="", html=None, sent_at=now))
 
 
 def mark_refused(session: Session, letter: int, error: str, retry_from: datetime | None) -> None:
