@@ -25,7 +25,6 @@ _CONCLUSIONS = _OPTIONAL - {"id"} | {"status"}  # the columns that acting on a m
 
 _RECEIVE = insert(InboxRow).values(raw=func.zeroblob(bindparam("size")))
 _SAME_BYTES = "SELECT id FROM mail WHERE digest = ? LIMIT 1"
-_OLDEST = _WAITING.limit(bindparam("most"))
 _CONCLUDE = update(InboxRow).where(col(InboxRow.id) == bindparam("number"))
 
 
@@ -147,7 +146,7 @@ def waiting(session: Session, most: int) -> list[InboxRow]:
     query = "SELECT length(raw) FROM mail WHERE status = 'waiting' ORDER BY id LIMIT ?"
     sizes = [size for (size,) in driver(session).execute(query, [most])]
     fitting = [total for total in accumulate(sizes) if total <= _BYTES_AT_ONCE]
-    return list(session.exec(_OLDEST, params={"most": max(1, len(fitting))}))
+    return list(session.exec(_WAITING.limit(max(1, len(fitting)))))
 
 
 def oldest_waiting(session: Session) -> int | None:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import bindparam, text
 from sqlmodel import Session, col, func, insert, select, update
 
 from dealer.ledger import memos
-from dealer.ledger.database import count_by_status, execute
+from dealer.ledger.database import count_by_status, execute, scalar
 from dealer.ledger.schema import InboxRow, Letter, Memo
 
 HOUR = timedelta(hours=1)
@@ -24,14 +24,10 @@ _ALL_DUE = select(Letter).where(
 )
 _DUE = _ALL_DUE.order_by(col(Letter.due), col(Letter.id)).limit(bindparam("most"))
 _WITH_IDS = select(Letter.id).where(col(Letter.message_id).in_(bindparam("ids", expanding=True)))
-_SPENT = (
-    select(Letter.due)
-    .where(Letter.recipient == bindparam("to"), Letter.budget == bindparam("budget"))
-    .where(Letter.due > bindparam("since"))
-    .order_by(col(Letter.due).desc())
-    .offset(bindparam("later"))
-    .limit(1)
-)
+_SPENT = """
+    SELECT due FROM letter WHERE recipient = ? AND budget = ? AND due > ?
+    ORDER BY due DESC LIMIT 1 OFFSET ?
+"""
 
 
 def queue(session: Session, **columns: object) -> None:
@@ -79,10 +75,8 @@ def next_slot(
     session: Session, recipient: str, budget: str, now: datetime, most: int, period: timedelta
 ) -> datetime:
     """When a recipient can have another letter, if a budget allows `most` in any `period`."""
-    oldest: datetime | None = execute(
-        session, _SPENT, to=recipient, budget=budget, since=now - period, later=most - 1
-    ).scalar()
-    return oldest + period if oldest else now
+    oldest = scalar(session, _SPENT, recipient, budget, (now - period).timestamp(), most - 1)
+    return datetime.fromtimestamp(oldest, UTC) + period if oldest else now
 
 
 def waiting_for_same(

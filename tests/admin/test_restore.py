@@ -190,6 +190,21 @@ def test_a_lost_or_damaged_ledger_is_restored(nomic, harm, rescued):
     assert "No faults" in nomic.cli("audit")
 
 
+def test_a_cancelled_offer_does_not_come_back_with_a_lost_ledger(nomic):
+    with_aces(nomic).grant("Bob", "Red 7H")
+    nomic.post("Rob", "trade with Bob: give Red AS for Red 7H")
+    backup = back_up(nomic)
+    nomic.write("Rob", "cancel trade with Bob")
+    nomic.store.ledger.close()
+    nomic.config.game.ledger.unlink()
+    restore(nomic, backup)
+    nomic.cli("vouch --yes")
+    assert "a backup was restored" in nomic.letters().text
+    nomic.post("Bob", "trade with Rob: give Red 7H for Red AS")
+    assert nomic.hand("Rob") == ACES
+    assert "No faults" in nomic.cli("audit")
+
+
 @pytest.mark.parametrize(
     "harm", [lambda path: path.write_text("notes"), lambda path: damage(path, "letter")]
 )
