@@ -7,16 +7,9 @@ from pathlib import Path
 
 import click
 
+from dealer.cli import terminal
 from dealer.cli.access import Player, carry_out, open_store, send
-from dealer.cli.terminal import (
-    example,
-    json_option,
-    log_to_stderr,
-    show,
-    show_json,
-    show_table,
-    working,
-)
+from dealer.cli.terminal import example, json_option, show, show_json, show_table, working
 from dealer.duties.mail import SeeToMail
 from dealer.errors import TryLater
 from dealer.ledger import journal, outbox, pruning, sqlite
@@ -161,7 +154,7 @@ def ingest(paths: tuple[Path, ...]) -> None:
     store = open_store()
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
         raise Refusal(f"There is no {missing[0]}. Nothing was taken.")
-    log_to_stderr()
+    terminal.log_to_stderr()
     try:
         sources = [checked_messages(path) for path in paths]
     except Refusal as refusal:

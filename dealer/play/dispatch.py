@@ -74,6 +74,9 @@ class Dispatch:
 
     def queue_all(self, posts: list[Draft], state: State) -> None:
         """Finish and queue the public letters and the private. A message gives each reader one."""
+        for post in posts:
+            post.parts = [it for it in post.parts if not (it.event and it.event.is_moot(state))]
+        posts = [post for post in posts if post.parts]
         for post in [public.together(posts)] if self.mail and posts else posts:
             self._to_forum(post, state)
         # One who has left may have no address, since another has taken it.

@@ -14,16 +14,10 @@ from dealer.commands.catalogue import all_commands
 from dealer.commands.general import Confirm, Decline
 from dealer.duties.duty import Duty
 from dealer.games.registry import GAMES
+from dealer.language import tokens
 from dealer.language.clause import Clause, paragraphs
 from dealer.language.command import Command, Order, Question, Unreadable
 from dealer.language.english import MENTIONS
-from dealer.language.tokens import (
-    with_texts_in_braces,
-    without_action_braces,
-    without_asides,
-    without_brackets,
-    without_our_letters,
-)
 from dealer.reading import assent, talk
 from dealer.reading.accounting import Account, Surroundings
 from dealer.reading.free_text import FreeText, Thread
@@ -102,15 +96,15 @@ def parse(
     """
     try:
         free = FreeText(state, sender, moves_to_enter, thread if forum else "ours", around.sent)
-        prose = with_texts_in_braces(free.marked(without_our_letters(text)))
-        prose, asides = without_asides(without_action_braces(prose))
+        prose = tokens.with_texts_in_braces(free.marked(tokens.without_our_letters(text)))
+        prose, asides = tokens.without_asides(tokens.without_action_braces(prose))
         grammar = Grammar(prose, state, sender, forum)
         grammar.lifted, grammar.deeds = free.commands, around.deeds or grammar.deeds
         parsed = _weigh(grammar, asides, around)
     except (TooMuch, Refusal):  # The refusal is of a list of more cards than there are.
         return Parsed(too_many=True)
     if asides:
-        aside = without_brackets("".join(asides)[:_LONGEST_GLANCE])
+        aside = tokens.without_brackets("".join(asides)[:_LONGEST_GLANCE])
         parsed.skipped += lookalikes(aside, state, "it is in a comment or a proposal", forum)
     return parsed.in_doubt(free.doubt, state) if free.doubt else parsed
 
@@ -138,7 +132,7 @@ def lookalikes(text: str, state: State, why: str, forum: bool = False) -> list[S
 
 def mentioned(text: str, state: State, sender: int | None, forum: bool) -> list[Command]:
     """Every readable command in a text, whether it is meant or only talked about."""
-    grammar = Grammar(without_our_letters(text[:_LONGEST_GLANCE]), state, sender, forum)
+    grammar = Grammar(tokens.without_our_letters(text[:_LONGEST_GLANCE]), state, sender, forum)
     found: list[Command] = []
     with suppress(TooMuch, Refusal):
         for sentence in sentences(grammar):
@@ -254,7 +248,7 @@ def _without_commands(grammar: Grammar, read: Sequence[Sentence], asides: list[s
     """What a text with no command may still mean: a move in brackets, a request, or a hint."""
     clauses = [sentence.clause for sentence in read[:20]]
     if asides and not any(each.has_any(MENTIONS | talk.TEXTS) for each in clauses):
-        aside = without_brackets("".join(asides)[:_LONGEST_GLANCE])
+        aside = tokens.without_brackets("".join(asides)[:_LONGEST_GLANCE])
         inner = parse(aside, grammar.state, grammar.sender, forum=grammar.forum)
         if orders := [each for each in inner.moves if isinstance(each, Order)]:
             return Parsed(doubt=Doubt("it is in brackets, as a proposal would be", [[*orders]]))

@@ -127,3 +127,9 @@ def test_each_steal_is_offered_with_the_best_cover_and_the_hands_that_it_leaves(
     after = nomic.table().hands
     left = f"You: {described(after[table.mover])}. {mover(nomic, 1)}: {described(after[victim])}"
     assert f"{moves_in(letter)[-2]} {left}" in offers
+
+
+def test_nobody_is_invited_to_a_table_that_the_same_message_closes(nomic):
+    letters = nomic.write("Rob", "attack open for 3\nattack decline")
+    assert [letter.player for letter in letters] == [nomic.number("Rob")]
+    assert "attack 1 join" not in letters.text
